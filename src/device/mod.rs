@@ -1,0 +1,1 @@
+//! What the interpreter and the simulator share: memory, images and real arithmetic.

@@ -1,0 +1,1 @@
+//! Structured control flow, and the values that are uniform under it.

@@ -1,0 +1,1 @@
+//! Machine code as people paste it.

@@ -1,0 +1,121 @@
+//! The order, predecessors and dominators of a function's blocks.
+
+use index_vec::{IndexVec, index_vec};
+use smallvec::SmallVec;
+
+use super::{BlockId, Function};
+
+const UNREACHABLE: u32 = u32::MAX;
+
+pub struct Cfg {
+    /// The reachable blocks in reverse postorder.
+    pub order: Vec<BlockId>,
+    /// Once for each edge from a reachable block.
+    pub predecessors: IndexVec<BlockId, SmallVec<[BlockId; 2]>>,
+    /// The entry is its own.
+    pub immediate_dominator: IndexVec<BlockId, BlockId>,
+    position: IndexVec<BlockId, u32>,
+    /// The preorder numbers that a block's subtree of the dominator tree spans.
+    subtree: IndexVec<BlockId, std::ops::Range<u32>>,
+}
+
+impl Cfg {
+    pub fn new(function: &Function) -> Self {
+        let count = function.blocks.len();
+        let mut cfg = Self {
+            order: reverse_postorder(function),
+            predecessors: index_vec![SmallVec::new(); count],
+            immediate_dominator: index_vec![Function::ENTRY; count],
+            position: index_vec![UNREACHABLE; count],
+            subtree: index_vec![0..1; count],
+        };
+        for (position, &block) in cfg.order.iter().enumerate() {
+            cfg.position[block] = position as u32;
+            for edge in function.blocks[block].terminator.edges() {
+                cfg.predecessors[edge.to].push(block);
+            }
+        }
+        cfg.find_dominators();
+        cfg.number_dominator_tree();
+        cfg
+    }
+
+    pub fn is_reachable(&self, block: BlockId) -> bool {
+        self.position[block] != UNREACHABLE
+    }
+
+    /// The index of a reachable block in `order`.
+    pub fn position(&self, block: BlockId) -> usize {
+        self.position[block] as usize
+    }
+
+    pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
+        self.subtree[above].contains(&self.subtree[below].start)
+    }
+
+    pub fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
+        while a != b {
+            let later = if self.position[a] > self.position[b] { &mut a } else { &mut b };
+            *later = self.immediate_dominator[*later];
+        }
+        a
+    }
+
+    /// The iteration of Cooper, Harvey and Kennedy.
+    fn find_dominators(&mut self) {
+        let mut first_round = true;
+        loop {
+            let mut changed = false;
+            for &block in &self.order[1..] {
+                let is_known =
+                    |p: &BlockId| !first_round || self.position[*p] < self.position[block];
+                // Latest first, so that a chain of branches to one block is climbed only once.
+                let known = self.predecessors[block].iter().rev().copied().filter(is_known);
+                let found =
+                    known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(Function::ENTRY);
+                changed |= std::mem::replace(&mut self.immediate_dominator[block], found) != found;
+            }
+            if !changed && !first_round {
+                return;
+            }
+            first_round = false;
+        }
+    }
+
+    fn number_dominator_tree(&mut self) {
+        let mut size: IndexVec<BlockId, u32> = index_vec![1; self.subtree.len()];
+        for &block in self.order[1..].iter().rev() {
+            size[self.immediate_dominator[block]] += size[block];
+        }
+        // A parent's range grows as its children, which follow it in the order, take their numbers.
+        for &block in &self.order[1..] {
+            let parent = &mut self.subtree[self.immediate_dominator[block]];
+            let start = parent.end;
+            parent.end += size[block];
+            self.subtree[block] = start..start + 1;
+        }
+    }
+}
+
+/// Of a branch's two targets, the first comes first where the graph allows it.
+fn reverse_postorder(function: &Function) -> Vec<BlockId> {
+    let mut seen: IndexVec<BlockId, bool> = index_vec![false; function.blocks.len()];
+    let edges = |block: BlockId| function.blocks[block].terminator.edges().iter();
+    let mut order = Vec::with_capacity(function.blocks.len());
+    let mut stack = vec![(Function::ENTRY, edges(Function::ENTRY))];
+    seen[Function::ENTRY] = true;
+    while let Some((block, remaining)) = stack.last_mut() {
+        match remaining.next_back() {
+            Some(edge) if !std::mem::replace(&mut seen[edge.to], true) => {
+                stack.push((edge.to, edges(edge.to)))
+            }
+            Some(_) => {}
+            None => {
+                order.push(*block);
+                stack.pop();
+            }
+        }
+    }
+    order.reverse();
+    order
+}

@@ -1,0 +1,1 @@
+//! The exact bytes that an instruction reads and writes.

@@ -1,0 +1,1 @@
+//! Launches, expected results and kernel images.

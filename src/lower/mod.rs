@@ -1,0 +1,1 @@
+//! Rewrites what a target cannot do in terms of what it can.

@@ -1,0 +1,1 @@
+//! Runs a kernel image from its bytes.

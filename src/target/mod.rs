@@ -1,0 +1,139 @@
+//! The table of targets. Passes ask for a capability, never for a generation.
+
+use std::{fmt, str::FromStr};
+
+use crate::table::table;
+
+/// The layout of instructions and messages. Only `isa` and `sim` look at it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Generation {
+    Gen7,
+    Gen75,
+    Gen8,
+    Gen9,
+}
+
+#[derive(Debug)]
+pub struct Capabilities {
+    pub name: &'static str,
+    pub title: &'static str,
+    pub aliases: &'static [&'static str],
+    pub generation: Generation,
+    /// `mul` takes all 32 bits of both sources.
+    pub dword_multiply: bool,
+    /// 64-bit integers, halves, doubles and 64-bit addresses are native.
+    pub wide_types: bool,
+    /// Operands of a 64-bit operation, or of a dword multiply, must line up in whole qwords.
+    pub restricted_regions: bool,
+    /// `sends` takes its payload from two register ranges.
+    pub split_sends: bool,
+    pub slow_byte_gather: bool,
+}
+
+const IVB: Capabilities = Capabilities {
+    name: "ivb",
+    title: "Ivy Bridge (Gen7)",
+    aliases: &["gen7", "byt"],
+    generation: Generation::Gen7,
+    dword_multiply: false,
+    wide_types: false,
+    restricted_regions: false,
+    split_sends: false,
+    slow_byte_gather: true,
+};
+
+const HSW: Capabilities = Capabilities {
+    name: "hsw",
+    title: "Haswell (Gen7.5)",
+    aliases: &["gen7.5", "gen75"],
+    generation: Generation::Gen75,
+    slow_byte_gather: false,
+    ..IVB
+};
+
+const BDW: Capabilities = Capabilities {
+    name: "bdw",
+    title: "Broadwell (Gen8)",
+    aliases: &["gen8"],
+    generation: Generation::Gen8,
+    dword_multiply: true,
+    wide_types: true,
+    slow_byte_gather: true,
+    ..HSW
+};
+
+const CHV: Capabilities = Capabilities {
+    name: "chv",
+    title: "Cherry View (Gen8 LP)",
+    aliases: &["bsw"],
+    restricted_regions: true,
+    ..BDW
+};
+
+const SKL: Capabilities = Capabilities {
+    name: "skl",
+    title: "Skylake (Gen9)",
+    aliases: &["gen9", "kbl", "cfl"],
+    generation: Generation::Gen9,
+    split_sends: true,
+    ..BDW
+};
+
+const BXT: Capabilities = Capabilities {
+    name: "bxt",
+    title: "Broxton (Gen9 LP)",
+    aliases: &["apl", "glk"],
+    restricted_regions: true,
+    ..SKL
+};
+
+table! {
+    /// A GPU to compile for.
+    pub enum Target: Capabilities {
+        Ivb => IVB,
+        Hsw => HSW,
+        Bdw => BDW,
+        Chv => CHV,
+        Skl => SKL,
+        Bxt => BXT,
+    }
+}
+
+impl std::ops::Deref for Target {
+    type Target = Capabilities;
+
+    fn deref(&self) -> &Capabilities {
+        self.row()
+    }
+}
+
+impl fmt::Display for Target {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name)
+    }
+}
+
+impl FromStr for Target {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let name = text.trim().to_ascii_lowercase();
+        let is_named = |target: &&Self| target.name == name || target.aliases.contains(&&*name);
+        Self::ALL.iter().find(is_named).copied().ok_or_else(|| {
+            let names: Vec<_> = Self::ALL.iter().map(|target| target.name).collect();
+            format!("unknown target {text:?}; the targets are {}", names.join(", "))
+        })
+    }
+}
+
+impl serde::Serialize for Target {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name)
+    }
+}
+
+impl<'de> serde::Deserialize<'de> for Target {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(serde::de::Error::custom)
+    }
+}

@@ -1,0 +1,58 @@
+//! The corpus cases under `tests/corpus`, and the reference files beside the checkout.
+#![allow(dead_code)]
+
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
+
+use genplay::target::Target;
+
+pub fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+}
+
+/// A path under `../shared`. Where that folder is absent, the test reports itself as skipped.
+pub fn shared(path: &str) -> Option<PathBuf> {
+    let path = root().join("../shared").join(path);
+    if !path.exists() {
+        eprintln!("skipped: {} is absent", path.display());
+    }
+    path.exists().then_some(path)
+}
+
+pub struct Case {
+    pub name: String,
+}
+
+/// Every case, or those whose name contains the environment variable `CASE`.
+pub fn cases() -> Vec<Case> {
+    let filter = std::env::var("CASE").unwrap_or_default();
+    let entries = fs::read_dir(root().join("tests/corpus")).unwrap();
+    let mut names: Vec<_> =
+        entries.map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect();
+    names.sort();
+    names.into_iter().filter(|name| name.contains(&filter)).map(|name| Case { name }).collect()
+}
+
+impl Case {
+    pub fn named(name: &str) -> Self {
+        Self { name: name.to_owned() }
+    }
+
+    pub fn path(&self, file: &str) -> PathBuf {
+        root().join("tests/corpus").join(&self.name).join(file)
+    }
+
+    pub fn read(&self, file: &str) -> String {
+        fs::read_to_string(self.path(file)).unwrap()
+    }
+
+    pub fn peers(&self) -> serde_json::Value {
+        serde_json::from_str(&self.read("peers.json")).unwrap()
+    }
+
+    pub fn targets(&self) -> Vec<Target> {
+        serde_json::from_value(self.peers()["targets"].take()).unwrap()
+    }
+}
