@@ -16,6 +16,8 @@ pub mod isa;
 #[doc(hidden)]
 pub mod launch;
 #[doc(hidden)]
+pub mod limits;
+#[doc(hidden)]
 pub mod link;
 #[doc(hidden)]
 pub mod lower;

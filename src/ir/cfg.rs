@@ -49,6 +49,11 @@ impl Cfg {
         self.position[block] as usize
     }
 
+    /// The preorder numbers of the blocks that `block` dominates. Its own is the first.
+    pub fn subtree(&self, block: BlockId) -> std::ops::Range<u32> {
+        self.subtree[block].clone()
+    }
+
     pub fn dominates(&self, above: BlockId, below: BlockId) -> bool {
         self.subtree[above].contains(&self.subtree[below].start)
     }

@@ -5,13 +5,19 @@
 //! stand in no block.
 
 mod cfg;
+mod evaluate;
+mod frontier;
 mod function;
 mod op;
 mod origin;
+mod print;
 mod signature;
 mod types;
+mod variables;
+mod verify;
 
 pub use cfg::Cfg;
+pub use evaluate::evaluate;
 pub use function::{
     Block, BlockId, Def, Edge, Function, Inst, InstId, Terminator, Value, ValueData, Values,
 };
@@ -20,5 +26,8 @@ pub use op::{
     Scope,
 };
 pub use origin::{Origin, Rewrite};
+pub use print::Line;
 pub use signature::{Argument, ArgumentKind, Constant, Signature, surface};
 pub use types::{Type, Width};
+pub use variables::{Variable, Variables};
+pub use verify::verify;

@@ -18,6 +18,10 @@ impl Width {
         *self.row()
     }
 
+    pub const fn name(self) -> &'static str {
+        ["bool", "byte", "word", "dword", "qword"][self as usize]
+    }
+
     pub const fn bytes(self) -> u32 {
         self.bits().div_ceil(8)
     }

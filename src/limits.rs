@@ -1,0 +1,49 @@
+//! How large an input, a kernel and a run may be.
+
+use crate::{
+    diagnostic::{Diagnostic, Result, Span},
+    table::table,
+};
+
+table! {
+    /// A row is the most that is allowed, and what it counts.
+    pub enum Limit: (u64, &'static str) {
+        Input => (16 << 20, "bytes of input"),
+        Instructions => (250_000, "instructions in a kernel"),
+        Kernels => (4096, "kernels in a file"),
+        Nesting => (1024, "levels of nesting"),
+        Inlining => (64, "levels of inlined calls"),
+        Register => (1_000_000, "as the number of a register or a label"),
+        Arguments => (250, "arguments of a kernel"),
+        ArgumentBytes => (2048, "bytes of kernel arguments"),
+        LocalMemory => (64 << 10, "bytes of local memory"),
+        Stack => (64 << 10, "bytes of stack for each item"),
+        Constants => (4 << 20, "bytes of constant data"),
+        Buffers => (64 << 20, "bytes of buffers in a launch"),
+        GroupItems => (1024, "items in a work-group"),
+        Steps => (50_000_000, "instructions in a run"),
+    }
+}
+
+impl Limit {
+    pub const fn most(self) -> u64 {
+        self.row().0
+    }
+
+    pub const fn unit(self) -> &'static str {
+        self.row().1
+    }
+
+    /// The refusal, which names the limit.
+    #[cold]
+    pub fn exceeded(self, span: Span) -> Diagnostic {
+        Diagnostic::error(
+            span,
+            format!("this is past the limit of {} {}", self.most(), self.unit()),
+        )
+    }
+
+    pub fn check(self, count: u64, span: Span) -> Result<()> {
+        if count > self.most() { Err(self.exceeded(span)) } else { Ok(()) }
+    }
+}
