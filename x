@@ -1,0 +1,114 @@
+#!/usr/bin/env bash
+# genplay's entry point. Each command sets up all that it needs, given Rust and Node.js.
+set -euo pipefail
+cd "$(dirname "$0")"
+
+usage() {
+  cat <<'END'
+usage: ./x COMMAND [ARGS...]
+
+  serve   build the playground and serve it on loopback
+  test    run the linters and every test
+  build   leave the site in web/dist and the npm package in pkg
+  dev     serve an unoptimised build that reloads as the page's source changes
+  fuzz    compare the compiler with the interpreter on random kernels (try --help)
+  bench   measure code quality, compile speed and the page's speed
+END
+}
+
+readonly wasm_target=wasm32-unknown-unknown
+readonly conda_rust=1.96.0
+readonly cached_rust=${XDG_CACHE_HOME:-$HOME/.cache}/genplay/rust
+PATH=$PWD/web/node_modules/.bin:$PATH:$HOME/.cargo/bin
+
+step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS" >&2; }
+fail() { printf 'error: %s\n' "$1" >&2 && exit 1; }
+have() { command -v "$1" >/dev/null; }
+
+rust_builds_wasm() {
+  [ -d "$(rustc --print target-libdir --target $wasm_target 2>/dev/null)" ]
+}
+
+# Takes the first toolchain that has the wasm target.
+need_rust() {
+  rust_builds_wasm && return
+  if [ ! -x "$cached_rust/bin/rustc" ]; then
+    step "Installing Rust's wasm target"
+    have rustup && rustup target add $wasm_target && return
+    have micromamba || fail "no Rust with the $wasm_target target: install rustup or micromamba"
+    micromamba create --yes --quiet --prefix "$cached_rust" --channel conda-forge \
+      rust=$conda_rust rust-std-$wasm_target=$conda_rust
+  fi
+  PATH=$cached_rust/bin:$PATH
+  rust_builds_wasm || fail "the toolchain in $cached_rust is damaged: delete it and try again"
+}
+
+need_node_modules() {
+  have npm || fail "the page needs Node.js 20.19 or later, with npm"
+  [ web/node_modules/.package-lock.json -nt web/package-lock.json ] || npm ci --prefix web
+}
+
+need_chromium() {
+  if [ -z "${CHROMIUM:-}" ] && ! have chromium; then
+    step "Installing Chromium"
+    if [ "$(id -u)" = 0 ] && have apt-get; then
+      apt-get update --quiet && apt-get install --quiet --yes chromium
+    else
+      playwright install chromium
+    fi
+  fi
+}
+
+# Builds the module under cargo profile $1, whose output is in folder $2, and binds it into pkg.
+build_module() {
+  step "Building the wasm module"
+  need_rust
+  need_node_modules
+  cargo rustc --lib --crate-type cdylib --target $wasm_target --profile "$1"
+  cargo xtask bindgen --target web --out-dir pkg/dist --out-name genplay \
+    "${CARGO_TARGET_DIR:-target}/$wasm_target/$2/genplay.wasm"
+}
+
+build() {
+  build_module wasm wasm
+  wasm-opt -O1 --strip-debug pkg/dist/genplay_bg.wasm -o pkg/dist/genplay_bg.wasm
+  cp LICENSE-* pkg
+  step "Building the site"
+  vite build web
+}
+
+lint() {
+  step "Linting"
+  cargo fmt --all --check
+  cargo clippy --workspace --all-targets --all-features -- --deny warnings
+  biome ci
+  tsc --project web
+}
+
+test_all() {
+  build
+  need_chromium
+  lint
+  step "Testing natively"
+  cargo test --profile checked --all-features
+  step "Testing the page"
+  playwright test --config web --project chromium
+}
+
+command=${1:-}
+shift || true
+case $command in
+  serve) build; vite preview web "$@" ;;
+  test) test_all ;;
+  build) build ;;
+  dev) build_module dev debug; vite web "$@" ;;
+  fuzz) cargo run --profile checked --example fuzz -- "$@" ;;
+  bench)
+    build
+    need_chromium
+    cargo bench
+    playwright test --config web --project bench
+    ;;
+  help | --help | -h) usage ;;
+  *) usage >&2 && exit 2 ;;
+esac
