@@ -1,1 +1,89 @@
-//! Launches, expected results and kernel images.
+//! Launches, expected results and kernel images: the JSON files that a run reads.
+
+mod element;
+mod expected;
+mod interface;
+mod kernel_image;
+mod picture;
+mod request;
+
+use std::fmt;
+
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+pub use element::Element;
+pub use expected::{Expected, ExpectedBuffer, Mismatch};
+pub use interface::{ConstantData, Interface, Parameter, ParameterKind};
+pub use kernel_image::{ImageBinding, KernelImage, PayloadEntry, What};
+pub use picture::{Channel, ChannelOrder, Encoding, ImageFormat, ImageShape};
+pub use request::{Argument, Buffer, Content, Launch};
+
+/// The most work-items in one group.
+pub const MAX_GROUP_ITEMS: u32 = 1024;
+/// The most bytes of local memory for one group.
+pub const MAX_LOCAL_BYTES: u32 = 64 << 10;
+/// The most bytes in one surface.
+pub const MAX_SURFACE_BYTES: u32 = 64 << 20;
+
+/// Why a file was refused, or why a launch does not fit its kernel.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Error(pub String);
+
+pub type Result<T> = std::result::Result<T, Error>;
+
+impl fmt::Display for Error {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for Error {}
+
+/// Returns an [`Error`] with the formatted message unless the condition holds.
+macro_rules! ensure {
+    ($condition:expr, $($message:tt)*) => {
+        if !$condition {
+            return Err($crate::launch::Error(format!($($message)*)));
+        }
+    };
+}
+
+pub(crate) use ensure;
+
+/// The version of a file's format. A file without one has the first.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "u32", into = "u32")]
+pub struct Version;
+
+impl From<Version> for u32 {
+    fn from(_: Version) -> Self {
+        1
+    }
+}
+
+impl TryFrom<u32> for Version {
+    type Error = Error;
+
+    fn try_from(number: u32) -> Result<Self> {
+        let known = u32::from(Self);
+        ensure!(number == known, "it has version {number}, and this genplay reads version {known}");
+        Ok(Self)
+    }
+}
+
+fn from_json<T: DeserializeOwned>(what: &str, text: &str) -> Result<T> {
+    serde_json::from_str(text.trim_start_matches('\u{feff}'))
+        .map_err(|error| Error(format!("cannot read the {what}: {error}")))
+}
+
+fn to_json(value: &impl Serialize) -> String {
+    serde_json::to_string_pretty(value).expect("every key is a string") + "\n"
+}
+
+/// Finds the variant of a table by its name, or else lists the names.
+fn named<T: Copy>(what: &str, all: &[T], name_of: fn(T) -> &'static str, name: &str) -> Result<T> {
+    all.iter().copied().find(|&variant| name_of(variant) == name).ok_or_else(|| {
+        let names: Vec<_> = all.iter().map(|&variant| name_of(variant)).collect();
+        Error(format!("unknown {what} {name:?}; it must be one of {}", names.join(", ")))
+    })
+}
