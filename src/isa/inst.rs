@@ -92,6 +92,11 @@ pub struct Send {
     pub end_of_thread: bool,
 }
 
+impl Send {
+    /// Where the extended descriptor has the length of the second payload.
+    pub(super) const SECOND_LENGTH_SHIFT: u32 = 6;
+}
+
 /// What only some opcodes have.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Detail {
@@ -99,6 +104,8 @@ pub enum Detail {
     Math(MathFn),
     Send(Send),
     /// Distances in bytes from the start of this instruction, on every generation and for `jmpi` too.
+    /// `uip` is 0 where the opcode has none, and `calla` counts from the start of the code. A branch
+    /// whose distance is in a register has that as `src[0]`, and no detail.
     Branch {
         jip: i32,
         uip: i32,
@@ -143,6 +150,14 @@ impl<R: Copy, F: Default> Inst<R, F> {
 impl<R, F> Inst<R, F> {
     pub fn sources(&self) -> impl Iterator<Item = &Operand<R>> {
         self.src.iter().filter(|source| !source.is_absent())
+    }
+
+    /// How many sources the opcode takes, or for `math` its function.
+    pub fn source_count(&self) -> usize {
+        match self.detail {
+            Detail::Math(function) => function.sources(),
+            _ => self.opcode.sources(),
+        }
     }
 
     pub fn send(&self) -> Option<&Send> {

@@ -68,6 +68,15 @@ impl Type {
         self.row().1
     }
 
+    /// The bytes of a whole immediate of this type.
+    pub const fn immediate_bytes(self) -> u8 {
+        if self.is_vector() { 4 } else { self.bytes() }
+    }
+
+    pub const fn is_vector(self) -> bool {
+        matches!(self, Self::UV | Self::V | Self::VF)
+    }
+
     pub const fn is_float(self) -> bool {
         matches!(self, Self::HF | Self::F | Self::DF | Self::VF)
     }
@@ -87,6 +96,8 @@ pub struct Region {
 
 impl Region {
     pub const SCALAR: Self = Self::new(0, 1, 0);
+    /// What a send's payload is decoded with. The hardware takes whole registers.
+    pub const PAYLOAD: Self = Self::new(8, 8, 1);
     /// The `vstride` of an indirect source whose every row has an address of its own (Vx1, VxH).
     pub const ADDRESS_PER_ROW: u8 = u8::MAX;
 

@@ -1,0 +1,127 @@
+//! The 8-byte form of an instruction, in which indices into fixed tables stand for groups of fields.
+
+mod tables;
+
+use super::{
+    Error, Opcode, Result,
+    Role::{self, Control, Dst, Modifier, Src0, Src1, Src2},
+    bits::{self, Run},
+    codes, field,
+};
+use crate::target::{Generation, Target};
+
+/// A field of the compact form, and the bits of the full form that it stands for.
+pub(super) struct Part {
+    pub name: &'static str,
+    pub role: Role,
+    pub at: &'static [Run],
+    pub stands_for: &'static [Run],
+    /// The values that the field indexes. Without any, the bits are copied.
+    pub table: &'static [u64],
+}
+
+macro_rules! parts {
+    ($($role:expr, $name:literal, [$($high:literal : $low:literal),*]
+        => [$($full_high:literal : $full_low:literal),*] $(in $table:ident)?;)*) => {
+        &[$(Part {
+            name: $name,
+            role: $role,
+            at: &[$(Run::new($high, $low)),*],
+            stands_for: &[$(Run::new($full_high, $full_low)),*],
+            table: [$(tables::$table,)? &[]][0],
+        }),*]
+    };
+}
+
+const COMMON: &[Part] = parts! {
+    Role::Opcode, "opcode", [6:0] => [6:0];
+    Control, "breakpoint", [7:7] => [30:30];
+    Control, "accumulator write", [23:23] => [28:28];
+    Modifier, "conditional modifier", [27:24] => [27:24];
+    Src0, "src0 index", [34:30] => [88:77] in SOURCE;
+    Dst, "dst register", [47:40] => [60:53];
+    Src0, "src0 register", [55:48] => [76:69];
+};
+
+const GEN7: &[Part] = parts! {
+    Role::Exec, "control index", [12:8] => [23:8, 31:31, 90:89] in CONTROL;
+    Dst, "data type index", [17:13] => [46:32, 63:61] in GEN7_TYPES;
+};
+
+const GEN8: &[Part] = parts! {
+    Role::Exec, "control index", [12:8] => [8:8, 34:34, 10:9, 23:12, 33:31] in CONTROL;
+    Dst, "data type index", [17:13] => [46:35, 94:89, 63:61] in GEN8_TYPES;
+};
+
+const WITH_REGISTER: &[Part] = parts! {
+    Dst, "subregister index", [22:18] => [52:48, 68:64, 100:96] in SUBREGISTERS;
+    Src1, "src1 index", [39:35] => [120:109] in SOURCE;
+    Src1, "src1 register", [63:56] => [108:101];
+};
+
+/// The immediate's bit 12 also fills the 19 bits above it.
+const WITH_IMMEDIATE: &[Part] = parts! {
+    Dst, "subregister index", [22:18] => [52:48, 68:64] in SUBREGISTERS;
+    Src1, "immediate", [63:56, 39:35] => [108:96];
+};
+const IMMEDIATE_SIGN: Run = Run::new(108, 108);
+const IMMEDIATE_FILL: Run = Run::new(127, 109);
+
+const TERNARY: &[Part] = parts! {
+    Role::Opcode, "opcode", [6:0] => [6:0];
+    Role::Exec, "control index", [9:8] => [28:8, 36:32] in TERNARY_CONTROL;
+    Dst, "source index", [11:10] => [55:37, 72:65, 93:86, 114:107] in TERNARY_SOURCES;
+    Dst, "dst register", [18:12] => [62:56];
+    Src0, "src0 replicate", [28:28] => [64:64];
+    Control, "breakpoint", [30:30] => [30:30];
+    Modifier, "saturate", [31:31] => [31:31];
+    Src1, "src1 replicate", [32:32] => [85:85];
+    Src2, "src2 replicate", [33:33] => [106:106];
+    Src0, "src0 subregister", [36:34] => [75:73];
+    Src1, "src1 subregister", [39:37] => [96:94];
+    Src2, "src2 subregister", [42:40] => [117:115];
+    Src0, "src0 register", [49:43] => [82:76];
+    Src1, "src1 register", [56:50] => [103:97];
+    Src2, "src2 register", [63:57] => [124:118];
+};
+
+impl Part {
+    #[inline]
+    fn expand(&self, compact: u64) -> u128 {
+        let value = bits::gather(compact.into(), self.at);
+        bits::scatter(self.table.get(value as usize).copied().unwrap_or(value), self.stands_for)
+    }
+}
+
+/// Both forms have the opcode in one place.
+fn is_ternary(word: u128, target: Target) -> bool {
+    let code = field::OPCODE.get(word, target) as u8;
+    [Opcode::Mad, Opcode::Lrp, Opcode::Bfe, Opcode::Bfi2, Opcode::Csel, Opcode::Madm]
+        .map(Opcode::code)
+        .contains(&code)
+}
+
+fn has_immediate(full: u128, target: Target) -> bool {
+    field::SRC.iter().any(|source| source.place.file.get(full, target) == u64::from(codes::IMM))
+}
+
+fn by_generation(target: Target) -> &'static [Part] {
+    if target.generation >= Generation::Gen8 { GEN8 } else { GEN7 }
+}
+
+/// The full-size instruction that `compact` stands for.
+pub(super) fn expand(compact: u64, target: Target) -> Result<u128> {
+    let expand = |parts: &[Part]| parts.iter().fold(0, |full, part| full | part.expand(compact));
+    if is_ternary(compact.into(), target) {
+        if target.generation < Generation::Gen8 {
+            return Err(Error("a three-source instruction has no compact form before Gen8".into()));
+        }
+        return Ok(expand(TERNARY));
+    }
+    let full = expand(COMMON) | expand(by_generation(target));
+    if !has_immediate(full, target) {
+        return Ok(full | expand(WITH_REGISTER));
+    }
+    let full = full | expand(WITH_IMMEDIATE);
+    Ok(if full & IMMEDIATE_SIGN.mask() == 0 { full } else { full | IMMEDIATE_FILL.mask() })
+}
