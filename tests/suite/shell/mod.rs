@@ -1,1 +1,4 @@
-//! Tests.
+//! Tests of what lies between the compiler and its users.
+
+#[cfg(feature = "typescript")]
+mod protocol;

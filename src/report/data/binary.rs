@@ -1,0 +1,87 @@
+//! One instruction's bits. Every row here is of the stage "binary".
+
+use super::listing::{Role, Token};
+
+requests! {
+    pub struct RowRequest {
+        pub row: u32,
+    }
+
+    pub struct EditRequest {
+        pub row: u32,
+        /// Applied in order to the row's bytes.
+        pub edits: Vec<Edit>,
+    }
+
+    pub enum Edit {
+        /// A `Field.name`, and a number in decimal, 0x or 0b form.
+        Field { name: String, value: String },
+        /// Replaces the instruction, as "nop" does.
+        Assembly(String),
+    }
+
+    #[derive(Copy)]
+    pub enum Export {
+        Assembly,
+        /// The code, as hex.
+        Hex,
+        Image,
+        Svg,
+        Dot,
+    }
+
+    pub struct ExportRequest {
+        pub format: Export,
+        /// For a graph, like `block`. Null is "binary".
+        pub stage: Option<String>,
+        pub block: Option<u32>,
+    }
+}
+
+answers! {
+    pub struct Instruction {
+        pub offset: u32,
+        /// Hex, in memory order.
+        pub bytes: String,
+        pub compact: bool,
+        pub tokens: Vec<Token>,
+        /// What the opcode does.
+        pub help: Option<String>,
+        /// Every bit is in exactly one.
+        pub fields: Vec<Field>,
+        pub operands: Vec<OperandRegion>,
+        /// The hardware rules that it breaks, or why it cannot be decoded.
+        pub faults: Vec<String>,
+    }
+
+    pub struct Field {
+        pub name: String,
+        /// Its highest and lowest bit; several pairs if it is split.
+        pub bits: Vec<(u32, u32)>,
+        /// As 0x hex.
+        pub value: String,
+        pub meaning: String,
+        pub role: Role,
+        /// What a compact form's table entry stands for. These have no bits of their own.
+        pub parts: Vec<FieldPart>,
+    }
+
+    pub struct FieldPart {
+        pub name: String,
+        pub meaning: String,
+        pub role: Role,
+    }
+
+    /// The general register bytes that an operand touches.
+    pub struct OperandRegion {
+        pub role: Role,
+        pub text: String,
+        pub element_bytes: u32,
+        /// Each lane's first byte, from the start of r0. A message has one for each register.
+        pub elements: Vec<u32>,
+        /// The rows that may have last written these bytes.
+        pub writers: Vec<u32>,
+        /// Some of them may still be as the thread began.
+        pub from_entry: bool,
+    }
+}

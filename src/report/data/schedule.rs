@@ -1,0 +1,155 @@
+//! Control flow, dependency graphs, timelines and the register map. Coordinates are pixels, for a
+//! monospace font of 12 pixels.
+
+requests! {
+    pub struct GraphRequest {
+        /// "selection" is before allocation, and "binary" after it.
+        pub stage: String,
+        pub block: u32,
+        /// A large block shows its critical path, and these rows with their neighbours.
+        pub expanded: Vec<u32>,
+        /// Show every node, however large the block.
+        pub all: bool,
+    }
+
+    pub struct TimelineRequest {
+        pub stage: String,
+        pub block: u32,
+        /// Counts from the block's first row.
+        pub start: u32,
+        pub count: u32,
+    }
+}
+
+answers! {
+    #[derive(Copy)]
+    pub struct Rect {
+        pub x: u32,
+        pub y: u32,
+        pub width: u32,
+        pub height: u32,
+    }
+
+    pub struct FlowGraph {
+        pub width: u32,
+        pub height: u32,
+        pub blocks: Vec<FlowBlock>,
+        pub edges: Vec<FlowEdge>,
+        /// The block to open first: the one with the most instructions.
+        pub main: u32,
+    }
+
+    pub struct FlowBlock {
+        pub label: String,
+        pub first_row: u32,
+        pub rows: u32,
+        pub cycles: u32,
+        pub rect: Rect,
+    }
+
+    pub struct FlowEdge {
+        pub from: u32,
+        pub to: u32,
+        pub back: bool,
+        /// The `d` of an SVG path. Its end wants an arrowhead.
+        pub path: String,
+    }
+
+    pub struct Graph {
+        pub width: u32,
+        pub height: u32,
+        pub nodes: Vec<Node>,
+        pub edges: Vec<Edge>,
+        /// Instructions of the block that are not shown.
+        pub hidden: u32,
+        /// The length of the critical path.
+        pub critical_cycles: u32,
+    }
+
+    pub struct Node {
+        pub row: u32,
+        /// Cut to fit `rect`.
+        pub text: String,
+        pub line: Option<u32>,
+        pub rect: Rect,
+        pub critical: bool,
+        /// How many of its neighbours are not shown.
+        pub hidden: u32,
+    }
+
+    #[derive(Copy)]
+    pub enum EdgeKind {
+        True,
+        Anti,
+        Output,
+        Memory,
+        Barrier,
+    }
+
+    pub struct Edge {
+        /// A row, like `to`.
+        pub from: u32,
+        pub to: u32,
+        pub kind: EdgeKind,
+        pub latency: u32,
+        /// The register bytes, flag or accumulator that cause it.
+        pub cause: String,
+        pub critical: bool,
+        /// An undone fix hid it from the scheduler.
+        pub lost: bool,
+        /// The `d` of an SVG path. Its end wants an arrowhead.
+        pub path: String,
+        /// Holds the path, for culling.
+        pub bounds: Rect,
+        /// A point of the path, for its label.
+        pub label: (u32, u32),
+    }
+
+    pub struct Timeline {
+        /// Rows in the block.
+        pub total: u32,
+        pub cycles: u32,
+        pub rows: Vec<TimelineRow>,
+    }
+
+    /// Stalled from `issue - stall`, issuing until `issued`, and in flight until `done`.
+    pub struct TimelineRow {
+        pub row: u32,
+        pub text: String,
+        pub stall: u32,
+        pub issue: u32,
+        pub issued: u32,
+        pub done: u32,
+        pub waits_for: Option<Wait>,
+        pub critical: bool,
+    }
+
+    pub struct Wait {
+        pub row: u32,
+        pub reason: String,
+    }
+
+    /// The register file over the rows of "binary".
+    pub struct RegisterMap {
+        pub rows: u32,
+        pub registers: u32,
+        pub register_bytes: u32,
+        pub ranges: Vec<LiveRange>,
+        /// Live bytes at each row.
+        pub pressure: Vec<u32>,
+        pub spills: Vec<u32>,
+        pub fills: Vec<u32>,
+    }
+
+    pub struct LiveRange {
+        /// Such as "r12-r13".
+        pub name: String,
+        /// From the start of r0.
+        pub byte: u32,
+        pub bytes: u32,
+        pub first_row: u32,
+        pub last_row: u32,
+        /// Of the instruction that writes it. Null for the thread's payload.
+        pub line: Option<u32>,
+    }
+}

@@ -1,0 +1,63 @@
+//! The table of queries that a session answers.
+
+/// Calls `$consumer` with every query: its name, what it takes and what it gives.
+macro_rules! for_each_query {
+    ($consumer:ident) => {
+        $consumer! {
+            catalog(()) -> source::Catalog;
+            /// Replaces the compilation, and ends any run, comparison or reduction.
+            compile(source::Input) -> source::Summary;
+            hover(source::Position) -> Option<source::Hover>;
+
+            rows(listing::RowsRequest) -> listing::Rows;
+            related(listing::RelatedRequest) -> listing::Related;
+            /// The rows whose text holds this, in any letter case.
+            find(listing::FindRequest) -> Vec<u32>;
+
+            flow(listing::StageRequest) -> schedule::FlowGraph;
+            graph(schedule::GraphRequest) -> schedule::Graph;
+            timeline(schedule::TimelineRequest) -> schedule::Timeline;
+            registers(()) -> schedule::RegisterMap;
+
+            instruction(binary::RowRequest) -> binary::Instruction;
+            /// Shows the edited instruction, and changes nothing.
+            edit(binary::EditRequest) -> binary::Instruction;
+            /// The edited code as a new input: a kernel image, or hex for bare machine code.
+            patch(binary::EditRequest) -> String;
+            export(binary::ExportRequest) -> share::File;
+
+            compare(source::Input) -> compare::Comparison;
+            pairs(compare::Window) -> Vec<compare::Pair>;
+            /// Compiles the input for one more target.
+            figures(compare::TargetRequest) -> compare::TargetFigures;
+
+            /// The text of a launch file that fits the kernel.
+            propose_launch(run::Seed) -> String;
+            launch_form(String) -> run::LaunchForm;
+            launch_text(run::LaunchForm) -> String;
+            start_run(run::RunRequest) -> run::Progress;
+            /// Runs a short slice. To stop, ask no more.
+            continue_run(()) -> run::Progress;
+            elements(run::ElementsRequest) -> Vec<run::Element>;
+            picture(run::PictureRequest) -> run::Picture;
+            step(run::StepRequest) -> run::Step;
+            /// The store that last wrote an element of a buffer.
+            trace_element(run::ElementRequest) -> Option<run::Writer>;
+            /// Null where the value is as the thread began.
+            trace_operand(run::TraceRequest) -> Option<run::Writer>;
+            start_reduce(run::RunRequest) -> run::Reduction;
+            /// Tries a few smaller kernels. To stop, ask no more.
+            continue_reduce(()) -> run::Reduction;
+
+            make_link(share::LinkRequest) -> String;
+            /// Takes a whole address or its fragment, and compiles nothing.
+            open_link(String) -> share::Shared;
+            /// Ask once the link's input is compiled.
+            check_link(share::Provenance) -> share::Agreement;
+            open_file(share::FileRequest) -> share::Opened;
+            bug_report(share::BugRequest) -> share::BugReport;
+        }
+    };
+}
+
+pub(crate) use for_each_query;

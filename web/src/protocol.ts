@@ -1,0 +1,658 @@
+// Generated from src/report. To update it, run
+// UPDATE=1 cargo test --features typescript --test suite protocol
+
+/** A query that cannot be answered throws an Error whose message is for the user. */
+export interface Queries {
+  catalog: { request: null; answer: Catalog };
+  /** Replaces the compilation, and ends any run, comparison or reduction. */
+  compile: { request: Input; answer: Summary };
+  hover: { request: Position; answer: Hover | null };
+  rows: { request: RowsRequest; answer: Rows };
+  related: { request: RelatedRequest; answer: Related };
+  /** The rows whose text holds this, in any letter case. */
+  find: { request: FindRequest; answer: Array<number> };
+  flow: { request: StageRequest; answer: FlowGraph };
+  graph: { request: GraphRequest; answer: Graph };
+  timeline: { request: TimelineRequest; answer: Timeline };
+  registers: { request: null; answer: RegisterMap };
+  instruction: { request: RowRequest; answer: Instruction };
+  /** Shows the edited instruction, and changes nothing. */
+  edit: { request: EditRequest; answer: Instruction };
+  /** The edited code as a new input: a kernel image, or hex for bare machine code. */
+  patch: { request: EditRequest; answer: string };
+  export: { request: ExportRequest; answer: File };
+  compare: { request: Input; answer: Comparison };
+  pairs: { request: Window; answer: Array<Pair> };
+  /** Compiles the input for one more target. */
+  figures: { request: TargetRequest; answer: TargetFigures };
+  /** The text of a launch file that fits the kernel. */
+  propose_launch: { request: Seed; answer: string };
+  launch_form: { request: string; answer: LaunchForm };
+  launch_text: { request: LaunchForm; answer: string };
+  start_run: { request: RunRequest; answer: Progress };
+  /** Runs a short slice. To stop, ask no more. */
+  continue_run: { request: null; answer: Progress };
+  elements: { request: ElementsRequest; answer: Array<Element> };
+  picture: { request: PictureRequest; answer: Picture };
+  step: { request: StepRequest; answer: Step };
+  /** The store that last wrote an element of a buffer. */
+  trace_element: { request: ElementRequest; answer: Writer | null };
+  /** Null where the value is as the thread began. */
+  trace_operand: { request: TraceRequest; answer: Writer | null };
+  start_reduce: { request: RunRequest; answer: Reduction };
+  /** Tries a few smaller kernels. To stop, ask no more. */
+  continue_reduce: { request: null; answer: Reduction };
+  make_link: { request: LinkRequest; answer: string };
+  /** Takes a whole address or its fragment, and compiles nothing. */
+  open_link: { request: string; answer: Shared };
+  /** Ask once the link's input is compiled. */
+  check_link: { request: Provenance; answer: Agreement };
+  open_file: { request: FileRequest; answer: Opened };
+  bug_report: { request: BugRequest; answer: BugReport };
+}
+
+/**
+ * Whether this build still makes a link's code.
+ */
+export type Agreement = { same: boolean, sentence: string, };
+
+export type ArgumentForm = { name: string, kind: ArgumentKind,
+/**
+ * One of `Catalog.elementTypes`.
+ */
+elementType: string,
+/**
+ * Numbers between spaces or commas. Local memory has one: its bytes.
+ */
+numbers: string, image: ImageForm | null, };
+
+export type ArgumentKind = "buffer" | "value" | "local";
+
+export type Buffer = { name: string, elementType: string, elements: number,
+/**
+ * The run changed it.
+ */
+written: boolean, differences: number, firstDifference: number | null, isImage: boolean, };
+
+export type BugReport = { markdown: string,
+/**
+ * To attach, where the link is too long for a tracker.
+ */
+file: File | null, };
+
+/**
+ * After a crash, ask a new session, and compile nothing first.
+ */
+export type BugRequest = { state: State, base: string,
+/**
+ * The message of the internal error.
+ */
+crash: string | null, };
+
+/**
+ * What never changes in one build.
+ */
+export type Catalog = { version: string, targets: Array<Choice>, settings: Array<Setting>, elementTypes: Array<string>, };
+
+export type Change = "same" | "added" | "changed" | "moved";
+
+export type Choice = { name: string, title: string, };
+
+export type Code = { kind: InputKind, kernel: string,
+/**
+ * A kernel image names its own, whatever was asked for.
+ */
+target: string, simd: number | null,
+/**
+ * Why it has this width.
+ */
+simdReason: string | null, figures: Figures,
+/**
+ * In order. The last is always "binary", and foreign code has no other.
+ */
+stages: Array<Stage>, hash: string,
+/**
+ * False for bare machine code, which says nothing of its arguments.
+ */
+runnable: boolean,
+/**
+ * The banner's sentence, while a fix is undone.
+ */
+undone: string | null, };
+
+/**
+ * The session's code is on the left, and the other input's on the right.
+ */
+export type Comparison = { right: Summary,
+/**
+ * Aligned pairs; none if the other input was refused.
+ */
+total: number,
+/**
+ * The pairs that differ by more than the numbers of their registers.
+ */
+differences: Array<number>, };
+
+export type Direction = "forwards" | "backwards";
+
+export type Edge = {
+/**
+ * A row, like `to`.
+ */
+from: number, to: number, kind: EdgeKind, latency: number,
+/**
+ * The register bytes, flag or accumulator that cause it.
+ */
+cause: string, critical: boolean,
+/**
+ * An undone fix hid it from the scheduler.
+ */
+lost: boolean,
+/**
+ * The `d` of an SVG path. Its end wants an arrowhead.
+ */
+path: string,
+/**
+ * Holds the path, for culling.
+ */
+bounds: Rect,
+/**
+ * A point of the path, for its label.
+ */
+label: [number, number], };
+
+export type EdgeKind = "true" | "anti" | "output" | "memory" | "barrier";
+
+export type Edit = { "field": { name: string, value: string, } } | { "assembly": string };
+
+export type EditRequest = { row: number,
+/**
+ * Applied in order to the row's bytes.
+ */
+edits: Array<Edit>, };
+
+export type Element = { index: number, before: string, result: string, reference: string | null, differs: boolean, };
+
+export type ElementRequest = { buffer: number, element: number, };
+
+export type ElementsRequest = { buffer: number, start: number, count: number, };
+
+export type Export = "assembly" | "hex" | "image" | "svg" | "dot";
+
+export type ExportRequest = { format: Export,
+/**
+ * For a graph, like `block`. Null is "binary".
+ */
+stage: string | null, block: number | null, };
+
+export type Field = { name: string,
+/**
+ * Its highest and lowest bit; several pairs if it is split.
+ */
+bits: Array<[number, number]>,
+/**
+ * As 0x hex.
+ */
+value: string, meaning: string, role: Role,
+/**
+ * What a compact form's table entry stands for. These have no bits of their own.
+ */
+parts: Array<FieldPart>, };
+
+export type FieldPart = { name: string, meaning: string, role: Role, };
+
+export type Figures = { instructions: number, bytes: number, registers: number, spills: number,
+/**
+ * The model's estimate for one pass through every block.
+ */
+cycles: number, };
+
+export type File = { name: string, mediaType: string, text: string, };
+
+export type FileRequest = { bytes: Uint8Array, };
+
+export type FindRequest = { stage: string, text: string, };
+
+export type Finding = { kind: string, message: string, rows: Array<number>, threads: Array<number>, lanes: Array<number>, };
+
+export type FlagValue = { name: string, bits: number, };
+
+export type FlowBlock = { label: string, firstRow: number, rows: number, cycles: number, rect: Rect, };
+
+export type FlowEdge = { from: number, to: number, back: boolean,
+/**
+ * The `d` of an SVG path. Its end wants an arrowhead.
+ */
+path: string, };
+
+export type FlowGraph = { width: number, height: number, blocks: Array<FlowBlock>, edges: Array<FlowEdge>,
+/**
+ * The block to open first: the one with the most instructions.
+ */
+main: number, };
+
+export type Graph = { width: number, height: number, nodes: Array<Node>, edges: Array<Edge>,
+/**
+ * Instructions of the block that are not shown.
+ */
+hidden: number,
+/**
+ * The length of the critical path.
+ */
+criticalCycles: number, };
+
+export type GraphRequest = {
+/**
+ * "selection" is before allocation, and "binary" after it.
+ */
+stage: string, block: number,
+/**
+ * A large block shows its critical path, and these rows with their neighbours.
+ */
+expanded: Array<number>,
+/**
+ * Show every node, however large the block.
+ */
+all: boolean, };
+
+/**
+ * About the word at a position of the text that was last given to `compile`.
+ */
+export type Hover = { range: TextRange, title: string, help: string | null,
+/**
+ * Of a register; empty for an opcode.
+ */
+definitions: Array<Place>, uses: Array<Place>, };
+
+export type ImageForm = { format: string, width: number, height: number, depth: number, };
+
+/**
+ * Everything that a compilation depends on.
+ */
+export type Input = {
+/**
+ * IR, assembly, hex or a kernel image. Its kind is told from its content.
+ */
+text: string, target: string,
+/**
+ * The first kernel stands in for null, and for a name that the text lacks.
+ */
+kernel: string | null, simd: number | null,
+/**
+ * Keys and values of `Catalog.settings`. An absent key has its default.
+ */
+settings: Record<string, string>, };
+
+export type InputKind = "genIr" | "llvmIr" | "machineCode" | "kernelImage";
+
+export type Instruction = { offset: number,
+/**
+ * Hex, in memory order.
+ */
+bytes: string, compact: boolean, tokens: Array<Token>,
+/**
+ * What the opcode does.
+ */
+help: string | null,
+/**
+ * Every bit is in exactly one.
+ */
+fields: Array<Field>, operands: Array<OperandRegion>,
+/**
+ * The hardware rules that it breaks, or why it cannot be decoded.
+ */
+faults: Array<string>, };
+
+/**
+ * A launch, to edit as numbers.
+ */
+export type LaunchForm = { kernel: string, global: Array<number>, local: Array<number>, offset: Array<number>, arguments: Array<ArgumentForm>, };
+
+export type Level = "error" | "warning" | "internal";
+
+/**
+ * The session's last compilation must be of `state.input`, or have crashed.
+ */
+export type LinkRequest = { state: State,
+/**
+ * The page's address, without a fragment.
+ */
+base: string, pin: boolean, };
+
+export type LiveRange = {
+/**
+ * Such as "r12-r13".
+ */
+name: string,
+/**
+ * From the start of r0.
+ */
+byte: number, bytes: number, firstRow: number, lastRow: number,
+/**
+ * Of the instruction that writes it. Null for the thread's payload.
+ */
+line: number | null, };
+
+export type Node = { row: number,
+/**
+ * Cut to fit `rect`.
+ */
+text: string, line: number | null, rect: Rect, critical: boolean,
+/**
+ * How many of its neighbours are not shown.
+ */
+hidden: number, };
+
+export type Opened = { "text": string } | { "shared": Shared };
+
+/**
+ * The general register bytes that an operand touches.
+ */
+export type OperandRegion = { role: Role, text: string, elementBytes: number,
+/**
+ * Each lane's first byte, from the start of r0. A message has one for each register.
+ */
+elements: Array<number>,
+/**
+ * The rows that may have last written these bytes.
+ */
+writers: Array<number>,
+/**
+ * Some of them may still be as the thread began.
+ */
+fromEntry: boolean, };
+
+/**
+ * A source before the step, or the destination after it.
+ */
+export type OperandValues = { role: Role, text: string,
+/**
+ * Null where nothing defined it.
+ */
+lanes: Array<string | null>, };
+
+export type Pair = { left: Side | null, right: Side | null,
+/**
+ * "added" where a side is missing.
+ */
+change: Change, };
+
+export type Picture = { width: number, height: number, rgba: Array<number>, };
+
+export type PictureRequest = { buffer: number, reference: boolean, };
+
+export type Place = { range: TextRange, line: number,
+/**
+ * Counts characters, from 1.
+ */
+column: number, };
+
+export type Position = { at: number, };
+
+export type Problem = { level: Level, message: string, place: Place | null, fix: TextEdit | null, };
+
+export type Progress = { issued: number,
+/**
+ * From 0 to 1.
+ */
+fraction: number,
+/**
+ * Set once the run has ended.
+ */
+result: RunResult | null, };
+
+/**
+ * The build that made a link, and the code that it made.
+ */
+export type Provenance = { version: string, hash: string | null, };
+
+export type Rect = { x: number, y: number, width: number, height: number, };
+
+export type Reduction = { done: boolean,
+/**
+ * The failure that is being kept.
+ */
+failure: string, attempts: number, originalInstructions: number, instructions: number,
+/**
+ * The smallest kernel so far that still fails.
+ */
+text: string, };
+
+export type Reference = "interpreter" | "expected";
+
+/**
+ * The register file over the rows of "binary".
+ */
+export type RegisterMap = { rows: number, registers: number, registerBytes: number, ranges: Array<LiveRange>,
+/**
+ * Live bytes at each row.
+ */
+pressure: Array<number>, spills: Array<number>, fills: Array<number>, };
+
+export type Related = { lines: Array<number>,
+/**
+ * One for each stage that was asked for, in that order.
+ */
+stages: Array<RelatedRows>, };
+
+export type RelatedRequest = { selection: Selection,
+/**
+ * The stages on show.
+ */
+stages: Array<string>, };
+
+export type RelatedRows = { stage: string, rows: Array<number>,
+/**
+ * The block of the first row.
+ */
+block: number | null, };
+
+/**
+ * A token and the bits that encode it share a role, and so a colour.
+ */
+export type Role = "plain" | "predicate" | "opcode" | "execution" | "condition" | "destination" | "source0" | "source1" | "source2" | "message" | "jump" | "options";
+
+export type Row = { index: number, block: number,
+/**
+ * The name of the block that starts here.
+ */
+label: string | null,
+/**
+ * Joined, they are the row's text.
+ */
+tokens: Array<Token>, line: number | null,
+/**
+ * That line's text, where the row before has another line.
+ */
+source: string | null,
+/**
+ * Sentences: the rule that chose it, and the rewrite that made or moved it.
+ */
+why: Array<string>,
+/**
+ * Against the stage before.
+ */
+change: Change,
+/**
+ * In "binary" only, like `bytes`.
+ */
+offset: number | null,
+/**
+ * Hex, in memory order.
+ */
+bytes: string | null,
+/**
+ * The hardware rules that it breaks, or why it cannot be decoded.
+ */
+faults: Array<string>, };
+
+export type RowRequest = { row: number, };
+
+export type Rows = { total: number,
+/**
+ * How many rows of the stage before are gone.
+ */
+removed: number, rows: Array<Row>, };
+
+/**
+ * A range that runs past the end is cut short.
+ */
+export type RowsRequest = { stage: string, start: number, count: number, };
+
+export type RunRequest = {
+/**
+ * The text of a launch file.
+ */
+launch: string, order: number | null,
+/**
+ * The text of a file of expected results, to compare with in place of the interpreter.
+ */
+expected: string | null, };
+
+export type RunResult = { issued: number, sends: number, cycles: number, threads: number, findings: Array<Finding>, buffers: Array<Buffer>,
+/**
+ * What the results were compared with.
+ */
+reference: Reference | null,
+/**
+ * It was cut short, has a finding that counts as a fault, or differs from the reference.
+ */
+failed: boolean,
+/**
+ * A sentence, with the first wrong value if there is one.
+ */
+verdict: string, };
+
+export type Seed = { seed: number, };
+
+/**
+ * A graph's node, a timeline's row and a word of the binary are all rows of some stage.
+ */
+export type Selection = { "line": number } | { "row": { stage: string, row: number, } };
+
+export type Setting = { key: string, help: string,
+/**
+ * The default comes first.
+ */
+values: Array<string>, };
+
+export type Shared = { state: State, provenance: Provenance,
+/**
+ * The text of the pinned kernel image: an input to compare with, or to run.
+ */
+pinned: string | null, };
+
+export type Side = {
+/**
+ * Of "binary".
+ */
+row: number, line: number | null, tokens: Array<Token>, };
+
+export type Stage = {
+/**
+ * "selection", "scheduled", "allocated" and "binary" follow those of the IR.
+ */
+id: string, title: string,
+/**
+ * It holds machine instructions, so it has blocks, graphs and timelines.
+ */
+machine: boolean, };
+
+export type StageRequest = { stage: string, };
+
+/**
+ * What a link brings back.
+ */
+export type State = { input: Input,
+/**
+ * The text of a launch file.
+ */
+launch: string | null, order: number | null,
+/**
+ * The page's own name for the view on show.
+ */
+view: string | null, selection: Selection | null, };
+
+/**
+ * One instruction as one thread executed it.
+ */
+export type Step = { thread: number, step: number,
+/**
+ * How many the thread executes in all.
+ */
+steps: number, row: number, tokens: Array<Token>,
+/**
+ * A bit for each lane that executes it.
+ */
+mask: number, flags: Array<FlagValue>, operands: Array<OperandValues>, };
+
+export type StepRequest = { thread: number, step: number,
+/**
+ * Go on from `step` to one of `breakpoints`, or else to that end of the thread.
+ */
+seek: Direction | null, breakpoints: Array<number>, };
+
+/**
+ * The outcome of a compilation. After a failed one, the views still answer for the last good one.
+ */
+export type Summary = { problems: Array<Problem>,
+/**
+ * Sentences that say what was recognised, skipped and guessed.
+ */
+recognised: Array<string>, kernels: Array<string>,
+/**
+ * Null if the input was refused.
+ */
+code: Code | null, };
+
+/**
+ * One row of the table of all targets.
+ */
+export type TargetFigures = { target: string, simd: number | null, figures: Figures | null,
+/**
+ * Why there are no figures.
+ */
+refusal: string | null, };
+
+export type TargetRequest = { target: string, };
+
+export type TextEdit = { range: TextRange, insert: string, };
+
+export type TextRange = { from: number, to: number, };
+
+export type Timeline = {
+/**
+ * Rows in the block.
+ */
+total: number, cycles: number, rows: Array<TimelineRow>, };
+
+export type TimelineRequest = { stage: string, block: number,
+/**
+ * Counts from the block's first row.
+ */
+start: number, count: number, };
+
+/**
+ * Stalled from `issue - stall`, issuing until `issued`, and in flight until `done`.
+ */
+export type TimelineRow = { row: number, text: string, stall: number, issue: number, issued: number, done: number, waitsFor: Wait | null, critical: boolean, };
+
+export type Token = { text: string, role: Role, };
+
+/**
+ * Asks who last wrote one lane of an operand, before the step read it.
+ */
+export type TraceRequest = { thread: number, step: number,
+/**
+ * An index into `Step.operands`.
+ */
+operand: number, lane: number, };
+
+export type Wait = { row: number, reason: string, };
+
+export type Window = { start: number, count: number, };
+
+/**
+ * The step and lane that wrote a value.
+ */
+export type Writer = { thread: number, step: number, row: number, lane: number, };
