@@ -1,0 +1,69 @@
+//! Decoded code of any origin, as a program.
+
+use super::{Block, BlockId, Label, Program, Role, Rule};
+use crate::{
+    ir::Origin,
+    isa::{Detail, Inst, Opcode},
+};
+
+/// Cuts instructions, given with their byte offsets, into blocks. The ids count them from 0.
+pub fn from_decoded(code: &[(u32, Inst)]) -> Program {
+    let index_at = |from: u32, distance: i32| {
+        let offset = from.checked_add_signed(distance)?;
+        code.binary_search_by_key(&offset, |entry| entry.0).ok()
+    };
+    let targets = |&(offset, inst): &(u32, Inst)| match inst.detail {
+        Detail::Branch { jip, uip } => {
+            [index_at(offset, jip), index_at(offset, uip).filter(|_| uip != 0)]
+        }
+        _ => [None, None],
+    };
+    let mut program = Program::default();
+    let instrs: Vec<_> = code
+        .iter()
+        .map(|entry| program.ids.instr(entry.1, Origin::default(), Rule::Foreign))
+        .collect();
+    let is_join = |inst: &Inst| matches!(inst.opcode, Opcode::Endif | Opcode::Join);
+
+    let mut starts_block = vec![false; code.len() + 1];
+    starts_block[0] = true;
+    for (index, instr) in instrs.iter().enumerate() {
+        if is_join(&instr.inst) {
+            starts_block[index] = true;
+        } else if instr.is_control() {
+            starts_block[index + 1] = true;
+            targets(&code[index])
+                .into_iter()
+                .flatten()
+                .for_each(|target| starts_block[target] = true);
+        }
+    }
+    let mut block_of = Vec::with_capacity(code.len());
+    for (index, instr) in instrs.into_iter().enumerate() {
+        if starts_block[index] {
+            program.blocks.push(Block::default());
+        }
+        let block = program.blocks.last_idx();
+        block_of.push(block);
+        program.blocks[block].instrs.push(instr);
+    }
+
+    let (count, mut end) = (program.blocks.len(), 0);
+    for (id, block) in program.blocks.iter_mut_enumerated() {
+        end += block.instrs.len();
+        let Some(last) = block.instrs.last_mut() else { continue };
+        let next: Option<BlockId> = (id + 1 < count).then_some(id + 1);
+        let [jip, uip] = targets(&code[end - 1]).map(|target| target.map(|index| block_of[index]));
+        if let Some(jip) = jip.filter(|_| !is_join(&last.inst)) {
+            last.role = Role::Branch { jip: Label::Start(jip), uip: uip.map(Label::Start) };
+            block.logical.push(jip);
+        }
+        let ends = last.inst.send().is_some_and(|send| send.end_of_thread);
+        let always_jumps = last.inst.opcode == Opcode::Jmpi && last.inst.pred.is_none();
+        match next.filter(|next| !ends && !always_jumps && !block.logical.contains(next)) {
+            Some(next) if last.inst.opcode == Opcode::Else => block.physical.push(next),
+            next => block.logical.extend(next),
+        }
+    }
+    program
+}

@@ -1,0 +1,139 @@
+//! The policy before allocation: from the end of the block, the instruction that leaves the fewest
+//! bytes live. That sinks each computation towards its first use.
+
+use fixedbitset::FixedBitSet;
+use smallvec::SmallVec;
+
+use super::{
+    Precision,
+    graph::Builder,
+    list::{self, Policy},
+};
+use crate::{
+    isa::{GRF_BYTES, footprint::Unit},
+    machine::{BlockId, Registers, VInstr, VReg, Virtual},
+    target::Target,
+};
+
+/// A flag is scarcer than a register, so it counts for more than a SIMD16 value.
+const FLAG_WEIGHT: i32 = 3 * GRF_BYTES as i32;
+/// How many of the most recently released nodes are weighed.
+const CHOICES: usize = 48;
+
+/// Reorders a block if that lowers its peak. `live_out` are the registers live at its end.
+pub fn reduce_pressure(
+    code: &mut Virtual,
+    blocks: impl Iterator<Item = (BlockId, Vec<VReg>)>,
+    target: Target,
+) -> bool {
+    let Virtual { program, registers } = code;
+    let mut builder = Builder::default();
+    let mut live = FixedBitSet::with_capacity(registers.count() + registers.flag_count());
+    let mut changed = false;
+    for (block, live_out) in blocks {
+        live.clear();
+        live.extend(live_out.iter().map(|reg| reg.index()));
+        for instrs in program.blocks[block].instrs.rchunks_mut(list::WINDOW) {
+            let effects: Vec<_> = instrs.iter().map(|instr| Effect::of(instr, registers)).collect();
+            let mut policy = Pressure {
+                effects: &effects,
+                live: live.clone(),
+                ready: Vec::new(),
+                level: 0,
+                peak: 0,
+            };
+            let order =
+                list::schedule(&builder.build(instrs, target, Precision::Exact), &mut policy);
+            let mut level = 0;
+            let levels = effects.iter().rev().map(|effect| {
+                level += effect.apply(&mut live);
+                level
+            });
+            if policy.peak < levels.max().unwrap_or(0) {
+                list::reorder(instrs, &order);
+                changed = true;
+            }
+        }
+    }
+    changed
+}
+
+/// Registers and flags, by their index in the live set, with their weights.
+type Weighted = SmallVec<[(u32, i32); 4]>;
+
+#[derive(Default)]
+struct Effect {
+    reads: Weighted,
+    starts: Weighted,
+}
+
+impl Effect {
+    fn of(instr: &VInstr, registers: &Registers) -> Self {
+        let mut effect = Self::default();
+        instr.footprint(|touch| {
+            let (entry, merges) = match touch.unit {
+                Unit::Grf(number) => {
+                    ((number, registers.weight(VReg::from_raw(number)) as i32), instr.merges)
+                }
+                Unit::Flag(number) => {
+                    ((registers.count() as u32 + number, FLAG_WEIGHT), instr.inst.exec.offset > 0)
+                }
+                Unit::Arf(_) => return,
+            };
+            let list = if touch.writes && !merges { &mut effect.starts } else { &mut effect.reads };
+            if !list.contains(&entry) {
+                list.push(entry);
+            }
+        });
+        effect.starts.retain(|entry| !effect.reads.contains(entry));
+        effect
+    }
+
+    /// How many more bytes are live before the instruction than after it.
+    fn growth(&self, live: &FixedBitSet) -> i32 {
+        let sum = |list: &Weighted, is_live| {
+            list.iter()
+                .filter(|entry| live[entry.0 as usize] == is_live)
+                .map(|entry| entry.1)
+                .sum::<i32>()
+        };
+        sum(&self.reads, false) - sum(&self.starts, true)
+    }
+
+    fn apply(&self, live: &mut FixedBitSet) -> i32 {
+        let growth = self.growth(live);
+        self.starts.iter().for_each(|entry| live.remove(entry.0 as usize));
+        self.reads.iter().for_each(|entry| live.insert(entry.0 as usize));
+        growth
+    }
+}
+
+struct Pressure<'a> {
+    effects: &'a [Effect],
+    live: FixedBitSet,
+    ready: Vec<u32>,
+    level: i32,
+    peak: i32,
+}
+
+impl Policy for Pressure<'_> {
+    const BACKWARDS: bool = true;
+
+    fn release(&mut self, node: u32) {
+        self.ready.push(node);
+    }
+
+    fn pick(&mut self) -> u32 {
+        // What frees bytes goes first. All else keeps its order, which finishes one expression
+        // before it starts the next.
+        let rank = |&(_, &node): &(usize, &u32)| {
+            (self.effects[node as usize].growth(&self.live).min(1), std::cmp::Reverse(node))
+        };
+        let choices = self.ready.iter().enumerate().rev().take(CHOICES);
+        let (index, _) = choices.min_by_key(rank).expect("a node has been released");
+        let node = self.ready.remove(index);
+        self.level += self.effects[node as usize].apply(&mut self.live);
+        self.peak = self.peak.max(self.level);
+        node
+    }
+}
