@@ -117,10 +117,10 @@ pub fn distances(opcode: Opcode, target: Target) -> (&'static Field, &'static Fi
 }
 
 /// The source whose fields may name a register that holds the branch's distance.
-pub fn distance_source(opcode: Opcode, target: Target) -> Option<usize> {
+pub fn distance_source(opcode: Opcode) -> Option<usize> {
     match opcode {
         Opcode::Jmpi | Opcode::Call | Opcode::Calla => Some(1),
-        Opcode::Brd | Opcode::Brc => Some(usize::from(target.generation < Generation::Gen8)),
+        Opcode::Brd | Opcode::Brc => Some(0),
         _ => None,
     }
 }

@@ -5,7 +5,8 @@ use super::{
     Opcode, Operand, Place, Predicate, Region, Result, Send, Type,
     bits::{Field, Reader},
     codes, compact,
-    field::{self, PlaceFields, split, ternary},
+    field::{self, PlaceFields, split},
+    ternary,
 };
 use crate::target::{Generation, Target};
 
@@ -63,6 +64,13 @@ pub(super) fn full_word(bytes: &[u8], target: Target) -> Result<u128> {
     }
 }
 
+/// The instruction in a full-size word, and the bits that it was read from.
+pub(super) fn significant_bits(word: u128, length: usize, target: Target) -> Result<(Inst, u128)> {
+    let mut bits = Reader::tracing(word, target);
+    let inst = read(&mut bits, length)?;
+    Ok((inst, bits.trace.into_iter().flatten().fold(0, |mask, field| mask | field.mask(target))))
+}
+
 /// Reads the fields that count in an instruction of `length` bytes, and no others.
 pub(super) fn read(bits: &mut Reader, length: usize) -> Result<Inst> {
     let generation = bits.target.generation;
@@ -83,7 +91,7 @@ pub(super) fn read(bits: &mut Reader, length: usize) -> Result<Inst> {
         }
         _ if opcode.is_branch() => branch(bits, &mut inst, length)?,
         _ if opcode.is_send() => send(bits, &mut inst)?,
-        _ if opcode.sources() == 3 => three_sources(bits, &mut inst)?,
+        _ if opcode.sources() == 3 => ternary::read(bits, &mut inst)?,
         _ => {
             inst.dst = destination(bits, align16)?;
             inst.src[0] = source(bits, 0, align16)?;
@@ -127,14 +135,17 @@ fn controls(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
     if !opcode.is_send() && !opcode.is_branch() {
         inst.saturate = bits.flag(&field::SATURATE);
     }
-    if inst.pred.is_some() || inst.cond.is_some() {
-        inst.flag =
-            Flag(bits.byte(if opcode.sources() == 3 { &ternary::FLAG } else { &field::FLAG }));
+    if inst.uses_flag() {
+        inst.flag = Flag(bits.byte(if opcode.sources() == 3 {
+            &field::ternary::FLAG
+        } else {
+            &field::FLAG
+        }));
     }
     Ok(())
 }
 
-fn general_register(bits: &mut Reader, field: &'static Field) -> Result<Grf> {
+pub(super) fn general_register(bits: &mut Reader, field: &'static Field) -> Result<Grf> {
     bits.find(field, |number| (usize::from(number) < GRF_COUNT).then_some(Grf(number)))
 }
 
@@ -144,6 +155,9 @@ fn place(bits: &mut Reader, fields: &'static PlaceFields, file: u8, unit: u8) ->
         return Err(bits.reserved(&fields.file));
     }
     if bits.flag(&fields.indirect) {
+        if file != codes::GRF {
+            return Err(Error("only general registers can be addressed indirectly".into()));
+        }
         let offset = match unit {
             1 => bits.signed(&fields.address_offset),
             _ => bits.signed(&fields.address_offset16) * 16,
@@ -220,12 +234,13 @@ fn branch(bits: &mut Reader, inst: &mut Inst, length: usize) -> Result<()> {
     if matches!(opcode, Opcode::Call | Opcode::Calla) {
         inst.dst = destination(bits, inst.control.align16)?;
     }
-    if let Some(index) = codes::distance_source(opcode, target) {
-        if bits.peek(&field::SRC[index].place.file) != u64::from(codes::IMM) {
+    if let Some(index) = codes::distance_source(opcode) {
+        let file = &field::SRC[index].place.file;
+        if bits.peek(file) == u64::from(codes::GRF) {
             inst.src[0] = source(bits, index, inst.control.align16)?;
             return Ok(());
         }
-        bits.get(&field::SRC[index].place.file);
+        bits.get(file);
     }
     let (jip, uip, unit) = codes::distances(opcode, target);
     let jip = bits.signed(jip) * unit + if opcode == Opcode::Jmpi { length as i64 } else { 0 };
@@ -261,7 +276,10 @@ fn send(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
         }
         is_immediate = !bits.flag(&split::DESC_IN_A0);
     } else {
-        inst.dst = destination(bits, inst.control.align16)?;
+        inst.dst = match inst.control.align16 {
+            true => destination(bits, true)?,
+            false => typed_place(bits, &field::DST, 1, Region::stride(1))?,
+        };
         inst.src[0] = typed_place(bits, &field::SRC[0].place, 32, Region::PAYLOAD)?;
         if bits.target.generation >= Generation::Gen9 {
             send.ex_desc =
@@ -272,43 +290,5 @@ fn send(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
     }
     send.desc = is_immediate.then(|| bits.get(&field::DESCRIPTOR) as u32);
     inst.detail = Detail::Send(send);
-    Ok(())
-}
-
-fn three_sources(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
-    if !inst.control.align16 {
-        return Err(Error("a three-source instruction must be in Align16 mode".into()));
-    }
-    let reg = general_register(bits, &ternary::DST_REGISTER)?;
-    let place = Place::Grf { reg, offset: bits.get(&ternary::DST_OFFSET) as u16 * 4 };
-    inst.dst = Operand::new(
-        place,
-        bits.coded(&ternary::DST_TYPE, codes::TERNARY_TYPES)?,
-        Region::stride(1),
-    );
-    inst.dst.channels = unless(codes::CHANNELS_XYZW, bits.byte(&ternary::DST_CHANNELS));
-    let first_type = bits.coded(&ternary::SRC_TYPE, codes::TERNARY_TYPES)?;
-    let may_mix = codes::mixes_floats(bits.target) && matches!(first_type, Type::F | Type::HF);
-    for (index, fields) in ternary::SRC.iter().enumerate() {
-        let ty = match index {
-            1 | 2 if may_mix && bits.flag(&ternary::IS_HALF[index - 1]) => Type::HF,
-            1 | 2 if may_mix => Type::F,
-            _ => first_type,
-        };
-        let odd_word = may_mix && ty == Type::HF && bits.flag(&fields.odd_word);
-        let offset = bits.get(&fields.offset) as u16 * 4 + u16::from(odd_word) * 2;
-        inst.src[index] = Operand {
-            place: Place::Grf { reg: general_register(bits, &fields.register)?, offset },
-            ty,
-            region: if bits.flag(&fields.replicate) {
-                Region::SCALAR
-            } else {
-                Region::new(4, 4, 1)
-            },
-            negate: bits.flag(&fields.negate),
-            abs: bits.flag(&fields.abs),
-            channels: unless(codes::SWIZZLE_XYZW, bits.byte(&fields.swizzle)),
-        };
-    }
     Ok(())
 }

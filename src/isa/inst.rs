@@ -160,6 +160,16 @@ impl<R, F> Inst<R, F> {
         }
     }
 
+    /// Whether it is the `math` that starts an IEEE macro, and writes its flag.
+    pub fn is_macro_start(&self) -> bool {
+        matches!(self.detail, Detail::Math(function) if function.is_macro())
+    }
+
+    /// Whether `flag` means anything.
+    pub fn uses_flag(&self) -> bool {
+        self.pred.is_some() || self.cond.is_some() || self.is_macro_start()
+    }
+
     pub fn send(&self) -> Option<&Send> {
         match &self.detail {
             Detail::Send(send) => Some(send),

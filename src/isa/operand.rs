@@ -105,6 +105,22 @@ impl Region {
         Self { vstride, width, hstride }
     }
 
+    /// The step from each element of a source to the next, if that is always the same.
+    pub fn uniform_stride(self) -> Option<u8> {
+        match self.width {
+            _ if self.vstride == Self::ADDRESS_PER_ROW => None,
+            1 => Some(self.vstride),
+            width => {
+                (width.checked_mul(self.hstride) == Some(self.vstride)).then_some(self.hstride)
+            }
+        }
+    }
+
+    /// Whether every channel of a source reads the same element.
+    pub fn is_scalar(self) -> bool {
+        self.uniform_stride() == Some(0)
+    }
+
     /// The region of a destination.
     pub const fn stride(hstride: u8) -> Self {
         Self::new(0, 1, hstride)

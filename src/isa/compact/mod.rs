@@ -1,12 +1,13 @@
 //! The 8-byte form of an instruction, in which indices into fixed tables stand for groups of fields.
 
+mod equivalent;
 mod tables;
 
 use super::{
-    Error, Opcode, Result,
+    COMPACT_BYTES, Encoding, Error, FULL_BYTES, Inst, Opcode, Result,
     Role::{self, Control, Dst, Modifier, Src0, Src1, Src2},
     bits::{self, Run},
-    codes, field,
+    codes, decode, encode, field,
 };
 use crate::target::{Generation, Target};
 
@@ -124,4 +125,62 @@ pub(super) fn expand(compact: u64, target: Target) -> Result<u128> {
     }
     let full = full | expand(WITH_IMMEDIATE);
     Ok(if full & IMMEDIATE_SIGN.mask() == 0 { full } else { full | IMMEDIATE_FILL.mask() })
+}
+
+/// The compact form that stands for `full`, in all the bits of `significant`.
+pub(super) fn shrink(full: u128, significant: u128, target: Target) -> Option<u64> {
+    let mut compact = field::COMPACT.mask(target);
+    let mut unplaced = full & significant;
+    let mut place = |parts: &[Part]| {
+        for part in parts {
+            let mut value = bits::gather(full & significant, part.stands_for);
+            if !part.table.is_empty() {
+                let mask = bits::gather(significant, part.stands_for);
+                value = part.table.iter().position(|entry| entry & mask == value)? as u64;
+            }
+            compact |= bits::scatter(value, part.at);
+            unplaced &= !bits::scatter(u64::MAX, part.stands_for);
+        }
+        Some(())
+    };
+    let mut fill = 0;
+    if is_ternary(full, target) {
+        place(TERNARY).filter(|()| target.generation >= Generation::Gen8)?;
+    } else {
+        place(by_generation(target))?;
+        place(if has_immediate(full, target) { WITH_IMMEDIATE } else { WITH_REGISTER })?;
+        place(COMMON)?;
+        if has_immediate(full, target) && full & IMMEDIATE_SIGN.mask() != 0 {
+            fill = IMMEDIATE_FILL.mask() & significant;
+        }
+    }
+    (unplaced == fill).then_some(compact as u64)
+}
+
+/// The shortest encoding that has the effect of `inst`, perhaps with other types or regions.
+/// Branches keep their full size, so that patching a distance moves nothing.
+pub fn encode_compact(inst: &Inst, target: Target) -> Result<Encoding> {
+    let full = encode::full_word(inst, target, FULL_BYTES)?;
+    let opcode = inst.opcode;
+    // No table has a 64-bit type, and Intel's tools never compact these opcodes.
+    if opcode.is_branch() || opcode.is_send() || inst.dst.is_absent() || inst.dst.ty.bytes() == 8 {
+        return Ok(Encoding::new(full));
+    }
+    let compact = shrink(full, u128::MAX, target).or_else(|| {
+        let other = Some(equivalent::respell(inst)).filter(|other| other != inst)?;
+        shrink(encode::full_word(&other, target, FULL_BYTES).ok()?, u128::MAX, target)
+    });
+    Ok(Encoding::new(compact.map_or(full, u128::from)))
+}
+
+/// The compact form that decodes to `inst` itself, with whatever ignored bits it takes.
+pub fn encode_compact_exactly(inst: &Inst, target: Target) -> Result<Encoding> {
+    let full = encode::full_word(inst, target, COMPACT_BYTES)?;
+    let (_, significant) = decode::significant_bits(full, COMPACT_BYTES, target)?;
+    // The files tell whether the compact form has an immediate.
+    let files = field::SRC[0].place.file.mask(target) | field::SRC[1].place.file.mask(target);
+    let compact =
+        shrink(full, u128::MAX, target).or_else(|| shrink(full, significant | files, target));
+    let lacking = || Error(format!("{target} has no compact form of this instruction"));
+    compact.map(|word| Encoding::new(word.into())).ok_or_else(lacking)
 }

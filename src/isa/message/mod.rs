@@ -1,6 +1,7 @@
 //! What a send asks of a shared function. Nothing outside this module knows a descriptor's bits.
 
 mod decode;
+mod describe;
 mod encode;
 mod field;
 
@@ -283,6 +284,21 @@ impl Message {
             | Self::MediaBlock { surface, .. }
             | Self::Sampler { surface, .. }
             | Self::RenderTarget { surface, .. } => Some(surface),
+            _ => None,
+        }
+    }
+
+    /// The lanes of a message that has an address for each.
+    pub fn simd(self) -> Option<u8> {
+        match self {
+            Self::Untyped { simd, .. }
+            | Self::UntypedAtomic { simd, .. }
+            | Self::ByteScattered { simd, .. }
+            | Self::DwordScattered { simd, .. }
+            | Self::A64Untyped { simd, .. }
+            | Self::A64Scattered { simd, .. }
+            | Self::Sampler { simd, .. } => Some(simd),
+            Self::A64Atomic { .. } | Self::Typed { .. } => Some(8),
             _ => None,
         }
     }

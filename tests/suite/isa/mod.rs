@@ -1,1 +1,6 @@
-//! Tests.
+//! The instruction set: encodings, text, rules and pasted machine code.
+
+mod encoding;
+mod iga;
+mod reference;
+mod text;

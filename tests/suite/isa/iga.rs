@@ -1,0 +1,55 @@
+//! Intel's assembler and disassembler, as a second opinion.
+
+use std::{
+    fs,
+    path::Path,
+    process::{Command, Output},
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use genplay::target::{Generation, Target};
+
+/// Where it is not, the test reports itself as skipped.
+pub fn is_installed() -> bool {
+    let found = Command::new("iga64").arg("--help").output().is_ok();
+    if !found {
+        eprintln!("skipped: iga64 is not on PATH");
+    }
+    found
+}
+
+fn run(target: Target, arguments: &[&str], input: &[u8]) -> Output {
+    static FILES: AtomicUsize = AtomicUsize::new(0);
+    let name = format!("iga-{}-{}", std::process::id(), FILES.fetch_add(1, Ordering::Relaxed));
+    let path = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    fs::write(&path, input).unwrap();
+    let platform = match target.generation {
+        Generation::Gen7 | Generation::Gen75 => "-p=7p5",
+        Generation::Gen8 => "-p=8",
+        Generation::Gen9 => "-p=9",
+    };
+    let output = Command::new("iga64").arg(platform).args(arguments).arg(&path).output().unwrap();
+    fs::remove_file(path).unwrap();
+    output
+}
+
+/// A line for each instruction, with single spaces and no comment. `None` where iga64 complains.
+pub fn disassemble(code: &[u8], target: Target) -> Vec<Option<String>> {
+    let output = run(target, &["-d", "-n", "--output-on-fail", "-Xprint-pc"], code);
+    let complaints = String::from_utf8_lossy(&output.stderr).to_lowercase();
+    let offsets =
+        complaints.lines().filter_map(|line| line.strip_prefix("byte offset 0x")?.split_once(':'));
+    let rejected: std::collections::BTreeSet<_> =
+        offsets.map(|(offset, _)| usize::from_str_radix(offset, 16).unwrap()).collect();
+    let line = |line: &str| {
+        let (offset, text) = line.split_once('[').unwrap().1.split_once("*/").unwrap();
+        let offset = usize::from_str_radix(offset.split(']').next().unwrap(), 16).unwrap();
+        let words: Vec<_> = text.split("//").next().unwrap().split_whitespace().collect();
+        (!rejected.contains(&offset)).then(|| words.join(" "))
+    };
+    String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .filter(|line| line.starts_with("/*"))
+        .map(line)
+        .collect()
+}

@@ -1,0 +1,90 @@
+//! Code from other compilers, for the tests to read.
+
+use std::{collections::BTreeSet, fs, path::PathBuf};
+
+use genplay::{isa, target::Target};
+
+use crate::corpus;
+
+pub struct Binary {
+    pub name: String,
+    pub target: Target,
+    pub code: Vec<u8>,
+}
+
+pub fn from_hex(text: &str) -> Vec<u8> {
+    hex::decode(text.split_whitespace().collect::<String>()).unwrap()
+}
+
+fn files(folder: PathBuf, extension: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(folder).into_iter().flatten().map(|entry| entry.unwrap().path());
+    let mut paths: Vec<_> =
+        paths.filter(|path| path.extension().is_some_and(|found| found == extension)).collect();
+    paths.sort();
+    paths
+}
+
+/// Mesa's assembler tests, a binary for each opcode and generation.
+pub fn mesa() -> Vec<Binary> {
+    let Some(root) = corpus::shared("mesa-asm") else { return Vec::new() };
+    let generations = ["gen7", "gen7.5", "gen8", "gen9"].into_iter();
+    let binaries = generations.flat_map(|generation| {
+        files(root.join(generation), "expected").into_iter().map(move |path| Binary {
+            name: format!("mesa {generation} {}", path.file_stem().unwrap().display()),
+            target: generation.parse().unwrap(),
+            code: from_hex(&fs::read_to_string(&path).unwrap()),
+        })
+    });
+    binaries.collect()
+}
+
+fn peer(peer: &str, extension: &str, code: fn(&str) -> Vec<u8>) -> Vec<Binary> {
+    let Some(root) = corpus::shared("corpus") else { return Vec::new() };
+    let binaries = corpus::cases().into_iter().flat_map(|case| {
+        files(root.join(&case.name).join(peer), extension).into_iter().map(move |path| {
+            let target = path.file_stem().unwrap().to_str().unwrap().parse().unwrap();
+            let name = format!("{peer} {} {target}", case.name);
+            Binary { name, target, code: code(&fs::read_to_string(&path).unwrap()) }
+        })
+    });
+    binaries.collect()
+}
+
+pub fn igc() -> Vec<Binary> {
+    peer("igc", "hex", from_hex)
+}
+
+pub fn beignet() -> Vec<Binary> {
+    peer("beignet", "json", |text| {
+        from_hex(serde_json::from_str::<serde_json::Value>(text).unwrap()["code"].as_str().unwrap())
+    })
+}
+
+/// For each target that has any, the distinct instructions of `binaries`.
+pub fn distinct(binaries: &[Binary]) -> Vec<(Target, Vec<&[u8]>)> {
+    let of_target = |&target: &Target| {
+        let mut instructions = BTreeSet::new();
+        for binary in binaries.iter().filter(|binary| binary.target == target) {
+            let mut rest = &binary.code[..];
+            while !rest.is_empty() {
+                let (first, later) = rest.split_at(isa::length(rest));
+                instructions.insert(first);
+                rest = later;
+            }
+        }
+        (!instructions.is_empty()).then(|| (target, instructions.into_iter().collect()))
+    };
+    Target::ALL.iter().filter_map(of_target).collect()
+}
+
+/// Fails with the number of faults and the first of them.
+#[track_caller]
+pub fn assert_none(faults: &[String]) {
+    let shown = std::env::var("FAULTS").map_or(20, |count| count.parse().unwrap());
+    assert!(
+        faults.is_empty(),
+        "{} faults:\n{}",
+        faults.len(),
+        faults[..faults.len().min(shown)].join("\n")
+    );
+}
