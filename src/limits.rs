@@ -22,6 +22,7 @@ table! {
         Buffers => (64 << 20, "bytes of buffers in a launch"),
         GroupItems => (1024, "items in a work-group"),
         Steps => (50_000_000, "instructions in a run"),
+        InterpretedValues => (1 << 24, "values × items of a group in the interpreter"),
     }
 }
 

@@ -1,4 +1,85 @@
 //! The readers of everything that people paste.
 
+pub mod gen_ir;
 pub mod llvm;
 pub mod machine_code;
+mod near_miss;
+mod remarks;
+
+pub use remarks::{Note, NoteKind, Remarks};
+
+use crate::{
+    diagnostic::{Diagnostic, Result, Span},
+    ir::Function,
+    launch::KernelImage,
+    limits::Limit,
+    table::table,
+};
+
+table! {
+    /// A row is the name that people know it by.
+    pub enum Language: &'static str {
+        GenIr => "Gen IR",
+        LlvmIr => "LLVM IR",
+        KernelImage => "kernel image",
+        MachineCode => "machine code",
+    }
+}
+
+#[derive(Debug)]
+pub enum Content {
+    /// At least one, in the text's order.
+    Kernels(Vec<Function>),
+    Image(Box<KernelImage>),
+    /// Anything else is for `machine_code`, which needs a target to read it.
+    MachineCode,
+}
+
+#[derive(Debug)]
+pub struct Input {
+    pub language: Language,
+    pub content: Content,
+    pub warnings: Vec<Diagnostic>,
+    pub notes: Vec<Note>,
+}
+
+/// Tells the kind of the input from its content, and reads it. Spans count the bytes of
+/// `String::from_utf8_lossy(bytes)`.
+pub fn read(bytes: &[u8]) -> Result<Input> {
+    Limit::Input.check(bytes.len() as u64, Span::default())?;
+    near_miss::refuse_file(bytes)?;
+    let mut remarks = Remarks::default();
+    let (language, content) = read_text(&String::from_utf8_lossy(bytes), &mut remarks)?;
+    Ok(Input { language, content, warnings: remarks.warnings, notes: remarks.notes })
+}
+
+/// The kernels of Gen IR or LLVM IR.
+pub fn kernels(text: &str) -> Result<Vec<Function>> {
+    match read(text.as_bytes())?.content {
+        Content::Kernels(kernels) => Ok(kernels),
+        _ => Err(Diagnostic::error(Span::default(), "this is neither Gen IR nor LLVM IR")),
+    }
+}
+
+fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
+    let nowhere = |message: String| Diagnostic::error(Span::default(), message);
+    let start = text.trim_start_matches('\u{feff}').trim_start();
+    if start.is_empty() {
+        return Err(nowhere("the input is empty".to_owned()));
+    }
+    if start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+        let image = KernelImage::from_json(text).map_err(|error| nowhere(error.0))?;
+        let note = format!("A kernel image for {}", image.target);
+        remarks.note(NoteKind::Recognised, Span::default(), note);
+        return Ok((Language::KernelImage, Content::Image(Box::new(image))));
+    }
+    if !gen_ir::has_function(text) {
+        near_miss::refuse_text(text, &[near_miss::SELECTION_IR, near_miss::SPIR_V_TEXT])?;
+    }
+    let kernels = gen_ir::read(text, remarks)?;
+    if !kernels.is_empty() {
+        return Ok((Language::GenIr, Content::Kernels(kernels)));
+    }
+    near_miss::refuse_text(text, &[near_miss::LISTING, near_miss::OPENCL_C])?;
+    Ok((Language::MachineCode, Content::MachineCode))
+}

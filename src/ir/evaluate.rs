@@ -3,9 +3,8 @@
 
 use std::cmp::Ordering;
 
-use half::f16;
-
 use super::{Comparison, MathFn, Op, Rounding, Type, Width};
+use crate::device::Real;
 
 /// Arguments and the result are zero-extended from their widths. Gives `None` for an operation
 /// that needs more than its arguments, and for an integer division by zero.
@@ -37,7 +36,7 @@ pub fn evaluate(op: Op, ty: Type, args: &[u64]) -> Option<u64> {
         }
         Op::Compare(comparison) => compare(comparison, ty, a, b).into(),
         Op::Convert { from, saturate } => convert(from, ty, saturate, a),
-        _ if ty.is_float() => real(op, ty, [a, b, c])?,
+        _ if ty.is_float() => real(op, ty.arithmetic(), [a, b, c])?,
         _ => integer(op, ty, [a, b, c].map(|bits| ty.integer(bits)))? as u64,
     };
     Some(bits & width.mask())
@@ -57,46 +56,25 @@ impl Type {
 
     /// The number that the bits of a real stand for.
     pub fn real(self, bits: u64) -> f64 {
-        match self.width() {
-            Width::Word => f16::from_bits(bits as u16).to_f64(),
-            Width::Dword => f32::from_bits(bits as u32).into(),
-            _ => f64::from_bits(bits),
-        }
+        self.format(Real::F32WithDenormals).decode(bits)
     }
 
-    /// The bits of the nearest real. Every NaN becomes the same one, since hosts differ in theirs.
+    /// The bits of the nearest real.
     pub fn real_bits(self, number: f64) -> u64 {
+        self.format(Real::F32WithDenormals).encode(number)
+    }
+
+    fn format(self, for_dwords: Real) -> Real {
         match self.width() {
-            Width::Word if number.is_nan() => f16::NAN.to_bits().into(),
-            Width::Dword if number.is_nan() => 0x7fc0_0000,
-            _ if number.is_nan() => 0x7ff8 << 48,
-            Width::Word => f16::from_f32(round_to_odd(number)).to_bits().into(),
-            Width::Dword => (number as f32).to_bits().into(),
-            _ => number.to_bits(),
+            Width::Word => Real::F16,
+            Width::Dword => for_dwords,
+            _ => Real::F64,
         }
     }
-}
 
-/// Keeps the trace of lost bits that a second rounding needs.
-fn round_to_odd(number: f64) -> f32 {
-    let nearest = number as f32;
-    if f64::from(nearest) == number {
-        return nearest;
+    fn arithmetic(self) -> Real {
+        self.format(Real::F32)
     }
-    let towards_zero = nearest.to_bits() - u32::from(f64::from(nearest).abs() > number.abs());
-    f32::from_bits(towards_zero | 1)
-}
-
-fn flush(ty: Type, bits: u64) -> u64 {
-    if ty == Type::F32 && bits & 0x7f80_0000 == 0 { bits & 0x8000_0000 } else { bits }
-}
-
-fn operand(ty: Type, bits: u64) -> f64 {
-    ty.real(flush(ty, bits))
-}
-
-fn result(ty: Type, number: f64) -> u64 {
-    flush(ty, ty.real_bits(number))
 }
 
 fn clamp(ty: Type, number: i128) -> i128 {
@@ -125,45 +103,37 @@ fn integer(op: Op, ty: Type, [a, b, c]: [i128; 3]) -> Option<i128> {
     })
 }
 
-/// A double has over twice the digits of the narrower types, so rounding twice does no harm.
-fn real(op: Op, ty: Type, bits: [u64; 3]) -> Option<u64> {
-    let [a, b, c] = bits.map(|bits| operand(ty, bits));
-    let rounded = |number| operand(ty, ty.real_bits(number));
-    let sign = 1 << (ty.width().bits() - 1);
-    let number = match op {
-        Op::Neg => return Some(bits[0] ^ sign),
-        Op::Abs => return Some(bits[0] & !sign),
-        Op::Add => a + b,
-        Op::Sub => a - b,
-        Op::Mul | Op::LooseMul => a * b,
-        Op::Div if ty == Type::F64 => a / b,
-        Op::Div => a * rounded(1.0 / b),
-        Op::Mad if ty == Type::F32 => libm::fmaf(a as f32, b as f32, c as f32).into(),
-        Op::Mad => libm::fma(a, b, c),
-        Op::Lerp => rounded(a * b) + rounded(rounded(1.0 - a) * c),
-        Op::Min if b.is_nan() || (!a.is_nan() && a.total_cmp(&b).is_le()) => a,
-        Op::Max if b.is_nan() || (!a.is_nan() && a.total_cmp(&b).is_ge()) => a,
-        Op::Min | Op::Max => b,
-        Op::Round(Rounding::Down) => a.floor(),
-        Op::Round(Rounding::Up) => a.ceil(),
-        Op::Round(Rounding::Zero) => a.trunc(),
-        Op::Round(Rounding::Even) => a.round_ties_even(),
-        Op::Math(MathFn::Rcp) => 1.0 / a,
-        Op::Math(MathFn::Rsq) => 1.0 / a.sqrt(),
-        Op::Math(MathFn::Sqrt) => a.sqrt(),
-        Op::Math(MathFn::Sin) => libm::sin(a),
-        Op::Math(MathFn::Cos) => libm::cos(a),
-        Op::Math(MathFn::Log2) => libm::log2(a),
-        Op::Math(MathFn::Exp2) => libm::exp2(a),
-        Op::Math(MathFn::Pow) => libm::pow(a, b),
+fn real(op: Op, real: Real, [a, b, c]: [u64; 3]) -> Option<u64> {
+    Some(match op {
+        Op::Neg => real.neg(a),
+        Op::Abs => real.abs(a),
+        Op::Add => real.add(a, b),
+        Op::Sub => real.sub(a, b),
+        Op::Mul | Op::LooseMul => real.mul(a, b),
+        Op::Div => real.div(a, b),
+        Op::Mad => real.mad(a, b, c),
+        Op::Lerp => real.lerp(a, b, c),
+        Op::Min => real.min(a, b),
+        Op::Max => real.max(a, b),
+        Op::Round(Rounding::Down) => real.floor(a),
+        Op::Round(Rounding::Up) => real.ceil(a),
+        Op::Round(Rounding::Zero) => real.trunc(a),
+        Op::Round(Rounding::Even) => real.round_even(a),
+        Op::Math(MathFn::Rcp) => real.rcp(a),
+        Op::Math(MathFn::Rsq) => real.rsq(a),
+        Op::Math(MathFn::Sqrt) => real.sqrt(a),
+        Op::Math(MathFn::Sin) => real.sin(a),
+        Op::Math(MathFn::Cos) => real.cos(a),
+        Op::Math(MathFn::Log2) => real.log2(a),
+        Op::Math(MathFn::Exp2) => real.exp2(a),
+        Op::Math(MathFn::Pow) => real.pow(a, b),
         _ => return None,
-    };
-    Some(result(ty, number))
+    })
 }
 
 fn compare(comparison: Comparison, ty: Type, a: u64, b: u64) -> bool {
     let order = match ty.is_float() {
-        true => operand(ty, a).partial_cmp(&operand(ty, b)),
+        true => ty.arithmetic().compare(a, b),
         false => Some(ty.integer(a).cmp(&ty.integer(b))),
     };
     match comparison {
@@ -178,11 +148,9 @@ fn compare(comparison: Comparison, ty: Type, a: u64, b: u64) -> bool {
 
 fn convert(from: Type, to: Type, saturate: bool, bits: u64) -> u64 {
     match (from.is_float(), to.is_float()) {
-        (true, true) => result(to, operand(from, bits)),
-        (true, false) => clamp(to, operand(from, bits) as i128) as u64,
-        // A qword has more digits than a double, so it is rounded straight to a float.
-        (false, true) if to == Type::F32 => (from.integer(bits) as f32).to_bits().into(),
-        (false, true) => to.real_bits(from.integer(bits) as f64),
+        (true, true) => from.arithmetic().convert(bits, to.arithmetic()),
+        (true, false) => from.arithmetic().to_integer(bits, to.width().bits(), to.is_signed()),
+        (false, true) => to.arithmetic().of_integer(from.integer(bits)),
         (false, false) if saturate => clamp(to, from.integer(bits)) as u64,
         (false, false) => from.integer(bits) as u64,
     }

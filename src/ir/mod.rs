@@ -8,6 +8,7 @@ mod cfg;
 mod evaluate;
 mod frontier;
 mod function;
+pub mod interpret;
 mod op;
 mod origin;
 mod print;

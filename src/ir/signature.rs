@@ -32,6 +32,16 @@ pub enum ArgumentKind {
     },
 }
 
+impl ArgumentKind {
+    /// The surface that it is bound at.
+    pub fn bti(self) -> Option<u8> {
+        match self {
+            Self::Global { bti } | Self::Image { bti } => Some(bti),
+            _ => None,
+        }
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Argument {
     pub name: String,

@@ -1,0 +1,191 @@
+//! The instructions that compute within one item.
+
+use super::{
+    immediate,
+    opcodes::Meaning,
+    statement::{Statement, excerpt, type_name},
+    translate::Translator,
+};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    ir::{Comparison, Op, Type, Value, Values, Width},
+};
+
+/// The number that Beignet gives the timestamp register.
+const TIMESTAMP_ARF: u32 = 11;
+
+impl Translator<'_, '_> {
+    /// Any instruction with one result that has no file of its own.
+    pub fn arithmetic(&mut self, statement: &Statement) -> Result<()> {
+        let ty = statement.types.first().copied().unwrap_or(Type::U32);
+        let is_dword = matches!(ty, Type::S32 | Type::U32);
+        let value = match statement.opcode.meaning {
+            Meaning::Plain(op) => self.plain(statement, op, ty)?,
+            Meaning::Immediate => self.immediate(statement, ty)?,
+            Meaning::Convert { saturate } => {
+                self.convert(statement, statement.types[1], ty, saturate)?
+            }
+            Meaning::ConvertHalf if statement.opcode.name == "F16TO32" => {
+                self.convert(statement, Type::F16, Type::F32, false)?
+            }
+            Meaning::ConvertHalf => self.convert(statement, Type::F32, Type::F16, false)?,
+            Meaning::Ordered => {
+                self.require(statement, ty.is_float(), ty)?;
+                let mut sides = self.sources(statement, ty)?;
+                for side in &mut sides {
+                    *side = self.emit(Op::Compare(Comparison::Eq), ty, &[*side, *side]);
+                }
+                self.emit(Op::And, Type::Bool, &sides)
+            }
+            Meaning::Upsample => {
+                self.require(statement, ty.is_integer() && ty.width() > Width::Byte, ty)?;
+                let mut halves = self.sources(statement, ty)?;
+                for half in &mut halves {
+                    *half = self.resize(*half, Width::ALL[ty.width() as usize - 1]);
+                }
+                self.emit(Op::Concat, ty, &[halves[1], halves[0]])
+            }
+            Meaning::BitScan { forwards } => {
+                self.require(statement, is_dword, ty)?;
+                let bits = self.read(statement.sources[0], Width::Dword)?;
+                if forwards {
+                    self.emit(Op::FirstBitLow, Type::U32, &[bits])
+                } else {
+                    let (top, zeros) = (self.dword(31), self.emit(Op::LeadingZeros, ty, &[bits]));
+                    self.emit(Op::Sub, ty, &[top, zeros])
+                }
+            }
+            Meaning::Provided(input) => {
+                self.require(statement, ty.is_integer(), ty)?;
+                let value = self.function.input(input, Width::Dword);
+                self.resize(value, ty.width())
+            }
+            Meaning::ReadArf if statement.numbers[0] == TIMESTAMP_ARF => {
+                self.emit(Op::Timestamp, ty, &[])
+            }
+            Meaning::Region if statement.numbers[0] < 8 => {
+                let args = [self.sources(statement, ty)?[0], self.dword(statement.numbers[0])];
+                self.emit(Op::Shuffle, ty, &args)
+            }
+            Meaning::Region => return Err(statement.error("a register has only dwords 0 to 7")),
+            _ => return Err(statement.error("only the timestamp register, arf:11, can be read")),
+        };
+        self.write(statement.destinations[0], value, ty)
+    }
+
+    fn sources(&mut self, statement: &Statement, ty: Type) -> Result<Values> {
+        let mut values = Values::new();
+        self.read_all(&statement.sources, ty.width(), &mut values)?;
+        Ok(values)
+    }
+
+    fn plain(&mut self, statement: &Statement, op: Op, ty: Type) -> Result<Value> {
+        let width = ty.width();
+        let (op, ty) = match op {
+            Op::Mul if ty.is_float() => (Op::LooseMul, ty),
+            Op::And | Op::Or | Op::Xor if ty.is_float() => (op, width.unsigned()),
+            Op::Compare(Comparison::Eq | Comparison::Ne) if ty == Type::Bool => {
+                let sides = self.sources(statement, ty)?;
+                let differ = self.emit(Op::Xor, ty, &sides);
+                let is_equality = op == Op::Compare(Comparison::Eq);
+                return Ok(if is_equality { self.emit(Op::Not, ty, &[differ]) } else { differ });
+            }
+            Op::CountBits if ty.is_integer() => return self.count_bits(statement, width),
+            _ => (op, ty),
+        };
+        let is_allowed = match op {
+            Op::Compare(_) => ty != Type::Bool,
+            // With a signed type the hardware would look for something else.
+            Op::FirstBitHigh => ty == Type::U32,
+            _ => op.takes(ty),
+        };
+        self.require(statement, is_allowed, ty)?;
+        let mut args = Values::new();
+        for (index, &source) in statement.sources.iter().enumerate() {
+            let width = match (op, index) {
+                (Op::Select, 0) => Width::Bool,
+                (Op::Shl | Op::Shr | Op::Asr, 1) => {
+                    self.states[source.register].width.unwrap_or(width).max(Width::Byte)
+                }
+                _ => width,
+            };
+            args.push(self.read(source, width)?);
+        }
+        Ok(if op == Op::Copy { self.copy(args[0], ty) } else { self.emit(op, ty, &args) })
+    }
+
+    /// Only in a fragment is a copy worth an instruction: there every line should show.
+    fn copy(&mut self, value: Value, ty: Type) -> Value {
+        if self.dump.is_partial() { self.emit(Op::Copy, ty, &[value]) } else { value }
+    }
+
+    fn count_bits(&mut self, statement: &Statement, width: Width) -> Result<Value> {
+        let bits = self.read(statement.sources[0], width)?;
+        let low = self.resize(bits, Width::Dword);
+        let count = self.emit(Op::CountBits, Type::U32, &[low]);
+        if width < Width::Qword {
+            return Ok(count);
+        }
+        let high = self.emit(Op::Extract(1), Type::U32, &[bits]);
+        let more = self.emit(Op::CountBits, Type::U32, &[high]);
+        Ok(self.emit(Op::Add, Type::U32, &[count, more]))
+    }
+
+    fn immediate(&mut self, statement: &Statement, ty: Type) -> Result<Value> {
+        let bits = match immediate::half_argument(statement.word) {
+            Some(bits) if ty == Type::F16 && self.numbering.release.is_1_0() => {
+                immediate::parse(bits, Type::U16)
+            }
+            _ => immediate::parse(statement.word, ty),
+        };
+        let Some(bits) = bits else {
+            let message = format!("`{}` is no value of {}", excerpt(statement.word), type_name(ty));
+            return Err(Diagnostic::error(statement.value, message));
+        };
+        Ok(self.function.constant(bits, ty.width()))
+    }
+
+    fn convert(
+        &mut self,
+        statement: &Statement,
+        from: Type,
+        to: Type,
+        saturate: bool,
+    ) -> Result<Value> {
+        self.require(statement, from != Type::Bool && to != Type::Bool, Type::Bool)?;
+        let value = self.read(statement.sources[0], from.width())?;
+        let saturate = saturate && from.is_integer() && to.is_integer();
+        let keeps_bits = from == to
+            || (!saturate && from.width() == to.width() && from.is_integer() && to.is_integer());
+        if keeps_bits {
+            return Ok(self.copy(value, to));
+        }
+        Ok(self.emit(Op::Convert { from, saturate }, to, &[value]))
+    }
+
+    pub fn bitcast(&mut self, statement: &Statement) -> Result<()> {
+        let (to, from) = (statement.types[0], statement.types[1]);
+        self.require(statement, from != Type::Bool && to != Type::Bool, Type::Bool)?;
+        let (to_bytes, from_bytes) = (to.width().bytes() as usize, from.width().bytes() as usize);
+        let (given, taken) =
+            (statement.sources.len() * from_bytes, statement.destinations.len() * to_bytes);
+        if given != taken || given == 0 {
+            let message = format!("the sources have {given} bytes, and the destinations {taken}");
+            return Err(statement.error(message));
+        }
+        let sources = self.sources(statement, from)?;
+        let bits = to.width().unsigned();
+        let results: Values = if to_bytes > from_bytes {
+            let groups = sources.chunks(to_bytes / from_bytes);
+            groups.map(|parts| self.emit(Op::Concat, bits, parts)).collect()
+        } else if to_bytes < from_bytes {
+            let count = from_bytes / to_bytes;
+            let part =
+                |at| self.emit(Op::Extract((at % count) as u8), bits, &[sources[at / count]]);
+            (0..statement.destinations.len()).map(part).collect()
+        } else {
+            sources
+        };
+        self.write_all(statement, &results, to)
+    }
+}

@@ -1,0 +1,178 @@
+//! The statements of one function or fragment, before they are given a meaning.
+
+use super::{
+    cursor::{Cursor, is_word_byte},
+    locate,
+    opcodes::{Directive, Meaning},
+    statement::{self, Registers, Statement},
+};
+use crate::{
+    diagnostic::{Diagnostic, Fix, Result, Span},
+    ir::Width,
+    limits::Limit,
+};
+
+pub struct Dump<'a> {
+    /// Where it starts, with the prefix of its lines.
+    pub start: Cursor<'a>,
+    pub span: Span,
+    pub heading: Option<Statement<'a>>,
+    pub is_ended: bool,
+    /// Whether a register's declaration or a `##` line shows that Beignet printed it.
+    pub is_printed: bool,
+    /// Each `...` among the declarations, or anywhere in a fragment.
+    pub omissions: Vec<Span>,
+    pub registers: Registers<'a>,
+    /// All but the declarations of registers.
+    pub directives: Vec<(Directive, Statement<'a>)>,
+    pub instructions: Vec<Statement<'a>>,
+}
+
+/// Every function in the text, or else its one fragment, or else nothing.
+pub fn parse(text: &str) -> Result<Vec<Dump<'_>>> {
+    let mut dumps: Vec<Dump> = Vec::new();
+    let mut from = 0;
+    while let Some(start) = locate::function(text, from) {
+        let dump = Dump::parse(start, text.len())?;
+        Limit::Kernels.check(dumps.len() as u64 + 1, dump.span)?;
+        from = dump.span.end as usize;
+        dumps.push(dump);
+    }
+    if dumps.is_empty()
+        && let Some((start, end)) = locate::fragment(text)
+    {
+        dumps.push(Dump::parse(start, end)?);
+    }
+    Ok(dumps)
+}
+
+impl<'a> Dump<'a> {
+    fn parse(start: Cursor<'a>, end: usize) -> Result<Self> {
+        let mut dump = Self {
+            start,
+            span: start.span_from(start.at),
+            heading: None,
+            is_ended: false,
+            is_printed: false,
+            omissions: Vec::new(),
+            registers: Registers::default(),
+            directives: Vec::new(),
+            instructions: Vec::with_capacity(32),
+        };
+        let mut cursor = start;
+        while !dump.is_ended && cursor.at < end {
+            match cursor.peek() {
+                Some(b'#') => dump.skip_counts(&mut cursor),
+                Some(b'`') if dump.heading.is_some() && cursor.eat("```") => break,
+                _ if dump.skip_omission(&mut cursor)? => {}
+                _ => {
+                    let statement = statement::parse(&mut cursor, &mut dump.registers)?;
+                    dump.add(statement)?;
+                }
+            }
+            dump.span.end = cursor.at as u32;
+            cursor.skip_blanks();
+        }
+        Ok(dump)
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.heading.as_ref().map_or("fragment", |heading| heading.word)
+    }
+
+    /// Whether registers and results may have their other ends in text that is not here.
+    pub fn is_partial(&self) -> bool {
+        self.heading.is_none() || !self.is_ended || !self.is_printed
+    }
+
+    pub fn first(&self, wanted: Directive) -> Option<&Statement<'a>> {
+        self.directives.iter().find(|(directive, _)| *directive == wanted).map(|found| &found.1)
+    }
+
+    /// Adds a line at the top.
+    pub fn insertion(&self, line: &str) -> Fix {
+        let (at, text) = match &self.heading {
+            Some(heading) => (heading.span.end, format!("\n{line}")),
+            None => (self.span.start, format!("{line}\n")),
+        };
+        Fix { at, replaces: 0, text }
+    }
+
+    /// Skips `## 4 input registers ##`, which tells nothing new, or a comment after one `#`.
+    fn skip_counts(&mut self, cursor: &mut Cursor) {
+        if cursor.take_while(|byte| byte == b'#').len() == 1 {
+            return cursor.skip_line();
+        }
+        let mut ahead = *cursor;
+        loop {
+            ahead.skip_blanks();
+            match ahead.take_while(is_word_byte) {
+                "input" | "output" | "pushed" => {}
+                "register" | "registers" | "block" | "blocks" => self.is_printed = true,
+                word if word.parse::<u32>().is_ok() => {}
+                _ => return,
+            }
+            *cursor = ahead;
+        }
+    }
+
+    fn skip_omission(&mut self, cursor: &mut Cursor) -> Result<bool> {
+        let start = cursor.at;
+        let may_be_one = matches!(cursor.peek(), Some(b'[' | b'<' | b'(' | 0x80..))
+            || cursor.rest().starts_with("..");
+        let marks = ["...", "…", "[...]", "[…]", "(...)", "<snip>", "[snip]"];
+        if !may_be_one || !marks.iter().any(|mark| cursor.eat(mark)) {
+            return Ok(false);
+        }
+        while cursor.eat("..") {}
+        if !cursor.rest().starts_with(".d") {
+            cursor.eat(".");
+        }
+        let span = cursor.span_from(start);
+        if self.heading.is_some() && !self.instructions.is_empty() {
+            let message = "instructions are left out here: paste them all, or remove the \
+                `.decl_function` line to compile the rest as a fragment";
+            return Err(Diagnostic::error(span, message));
+        }
+        self.is_printed = true;
+        self.omissions.push(span);
+        Ok(true)
+    }
+
+    fn add(&mut self, statement: Statement<'a>) -> Result<()> {
+        let count = self.instructions.len() + self.directives.len();
+        Limit::Instructions.check(count as u64 + 1, statement.span)?;
+        match statement.opcode.meaning {
+            Meaning::Directive(Directive::Register) => self.declare(&statement)?,
+            Meaning::Directive(Directive::End) => self.is_ended = true,
+            Meaning::Directive(Directive::Function) if statement.span.start == self.span.start => {
+                if statement.word.is_empty() {
+                    return Err(statement.error("the function has no name"));
+                }
+                self.heading = Some(statement);
+            }
+            Meaning::Directive(Directive::Function) => {
+                return Err(statement.error("the function before this one has no `.end_function`"));
+            }
+            Meaning::Directive(directive) => self.directives.push((directive, statement)),
+            _ => self.instructions.push(statement),
+        }
+        Ok(())
+    }
+
+    fn declare(&mut self, statement: &Statement<'a>) -> Result<()> {
+        let Some(&width) = Width::ALL.iter().rfind(|width| width.name() == statement.modifiers)
+        else {
+            return Err(statement.bad_head("the width must be bool, byte, word, dword or qword"));
+        };
+        let register = &mut self.registers.all[statement.sources[0].register];
+        if register.width.replace(width).is_some_and(|earlier| earlier != width) {
+            let message = format!("%{} is already declared with another width", register.number);
+            return Err(statement.error(message));
+        }
+        register.name = statement.word;
+        register.declaration = statement.span;
+        self.is_printed = true;
+        Ok(())
+    }
+}

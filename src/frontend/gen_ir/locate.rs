@@ -1,0 +1,92 @@
+//! Finds Gen IR among other text.
+
+use super::{
+    cursor::{Cursor, is_blank, is_word_byte},
+    opcodes::Opcode,
+    statement::{split_head, starts_statement},
+};
+
+const HEADING: &str = ".decl_function";
+const LONGEST_PREFIX: usize = 256;
+
+/// The next function that starts at or after `from`.
+pub fn function(text: &str, from: usize) -> Option<Cursor<'_>> {
+    text[from..].match_indices(HEADING).find_map(|(offset, _)| {
+        let at = from + offset;
+        let near = text.ceil_char_boundary(at.saturating_sub(LONGEST_PREFIX)).max(from);
+        let before = &text[near..at];
+        let prefix = before.rsplit(['\n', '\r']).next().unwrap_or(before);
+        if is_quoted(prefix) {
+            return None;
+        }
+        // A sentence that mentions the directive goes on after the next word.
+        let mut after = Cursor::new(text, at + HEADING.len(), "");
+        after.skip_spaces();
+        let name = after.token();
+        after.skip_spaces();
+        let stands_alone = matches!(after.peek(), None | Some(b'\n' | b'\r'));
+        (stands_alone || starts_statement(after) || !name.is_empty() && prefix.trim().is_empty())
+            .then(|| Cursor::new(text, at, prefix.trim_matches(is_blank)))
+    })
+}
+
+/// Whether what follows is commented out, or cited in a sentence.
+fn is_quoted(prefix: &str) -> bool {
+    prefix.ends_with(['`', '"', '\'', '('])
+        || prefix.match_indices("//").any(|(at, _)| !prefix[..at].ends_with(':'))
+}
+
+/// The first statement of text that has no function, and the end of its last line of Gen IR.
+pub fn fragment(text: &str) -> Option<(Cursor<'_>, usize)> {
+    let mut first = None;
+    let (mut start, mut end, mut is_certain) = (0, 0, false);
+    for line in text.split_inclusive(['\n', '\r']) {
+        if let Some(at) = statement_in(line) {
+            let prefix = line[..at].trim_matches(is_blank);
+            first.get_or_insert(Cursor::new(text, start + at, prefix));
+            is_certain |= prefix.is_empty() || line[at..].contains(" %");
+            end = start + line.trim_end().len();
+        }
+        start += line.len();
+    }
+    first.filter(|_| is_certain).map(|first| (first, end))
+}
+
+/// Where a statement, perhaps a misspelt one, starts in a line.
+fn statement_in(line: &str) -> Option<usize> {
+    let mut cursor = Cursor::new(line, 0, "");
+    while cursor.at <= LONGEST_PREFIX {
+        cursor.take_while(|byte| !is_word_byte(byte));
+        let prefix = &line[..cursor.at];
+        let head = cursor.take_while(is_word_byte);
+        if head.is_empty() {
+            return None;
+        }
+        if !head.as_bytes()[0].is_ascii_digit() && is_head(head, cursor) {
+            let last_word = prefix.split_whitespace().next_back();
+            let in_sentence = last_word.is_some_and(|word| word.chars().all(char::is_alphabetic));
+            return (!in_sentence && !is_quoted(prefix)).then_some(prefix.len());
+        }
+    }
+    None
+}
+
+fn is_head(head: &str, mut after: Cursor) -> bool {
+    let (name, suffix) = split_head(head);
+    let end = after.at;
+    after.skip_spaces();
+    let is_spaced = after.at > end;
+    let rest = after.rest();
+    let operand = rest.strip_prefix(['{', '<']).unwrap_or(rest).strip_prefix(['%', '$']);
+    if is_spaced && operand.is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit())) {
+        return name.starts_with("decl_")
+            || !suffix.is_empty()
+            || !name.contains(char::is_lowercase);
+    }
+    head.starts_with(".decl")
+        || (name.len() > 1 && Opcode::named(name).is_some())
+            && (!suffix.is_empty()
+                || name.starts_with('.')
+                || rest.starts_with(['<', '!', '-', '\n', '\r', '&'])
+                || rest.is_empty())
+}

@@ -1,0 +1,319 @@
+//! Loads, stores and atomics: which surface each goes to, and at what address.
+
+use super::{
+    statement::{Operand, Statement},
+    translate::{Source, Translator},
+};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    ir::{
+        Access, ArgumentKind, AtomicOp, Comparison, Edge, Function, Input, Op, Terminator, Type,
+        Value, Values, Width, surface,
+    },
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Space {
+    Global,
+    Local,
+    Constant,
+    Private,
+    Generic,
+    Mixed,
+}
+
+impl Statement<'_> {
+    /// The address space of an access, and the suffix after it.
+    pub fn space(&self) -> Option<(Space, &str)> {
+        let (name, rest) = super::statement::split_head(self.modifiers);
+        let space = match name {
+            "global" => Space::Global,
+            "local" => Space::Local,
+            "constant" => Space::Constant,
+            "private" => Space::Private,
+            "generic" => Space::Generic,
+            "mixed" => Space::Mixed,
+            _ => return None,
+        };
+        Some((space, rest))
+    }
+
+    fn required_space(&self) -> Result<(Space, &str)> {
+        let spaces = "the space must be global, local, constant, private, generic or mixed";
+        self.space().ok_or_else(|| self.bad_head(spaces))
+    }
+}
+
+/// A generic address below this is local.
+const LOCAL_WINDOW: u64 = 1 << 16;
+/// What a fragment's undeclared structure is taken to hold.
+const GUESSED_STRUCTURE_BYTES: u32 = 128;
+
+/// An access, but for its surface and address.
+struct Request {
+    op: Op,
+    ty: Type,
+    data: Values,
+    results: usize,
+}
+
+impl Translator<'_, '_> {
+    fn access_of(&self, statement: &Statement, count: usize) -> Result<(Space, Access)> {
+        let (space, alignment) = statement.required_space()?;
+        let align = match alignment {
+            "aligned" => 4,
+            "unaligned" => 1,
+            _ => return Err(statement.bad_head("the last suffix must be aligned or unaligned")),
+        };
+        self.require(statement, statement.types[0] != Type::Bool, Type::Bool)?;
+        if !(1..=16).contains(&count) {
+            return Err(statement.error("an access has 1 to 16 elements"));
+        }
+        Ok((space, Access { align, volatile: false }))
+    }
+
+    pub fn load(&mut self, statement: &Statement, block: bool) -> Result<()> {
+        let (ty, results) = (statement.types[0], statement.destinations.len());
+        let (space, access) = self.access_of(statement, results)?;
+        let op = if block { Op::BlockLoad } else { Op::Load(access) };
+        self.access(statement, space, &Request { op, ty, data: Values::new(), results })
+    }
+
+    pub fn store(&mut self, statement: &Statement, block: bool) -> Result<()> {
+        let (ty, mut data) = (statement.types[0], Values::new());
+        let (space, access) = self.access_of(statement, statement.sources.len() - 1)?;
+        self.read_all(&statement.sources[1..], ty.width(), &mut data)?;
+        let op = if block { Op::BlockStore } else { Op::Store(access) };
+        self.access(statement, space, &Request { op, ty, data, results: 0 })
+    }
+
+    pub fn atomic(&mut self, statement: &Statement) -> Result<()> {
+        let (space, name) = statement.required_space()?;
+        let op = match name {
+            "INC" => AtomicOp::Inc,
+            "DEC" => AtomicOp::Dec,
+            "ADD" => AtomicOp::Add,
+            "SUB" => AtomicOp::Sub,
+            "AND" => AtomicOp::And,
+            "OR" => AtomicOp::Or,
+            "XOR" => AtomicOp::Xor,
+            "IMIN" | "UMIN" => AtomicOp::Min,
+            "IMAX" | "UMAX" => AtomicOp::Max,
+            "XCHG" => AtomicOp::Exchange,
+            "CMPXCHG" => AtomicOp::CompareExchange,
+            _ => {
+                let message = format!(
+                    "this ATOMIC names no operation (Beignet before 1.3 did not print it): add \
+                     .INC, .DEC, .ADD, .SUB, .AND, .OR, .XOR, .XCHG, .CMPXCHG, .IMIN, .IMAX, .UMIN \
+                     or .UMAX after `ATOMIC.{}`",
+                    super::statement::split_head(statement.modifiers).0
+                );
+                return Err(Diagnostic::error(statement.head, message));
+            }
+        };
+        let mut operands = &statement.sources[1..];
+        if let (Some(surface), [before @ .., last]) = (statement.surface, operands)
+            && before.len() == op.operands()
+            && last.register == surface.register
+        {
+            operands = before;
+        }
+        if operands.len() != op.operands() {
+            let count = ["no value", "one value", "two values"][op.operands()];
+            return Err(statement.error(format!("{name} takes {count} after the address")));
+        }
+        let mut sized = statement.destinations.iter().chain(operands);
+        let width = sized.find_map(|it| self.states[it.register].width).unwrap_or(Width::Dword);
+        let ty = if name.starts_with("IM") { width.signed() } else { width.unsigned() };
+        self.require(statement, Op::Atomic(op).takes(ty), ty)?;
+        let mut data = Values::new();
+        self.read_all(operands, width, &mut data)?;
+        self.access(statement, space, &Request { op: Op::Atomic(op), ty, data, results: 1 })
+    }
+
+    fn access(&mut self, statement: &Statement, space: Space, request: &Request) -> Result<()> {
+        let pointer = statement.sources[0];
+        let is_wide = statement.numbers[..] == [u32::from(surface::ABSOLUTE)];
+        let address = self.read(pointer, if is_wide { Width::Qword } else { Width::Dword })?;
+        let results = match space {
+            Space::Local if is_wide => self.request_local(request, address),
+            Space::Generic | Space::Mixed if is_wide => self.request_generic(request, address),
+            _ if is_wide => {
+                let surface = self.dword(surface::ABSOLUTE.into());
+                self.request(request, surface, address)
+            }
+            _ => {
+                let (surface, offset) = self.place(statement, space, address)?;
+                self.request(request, surface, offset)
+            }
+        };
+        self.write_all(statement, &results, request.ty)
+    }
+
+    fn request(&mut self, request: &Request, surface: Value, address: Value) -> Values {
+        let mut args = Values::from_slice(&[surface, address]);
+        args.extend_from_slice(&request.data);
+        self.emit_many(request.op, request.ty, &args, request.results)
+    }
+
+    fn request_local(&mut self, request: &Request, address: Value) -> Values {
+        let surface = self.dword(surface::LOCAL.into());
+        let offset = self.resize(address, Width::Dword);
+        self.request(request, surface, offset)
+    }
+
+    fn request_generic(&mut self, request: &Request, address: Value) -> Values {
+        let window = self.function.constant(LOCAL_WINDOW, Width::Qword);
+        let is_local = self.emit(Op::Compare(Comparison::Lt), Type::U64, &[address, window]);
+        let [local, absolute, join] = [(); 3].map(|()| self.function.add_block());
+        self.terminate(Terminator::Branch(is_local, [Edge::to(local), Edge::to(absolute)]));
+
+        self.block = local;
+        let args = self.request_local(request, address);
+        self.terminate(Terminator::Jump(Edge { to: join, args }));
+
+        self.block = absolute;
+        let surface = self.dword(surface::ABSOLUTE.into());
+        let args = self.request(request, surface, address);
+        self.terminate(Terminator::Jump(Edge { to: join, args }));
+
+        self.block = join;
+        (0..request.results).map(|_| self.function.add_param(join, request.ty.width())).collect()
+    }
+
+    /// The surface and the offset of an access in 32-bit code.
+    fn place(
+        &mut self,
+        statement: &Statement,
+        space: Space,
+        address: Value,
+    ) -> Result<(Value, Value)> {
+        if let Some(register) = statement.surface {
+            return Ok((self.read(register, Width::Dword)?, address));
+        }
+        let holds_base = self.numbering.release.is_1_0();
+        let bti = match (&statement.numbers[..], space) {
+            ([], Space::Local) => surface::LOCAL.into(),
+            ([], Space::Constant) => surface::CONSTANT.into(),
+            ([], Space::Private) => surface::STACK.into(),
+            (&[bti], _) if is_fixed(bti) => bti,
+            (_, _) if holds_base => return self.place_pointer(statement, address),
+            (&[bti], _) => {
+                self.bound_argument(statement, bti, |bti| ArgumentKind::Global { bti })?;
+                bti
+            }
+            _ => return Err(statement.error("this needs one surface: end it with `bti:N`")),
+        };
+        Ok((self.dword(bti), address))
+    }
+
+    /// Up to 1.0 an address is the pointer itself, and lies in the nearest buffer below it among
+    /// those listed. Release 0.9 lists none.
+    fn place_pointer(&mut self, statement: &Statement, pointer: Value) -> Result<(Value, Value)> {
+        let mut candidates = statement.numbers.clone();
+        if candidates.is_empty() {
+            let kinds = self.function.signature.arguments.iter().map(|argument| argument.kind);
+            let globals = kinds.filter(|kind| matches!(kind, ArgumentKind::Global { .. }));
+            candidates.extend(globals.filter_map(ArgumentKind::bti).map(u32::from));
+        }
+        let mut best: Option<(Value, Value)> = None;
+        for bti in candidates {
+            let index = self.bound_argument(statement, bti, |bti| ArgumentKind::Global { bti })?;
+            let base = self.function.input(Input::Argument { index, offset: 0 }, Width::Dword);
+            let mut place = (self.dword(bti), self.emit(Op::Sub, Type::U32, &[pointer, base]));
+            if let Some((surface, offset)) = best {
+                let is_nearer =
+                    self.emit(Op::Compare(Comparison::Lt), Type::U32, &[place.1, offset]);
+                place.0 = self.emit(Op::Select, Type::U32, &[is_nearer, place.0, surface]);
+                place.1 = self.emit(Op::Select, Type::U32, &[is_nearer, place.1, offset]);
+            }
+            best = Some(place);
+            let count = self.function.insts.len() as u64;
+            crate::limits::Limit::Instructions.check(count, statement.span)?;
+        }
+        best.ok_or_else(|| statement.error("the kernel has no global pointer for this to go to"))
+    }
+
+    /// The argument of this kind that is bound at `bti`. A fragment gains one.
+    pub fn bound_argument(
+        &mut self,
+        statement: &Statement,
+        bti: u32,
+        kind: fn(u8) -> ArgumentKind,
+    ) -> Result<u16> {
+        if let Some(bti) = u8::try_from(bti).ok().filter(|&it| !is_fixed(it.into()) && it != 255) {
+            let arguments = &self.function.signature.arguments;
+            match arguments.iter().position(|argument| argument.kind.bti() == Some(bti)) {
+                Some(index) if arguments[index].kind == kind(bti) => return Ok(index as u16),
+                None if self.dump.heading.is_none() || self.reaches.is_empty() => {
+                    return self.add_argument(statement, format!("surface{bti}"), kind(bti));
+                }
+                _ => {}
+            }
+        }
+        let is_image = matches!(kind(0), ArgumentKind::Image { .. });
+        Err(statement.error(format!(
+            "surface {bti} is not {}: global pointers and images count from 2, in argument order",
+            if is_image { "an image" } else { "a global pointer's" }
+        )))
+    }
+
+    pub fn indirect_move(&mut self, statement: &Statement) -> Result<()> {
+        let ty = statement.types[0];
+        self.require(statement, ty != Type::Bool, ty)?;
+        let (index, start) = self.structure(statement, statement.sources[0])?;
+        let mut offset = self.read(statement.sources[1], Width::Dword)?;
+        let constant = statement.numbers[0].wrapping_add(start.into());
+        if constant != 0 {
+            let constant = self.dword(constant);
+            offset = self.emit(Op::Add, Type::U32, &[offset, constant]);
+        }
+        let value = self.emit(Op::ReadArgument(index), ty, &[offset]);
+        self.write(statement.destinations[0], value, ty)
+    }
+
+    /// The argument that a register is part of, and the part's offset.
+    fn structure(&mut self, statement: &Statement, operand: Operand) -> Result<(u16, u16)> {
+        let number = self.number(operand);
+        match self.states[operand.register].source {
+            Some(Source::Argument { index, offset })
+                if matches!(self.argument_kind(index), ArgumentKind::Value { .. }) =>
+            {
+                Ok((index, offset))
+            }
+            None if self.dump.is_partial() => {
+                let bytes = GUESSED_STRUCTURE_BYTES;
+                let name = format!("structure{number}");
+                let line = format!("decl_input.structure.{bytes} %{number} {name}");
+                let index = self.add_argument(statement, name, ArgumentKind::Value { bytes })?;
+                self.states[operand.register].source = Some(Source::Argument { index, offset: 0 });
+                self.guess_line(operand.span, "the size of this structure", &line);
+                Ok((index, 0))
+            }
+            _ => Err(Diagnostic::error(
+                operand.span,
+                format!("%{number} is not a structure argument"),
+            )),
+        }
+    }
+}
+
+fn is_fixed(bti: u32) -> bool {
+    [surface::CONSTANT, surface::STACK, surface::LOCAL].map(u32::from).contains(&bti)
+}
+
+/// A surface in a register may turn out to be a constant, and then it must be one for offsets.
+pub fn check_surfaces(function: &Function) -> Result<()> {
+    for inst in &function.insts {
+        if matches!(
+            inst.op,
+            Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::BlockLoad | Op::BlockStore
+        ) && function.width(inst.args[1]) == Width::Dword
+            && let Some(bti) = function.as_constant(inst.args[0])
+            && bti >= surface::ABSOLUTE.into()
+        {
+            return Err(Diagnostic::error(inst.origin.span, format!("there is no surface {bti}")));
+        }
+    }
+    Ok(())
+}

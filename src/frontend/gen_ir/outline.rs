@@ -1,0 +1,77 @@
+//! Where things stand in the text, for the editor and for the reducer.
+
+use super::{dump, opcodes::Opcode, release::Numbering, statement::Operand};
+use crate::diagnostic::{Result, Span};
+
+pub struct Outline {
+    pub name: String,
+    pub span: Span,
+    pub registers: Vec<RegisterOutline>,
+    pub instructions: Vec<InstructionOutline>,
+}
+
+pub struct RegisterOutline {
+    pub number: u32,
+    /// Of a special register or an argument, or else empty.
+    pub name: String,
+    /// The whole `.decl` statement, or nowhere.
+    pub declaration: Span,
+    /// Where it is written, or declared to hold an argument.
+    pub definitions: Vec<Span>,
+    pub uses: Vec<Span>,
+}
+
+pub struct InstructionOutline {
+    pub opcode: &'static Opcode,
+    pub span: Span,
+    /// Indices into the registers, each with its place.
+    pub writes: Vec<(usize, Span)>,
+    pub reads: Vec<(usize, Span)>,
+    /// The label that it places, and the one that it may jump to.
+    pub label: Option<u32>,
+    pub target: Option<u32>,
+}
+
+/// Each function of the text, or its fragment. Only the syntax has to be right.
+pub fn outline(text: &str) -> Result<Vec<Outline>> {
+    Ok(dump::parse(text)?.iter().map(outline_of).collect())
+}
+
+fn outline_of(dump: &dump::Dump) -> Outline {
+    let numbering = Numbering::of(dump);
+    let mut registers: Vec<_> = (dump.registers.all.iter())
+        .map(|register| RegisterOutline {
+            number: register.number,
+            name: match numbering.special(register.number) {
+                Some((name, _)) if register.width.is_none() => name.to_owned(),
+                _ => register.name.to_owned(),
+            },
+            declaration: register.declaration,
+            definitions: Vec::new(),
+            uses: Vec::new(),
+        })
+        .collect();
+    for (_, directive) in &dump.directives {
+        for operand in directive.reads() {
+            let register = &mut registers[operand.register.index()];
+            register.definitions.push(operand.span);
+            directive.word.clone_into(&mut register.name);
+        }
+    }
+    let place = |operand: Operand| (operand.register.index(), operand.span);
+    let instructions: Vec<_> = (dump.instructions.iter())
+        .map(|statement| InstructionOutline {
+            opcode: statement.opcode,
+            span: statement.span,
+            writes: statement.destinations.iter().copied().map(place).collect(),
+            reads: statement.reads().map(place).collect(),
+            label: statement.label(),
+            target: statement.target(),
+        })
+        .collect();
+    for instruction in &instructions {
+        instruction.writes.iter().for_each(|&(at, span)| registers[at].definitions.push(span));
+        instruction.reads.iter().for_each(|&(at, span)| registers[at].uses.push(span));
+    }
+    Outline { name: dump.name().to_owned(), span: dump.span, registers, instructions }
+}

@@ -1,0 +1,83 @@
+//! Input that is close to something genplay reads, and what to do about it.
+
+use crate::diagnostic::{Diagnostic, Result, Span};
+
+/// The first bytes of a kind of file, and the advice for it.
+const MAGIC: [(&[&[u8]], &str); 4] = [
+    (
+        &[b"BC\xc0\xde", b"\xde\xc0\x17\x0b"],
+        "this is LLVM bitcode: turn it into text with `llvm-dis kernel.bc`, or give clang `-S`",
+    ),
+    (&[b"\x03\x02\x23\x07", b"\x07\x23\x02\x03"], SPIR_V),
+    (&[b"\xff\xfe", b"\xfe\xff"], "this is UTF-16 text: save it as UTF-8"),
+    (&[b"\x1f\x8b\x08", b"PK\x03\x04"], "this is a compressed file: unpack it first"),
+];
+
+const SPIR_V: &str = "this is SPIR-V: turn the binary into LLVM IR with \
+    `llvm-spirv -r kernel.spv && llvm-dis kernel.bc`";
+
+type Sign = (fn(&str) -> bool, &'static str);
+
+/// A test for one line of a kind of text, and the advice for it.
+pub const SELECTION_IR: Sign = (
+    |line| line.contains("SELECTION IR") || is_selected(line),
+    "this is Beignet's selection IR, which comes after Gen IR: run the program with \
+     OCL_OUTPUT_GEN_IR=1, and paste from `.decl_function` to `.end_function`",
+);
+
+pub const LISTING: Sign = (
+    |line| line.contains("'s disassemble begin") || (is_numbered(line) && line.contains("{ align")),
+    "this is Beignet's assembly listing, which leaves out some of each instruction's bits: paste \
+     the code's bytes, or the Gen IR that OCL_OUTPUT_GEN_IR=1 prints",
+);
+
+pub const SPIR_V_TEXT: Sign =
+    (|line| line.contains("; SPIR-V") || line.contains("OpCapability "), SPIR_V);
+
+pub const OPENCL_C: Sign = (
+    |line| {
+        ["kernel void", "__kernel", "get_global_id(", "get_local_id(", "kernel __attribute__"]
+            .iter()
+            .any(|word| line.contains(word))
+    },
+    "this is OpenCL C: make LLVM IR of it with \
+     `clang -x cl -target spir64 -O2 -S -emit-llvm kernel.cl -o kernel.ll`, and give genplay that",
+);
+
+/// An operand such as `%44<0>:D`.
+fn is_selected(line: &str) -> bool {
+    line.split('%').skip(1).any(|operand| {
+        let region =
+            operand.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
+        region.len() < operand.len() && region.starts_with('<') && region.contains(">:")
+    })
+}
+
+/// A line that starts like `(      17)`.
+fn is_numbered(line: &str) -> bool {
+    let number = line.split_once('(').and_then(|(_, rest)| rest.split_once(')'));
+    number
+        .is_some_and(|(number, _)| number.starts_with(' ') && number.trim().parse::<u32>().is_ok())
+}
+
+pub fn refuse_file(bytes: &[u8]) -> Result<()> {
+    match MAGIC.iter().find(|(starts, _)| starts.iter().any(|start| bytes.starts_with(start))) {
+        Some((_, advice)) => Err(Diagnostic::error(Span::default(), *advice)),
+        None => Ok(()),
+    }
+}
+
+/// Refuses the text at its first line that shows one of the signs.
+pub fn refuse_text(text: &str, signs: &[Sign]) -> Result<()> {
+    let mut start = 0;
+    for line in text.split_inclusive('\n') {
+        if let Some((_, advice)) = signs.iter().find(|(shows, _)| shows(line)) {
+            return Err(Diagnostic::error(
+                Span::new(start..start + line.trim_end().len()),
+                *advice,
+            ));
+        }
+        start += line.len();
+    }
+    Ok(())
+}

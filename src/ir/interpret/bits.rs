@@ -1,0 +1,56 @@
+//! A lane's value, and which of its bits are undefined.
+
+use crate::ir::{Op, Type, Width, evaluate};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Bits {
+    pub value: u64,
+    pub undefined: u64,
+}
+
+impl Bits {
+    pub fn known(value: u64) -> Self {
+        Self { value, undefined: 0 }
+    }
+
+    pub fn unknown(width: Width) -> Self {
+        Self { value: 0, undefined: width.mask() }
+    }
+
+    /// A pure operation, whose result is `width` wide.
+    #[inline]
+    pub fn evaluate(op: Op, ty: Type, width: Width, args: &[Self]) -> Self {
+        let (mut values, mut masks) = ([0; 8], [0; 8]);
+        let mut any = 0;
+        for (index, arg) in args.iter().enumerate() {
+            (values[index], masks[index]) = (arg.value, arg.undefined);
+            any |= arg.undefined;
+        }
+        let Some(value) = evaluate(op, ty, &values[..args.len()]) else {
+            return Self::unknown(width);
+        };
+        if any == 0 {
+            return Self::known(value);
+        }
+        let ([a, b, ..], [of_a, of_b, of_c, ..]) = (values, masks);
+        let moved = |args: &[u64]| evaluate(op, ty, args).unwrap_or(u64::MAX);
+        let undefined = match op {
+            Op::Copy | Op::Not | Op::Xor => any,
+            Op::And => (of_a & of_b) | (of_a & b) | (of_b & a),
+            Op::Or => (of_a & of_b) | (of_a & !b) | (of_b & !a),
+            Op::Extract(_) | Op::Concat | Op::SwapBytes | Op::ReverseBits => {
+                moved(&masks[..args.len()])
+            }
+            Op::Convert { from, saturate: false } if from.is_integer() && ty.is_integer() => {
+                moved(&[of_a])
+            }
+            Op::Shl | Op::Shr | Op::Asr if of_b == 0 => moved(&[of_a, b]),
+            Op::Select if of_a == 0 => moved(&[a, of_b, of_c]),
+            Op::Select => of_b | of_c | (b ^ values[2]),
+            // A carry only goes up.
+            Op::Add | Op::Sub | Op::Mul | Op::Neg if ty.is_integer() => any | any.wrapping_neg(),
+            _ => u64::MAX,
+        };
+        Self { value, undefined: undefined & width.mask() }
+    }
+}

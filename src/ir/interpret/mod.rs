@@ -1,0 +1,253 @@
+//! Runs a function on a launch: the reference that compiled code is compared with.
+//!
+//! Groups run one after another. Within a group, each thread runs until it ends or must wait for
+//! the others. Every bit of a value may be undefined, which is reported when it reaches a store,
+//! an address or a branch.
+
+mod bits;
+mod collective;
+mod order;
+mod step;
+mod storage;
+mod thread;
+
+use self::{order::Turns, storage::Storage, thread::Thread};
+use super::{Def, Function, Input, InstId, Value};
+use crate::{
+    device::{Geometry, Group, Memory},
+    diagnostic::Span,
+    launch::{self, Buffer, Interface, Launch},
+    limits::Limit,
+    options::Simd,
+};
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// For a kernel that fixes no width.
+    pub simd: Simd,
+    /// A step is one instruction in one thread.
+    pub step_limit: u64,
+    /// Runs groups, threads and lanes from the last to the first. A result that changes with this
+    /// is not determined by the kernel.
+    pub reversed: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { simd: Simd::X16, step_limit: Limit::Steps.most(), reversed: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    Undefined,
+    /// Ends the run.
+    Deadlock,
+    /// Ends the run.
+    StepLimit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub buffers: Vec<Buffer>,
+    pub steps: u64,
+    pub faults: Vec<Fault>,
+    /// Whether an access began outside its surface, where it read zeros or wrote nothing.
+    pub has_strayed: bool,
+}
+
+pub fn run(function: &Function, launch: &Launch, settings: Settings) -> launch::Result<Outcome> {
+    let mut interpreter = Interpreter::new(function.clone(), launch, settings)?;
+    interpreter.advance(u64::MAX);
+    Ok(interpreter.finish())
+}
+
+/// All that the threads share.
+struct Machine {
+    simd: u32,
+    is_reversed: bool,
+    geometry: Geometry,
+    group: Group,
+    storage: Storage,
+    turns: Turns,
+    inputs: Vec<(Value, Input)>,
+    steps: u64,
+    faults: Vec<Fault>,
+}
+
+/// A run that can be paused.
+pub struct Interpreter {
+    function: Function,
+    machine: Machine,
+    step_limit: u64,
+    groups_started: u32,
+    threads_started: u32,
+    /// The last one is running.
+    ready: Vec<Thread>,
+    waiting: Vec<Thread>,
+    /// Threads that have ended, kept for their space.
+    spare: Vec<Thread>,
+    is_done: bool,
+}
+
+impl Interpreter {
+    pub fn new(function: Function, launch: &Launch, settings: Settings) -> launch::Result<Self> {
+        launch.validate()?;
+        let simd = u32::from(function.signature.simd.unwrap_or(settings.simd).lanes());
+        let geometry = Geometry::new(launch);
+        let lanes = u64::from(geometry.group(0).threads(simd) * simd);
+        let stack_bytes = lanes * u64::from(function.signature.stack_bytes);
+        let memory = Memory::bind(&Interface::from(&function.signature), launch, stack_bytes)?;
+        let waits = function.insts.iter().any(|inst| collective::waits_for_group(inst.op));
+        let live = function.values.len() as u64 * if waits { lanes } else { simd.into() };
+        let fits = Limit::InterpretedValues.check(live, Span::default());
+        fits.map_err(|refusal| launch::Error(refusal.message))?;
+        let input = |(value, data): (Value, &super::ValueData)| match data.def {
+            Def::Input(input) => Some((value, input)),
+            _ => None,
+        };
+        let machine = Machine {
+            simd,
+            is_reversed: settings.reversed,
+            geometry,
+            group: Group { id: [0; 3], size: [0; 3] },
+            storage: Storage::new(memory),
+            turns: Turns::new(&function),
+            inputs: function.values.iter_enumerated().filter_map(input).collect(),
+            steps: 0,
+            faults: Vec::new(),
+        };
+        Ok(Self {
+            function,
+            machine,
+            step_limit: settings.step_limit,
+            groups_started: 0,
+            threads_started: 0,
+            ready: Vec::new(),
+            waiting: Vec::new(),
+            spare: Vec::new(),
+            is_done: false,
+        })
+    }
+
+    /// Runs about this many more steps, and tells whether the run is over.
+    pub fn advance(&mut self, steps: u64) -> bool {
+        let pause = self.machine.steps.saturating_add(steps);
+        while !self.is_done && self.machine.steps < pause {
+            let Some(thread) = self.ready.last_mut() else {
+                self.find_work();
+                continue;
+            };
+            if self.machine.steps >= self.step_limit {
+                let span = span_at(&self.function, thread);
+                let (unit, group) = (Limit::Steps.unit(), self.machine.group.id);
+                let message = format!(
+                    "stopped at the limit of {} {unit}, in thread {} of group {group:?}",
+                    self.step_limit, thread.number
+                );
+                self.stop(FaultKind::StepLimit, span, message);
+            } else if self.machine.step(&self.function, thread) {
+                self.machine.steps += 1;
+            } else if thread.paths.is_empty() {
+                self.spare.extend(self.ready.pop());
+            } else {
+                self.waiting.extend(self.ready.pop());
+            }
+        }
+        self.is_done
+    }
+
+    /// The share of the groups that have finished, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        let finished = self.groups_started.saturating_sub((!self.is_done).into());
+        f64::from(finished) / f64::from(self.machine.geometry.group_count())
+    }
+
+    pub fn finish(self) -> Outcome {
+        let Machine { storage, steps, faults, .. } = self.machine;
+        Outcome {
+            buffers: storage.memory.buffers(),
+            steps,
+            faults,
+            has_strayed: storage.has_strayed,
+        }
+    }
+
+    fn stop(&mut self, kind: FaultKind, span: Span, message: String) {
+        self.machine.faults.push(Fault { kind, span, message });
+        self.is_done = true;
+    }
+
+    /// Starts a thread, releases those that wait, or starts a group.
+    fn find_work(&mut self) {
+        let machine = &mut self.machine;
+        let (threads, groups) =
+            (machine.group.threads(machine.simd), machine.geometry.group_count());
+        let is_reversed = machine.is_reversed;
+        let next = |started: &mut u32, count: u32| {
+            *started += 1;
+            if is_reversed { count - *started } else { *started - 1 }
+        };
+        if self.threads_started < threads {
+            let mut thread = self.spare.pop().unwrap_or_default();
+            machine.start(&self.function, &mut thread, next(&mut self.threads_started, threads));
+            machine.steps += machine.inputs.len() as u64;
+            self.ready.push(thread);
+        } else if !self.waiting.is_empty() {
+            self.release(threads as usize);
+        } else if self.groups_started < groups {
+            machine.group = machine.geometry.group(next(&mut self.groups_started, groups));
+            // Clearing memory takes time too, which the limit must bound.
+            machine.steps += machine.storage.start_group() as u64 / 1024;
+            self.threads_started = 0;
+        } else {
+            self.is_done = true;
+        }
+    }
+
+    fn release(&mut self, threads: usize) {
+        let place = inst_at(&self.function, &self.waiting[0]);
+        let here = self.waiting.iter().filter(|it| inst_at(&self.function, it) == place).count();
+        let Some(inst) = place.filter(|_| here == threads) else {
+            let group = self.machine.group.id;
+            let message = format!(
+                "only {here} of the {threads} threads of group {group:?} reach this, and wait for the rest"
+            );
+            return self.stop(
+                FaultKind::Deadlock,
+                span_at(&self.function, &self.waiting[0]),
+                message,
+            );
+        };
+        if self.machine.is_reversed {
+            self.waiting.reverse();
+        }
+        collective::run(&self.function.insts[inst], &mut self.waiting, self.machine.group);
+        self.waiting.iter_mut().filter_map(|it| it.paths.last_mut()).for_each(|it| it.index += 1);
+        if !self.machine.is_reversed {
+            self.waiting.reverse();
+        }
+        self.machine.steps += threads as u64;
+        std::mem::swap(&mut self.ready, &mut self.waiting);
+    }
+}
+
+fn inst_at(function: &Function, thread: &Thread) -> Option<InstId> {
+    let path = thread.paths.last()?;
+    function.blocks[path.block].insts.get(path.index).copied()
+}
+
+fn span_at(function: &Function, thread: &Thread) -> Span {
+    match (inst_at(function, thread), thread.paths.last()) {
+        (Some(inst), _) => function.insts[inst].origin.span,
+        (None, Some(path)) => function.blocks[path.block].origin.span,
+        (None, None) => Span::default(),
+    }
+}
