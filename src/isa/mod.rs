@@ -13,6 +13,7 @@ pub mod message;
 mod opcode;
 mod operand;
 mod role;
+pub mod rules;
 mod ternary;
 pub mod text;
 

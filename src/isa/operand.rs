@@ -73,6 +73,10 @@ impl Type {
         if self.is_vector() { 4 } else { self.bytes() }
     }
 
+    pub const fn is_dword(self) -> bool {
+        matches!(self, Self::D | Self::UD)
+    }
+
     pub const fn is_vector(self) -> bool {
         matches!(self, Self::UV | Self::V | Self::VF)
     }
@@ -185,6 +189,10 @@ impl<R> Operand<R> {
 
     pub const fn is_imm(&self) -> bool {
         matches!(self.place, Place::Imm(_))
+    }
+
+    pub fn is_accumulator(&self) -> bool {
+        matches!(self.place, Place::Arf { reg, .. } if reg.kind() == Arf::ACCUMULATOR)
     }
 
     pub fn is_null(&self) -> bool {

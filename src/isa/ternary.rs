@@ -9,6 +9,7 @@ use super::{
     bits::{Reader, Writer},
     codes, decode, encode,
     field::ternary as field,
+    rules::Rule,
 };
 
 /// The region of a source that is not replicated.
@@ -21,9 +22,10 @@ fn unit(ty: Type) -> (u8, u8) {
     if ty == Type::DF { (2, 0b11) } else { (4, 0b1) }
 }
 
-/// Whether the execution mask or a flag ties the result to channel 0.
-pub(super) fn needs_first_channel<R, F>(inst: &Inst<R, F>) -> bool {
-    !inst.exec.no_mask || inst.uses_flag()
+/// The execution mask or a flag ties the result to channel 0, which is the first of its unit.
+pub(super) fn can_widen(scalar: &Inst) -> bool {
+    let is_free = scalar.exec.no_mask && !scalar.uses_flag();
+    is_free || align_to_unit(&mut { scalar.dst }) == 0
 }
 
 /// Takes whole elements off the offset until it starts a unit, and gives their number.
@@ -47,11 +49,11 @@ pub(super) fn widen_scalar(scalar: &Inst) -> Result<Inst> {
     if inst.exec.size != 1 || inst.dst.channels.is_some() {
         return Ok(inst);
     }
+    if !can_widen(scalar) {
+        return Err(Error(Rule::ScalarTernary.to_string()));
+    }
     let (channels, enable) = unit(inst.dst.ty);
     let channel = align_to_unit(&mut inst.dst);
-    if channel != 0 && needs_first_channel(&inst) {
-        return Err(Error("with a flag or the mask, one channel of a three-source instruction must start 16 bytes".into()));
-    }
     inst.exec.size = channels;
     inst.dst.channels = Some(enable << (channel * 4 / channels));
     inst.dst.region = Region::stride(1);

@@ -35,10 +35,6 @@ pub fn respell(original: &Inst) -> Inst {
     inst
 }
 
-fn is_dword(ty: Type) -> bool {
-    matches!(ty, Type::D | Type::UD)
-}
-
 /// A dword type that every operand can take with no change in the result.
 fn common_type(inst: &Inst) -> Option<Type> {
     let [first, second, _] = &inst.src;
@@ -58,7 +54,8 @@ fn common_type(inst: &Inst) -> Option<Type> {
         return inst.cond.is_none().then_some(Type::UD);
     }
     let widens = |source: &Operand| source.is_imm() && matches!(source.ty, Type::W | Type::UW);
-    if !is_dword(inst.dst.ty) || !inst.sources().all(|source| is_dword(source.ty) || widens(source))
+    if !inst.dst.ty.is_dword()
+        || !inst.sources().all(|source| source.ty.is_dword() || widens(source))
     {
         return None;
     }
@@ -76,7 +73,7 @@ fn common_type(inst: &Inst) -> Option<Type> {
             None,
         ) => Some(Type::D),
         // A multiply by a word is the faster one.
-        (Opcode::Mul, None) if is_dword(second.ty) => Some(Type::D),
+        (Opcode::Mul, None) if second.ty.is_dword() => Some(Type::D),
         (Opcode::Shr | Opcode::Asr, None) if !is_negated => Some(first.ty),
         (
             Opcode::Cmp | Opcode::Sel,

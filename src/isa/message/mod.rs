@@ -4,6 +4,7 @@ mod decode;
 mod describe;
 mod encode;
 mod field;
+mod lengths;
 
 use super::{Error, Result, Send, bits::Reader};
 use crate::{table::table, target::Target};

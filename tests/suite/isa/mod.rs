@@ -3,4 +3,5 @@
 mod encoding;
 mod iga;
 mod reference;
+mod rules;
 mod text;
