@@ -30,7 +30,7 @@ pub fn info(shape: &ImageShape) -> [u32; 5] {
 
 /// The offset of a texel's first byte, if it is inside the image.
 pub fn texel_offset(shape: &ImageShape, at: [i32; 3]) -> Option<usize> {
-    let used = shape.dimensions() + usize::from(shape.layers.is_some());
+    let used = shape.coordinates();
     let index =
         at.into_iter().zip(shape.extent()).take(used).try_rfold(0, |index, (at, size)| {
             let at = u32::try_from(at).ok().filter(|&at| at < size)?;

@@ -77,7 +77,7 @@ impl Real {
         cos(a) => libm::cos(a);
         log2(a) => libm::log2(a);
         exp2(a) => libm::exp2(a);
-        pow(a, b) => libm::pow(a, b);
+        pow(a, b) => libm::pow(a.abs(), b);
         floor(a) => libm::floor(a);
         ceil(a) => libm::ceil(a);
         trunc(a) => libm::trunc(a);

@@ -139,6 +139,11 @@ impl ImageShape {
         1 + usize::from(self.height.is_some()) + usize::from(self.depth.is_some())
     }
 
+    /// The coordinates that name a texel.
+    pub fn coordinates(&self) -> usize {
+        self.dimensions() + usize::from(self.layers.is_some())
+    }
+
     /// The texels along each coordinate.
     pub fn extent(&self) -> [u32; 3] {
         let mut sizes = [self.height, self.depth, self.layers].into_iter().flatten();

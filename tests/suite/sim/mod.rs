@@ -1,1 +1,3 @@
-//! Tests.
+//! The simulator, launches and the device model.
+
+mod beignet;

@@ -1,0 +1,128 @@
+//! What a run shows to be wrong.
+
+use std::fmt::{self, Write};
+
+use serde::Serialize;
+
+use super::cells::lanes_of;
+use crate::table::table;
+
+/// A run reports no more findings than this, and a finding names no more threads.
+const MOST: usize = 64;
+
+table! {
+    /// A row is the name, and whether it makes the run fail.
+    #[derive(Serialize)]
+    #[serde(into = "&str")]
+    pub enum FindingKind: (&'static str, bool) {
+        Race => ("race", true),
+        Undefined => ("undefined", true),
+        /// Reported by the compiler's check of its schedule, never by a run.
+        Dependency => ("dependency", true),
+        /// No thread can go on, or the run reached its step limit.
+        Deadlock => ("deadlock", true),
+        OutOfBounds => ("out-of-bounds", false),
+        Rule => ("rule", true),
+    }
+}
+
+impl FindingKind {
+    pub const fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    pub const fn is_fault(self) -> bool {
+        self.row().1
+    }
+}
+
+impl From<FindingKind> for &str {
+    fn from(kind: FindingKind) -> Self {
+        kind.name()
+    }
+}
+
+/// The message describes the first occurrence. Later ones at the same instructions add their
+/// threads and lanes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub message: String,
+    /// Byte offsets in the code: where it showed, and then where it came from.
+    pub instructions: Vec<u32>,
+    pub threads: Vec<u32>,
+    pub lanes: Vec<u32>,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.kind.name(), self.message)
+    }
+}
+
+/// Where a finding occurred.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub instructions: &'a [u32],
+    pub threads: &'a [u32],
+    /// A bit for each lane.
+    pub lanes: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct Findings(pub Vec<Finding>);
+
+impl Findings {
+    pub fn report(&mut self, kind: FindingKind, site: Site, message: impl FnOnce() -> String) {
+        let is_same = |it: &Finding| it.kind == kind && it.instructions == site.instructions;
+        match self.0.iter().position(is_same) {
+            Some(index) => self.0[index].extend(site),
+            // Findings that are not faults must not crowd out those that are.
+            None if self.0.iter().filter(|it| it.kind == kind).count() < MOST => {
+                self.add(kind, site, message());
+            }
+            None => {}
+        }
+    }
+
+    /// Adds a finding that is merged with no other, and that no limit keeps out.
+    pub fn add(&mut self, kind: FindingKind, site: Site, message: String) {
+        let instructions = site.instructions.to_vec();
+        let mut finding = Finding { kind, message, instructions, threads: vec![], lanes: vec![] };
+        finding.extend(site);
+        self.0.push(finding);
+    }
+}
+
+impl Finding {
+    fn extend(&mut self, site: Site) {
+        let insert = |list: &mut Vec<u32>, value| {
+            if let (Err(place), true) = (list.binary_search(&value), list.len() < MOST) {
+                list.insert(place, value);
+            }
+        };
+        site.threads.iter().for_each(|&thread| insert(&mut self.threads, thread));
+        lanes_of(site.lanes).for_each(|lane| insert(&mut self.lanes, lane as u32));
+    }
+}
+
+/// Shows a mask as "lane 3" or "lanes 0, 4–15".
+pub struct LaneList(pub u32);
+
+impl fmt::Display for LaneList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0.count_ones() == 1 { "lane" } else { "lanes" })?;
+        let firsts = lanes_of(self.0 & !(self.0 << 1));
+        let lasts = lanes_of(self.0 & !(self.0 >> 1));
+        for (index, (first, last)) in firsts.zip(lasts).enumerate() {
+            if index > 0 {
+                f.write_char(',')?;
+            }
+            write!(f, " {first}")?;
+            if last > first {
+                write!(f, "–{last}")?;
+            }
+        }
+        Ok(())
+    }
+}
