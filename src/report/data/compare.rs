@@ -24,6 +24,8 @@ answers! {
         pub total: u32,
         /// The pairs that differ by more than the numbers of their registers.
         pub differences: Vec<u32>,
+        /// For each row on the left, the index of its pair.
+        pub pair_of_row: Vec<u32>,
     }
 
     pub struct Pair {

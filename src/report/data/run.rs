@@ -90,8 +90,9 @@ answers! {
     pub struct ImageForm {
         pub format: String,
         pub width: u32,
-        pub height: u32,
-        pub depth: u32,
+        pub height: Option<u32>,
+        pub depth: Option<u32>,
+        pub layers: Option<u32>,
     }
 
     pub struct Progress {

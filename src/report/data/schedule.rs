@@ -68,8 +68,10 @@ answers! {
 
     pub struct Node {
         pub row: u32,
-        /// Cut to fit `rect`.
+        /// The opcode and the registers, which fit `rect`.
         pub text: String,
+        /// The whole instruction.
+        pub title: String,
         pub line: Option<u32>,
         pub rect: Rect,
         pub critical: bool,

@@ -35,6 +35,8 @@ answers! {
         /// The text of a launch file.
         pub launch: Option<String>,
         pub order: Option<u32>,
+        /// The text of a file of expected results.
+        pub expected: Option<String>,
         /// The page's own name for the view on show.
         pub view: Option<String>,
         pub selection: Option<Selection>,

@@ -48,6 +48,7 @@ answers! {
     }
 
     /// The outcome of a compilation. After a failed one, the views still answer for the last good one.
+    #[derive(Default)]
     pub struct Summary {
         pub problems: Vec<Problem>,
         /// Sentences that say what was recognised, skipped and guessed.
@@ -76,6 +77,8 @@ answers! {
         pub figures: Figures,
         /// In order. The last is always "binary", and foreign code has no other.
         pub stages: Vec<Stage>,
+        /// The source lines that make code, in order.
+        pub lines: Vec<u32>,
         pub hash: String,
         /// False for bare machine code, which says nothing of its arguments.
         pub runnable: bool,
@@ -134,5 +137,15 @@ answers! {
         /// Of a register; empty for an opcode.
         pub definitions: Vec<Place>,
         pub uses: Vec<Place>,
+    }
+}
+
+impl Level {
+    pub const fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Internal => "internal error",
+        }
     }
 }

@@ -1,0 +1,135 @@
+//! The commands that make code and show it.
+
+use genplay::report::{
+    BINARY, Care, Compilation,
+    data::{
+        binary::{Export, ExportRequest},
+        listing::Row,
+        schedule::TimelineRequest,
+    },
+    escape, share,
+};
+use serde_json::json;
+
+use crate::{
+    job::Job,
+    terminal::{self, Failure, Result},
+};
+
+pub fn compile(job: &Job) -> Result<()> {
+    let reading = job.read(job.target()?)?;
+    if !reading.is_ir() && job.link.is_none() {
+        return Err(Failure::Refused(
+            "this is machine code already; show it with `genplay disasm`".into(),
+        ));
+    }
+    let shows_stages = matches!(job.arguments.emit.as_deref(), Some("ir" | "selection" | "json"));
+    emit(job, &job.compile(reading, if shows_stages { Care::Explained } else { Care::Fast })?)
+}
+
+/// The input's machine code. A link to IR has the code that it pinned, or else today's.
+fn machine_code(job: &Job) -> Result<Compilation> {
+    if let Some(pinned) = job.pinned()? {
+        terminal::say(
+            "note",
+            "this is the code that the link pinned; `genplay compile` gives today's",
+        );
+        return Ok(pinned);
+    }
+    let reading = job.read(job.target()?)?;
+    if reading.is_ir() && job.link.is_none() {
+        return Err(Failure::Refused(
+            "this is IR, not machine code; give it to `genplay compile`".into(),
+        ));
+    }
+    let code = job.compile(reading, Care::Fast)?;
+    for row in code.rows(BINARY, 0, u32::MAX)?.rows {
+        for fault in &row.faults {
+            terminal::say("warning", &format!("at {:#x}: {fault}", code.offset_of(row.index)));
+        }
+    }
+    Ok(code)
+}
+
+pub fn disassemble(job: &Job) -> Result<()> {
+    emit(job, &machine_code(job)?)
+}
+
+pub fn assemble(job: &Job) -> Result<()> {
+    let output = job.arguments.output.as_deref().ok_or_else(|| terminal::usage("give -o FILE"))?;
+    terminal::write(Some(output), machine_code(job)?.code())
+}
+
+/// Input that does not compile still gets its link, since that may be the bug to show.
+pub fn link(job: &Job) -> Result<()> {
+    let reading = job.read(job.target()?);
+    let kernel = reading.as_ref().ok().and_then(|reading| job.kernel(reading));
+    let code = reading.and_then(|reading| job.compile(reading, Care::Fast));
+    if job.text.string.trim().is_empty() || (code.is_err() && job.arguments.pin) {
+        return code.map(drop);
+    }
+    let link = share::to_link(job.state(kernel)?, code.as_ref().ok(), job.arguments.pin)?;
+    let url = link.to_url(&job.arguments.base).map_err(|error| error.to_string())?;
+    terminal::write(None, escape::lines(&url).as_bytes())?;
+    code.map(drop)
+}
+
+fn emit(job: &Job, code: &Compilation) -> Result<()> {
+    let (output, block) = (job.arguments.output.as_deref(), job.arguments.block);
+    let export =
+        |format| code.export(&ExportRequest { format, stage: None, block }).map(|file| file.text);
+    let text = match job.arguments.emit.as_deref() {
+        Some("bin") => return terminal::write_binary(output, code.code()),
+        Some("json") => return terminal::write_json(output, &everything(code, block)?),
+        Some("ir") => {
+            let last = code.describe().stages.into_iter().rfind(|stage| !stage.machine);
+            stage_text(code, &last.ok_or("machine code has no IR".to_owned())?.id)?
+        }
+        Some("selection") => stage_text(code, "selection")?,
+        Some("image") => export(Export::Image)?,
+        Some("dot") => export(Export::Dot)?,
+        Some("svg") => export(Export::Svg)?,
+        _ => code.assembly(),
+    };
+    terminal::write(output, text.as_bytes())
+}
+
+/// The rows of a stage; machine instructions stand under their source lines.
+fn stage_text(code: &Compilation, stage: &str) -> Result<String> {
+    let is_machine = code.listing(stage)?.is_machine();
+    let lines = |row: Row| {
+        let text: String = row.tokens.into_iter().map(|token| token.text).collect();
+        let source = row.line.zip(row.source).filter(|_| is_machine);
+        [
+            row.label.map(|label| format!("{label}:")),
+            source.map(|(line, source)| format!("  // {line}: {source}")),
+            Some(if is_machine { format!("  {text}") } else { text }),
+        ]
+    };
+    let lines = code.rows(stage, 0, u32::MAX)?.rows.into_iter().flat_map(lines).flatten();
+    Ok(lines.map(|line| escape::line(&line) + "\n").collect())
+}
+
+/// What the page's main views show.
+fn everything(code: &Compilation, block: Option<u32>) -> Result<impl serde::Serialize> {
+    #[derive(serde::Serialize)]
+    struct Views<Rest> {
+        selection: Option<Vec<Row>>,
+        binary: Vec<Row>,
+        #[serde(flatten)]
+        rest: Rest,
+    }
+
+    let rows = |stage| code.rows(stage, 0, u32::MAX).map(|rows| rows.rows);
+    let (block, graph) = code.whole_graph(BINARY, block)?;
+    let timeline = TimelineRequest { stage: BINARY.into(), block, start: 0, count: u32::MAX };
+    let rest = json!({
+        "version": genplay::VERSION,
+        "code": code.describe(),
+        "flow": code.flow(BINARY)?,
+        "block": block,
+        "graph": graph,
+        "timeline": code.timeline(&timeline)?,
+    });
+    Ok(Views { selection: rows("selection").ok(), binary: rows(BINARY)?, rest })
+}

@@ -1,0 +1,253 @@
+//! The input with its target, options and launch, from the flags and from any link.
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    path::Path,
+    rc::Rc,
+};
+
+use genplay::{
+    diagnostic::Diagnostic,
+    launch::{Expected, KernelImage, Launch},
+    limits::Limit,
+    link::Link,
+    options::{Options, Simd},
+    report::{
+        Care, Compilation, Reading,
+        data::{
+            share::{Shared, State},
+            source::{Input, InputKind},
+        },
+        reading, share,
+        text::Text,
+    },
+    target::Target,
+};
+
+use crate::{
+    arguments::Arguments,
+    terminal::{self, Failure, Result},
+};
+
+pub struct Job {
+    pub arguments: Arguments,
+    /// What messages call the input.
+    name: String,
+    pub text: Rc<Text>,
+    /// What a link brought, with its input's text moved to `text`.
+    pub link: Option<Shared>,
+    target: Option<Target>,
+    pub options: Options,
+    pub launch: Option<Launch>,
+    pub expected: Option<Expected>,
+    pub order: Option<u32>,
+}
+
+/// Reads one byte more than `most`, so that an endless stream ends in a refusal.
+fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    let source: io::Result<Box<dyn Read>> = match path == Path::new("-") {
+        true => Ok(Box::new(io::stdin())),
+        false => File::open(path).map(|file| Box::new(file) as _),
+    };
+    let read = source.and_then(|source| source.take(most + 1).read_to_end(&mut bytes));
+    match read.map_err(|error| format!("cannot read {}: {error}", path.display()))? as u64 {
+        length if length > most => {
+            Err(format!("{} is past the limit of {most} bytes of input", path.display()).into())
+        }
+        _ => Ok(bytes),
+    }
+}
+
+/// A launch or expected results, from a file or else from the link.
+fn read_json<T>(
+    path: Option<&Path>,
+    linked: Option<&String>,
+    parse: fn(&str) -> genplay::launch::Result<T>,
+) -> Result<Option<T>> {
+    // Hex takes two characters for a byte, and the rest of the file needs room too.
+    let most = 3 * Limit::Buffers.most();
+    let parsed = match path {
+        Some(path) => parse(&String::from_utf8_lossy(&read_file(path, most)?))
+            .map(Some)
+            .map_err(|error| format!("{}: {error}", path.display())),
+        None => linked
+            .map(|text| parse(text))
+            .transpose()
+            .map_err(|error| format!("in the link: {error}")),
+    };
+    Ok(parsed?)
+}
+
+/// The input's name, and its text or the link that it is.
+fn read_input(input: &Path) -> Result<(String, std::result::Result<Shared, String>)> {
+    let typed = input.to_string_lossy();
+    let is_link =
+        (typed.contains("://") || typed.starts_with('#') || Link::recognise(&typed).is_some())
+            && !input.exists();
+    let (name, link) = if is_link {
+        ("link".into(), Link::from_url(&typed))
+    } else {
+        let name = if typed == "-" { "stdin".into() } else { typed.into_owned() };
+        let text = reading::text_of(read_file(input, Limit::Input.most())?);
+        let text = text.map_err(|error| format!("{name}: {error}"))?;
+        match Link::recognise(&text) {
+            Some(link) => (name, link),
+            None => return Ok((name, Err(text))),
+        }
+    };
+    Ok((name, Ok(share::from_link(link.map_err(|error| error.to_string())?)?)))
+}
+
+impl Job {
+    /// A flag overrides what a link says.
+    pub fn new(arguments: Arguments) -> Result<Self> {
+        let (name, content) = read_input(Path::new(&arguments.input))?;
+        let (text, link) = match content {
+            Ok(mut link) => (std::mem::take(&mut link.state.input.text), Some(link)),
+            Err(text) => (text, None),
+        };
+        let state = link.as_ref().map(|link| &link.state);
+        let choices = state.map(|state| state.input.choices()).transpose()?;
+        let mut options = choices.map(|(_, options)| options).unwrap_or_default();
+        options.simd = arguments.simd.or(options.simd);
+        for (key, value) in &arguments.settings {
+            options.set(key, value)?;
+        }
+        Ok(Self {
+            name: genplay::report::escape::line(&name),
+            text: Rc::new(Text::new(text)),
+            target: arguments.target.or(choices.map(|(target, _)| target)),
+            options,
+            launch: read_json(
+                arguments.launch.as_deref(),
+                state.and_then(|it| it.launch.as_ref()),
+                Launch::from_json,
+            )?,
+            expected: read_json(
+                arguments.expect.as_deref(),
+                state.and_then(|it| it.expected.as_ref()),
+                Expected::from_json,
+            )?,
+            order: arguments.order.or(state.and_then(|state| state.order)),
+            link,
+            arguments,
+        })
+    }
+
+    pub fn refuse(&self, diagnostic: &Diagnostic) -> Failure {
+        terminal::diagnose(&self.name, &self.text, diagnostic);
+        Failure::Reported
+    }
+
+    /// Only a kernel image can do without.
+    pub fn target(&self) -> Result<Target> {
+        let of_image = || KernelImage::from_json(&self.text.string).map(|image| image.target);
+        match self.target {
+            Some(target) => Ok(target),
+            None if self
+                .text
+                .string
+                .trim_start_matches('\u{feff}')
+                .trim_start()
+                .starts_with("{")
+                && self.text.string.contains("\"target\"") =>
+            {
+                Ok(of_image().map_err(|error| format!("{}: {error}", self.name))?)
+            }
+            None => Err(terminal::usage(
+                "give --target T; only a link or a kernel image brings its own",
+            )),
+        }
+    }
+
+    pub fn launch(&self) -> Result<&Launch> {
+        self.launch.as_ref().ok_or_else(|| terminal::usage("give --launch FILE"))
+    }
+
+    /// Reads the input, and prints its warnings.
+    pub fn read(&self, target: Target) -> Result<Reading> {
+        let reading =
+            Reading::new(self.text.clone(), target).map_err(|error| self.refuse(&error))?;
+        for warning in &reading.warnings {
+            terminal::diagnose(&self.name, &self.text, warning);
+        }
+        Ok(reading)
+    }
+
+    /// The kernel that a flag or the link names.
+    fn named_kernel(&self) -> Option<&str> {
+        self.arguments.kernel.as_deref().or(self.link.as_ref()?.state.input.kernel.as_deref())
+    }
+
+    /// A link's or a launch's name need not match where the input has one kernel, which may be a
+    /// nameless fragment.
+    pub fn kernel(&self, reading: &Reading) -> Option<&str> {
+        let names = reading.kernels();
+        let launched =
+            self.launch.as_ref().map(|launch| &*launch.kernel).filter(|name| !name.is_empty());
+        let implied = self.named_kernel().or(launched).filter(|_| names.len() > 1);
+        let kernel = self.arguments.kernel.as_deref().or(implied);
+        if let (None, [first, _, ..]) = (kernel, &names[..]) {
+            terminal::say(
+                "note",
+                &format!("of {} kernels this is {first}; choose with --kernel", names.len()),
+            );
+        }
+        kernel
+    }
+
+    pub fn compile(&self, reading: Reading, care: Care) -> Result<Compilation> {
+        let (target, kernel) = (self.target()?, self.kernel(&reading));
+        let code = reading
+            .compile(kernel, target, self.options, care)
+            .map_err(|error| self.refuse(&error))?;
+        if code.kind == InputKind::KernelImage && code.target != target {
+            terminal::say(
+                "warning",
+                &format!("the kernel image is for {}, not {target}", code.target),
+            );
+        }
+        if let Some(warning) = code.options.undo.warning() {
+            terminal::say("note", warning);
+        }
+        let is_as_linked = |link: &&Shared| {
+            link.state.input.choices() == Ok((target, self.options))
+                && self.arguments.kernel.is_none()
+        };
+        if let Some(link) = self.link.as_ref().filter(is_as_linked) {
+            terminal::say("note", &share::agreement(&link.provenance, Some(&code)).sentence);
+        }
+        Ok(code)
+    }
+
+    /// The code that a link has pinned.
+    pub fn pinned(&self) -> Result<Option<Compilation>> {
+        let Some(text) = self.link.as_ref().and_then(|link| link.pinned.clone()) else {
+            return Ok(None);
+        };
+        let image =
+            KernelImage::from_json(&text).map_err(|error| format!("in the link: {error}"))?;
+        Ok(Some(Compilation::of_image(Rc::new(Text::new(text)), image)))
+    }
+
+    /// All of the job, as the page would hold it.
+    pub fn state(&self, kernel: Option<&str>) -> Result<State> {
+        let linked = self.link.as_ref().map(|link| &link.state);
+        Ok(State {
+            input: Input {
+                text: self.text.string.clone(),
+                target: self.target()?.name.into(),
+                kernel: kernel.or(self.named_kernel()).map(String::from),
+                simd: self.options.simd.map(Simd::lanes),
+                settings: self.options.settings(),
+            },
+            launch: self.launch.as_ref().map(Launch::to_json),
+            order: self.order,
+            expected: self.expected.as_ref().map(Expected::to_json),
+            view: linked.and_then(|state| state.view.clone()),
+            selection: linked.and_then(|state| state.selection.clone()),
+        })
+    }
+}

@@ -1,0 +1,112 @@
+//! A run in slices: the simulator first, and then the interpreter to compare it with.
+
+use super::{
+    Compilation, Result,
+    data::run::{Finding, Progress, Reference, RunRequest},
+    outcome::Outcome,
+    results::Results,
+};
+use crate::{
+    ir::interpret::{self, FaultKind, Interpreter},
+    launch::{Expected, Launch},
+    options::Simd,
+    sim,
+};
+
+/// Instructions in one slice, which takes some tens of milliseconds.
+const SLICE: u64 = 100_000;
+
+pub struct Execution {
+    pub launch: Launch,
+    pub settings: sim::Settings,
+    simulator: sim::Run,
+    is_simulated: bool,
+    /// Until it has given the reference.
+    interpreter: Option<Interpreter>,
+    reference: Result<(Reference, Expected)>,
+    results: Option<Results>,
+}
+
+impl RunRequest {
+    pub fn parse(&self) -> Result<(Launch, Option<Expected>)> {
+        let launch = Launch::from_json(&self.launch).map_err(|error| error.0)?;
+        let expected = self.expected.as_deref().map(Expected::from_json).transpose();
+        Ok((launch, expected.map_err(|error| error.0)?))
+    }
+}
+
+impl Execution {
+    pub fn start(code: &Compilation, request: &RunRequest) -> Result<Self> {
+        let (image, (launch, expected)) = (code.image()?, request.parse()?);
+        let settings = sim::Settings { order: request.order.map(u64::from), ..Default::default() };
+        let simulator = sim::Run::new(image, &launch, &settings).map_err(|error| error.0)?;
+        let simd = Simd::try_from(u32::from(image.simd)).unwrap_or(Simd::X16);
+        let interpret = |function| {
+            Interpreter::new(function, &launch, interpret::Settings { simd, ..Default::default() })
+        };
+        let (interpreter, reference) = match (expected, code.function().cloned().map(interpret)) {
+            (Some(expected), _) => (None, Ok((Reference::Expected, expected))),
+            (None, Some(Ok(interpreter))) => (Some(interpreter), Err(String::new())),
+            (None, Some(Err(error))) => (None, Err(error.0)),
+            (None, None) => {
+                (None, Err("there is no IR to interpret, and no expected results".into()))
+            }
+        };
+        Ok(Self {
+            launch,
+            settings,
+            simulator,
+            is_simulated: false,
+            interpreter,
+            reference,
+            results: None,
+        })
+    }
+
+    pub fn advance(&mut self, code: &Compilation) -> Progress {
+        self.is_simulated = self.is_simulated || self.simulator.advance(SLICE);
+        let is_simulated = self.is_simulated;
+        if let Some(interpreter) = self.interpreter.take_if(|it| is_simulated && it.advance(SLICE))
+        {
+            self.reference = reference(interpreter.finish());
+        }
+        if self.is_simulated && self.interpreter.is_none() && self.results.is_none() {
+            let outcome = Outcome::from(self.simulator.outcome()).after(code.dependency_findings());
+            let findings = outcome.findings.iter().map(|it| finding(code, it)).collect();
+            let threads = self.simulator.threads();
+            self.results =
+                Some(Results::new(&outcome, findings, threads, &self.launch, &self.reference));
+        }
+        let simulated = self.simulator.progress();
+        Progress {
+            issued: self.simulator.issued() as f64,
+            fraction: self
+                .interpreter
+                .as_ref()
+                .map_or(simulated, |it| simulated.midpoint(it.progress())),
+            result: self.results.as_ref().map(|results| results.summary.clone()),
+        }
+    }
+
+    pub fn results(&self) -> Result<&Results> {
+        self.results.as_ref().ok_or_else(|| "the run has not ended".into())
+    }
+}
+
+/// A run that the interpreter could not finish is nothing to compare with.
+fn reference(outcome: interpret::Outcome) -> Result<(Reference, Expected)> {
+    match outcome.faults.into_iter().find(|fault| fault.kind != FaultKind::Undefined) {
+        Some(fault) => Err(format!("the interpreter did not finish: {}", fault.message)),
+        None => Ok((Reference::Interpreter, Expected::exactly(&outcome.buffers))),
+    }
+}
+
+fn finding(code: &Compilation, finding: &sim::Finding) -> Finding {
+    Finding {
+        kind: finding.kind.name().into(),
+        message: finding.message.clone(),
+        rows: finding.instructions.iter().map(|&offset| code.row_at(offset)).collect(),
+        threads: finding.threads.clone(),
+        lanes: finding.lanes.clone(),
+    }
+}

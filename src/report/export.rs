@@ -1,0 +1,56 @@
+//! A compilation as files.
+
+use super::{
+    BINARY, Compilation, Result,
+    data::{
+        binary::{Export, ExportRequest},
+        schedule::{Graph, GraphRequest},
+        share::File,
+    },
+    escape, picture, schedule,
+};
+use crate::isa::{self, text};
+
+/// Machine code as text that reads back, an instruction to a line.
+pub fn hex_lines(mut code: &[u8]) -> String {
+    let mut text = String::new();
+    while !code.is_empty() {
+        let (line, rest) = code.split_at(isa::length(code).min(code.len()));
+        let bytes: Vec<_> = line.iter().map(|byte| hex::encode([*byte])).collect();
+        text += &(bytes.join(" ") + "\n");
+        code = rest;
+    }
+    text
+}
+
+impl Compilation {
+    pub fn assembly(&self) -> String {
+        text::listing(self.code(), self.target)
+    }
+
+    /// The whole graph of a block, which by default is the largest, with the block's number.
+    pub fn whole_graph(&self, stage: &str, block: Option<u32>) -> Result<(u32, Graph)> {
+        let listing = self.listing(stage)?;
+        let block = block.unwrap_or_else(|| schedule::main_block(listing));
+        let request = GraphRequest { stage: stage.into(), block, expanded: Vec::new(), all: true };
+        Ok((block, self.graph(&request)?))
+    }
+
+    pub fn export(&self, request: &ExportRequest) -> Result<File> {
+        let draw = |draw: fn(&str, &Graph) -> String| -> Result<String> {
+            let stage = request.stage.as_deref().unwrap_or(BINARY);
+            let (block, graph) = self.whole_graph(stage, request.block)?;
+            Ok(draw(&format!("{} on {}, block {block}", self.name(), self.target), &graph))
+        };
+        let (extension, media_type, text) = match request.format {
+            Export::Assembly => ("asm", "text/plain", self.assembly()),
+            Export::Hex => ("hex", "text/plain", hex_lines(self.code())),
+            Export::Image => ("json", "application/json", escape::json(&self.image()?.to_json())),
+            Export::Svg => ("svg", "image/svg+xml", draw(picture::svg)?),
+            Export::Dot => ("dot", "text/vnd.graphviz", draw(picture::dot)?),
+        };
+        let stem = self.name().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
+        let name = format!("{stem:.64}.{}.{extension}", self.target);
+        Ok(File { name, media_type: media_type.into(), text })
+    }
+}

@@ -1,0 +1,176 @@
+//! One instruction of the binary: its bits, its operands' bytes, and edits to it.
+
+use super::{
+    Compilation, Result,
+    data::{
+        binary::{Edit, Field, Instruction, OperandRegion},
+        listing::{Role, Token},
+    },
+    escape, export,
+    listing::{self, Binary},
+    registers,
+};
+use crate::{
+    isa::{
+        self, Decoded, GRF_BYTES, GRF_COUNT, Inst, Operand, Place, Region,
+        footprint::{Through, Unit},
+    },
+    launch::KernelImage,
+    target::Target,
+};
+
+/// The hardware rules that an instruction breaks, or why it cannot be decoded.
+pub fn faults(decoded: &Decoded, target: Target) -> Vec<String> {
+    match &decoded.inst {
+        Ok(inst) => isa::rules::check(inst, target).iter().map(ToString::to_string).collect(),
+        Err(reason) => vec![format!("It cannot be decoded: {reason}.")],
+    }
+}
+
+fn fields(_bytes: &[u8], _target: Target) -> Vec<Field> {
+    Vec::new()
+}
+
+fn parse_number(text: &str) -> Option<u128> {
+    let text = text.trim().to_ascii_lowercase().replace('_', "");
+    let prefixed = |(prefix, radix)| Some((text.strip_prefix(prefix)?, radix));
+    let (digits, radix) =
+        [("0x", 16), ("0b", 2)].into_iter().find_map(prefixed).unwrap_or((&text, 10));
+    u128::from_str_radix(digits, radix).ok()
+}
+
+fn set_field(bytes: &mut [u8], name: &str, value: &str, target: Target) -> Result<()> {
+    let field = fields(bytes, target).into_iter().find(|field| field.name == name);
+    let field = field.ok_or_else(|| format!("this instruction has no field {name:?}"))?;
+    let bits: Vec<u32> = field.bits.iter().rev().flat_map(|&(high, low)| low..=high).collect();
+    let most = u128::MAX >> (128 - bits.len());
+    let number = parse_number(value).filter(|&number| number <= most);
+    let number =
+        number.ok_or_else(|| format!("{name} takes a number from 0 to {most} ({most:#x})"))?;
+    for (index, bit) in bits.into_iter().enumerate() {
+        let (byte, place) = (&mut bytes[bit as usize / 8], bit % 8);
+        *byte = *byte & !(1 << place) | ((number >> index & 1) as u8) << place;
+    }
+    Ok(())
+}
+
+/// The first byte of each element of a direct operand, from the start of r0.
+fn elements(inst: &Inst, operand: &Operand, is_destination: bool) -> Vec<u32> {
+    let Place::Grf { reg, offset } = operand.place else { return Vec::new() };
+    let is_replicated = inst.opcode.sources() == 3 && operand.region == Region::SCALAR;
+    let region = match (is_destination, inst.control.align16) {
+        (true, false) => Region::new(0, inst.exec.size, operand.region.hstride),
+        (true, true) => Region::new(4, 4, 1),
+        (false, true) if !is_replicated => Region::new(operand.region.vstride, 4, 1),
+        (false, _) => operand.region,
+    };
+    let [vstride, width, hstride] =
+        [region.vstride, region.width.max(1), region.hstride].map(u32::from);
+    let swizzle = operand.channels.filter(|_| !is_destination);
+    let column = |lane: u32| swizzle.map_or(lane % width, |it| u32::from(it) >> (lane % 4 * 2) & 3);
+    let start = u32::from(reg.0) * GRF_BYTES as u32 + u32::from(offset);
+    let element = |lane| {
+        start + (lane / width * vstride + column(lane) * hstride) * u32::from(operand.ty.bytes())
+    };
+    (0..inst.exec.size.into()).map(element).collect()
+}
+
+impl Compilation {
+    fn rows_of_binary(&self) -> &Binary {
+        self.binary().binary().expect("the last stage is the binary")
+    }
+
+    pub(super) fn decoded(&self, row: u32) -> Result<&Decoded> {
+        self.rows_of_binary()
+            .decoded
+            .get(row as usize)
+            .ok_or_else(|| format!("the binary has no row {row}"))
+    }
+
+    pub fn offset_of(&self, row: u32) -> u32 {
+        self.decoded(row).map_or(self.code().len(), |decoded| decoded.offset) as u32
+    }
+
+    /// The row that holds the byte at `offset`, or the last.
+    pub fn row_at(&self, offset: u32) -> u32 {
+        let rows = &self.rows_of_binary().decoded;
+        rows.partition_point(|row| row.offset <= offset as usize).saturating_sub(1) as u32
+    }
+
+    /// The row's bytes after `edits`. They keep their length, so that no branch is disturbed.
+    fn edited(&self, row: u32, edits: &[Edit]) -> Result<Vec<u8>> {
+        let Decoded { offset, length, .. } = *self.decoded(row)?;
+        let mut bytes = self.code()[offset..][..length].to_vec();
+        for edit in edits {
+            match edit {
+                Edit::Field { name, value } => set_field(&mut bytes, name, value, self.target)?,
+                Edit::Assembly(_) => return Err("the assembler is not connected yet".into()),
+            }
+        }
+        Ok(bytes)
+    }
+
+    pub fn instruction(&self, row: u32, edits: &[Edit]) -> Result<Instruction> {
+        let (bytes, offset) = (self.edited(row, edits)?, self.decoded(row)?.offset);
+        let inst = isa::decode(&bytes, self.target).map(|(inst, _)| inst);
+        let decoded = Decoded { offset, length: isa::length(&bytes).min(bytes.len()), inst };
+        let tokens = listing::decoded_tokens(&decoded, &self.rows_of_binary().labels, self.target);
+        let inst = decoded.inst.as_ref().ok();
+        Ok(Instruction {
+            offset: offset as u32,
+            bytes: hex::encode(&bytes),
+            compact: isa::length(&bytes) == isa::COMPACT_BYTES,
+            help: inst.map(|inst| inst.opcode.summary().into()),
+            fields: fields(&bytes, self.target),
+            operands: inst.map_or_else(Vec::new, |inst| self.operands(row, inst, &tokens)),
+            faults: faults(&decoded, self.target),
+            tokens,
+        })
+    }
+
+    fn operands(&self, row: u32, inst: &Inst, tokens: &[Token]) -> Vec<OperandRegion> {
+        let region = |(role, through, operand): (Role, Through, &Operand)| {
+            let mut bytes = [0; GRF_COUNT];
+            inst.footprint(|touch| match touch.unit {
+                Unit::Grf(register)
+                    if touch.through == through && (register as usize) < GRF_COUNT =>
+                {
+                    bytes[register as usize] |= touch.mask;
+                }
+                _ => {}
+            });
+            let touched = || (0..GRF_COUNT).filter(|&register| bytes[register] != 0);
+            touched().next()?;
+            let (element_bytes, elements) = match inst.send() {
+                Some(_) => {
+                    (GRF_BYTES as u32, touched().map(|it| (it * GRF_BYTES) as u32).collect())
+                }
+                None => {
+                    (operand.ty.bytes().into(), elements(inst, operand, role == Role::Destination))
+                }
+            };
+            let binary = self.binary();
+            let (writers, from_entry) =
+                registers::writers(binary.physical(), &binary.blocks, row as usize, bytes);
+            let text = listing::text_of_role(tokens, role)?.into();
+            Some(OperandRegion { role, text, element_bytes, elements, writers, from_entry })
+        };
+        let operands = [
+            (Role::Destination, Through::Destination, &inst.dst),
+            (Role::Source0, Through::Source(0), &inst.src[0]),
+            (Role::Source1, Through::Source(1), &inst.src[1]),
+            (Role::Source2, Through::Source(2), &inst.src[2]),
+        ];
+        operands.into_iter().filter_map(region).collect()
+    }
+
+    /// The whole code with one row edited, as text that can be given as input.
+    pub fn patch(&self, row: u32, edits: &[Edit]) -> Result<String> {
+        let (bytes, mut code) = (self.edited(row, edits)?, self.code().to_vec());
+        code[self.decoded(row)?.offset..][..bytes.len()].copy_from_slice(&bytes);
+        Ok(match self.image() {
+            Ok(image) => escape::json(&KernelImage { code, ..image.clone() }.to_json()),
+            Err(_) => export::hex_lines(&code),
+        })
+    }
+}

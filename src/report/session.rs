@@ -1,0 +1,285 @@
+//! What one playground's worker keeps between queries. `protocol` lists the queries.
+
+use std::{cell::OnceCell, rc::Rc};
+
+use super::{
+    Care, Compilation, Reading, Result, bug,
+    compare::Alignment,
+    data::{binary, compare, listing, run, schedule, share, source},
+    execution::Execution,
+    form, hover, reading,
+    share::{agreement, from_link, to_link},
+    text::Text,
+};
+use crate::{
+    VERSION,
+    frontend::gen_ir::{self, Outline},
+    launch::{self, Element, Launch},
+    link::Link,
+    options::SETTINGS,
+    target::Target,
+};
+
+#[derive(Default)]
+pub struct Session {
+    /// The last input, whether or not it compiled.
+    text: Option<Rc<Text>>,
+    outlines: OnceCell<Vec<Outline>>,
+    problems: Vec<source::Problem>,
+    is_stale: bool,
+    /// The last that succeeded.
+    compilation: Option<Compilation>,
+    alignment: Option<Alignment>,
+    execution: Option<Execution>,
+}
+
+const NO_CODE: &str = "nothing has been compiled";
+const NO_RUN: &str = "no run has been started";
+
+fn summarise(input: source::Input, care: Care) -> (Rc<Text>, source::Summary, Option<Compilation>) {
+    let choices = input.choices();
+    let text = Rc::new(Text::new(input.text));
+    let mut summary = source::Summary::default();
+    let compilation = choices.map_err(reading::refusal).and_then(|(target, options)| {
+        let reading = Reading::new(text.clone(), target)?;
+        summary.problems = reading.warnings.iter().map(|warning| text.problem(warning)).collect();
+        summary.recognised = reading.notes();
+        summary.kernels = reading.kernels();
+        let kernel = input.kernel.filter(|name| summary.kernels.contains(name));
+        reading.compile(kernel.as_deref(), target, options, care)
+    });
+    match &compilation {
+        Ok(compilation) => summary.code = Some(compilation.describe()),
+        Err(error) => summary.problems.insert(0, text.problem(error)),
+    }
+    (text, summary, compilation.ok())
+}
+
+impl Session {
+    fn code(&self) -> Result<&Compilation> {
+        self.compilation.as_ref().ok_or_else(|| NO_CODE.into())
+    }
+
+    /// The code of the last input, if that compiled.
+    fn current(&self) -> Option<&Compilation> {
+        self.compilation.as_ref().filter(|_| !self.is_stale)
+    }
+
+    /// The code of `input`, if it is the last input.
+    fn code_of(&self, input: &source::Input) -> Option<&Compilation> {
+        self.current().filter(|code| code.text.string == input.text)
+    }
+
+    fn running(&mut self) -> Result<(&mut Execution, &Compilation)> {
+        self.execution.as_mut().zip(self.compilation.as_ref()).ok_or_else(|| NO_RUN.into())
+    }
+
+    pub fn catalog(&mut self, (): ()) -> Result<source::Catalog> {
+        let target = |target: &Target| source::Choice {
+            name: target.name.into(),
+            title: target.title.into(),
+        };
+        let settings = SETTINGS.iter().map(|setting| source::Setting {
+            key: setting.key.into(),
+            help: setting.help.into(),
+            values: setting.values.iter().map(|&value| value.into()).collect(),
+        });
+        Ok(source::Catalog {
+            version: VERSION.into(),
+            targets: Target::ALL.iter().map(target).collect(),
+            settings: settings.collect(),
+            element_types: Element::ALL.iter().map(|element| element.name().into()).collect(),
+        })
+    }
+
+    pub fn compile(&mut self, input: source::Input) -> Result<source::Summary> {
+        let (text, summary, compilation) = summarise(input, Care::Explained);
+        (self.text, self.is_stale) = (Some(text), compilation.is_none());
+        self.problems.clone_from(&summary.problems);
+        if compilation.is_some() {
+            (self.compilation, self.alignment, self.execution) = (compilation, None, None);
+        }
+        self.outlines.take();
+        Ok(summary)
+    }
+
+    pub fn hover(&mut self, position: source::Position) -> Result<Option<source::Hover>> {
+        let Some(text) = &self.text else { return Ok(None) };
+        let outline = || gen_ir::outline(&text.string).unwrap_or_default();
+        Ok(hover::at(text, position.at, &|| self.outlines.get_or_init(outline)))
+    }
+
+    pub fn rows(&mut self, request: listing::RowsRequest) -> Result<listing::Rows> {
+        self.code()?.rows(&request.stage, request.start, request.count)
+    }
+
+    pub fn related(&mut self, request: listing::RelatedRequest) -> Result<listing::Related> {
+        self.code()?.related(&request.selection, &request.stages)
+    }
+
+    pub fn find(&mut self, request: listing::FindRequest) -> Result<Vec<u32>> {
+        self.code()?.find(&request.stage, &request.text)
+    }
+
+    pub fn flow(&mut self, request: listing::StageRequest) -> Result<schedule::FlowGraph> {
+        self.code()?.flow(&request.stage)
+    }
+
+    pub fn graph(&mut self, request: schedule::GraphRequest) -> Result<schedule::Graph> {
+        self.code()?.graph(&request)
+    }
+
+    pub fn timeline(&mut self, request: schedule::TimelineRequest) -> Result<schedule::Timeline> {
+        self.code()?.timeline(&request)
+    }
+
+    pub fn registers(&mut self, (): ()) -> Result<schedule::RegisterMap> {
+        Ok(self.code()?.register_map())
+    }
+
+    pub fn instruction(&mut self, request: binary::RowRequest) -> Result<binary::Instruction> {
+        self.code()?.instruction(request.row, &[])
+    }
+
+    pub fn edit(&mut self, request: binary::EditRequest) -> Result<binary::Instruction> {
+        self.code()?.instruction(request.row, &request.edits)
+    }
+
+    pub fn patch(&mut self, request: binary::EditRequest) -> Result<String> {
+        self.code()?.patch(request.row, &request.edits)
+    }
+
+    pub fn export(&mut self, request: binary::ExportRequest) -> Result<share::File> {
+        self.code()?.export(&request)
+    }
+
+    pub fn compare(&mut self, other: source::Input) -> Result<compare::Comparison> {
+        let left = self.code()?;
+        let (_, right, compilation) = summarise(other, Care::Fast);
+        self.alignment = compilation.map(|right| Alignment::new(left, right));
+        let alignment = self.alignment.as_ref();
+        Ok(compare::Comparison {
+            right,
+            total: alignment.map_or(0, Alignment::total),
+            differences: alignment.map(Alignment::differences).unwrap_or_default(),
+            pair_of_row: alignment.map(Alignment::pair_of_row).unwrap_or_default(),
+        })
+    }
+
+    pub fn pairs(&mut self, window: compare::Window) -> Result<Vec<compare::Pair>> {
+        let alignment = self.alignment.as_ref().ok_or("nothing is being compared")?;
+        Ok(alignment.pairs(self.code()?, window.start, window.count))
+    }
+
+    pub fn figures(&mut self, request: compare::TargetRequest) -> Result<compare::TargetFigures> {
+        let (code, target): (_, Target) = (self.code()?, request.target.parse()?);
+        let figures =
+            |code: &Compilation| (code.image().ok().map(|image| image.simd), code.figures());
+        let outcome = match code.function().cloned() {
+            _ if target == code.target => Ok(figures(code)),
+            Some(function) => Compilation::of_function(
+                code.text.clone(),
+                code.kind,
+                function,
+                target,
+                code.options,
+                Care::Fast,
+            )
+            .map(|other| figures(&other))
+            .map_err(|error| error.message),
+            None => Err(format!("this is machine code for {}", code.target)),
+        };
+        Ok(compare::TargetFigures {
+            target: target.name.into(),
+            simd: outcome.as_ref().ok().and_then(|(simd, _)| *simd),
+            refusal: outcome.as_ref().err().cloned(),
+            figures: outcome.ok().map(|(_, figures)| figures),
+        })
+    }
+
+    pub fn propose_launch(&mut self, request: run::Seed) -> Result<String> {
+        Err(format!("no launch can be proposed yet for seed {}", request.seed))
+    }
+
+    pub fn launch_form(&mut self, launch: String) -> Result<run::LaunchForm> {
+        Ok(form::from_launch(Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?))
+    }
+
+    pub fn launch_text(&mut self, launch: run::LaunchForm) -> Result<String> {
+        Ok(form::to_launch(launch)?.to_json())
+    }
+
+    pub fn start_run(&mut self, request: run::RunRequest) -> Result<run::Progress> {
+        self.execution = None;
+        self.execution = Some(Execution::start(self.code()?, &request)?);
+        self.continue_run(())
+    }
+
+    pub fn continue_run(&mut self, (): ()) -> Result<run::Progress> {
+        let (execution, code) = self.running()?;
+        Ok(execution.advance(code))
+    }
+
+    pub fn elements(&mut self, request: run::ElementsRequest) -> Result<Vec<run::Element>> {
+        self.running()?.0.results()?.elements(&request)
+    }
+
+    pub fn picture(&mut self, request: run::PictureRequest) -> Result<run::Picture> {
+        self.running()?.0.results()?.picture(&request)
+    }
+
+    pub fn step(&mut self, request: run::StepRequest) -> Result<run::Step> {
+        let (execution, code) = self.running()?;
+        execution.step(code, &request)
+    }
+
+    pub fn trace_element(&mut self, request: run::ElementRequest) -> Result<Option<run::Writer>> {
+        let (execution, code) = self.running()?;
+        execution.trace_element(code, &request)
+    }
+
+    pub fn trace_operand(&mut self, request: run::TraceRequest) -> Result<Option<run::Writer>> {
+        let (execution, code) = self.running()?;
+        execution.trace_operand(code, &request)
+    }
+
+    pub fn start_reduce(&mut self, _: run::RunRequest) -> Result<run::Reduction> {
+        Err("the reducer is not connected yet".into())
+    }
+
+    pub fn continue_reduce(&mut self, (): ()) -> Result<run::Reduction> {
+        Err("no reduction has been started".into())
+    }
+
+    pub fn make_link(&mut self, request: share::LinkRequest) -> Result<String> {
+        let code = self.code_of(&request.state.input);
+        let link = to_link(request.state, code, request.pin)?;
+        link.to_url(&request.base).map_err(|error| error.to_string())
+    }
+
+    pub fn open_link(&mut self, url: String) -> Result<share::Shared> {
+        from_link(Link::from_url(&url).map_err(|error| error.to_string())?)
+    }
+
+    pub fn check_link(&mut self, provenance: share::Provenance) -> Result<share::Agreement> {
+        Ok(agreement(&provenance, self.current()))
+    }
+
+    pub fn open_file(&mut self, file: share::FileRequest) -> Result<share::Opened> {
+        reading::open(file.bytes)
+    }
+
+    pub fn bug_report(&mut self, request: share::BugRequest) -> Result<share::BugReport> {
+        let is_current = self.code_of(&request.state.input).is_some();
+        let wrong_store = self.running().ok().and_then(|(run, code)| run.first_wrong_store(code));
+        let results = self.execution.as_ref().and_then(|execution| execution.results().ok());
+        let evidence = bug::Evidence {
+            crash: request.crash.as_deref(),
+            problems: &self.problems,
+            code: self.current().filter(|_| is_current),
+            run: results.filter(|_| is_current).map(|results| &results.summary),
+            wrong_store,
+        };
+        Ok(bug::report(&to_link(request.state, evidence.code, false)?, &request.base, &evidence))
+    }
+}
