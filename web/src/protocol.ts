@@ -110,7 +110,11 @@ simdReason: string | null, figures: Figures,
 /**
  * In order. The last is always "binary", and foreign code has no other.
  */
-stages: Array<Stage>, hash: string,
+stages: Array<Stage>,
+/**
+ * The source lines that make code, in order.
+ */
+lines: Array<number>, hash: string,
 /**
  * False for bare machine code, which says nothing of its arguments.
  */
@@ -131,7 +135,11 @@ total: number,
 /**
  * The pairs that differ by more than the numbers of their registers.
  */
-differences: Array<number>, };
+differences: Array<number>,
+/**
+ * For each row on the left, the index of its pair.
+ */
+pairOfRow: Array<number>, };
 
 export type Direction = "forwards" | "backwards";
 
@@ -264,7 +272,7 @@ export type Hover = { range: TextRange, title: string, help: string | null,
  */
 definitions: Array<Place>, uses: Array<Place>, };
 
-export type ImageForm = { format: string, width: number, height: number, depth: number, };
+export type ImageForm = { format: string, width: number, height: number | null, depth: number | null, layers: number | null, };
 
 /**
  * Everything that a compilation depends on.
@@ -335,9 +343,13 @@ line: number | null, };
 
 export type Node = { row: number,
 /**
- * Cut to fit `rect`.
+ * The opcode and the registers, which fit `rect`.
  */
-text: string, line: number | null, rect: Rect, critical: boolean,
+text: string,
+/**
+ * The whole instruction.
+ */
+title: string, line: number | null, rect: Rect, critical: boolean,
 /**
  * How many of its neighbours are not shown.
  */
@@ -568,6 +580,10 @@ export type State = { input: Input,
  * The text of a launch file.
  */
 launch: string | null, order: number | null,
+/**
+ * The text of a file of expected results.
+ */
+expected: string | null,
 /**
  * The page's own name for the view on show.
  */
