@@ -1,6 +1,7 @@
 //! The IR, the Gen IR reader, the interpreter, and the tools that test the compiler.
 
 mod dumps;
+mod random;
 
 use genplay::{
     frontend::{self, Content, Input},
