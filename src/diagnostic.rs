@@ -14,6 +14,10 @@ impl Span {
         Self { start: range.start as u32, end: range.end as u32 }
     }
 
+    pub fn range(self) -> std::ops::Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
     pub fn is_nowhere(self) -> bool {
         self == Self::default()
     }

@@ -16,13 +16,13 @@ impl Generator {
                 let name = self.pick(&["SHL", "SHR", "ASR"]);
                 let count = match self.rng.bool() {
                     true => self.out.with("AND", ty, b, u64::from(width.bits()) - 1),
-                    false => self.out.integer(ty, self.rng.u64(..width.bits().into())),
+                    false => self.out.integer(ty, self.rng.u64(0..width.bits().into())),
                 };
                 self.out.op(name, ty, &[a, count])
             }
             (3, _) => {
                 // Neither 0 nor −1, whose quotient may overflow.
-                let short = self.out.with("ASR", ty, b, self.rng.u64(..width.bits().into()));
+                let short = self.out.with("ASR", ty, b, self.rng.u64(0..width.bits().into()));
                 let odd = self.out.with("OR", ty, short, 1);
                 let divisor = self.out.with("AND", ty, odd, !2);
                 let name = self.pick(&["DIV", "REM"]);

@@ -4,6 +4,7 @@
 //! Each kernel uses a random part of the features, so that rare mixtures come up often.
 
 mod arguments;
+mod check;
 mod collective;
 mod control;
 mod expression;
@@ -13,6 +14,7 @@ mod integer;
 mod memory;
 mod writer;
 
+pub use check::{Case, check, conditions};
 use fastrand::Rng;
 
 use crate::{launch::Launch, table::table, target::Target};

@@ -96,8 +96,7 @@ impl Translator<'_, '_> {
             None => return Err(statement.bad_head("the value is missing")),
         };
         // A broadcast lists its ids, and then repeats them under their names.
-        let text =
-            &self.dump.start.text[statement.span.start as usize..statement.span.end as usize];
+        let text = &self.dump.start.text[statement.span.range()];
         let named = text.matches("Local").count();
         if op == Op::Broadcast && named > 0 {
             ids = &ids[ids.len().saturating_sub(named)..];

@@ -89,6 +89,20 @@ impl<'a> Dump<'a> {
         self.directives.iter().find(|(directive, _)| *directive == wanted).map(|found| &found.1)
     }
 
+    /// What stands in a span, without the blanks and prefixes between.
+    pub fn words(&self, span: Span) -> Vec<&'a str> {
+        let mut cursor = self.start;
+        cursor.at = span.start as usize;
+        let mut words = Vec::new();
+        while cursor.at < span.end as usize {
+            let start = cursor.at;
+            cursor.token();
+            words.push(&cursor.text[start..cursor.at.min(span.end as usize)]);
+            cursor.skip_blanks();
+        }
+        words
+    }
+
     /// Adds a line at the top.
     pub fn insertion(&self, line: &str) -> Fix {
         let (at, text) = match &self.heading {

@@ -18,11 +18,13 @@ mod outline;
 mod release;
 mod signature;
 mod statement;
+mod tidy;
 mod translate;
 
 pub use opcodes::{OPCODES, Opcode, help};
 pub use outline::{InstructionOutline, Outline, RegisterOutline, outline};
 pub use statement::type_name;
+pub use tidy::tidy;
 
 use self::{dump::Dump, release::Numbering};
 use super::{NoteKind, Remarks};

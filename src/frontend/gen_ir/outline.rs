@@ -1,7 +1,10 @@
 //! Where things stand in the text, for the editor and for the reducer.
 
 use super::{dump, opcodes::Opcode, release::Numbering, statement::Operand};
-use crate::diagnostic::{Result, Span};
+use crate::{
+    diagnostic::{Result, Span},
+    ir::Width,
+};
 
 pub struct Outline {
     pub name: String,
@@ -12,6 +15,7 @@ pub struct Outline {
 
 pub struct RegisterOutline {
     pub number: u32,
+    pub width: Option<Width>,
     /// Of a special register or an argument, or else empty.
     pub name: String,
     /// The whole `.decl` statement, or nowhere.
@@ -42,6 +46,7 @@ fn outline_of(dump: &dump::Dump) -> Outline {
     let mut registers: Vec<_> = (dump.registers.all.iter())
         .map(|register| RegisterOutline {
             number: register.number,
+            width: register.width,
             name: match numbering.special(register.number) {
                 Some((name, _)) if register.width.is_none() => name.to_owned(),
                 _ => register.name.to_owned(),

@@ -1,7 +1,6 @@
 //! The directives: a kernel's arguments and the memory that it needs.
 
 use super::{
-    cursor::Cursor,
     dump::Dump,
     opcodes::Directive,
     statement::{Statement, excerpt},
@@ -173,13 +172,7 @@ impl Translator<'_, '_> {
 }
 
 fn constant(dump: &Dump, statement: &Statement) -> Result<Constant> {
-    let mut cursor: Cursor = dump.start;
-    cursor.at = statement.value.start as usize;
-    let mut digits = String::new();
-    while cursor.at < statement.value.end as usize {
-        digits += cursor.token();
-        cursor.skip_blanks();
-    }
+    let digits = dump.words(statement.value).concat();
     let offset = statement.numbers[0];
     Limit::Constants.check(u64::from(offset) + digits.len() as u64 / 2, statement.span)?;
     let data = hex::decode(digits).map_err(|_| statement.error("the last byte lacks a digit"))?;
