@@ -58,6 +58,10 @@ impl Feature {
     pub fn name(self) -> &'static str {
         self.row().0
     }
+
+    pub fn suits(self, target: Target) -> bool {
+        target.wide_types || !self.row().2
+    }
 }
 
 /// What a kernel is made from.
@@ -85,8 +89,7 @@ impl Recipe {
             _ => rng.u32(2..20),
         };
         Feature::ALL.iter().fold(Self { seed, size, features: 0 }, |recipe, &feature| {
-            let &(_, share, is_wide) = feature.row();
-            recipe.with(feature, rng.u32(..100) < share && (target.wide_types || !is_wide))
+            recipe.with(feature, rng.u32(..100) < feature.row().1 && feature.suits(target))
         })
     }
 

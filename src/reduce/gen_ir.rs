@@ -156,7 +156,8 @@ impl Editable for Listing {
 
     fn size(&self) -> Size {
         let instructions = self.lines.iter().filter(|line| line.label.is_none());
-        let operands = self.lines.iter().map(|line| line.reads.len() + line.writes.len()).sum();
+        let operands: usize =
+            self.lines.iter().map(|line| line.reads.len() + line.writes.len()).sum();
         Size {
             instructions: instructions.count(),
             detail: operands + self.header.len() + self.lines.len(),

@@ -66,7 +66,7 @@ impl Editable for Listing {
 
     fn without(&self, range: Range<usize>, keeps_structure: bool) -> String {
         let is_cut =
-            |at| range.contains(&at) && !(keeps_structure && is_structure(&self.lines[at]));
+            |at: usize| range.contains(&at) && !(keeps_structure && is_structure(&self.lines[at]));
         self.cut(&is_cut, "zeroinitializer")
     }
 

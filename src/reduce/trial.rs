@@ -113,7 +113,7 @@ impl Trial {
             Ok(compiled) => compiled,
             Err(error) => return Ok(Some(error.into())),
         };
-        let simd = Simd::from_lanes(compiled.image.simd).unwrap_or(Simd::X16);
+        let simd = Simd::from_lanes(compiled.image.simd.into()).unwrap_or(Simd::X16);
         let reference =
             self.interpret(kernel, interpret::Settings { simd, ..Default::default() })?;
         if let Some(fault) = reference.faults.first() {
@@ -130,8 +130,9 @@ impl Trial {
             Err(error) => return Ok(Some(error.into())),
         };
         let finding = |kind, message| Failure { symptom: Symptom::Finding(kind), message };
-        if let Some(swap) = compiled.swaps.first() {
-            return Ok(Some(finding(FindingKind::Dependency, format!("{swap:?}"))));
+        if !compiled.swaps.is_empty() {
+            let message = "the schedule swapped two instructions whose bytes overlap".to_owned();
+            return Ok(Some(finding(FindingKind::Dependency, message)));
         }
         let counts = |it: &sim::Finding| it.kind.is_fault() || !reference.has_strayed;
         if let Some(found) = outcome.findings.into_iter().find(counts) {

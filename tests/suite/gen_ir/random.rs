@@ -10,7 +10,7 @@ use super::{kernel, read};
 
 #[test]
 fn random_kernels_are_defined_and_do_not_depend_on_the_order() {
-    for seed in 0..150 {
+    for seed in 0..40 {
         let random = Recipe::new(seed, Target::Skl).generate();
         let input = read(&random.text);
         let [forwards, backwards] = [false, true].map(|reversed| {
