@@ -5,9 +5,10 @@ use std::ops::Range;
 use crate::{
     ir::surface,
     launch::{
-        Argument, Buffer, Content, Element, Error, ImageShape, Interface, Launch, MAX_LOCAL_BYTES,
-        MAX_SURFACE_BYTES, Parameter, ParameterKind, Result, ensure,
+        Argument, Buffer, Content, Element, Error, ImageShape, Interface, Launch, Parameter,
+        ParameterKind, Result, ensure, within,
     },
+    limits::Limit,
 };
 
 /// Both dwords are non-zero, so that code which drops either goes wrong.
@@ -82,7 +83,7 @@ impl Memory {
             memory.values.push(value);
         }
         memory.local_bytes = memory.local_bytes.next_multiple_of(4);
-        memory.assign_addresses(kernel)?;
+        memory.assign_addresses(kernel);
         Ok(memory)
     }
 
@@ -131,8 +132,9 @@ impl Memory {
         };
         let (surface, start, data) = match (parameter.kind, &argument.content) {
             (ParameterKind::Value, Content::Value(data)) => {
+                // Gen IR does not give the size of an argument, only how much of it is read.
                 ensure!(
-                    data.len() == *size as usize,
+                    data.len() >= *size as usize,
                     "the kernel's argument {name:?} has {size} bytes, but the launch gives it {}",
                     data.len()
                 );
@@ -199,10 +201,7 @@ impl Memory {
     fn write_at(&mut self, surface: usize, offset: u64, data: &[u8]) -> Result<()> {
         let Surface { name, bytes, .. } = &mut self.surfaces[surface];
         let end = offset.saturating_add(data.len() as u64);
-        ensure!(
-            end <= MAX_SURFACE_BYTES.into(),
-            "{name} would take {end} bytes, and the limit is {MAX_SURFACE_BYTES}"
-        );
+        within(Limit::Buffers, end, name)?;
         bytes.resize(bytes.len().max(end.next_multiple_of(4) as usize), 0);
         bytes[offset as usize..end as usize].copy_from_slice(data);
         Ok(())
@@ -211,28 +210,23 @@ impl Memory {
     fn reserve_local(&mut self, bytes: u32, align: u32) -> Result<u64> {
         let start = u64::from(self.local_bytes).next_multiple_of(align.into());
         let end = start + u64::from(bytes);
-        ensure!(
-            end <= MAX_LOCAL_BYTES.into(),
-            "a group would take {end} bytes of local memory, and the hardware has {MAX_LOCAL_BYTES}"
-        );
+        within(Limit::LocalMemory, end, "a group's local memory")?;
         self.local_bytes = end as u32;
         Ok(start)
     }
 
-    fn assign_addresses(&mut self, kernel: &Interface) -> Result<()> {
+    fn assign_addresses(&mut self, kernel: &Interface) {
         let mut next = FIRST_ADDRESS;
         for surface in &mut self.surfaces {
             surface.address = next;
             next = (next + surface.bytes.len() as u64).next_multiple_of(GUARD_BYTES) + GUARD_BYTES;
         }
-        ensure!(next >> 32 == FIRST_ADDRESS >> 32, "the launch's buffers do not fit in 4 GiB");
         for (index, parameter) in kernel.parameters.iter().enumerate() {
             let surface = parameter.bti.and_then(|bti| self.bound_at(bti));
             if let (ParameterKind::Global, Some(surface)) = (parameter.kind, surface) {
                 self.values[index] = self.surfaces[surface].address.to_le_bytes().into();
             }
         }
-        Ok(())
     }
 }
 

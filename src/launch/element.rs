@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Error, Result, named};
-use crate::table::table;
+use crate::{device::Real, table::table};
 
 table! {
     /// A row is the name and the bytes of one element.
@@ -40,13 +40,55 @@ impl Element {
         bytes.chunks(self.bytes()).map(join)
     }
 
-    /// The value of a real element, and `None` for an integer.
-    pub fn real(self, bits: u64) -> Option<f64> {
+    /// The format of a real element, and `None` for an integer.
+    pub const fn format(self) -> Option<Real> {
         match self {
-            Self::F16 => Some(half::f16::from_bits(bits as u16).to_f64()),
-            Self::F32 => Some(f32::from_bits(bits as u32).into()),
-            Self::F64 => Some(f64::from_bits(bits)),
+            Self::F16 => Some(Real::F16),
+            Self::F32 => Some(Real::F32WithDenormals),
+            Self::F64 => Some(Real::F64),
             _ => None,
+        }
+    }
+
+    /// The value of a real element.
+    pub fn real(self, bits: u64) -> Option<f64> {
+        self.format().map(|format| format.decode(bits))
+    }
+
+    /// The bytes of numbers between spaces or commas. An integer may be hexadecimal, and of either
+    /// sign if it fits the width.
+    pub fn parse(self, text: &str) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '\u{feff}'));
+        for (index, word) in words.filter(|word| !word.is_empty()).enumerate() {
+            let error = || {
+                Error(format!(
+                    "number {} is {word:?}, which is not a value of type {}",
+                    index + 1,
+                    self.name()
+                ))
+            };
+            let bits = self.parse_one(&word.replace('−', "-")).ok_or_else(error)?;
+            bytes.extend(&bits.to_le_bytes()[..self.bytes()]);
+        }
+        Ok(bytes)
+    }
+
+    fn parse_one(self, word: &str) -> Option<u64> {
+        match self.format() {
+            // Going through a double would round twice.
+            Some(Real::F32WithDenormals) => Some(word.parse::<f32>().ok()?.to_bits().into()),
+            Some(format) => Some(format.encode(word.parse().ok()?)),
+            None => {
+                let value = match word.to_ascii_lowercase().split_once("0x") {
+                    Some((sign @ ("" | "-" | "+"), digits)) => {
+                        i128::from_str_radix(&format!("{sign}{digits}"), 16)
+                    }
+                    _ => word.parse(),
+                };
+                let end = 1 << (8 * self.bytes());
+                value.ok().filter(|value| (-end / 2..end).contains(value)).map(|value| value as u64)
+            }
         }
     }
 

@@ -2,9 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ConstantData, Error, Interface, Parameter, ParameterKind, Result, Version, ensure};
+use super::{
+    ConstantData, Error, Interface, Parameter, ParameterKind, Result, Version, ensure, within,
+};
 use crate::{
-    isa::{GRF_BYTES, GRF_COUNT},
+    isa::{FULL_BYTES, GRF_BYTES, GRF_COUNT},
+    limits::Limit,
     target::Target,
 };
 
@@ -190,6 +193,19 @@ impl KernelImage {
             "the kernel image's \"payload_bytes\" is {payload_bytes}, and must be a multiple of \
              {GRF_BYTES} up to {most}"
         );
+        within(Limit::Arguments, self.args.len() as u64, "the kernel image's \"args\"")?;
+        for parameter in self.args.iter().filter(|it| it.kind == ParameterKind::Value) {
+            within(
+                Limit::ArgumentBytes,
+                parameter.size,
+                &format!("the argument {:?}", parameter.name),
+            )?;
+        }
+        within(
+            Limit::Instructions,
+            (self.code.len() / FULL_BYTES) as u64,
+            "the kernel image's \"code\"",
+        )?;
         let fits = |what: What, offset: u32, bytes: u32| {
             ensure!(
                 offset.saturating_add(bytes) <= payload_bytes,

@@ -5,7 +5,9 @@ mod expected;
 mod interface;
 mod kernel_image;
 mod picture;
+mod proposal;
 mod request;
+mod usage;
 
 use std::fmt;
 
@@ -16,14 +18,11 @@ pub use expected::{Expected, ExpectedBuffer, Mismatch};
 pub use interface::{ConstantData, Interface, Parameter, ParameterKind};
 pub use kernel_image::{ImageBinding, KernelImage, PayloadEntry, What};
 pub use picture::{Channel, ChannelOrder, Encoding, ImageFormat, ImageShape};
+pub use proposal::propose;
 pub use request::{Argument, Buffer, Content, Launch};
+pub use usage::Usage;
 
-/// The most work-items in one group.
-pub const MAX_GROUP_ITEMS: u32 = 1024;
-/// The most bytes of local memory for one group.
-pub const MAX_LOCAL_BYTES: u32 = 64 << 10;
-/// The most bytes in one surface.
-pub const MAX_SURFACE_BYTES: u32 = 64 << 20;
+use crate::limits::Limit;
 
 /// Why a file was refused, or why a launch does not fit its kernel.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -49,6 +48,17 @@ macro_rules! ensure {
 }
 
 pub(crate) use ensure;
+
+/// Refuses `what` if it comes to more than a limit allows.
+pub(crate) fn within(limit: Limit, count: impl Into<u128>, what: &str) -> Result<()> {
+    let (count, most) = (count.into(), limit.most());
+    ensure!(
+        count <= most.into(),
+        "{what} would come to {count}, past the limit of {most} {}",
+        limit.unit()
+    );
+    Ok(())
+}
 
 /// The version of a file's format. A file without one has the first.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,9 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Element, Error, ImageShape, MAX_GROUP_ITEMS, MAX_SURFACE_BYTES, Result, Version, ensure,
-};
+use super::{Element, Error, ImageShape, Result, Version, ensure, within};
+use crate::limits::Limit;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Launch {
@@ -58,19 +57,16 @@ impl Launch {
 
     pub fn validate(&self) -> Result<()> {
         self.validate_range()?;
-        let mut names = rustc_hash::FxHashSet::default();
+        let (mut names, mut bytes) = (rustc_hash::FxHashSet::default(), 0);
         for Argument { name, content, .. } in &self.args {
             let (Content::Buffer(data) | Content::Image(_, data)) = content else { continue };
             ensure!(names.insert(name), "the launch has two buffers named {name:?}");
-            ensure!(
-                data.len() <= MAX_SURFACE_BYTES as usize,
-                "the launch's buffer {name:?} has more than the {MAX_SURFACE_BYTES} bytes allowed"
-            );
+            bytes += data.len() as u64;
             if let Content::Image(shape, _) = content {
                 shape.validate(name, data.len())?;
             }
         }
-        Ok(())
+        within(Limit::Buffers, bytes, "the launch's buffers")
     }
 
     fn validate_range(&self) -> Result<()> {
@@ -92,11 +88,7 @@ impl Launch {
             "the launch's \"global\" and \"local\" must be at least 1 in every dimension"
         );
         let items = |sizes: &[u32]| sizes.iter().map(|&size| u128::from(size)).product::<u128>();
-        ensure!(
-            items(local) <= MAX_GROUP_ITEMS.into(),
-            "the launch's \"local\" makes groups of {} items, and the limit is {MAX_GROUP_ITEMS}",
-            items(local)
-        );
+        within(Limit::GroupItems, items(local), "the launch's \"local\"")?;
         ensure!(
             items(global) <= u32::MAX.into(),
             "the launch's \"global\" makes {} items, and the limit is {}",

@@ -13,9 +13,22 @@ use super::{
 };
 use crate::{
     device::Memory,
-    isa::{Flag, PredMode},
+    isa::{
+        Flag, PredMode,
+        rules::{self, Rule},
+    },
     launch::KernelImage,
 };
+
+/// Rules about fields that play no part in what the instruction does. A run passes over them.
+const MERE_SPELLING: [Rule; 6] = [
+    Rule::Jump,
+    Rule::WidthWithinExec,
+    Rule::SingleRow,
+    Rule::WidthOne,
+    Rule::SingleChannel,
+    Rule::ZeroStrides,
+];
 
 /// What all the threads of a run share.
 #[derive(Debug)]
@@ -29,17 +42,15 @@ pub struct Shared {
     pub workspace: Box<Workspace>,
     /// A byte of a surface, by index and offset, whose last store is wanted.
     pub watched_byte: Option<(usize, usize)>,
-    pub watched_store: Option<Moment>,
+    pub watched_store: Option<WatchedStore>,
 }
 
-/// One lane of one step of a thread.
+/// A step of a thread that stored to the watched byte.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Moment {
+pub struct WatchedStore {
     pub thread: u32,
     pub step: u32,
-    /// Of the instruction.
-    pub offset: u32,
-    /// The byte of the register file that it wrote, or that a store took its data from.
+    /// The byte of the register file that it took the data from.
     pub register_byte: usize,
 }
 
@@ -100,7 +111,20 @@ impl Executor<'_> {
 
     /// Reports the hardware's rules that the instruction breaks whatever its data.
     #[cold]
-    pub fn check_rules(&mut self) {}
+    pub fn check_rules(&mut self) {
+        if matches!(self.op.action, Action::Refuse(_)) {
+            return;
+        }
+        let (at, name) = (self.op.offset, self.op.inst.opcode.name());
+        let site = Site { instructions: &[at], threads: &[self.thread.number], lanes: 0 };
+        for rule in rules::check(&self.op.inst, self.image.target) {
+            if !MERE_SPELLING.contains(&rule) {
+                let message =
+                    format!("The {name} at {at:#x} breaks a rule of the hardware. {rule}");
+                self.shared.findings.add(FindingKind::Rule, site, message);
+            }
+        }
+    }
 
     /// The lanes that the execution mask enables.
     #[inline]

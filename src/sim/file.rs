@@ -46,6 +46,11 @@ pub fn locate(register: Arf) -> Option<(usize, usize)> {
     (index < count).then_some((start + index * GRF_BYTES, start + count * GRF_BYTES))
 }
 
+/// Whether a byte is in one of the read-only registers that show the thread's state.
+pub fn mirrors_state(at: usize) -> bool {
+    (CHANNEL_ENABLE..STATE).contains(&at) || at >= NOTIFICATION
+}
+
 /// Where a flag's 16 bits lie.
 pub fn flag(Flag(number): Flag) -> usize {
     FLAGS + usize::from(number / 2) * GRF_BYTES + usize::from(number % 2) * 2

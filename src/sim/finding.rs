@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::cells::lanes_of;
 use crate::table::table;
 
-/// A run reports no more findings than this, and a finding names no more threads.
+/// A run reports no more findings of one kind than this, and a finding names no more threads.
 const MOST: usize = 64;
 
 table! {
@@ -70,31 +70,54 @@ pub struct Site<'a> {
 }
 
 #[derive(Debug, Default)]
-pub struct Findings(pub Vec<Finding>);
+pub struct Findings {
+    /// Each with whether later occurrences merge into it.
+    found: Vec<(Finding, bool)>,
+    /// Why the run stopped short.
+    last: Option<Finding>,
+}
 
 impl Findings {
+    /// Reports something that can happen many times.
     pub fn report(&mut self, kind: FindingKind, site: Site, message: impl FnOnce() -> String) {
         let is_same = |it: &Finding| it.kind == kind && it.instructions == site.instructions;
-        match self.0.iter().position(is_same) {
-            Some(index) => self.0[index].extend(site),
-            // Findings that are not faults must not crowd out those that are.
-            None if self.0.iter().filter(|it| it.kind == kind).count() < MOST => {
-                self.add(kind, site, message());
+        match self.found.iter().position(|(finding, merges)| *merges && is_same(finding)) {
+            Some(index) => self.found[index].0.extend(site),
+            None if self.has_room(kind) => {
+                self.found.push((Finding::new(kind, site, message()), true))
             }
             None => {}
         }
     }
 
-    /// Adds a finding that is merged with no other, and that no limit keeps out.
+    /// Reports something that happens once.
     pub fn add(&mut self, kind: FindingKind, site: Site, message: String) {
-        let instructions = site.instructions.to_vec();
-        let mut finding = Finding { kind, message, instructions, threads: vec![], lanes: vec![] };
-        finding.extend(site);
-        self.0.push(finding);
+        if self.has_room(kind) {
+            self.found.push((Finding::new(kind, site, message), false));
+        }
+    }
+
+    pub fn conclude(&mut self, kind: FindingKind, site: Site, message: String) {
+        self.last = Some(Finding::new(kind, site, message));
+    }
+
+    pub fn to_vec(&self) -> Vec<Finding> {
+        self.found.iter().map(|(finding, _)| finding).chain(&self.last).cloned().collect()
+    }
+
+    fn has_room(&self, kind: FindingKind) -> bool {
+        self.found.iter().filter(|(finding, _)| finding.kind == kind).count() < MOST
     }
 }
 
 impl Finding {
+    fn new(kind: FindingKind, site: Site, message: String) -> Self {
+        let instructions = site.instructions.to_vec();
+        let mut finding = Self { kind, message, instructions, threads: vec![], lanes: vec![] };
+        finding.extend(site);
+        finding
+    }
+
     fn extend(&mut self, site: Site) {
         let insert = |list: &mut Vec<u32>, value| {
             if let (Err(place), true) = (list.binary_search(&value), list.len() < MOST) {

@@ -18,14 +18,12 @@ use super::{
 };
 use crate::{
     device::{Geometry, Memory},
-    launch::{self, KernelImage, Launch, ensure},
+    launch::{self, KernelImage, Launch, within},
     limits::Limit,
 };
 
 /// Hardware thread ids start here, so that code which forgets them goes wrong.
 const FIRST_HARDWARE_ID: u32 = 1;
-/// The most bytes of stack and scratch space of all the threads in flight.
-const MOST_PRIVATE_BYTES: u64 = 64 << 20;
 
 /// All that stays the same when a run is repeated.
 #[derive(Debug)]
@@ -50,20 +48,12 @@ impl Setup {
         let geometry = Geometry::new(launch);
         let group_threads = geometry.group(0).threads(image.simd.into());
         let threads = u64::from(geometry.group_count()) * u64::from(group_threads);
-        let most = Limit::Steps.most();
-        ensure!(
-            threads <= most,
-            "the launch has {threads} threads, past the limit of {most} {}",
-            Limit::Steps.unit()
-        );
+        within(Limit::Steps, threads, "even one instruction for each of the launch's threads")?;
         let order = Order::new(settings.order, geometry.group_count());
         let resident = u64::from(order.resident_groups(group_threads) * group_threads);
         let stack = u64::from(image.stack_bytes_per_lane) * u64::from(image.simd);
         let private = resident * (stack + u64::from(image.scratch_bytes));
-        ensure!(
-            private <= MOST_PRIVATE_BYTES,
-            "the threads in flight would take {private} bytes of stack and scratch space, and the limit is {MOST_PRIVATE_BYTES}"
-        );
+        within(Limit::Buffers, private, "the stacks and scratch space of the threads in flight")?;
         let memory = Memory::bind(
             &image.interface(),
             launch,
@@ -304,7 +294,7 @@ impl Machine {
         let at = op.map_or(self.setup.image.code.len() as u32, |op| op.offset);
         let message = format!("The run stops with thread {} at {at:#x}: {reason}.", thread.number);
         let site = Site { instructions: &[at], threads: &[thread.number], lanes: 0 };
-        self.shared.findings.add(kind, site, message);
+        self.shared.findings.conclude(kind, site, message);
         self.is_finished = true;
     }
 }

@@ -9,6 +9,7 @@ mod alu;
 mod branch;
 mod cause;
 mod cells;
+mod debugger;
 mod dispatch;
 mod execute;
 mod file;
@@ -20,11 +21,14 @@ mod order;
 mod program;
 mod race;
 mod send;
+mod step;
 mod thread;
 mod timing;
 
+pub use debugger::{Debugger, Trace, Writer};
 pub use finding::{Finding, FindingKind};
 use machine::{Machine, Setup};
+pub use step::{FlagBits, Lane, OperandLanes, Step};
 
 use crate::{
     launch::{self, Buffer, KernelImage, Launch},
@@ -127,7 +131,7 @@ impl Run {
             issued: counts.issued,
             sends: counts.sends,
             cycles: counts.cycles,
-            findings: shared.findings.0.clone(),
+            findings: shared.findings.to_vec(),
         }
     }
 }

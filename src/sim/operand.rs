@@ -236,6 +236,10 @@ impl Operand {
         }
     }
 
+    pub fn is_null(&self) -> bool {
+        matches!(self.place, Place::Null)
+    }
+
     pub fn is_accumulator(&self) -> bool {
         self.span().is_some_and(|span| (file::ACCUMULATOR..file::FLAGS).contains(&span.start))
     }

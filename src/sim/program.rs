@@ -211,9 +211,6 @@ impl Computation {
         if dst.span().is_some_and(|span| span.start == file::IP) {
             return Err("the simulator does not model this write to ip".into());
         }
-        let mirrors_state = |start: usize| {
-            start / GRF_BYTES == file::CHANNEL_ENABLE / GRF_BYTES || start >= file::NOTIFICATION
-        };
         let is_indirect =
             sources.iter().chain([&dst]).any(|it| matches!(it.place, Place::Indirect { .. }));
         let channels = inst.dst.channels.filter(|_| shape.align16);
@@ -227,7 +224,7 @@ impl Computation {
             reads_state: sources
                 .iter()
                 .filter_map(Operand::span)
-                .any(|span| mirrors_state(span.start)),
+                .any(|span| file::mirrors_state(span.start)),
             dst,
             sources,
             second_dst,

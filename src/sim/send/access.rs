@@ -8,7 +8,7 @@ use crate::{
     sim::{
         cause::{Cause, CauseId, Use},
         cells::{Cell, Cells, little_endian, low_bits},
-        execute::{Executor, Moment},
+        execute::{Executor, WatchedStore},
         file,
         finding::FindingKind,
         race::{Access, Kind, Party, Race, Space, Summary},
@@ -241,8 +241,7 @@ impl Executor<'_> {
         {
             let (thread, step) = (self.thread.number, self.thread.steps);
             let register_byte = from + offset - range.start;
-            self.shared.watched_store =
-                Some(Moment { thread, step, offset: self.op.offset, register_byte });
+            self.shared.watched_store = Some(WatchedStore { thread, step, register_byte });
         }
         self.watch(space, range, kind, &mut |this, race| {
             race.report(this.channel(lane), &this.shared.memory, &mut this.shared.findings);
