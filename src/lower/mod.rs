@@ -1,1 +1,68 @@
-//! Rewrites what a target cannot do in terms of what it can.
+//! Rewrites what the target has no instruction or message for. `check` states what is left.
+
+mod check;
+mod constant_division;
+mod double;
+mod memory;
+mod pairs;
+mod real;
+mod refuse;
+mod surfaces;
+mod wide;
+
+pub use self::{check::check, refuse::refuse_unsupported};
+use crate::{
+    diagnostic::Result,
+    ir::{InstId, Op, Type, Values},
+    opt::{Builder, Unit, access::is_access, shape},
+};
+
+pub(crate) fn run(unit: &mut Unit) -> Result<()> {
+    let will_split = !unit.target.wide_types && pairs::has_qwords(unit.function, &unit.cfg);
+    let surfaces = surfaces::Surfaces::new(unit);
+    let mut outcome = Ok(());
+    unit.rewrite(&mut |b, id| {
+        if is_access(b.function.insts[id].op) {
+            if let Err(refusal) = surfaces.lower(b, id) {
+                b.list(id);
+                outcome = outcome.clone().and(Err(refusal));
+            }
+        } else if !arithmetic(b, id) {
+            if will_split { b.keep(id) } else { shape::visit(b, id) }
+        }
+    });
+    if !unit.target.wide_types && pairs::has_qwords(unit.function, &unit.cfg) {
+        pairs::split(unit);
+    }
+    for inst in &mut unit.function.insts {
+        match (inst.op, inst.ty) {
+            (Op::LooseMul, _) => inst.op = Op::Mul,
+            (Op::Convert { .. }, _) => {}
+            (_, Type::F16) if !unit.target.wide_types => inst.ty = Type::U16,
+            _ => {}
+        }
+    }
+    outcome
+}
+
+/// Says whether it replaced the instruction.
+fn arithmetic(b: &mut Builder, id: InstId) -> bool {
+    let inst = &b.function.insts[id];
+    let (op, ty) = (inst.op, inst.ty);
+    let is_division = matches!(op, Op::Div | Op::Rem) && ty.is_integer();
+    if !is_division && !check::lacks_instruction(op, ty) {
+        return false;
+    }
+    let (args, result) = (Values::from_slice(&inst.args), inst.results[0]);
+    let by_constant = is_division && b.options.optimize;
+    let lowered = by_constant.then(|| constant_division::lower(b, op, ty, &args)).flatten();
+    let lowered = match lowered {
+        Some(value) => value,
+        None if !check::lacks_instruction(op, ty) => return false,
+        None if ty == Type::Bool => b.op(op, ty, &args),
+        None if ty.is_float() || matches!(op, Op::Convert { .. }) => real::lower(b, op, ty, &args),
+        None => wide::lower(b, op, ty, &args),
+    };
+    b.replace(result, lowered);
+    true
+}

@@ -1,1 +1,31 @@
-//! Tests.
+//! The passes from IR to IR.
+
+mod corpus;
+mod operations;
+
+use genplay::{
+    ir::{self, Function, interpret},
+    launch::{Buffer, Launch},
+    lower, opt,
+    options::Options,
+    target::Target,
+};
+
+/// Runs the passes, with the verifier after each.
+fn optimised(kernel: &Function, target: Target, options: &Options) -> Function {
+    let mut function = kernel.clone();
+    let name = &kernel.signature.name;
+    let mut verify = |pass: &str, function: &Function| {
+        ir::verify(function).unwrap_or_else(|error| panic!("{name} after {pass}: {error}"));
+    };
+    opt::run(&mut function, target, options, &mut verify)
+        .unwrap_or_else(|error| panic!("{name} on {target}: {error}"));
+    verify("all", &function);
+    lower::check(&function, target).unwrap();
+    function
+}
+
+fn interpreted(kernel: &Function, launch: &Launch) -> Result<Vec<Buffer>, String> {
+    let outcome = interpret::run(kernel, launch, Default::default()).map_err(|error| error.0)?;
+    outcome.faults.first().map_or(Ok(outcome.buffers), |fault| Err(fault.message.clone()))
+}

@@ -1,0 +1,78 @@
+//! Values as runs of bytes.
+
+use smallvec::SmallVec;
+
+use super::{Builder, access::split_address};
+use crate::{
+    ir::{Function, Op, Value, Values, Width},
+    options::{ByteGather, Options},
+    target::Target,
+};
+
+/// Byte number `index` of a value.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Byte {
+    pub value: Value,
+    pub index: u32,
+}
+
+pub type Bytes = SmallVec<[Byte; 16]>;
+
+/// The bytes of the values, in memory order.
+pub fn bytes_of(function: &Function, values: &[Value]) -> Bytes {
+    let each =
+        |&value: &Value| (0..function.width(value).bytes()).map(move |index| Byte { value, index });
+    values.iter().flat_map(each).collect()
+}
+
+/// Whether a single narrow or unaligned value is loaded by a byte-scattered message.
+pub fn gathers_bytes(target: Target, options: &Options) -> bool {
+    match options.byte_gather {
+        ByteGather::Auto => !target.slow_byte_gather,
+        choice => choice == ByteGather::On,
+    }
+}
+
+impl Builder<'_> {
+    /// The value that has the first bytes of the run.
+    pub fn join(&mut self, bytes: &[Byte], width: Width) -> Value {
+        let bytes = &bytes[..width.bytes() as usize];
+        let is_run = |run: &[Byte]| {
+            let Byte { value, index } = run[0];
+            run.iter().zip(index..).all(|(&byte, index)| byte == Byte { value, index })
+        };
+        let first = bytes[0];
+        if is_run(bytes) && !first.index.is_multiple_of(width.bytes()) {
+            let shifted = self.shr(first.value, u64::from(8 * first.index));
+            return self.extract(shifted, 0, width);
+        }
+        let is_whole = |part: &Width| {
+            let mut runs = bytes.chunks(part.bytes() as usize);
+            *part <= width && runs.all(|run| is_run(run) && run[0].index % part.bytes() == 0)
+        };
+        let part = [Width::Qword, Width::Dword, Width::Word].into_iter().find(is_whole);
+        let part = part.unwrap_or(Width::Byte);
+        let starts = bytes.iter().step_by(part.bytes() as usize);
+        let parts: Values =
+            starts.map(|byte| self.extract(byte.value, byte.index / part.bytes(), part)).collect();
+        if part == width { parts[0] } else { self.op(Op::Concat, width.unsigned(), &parts) }
+    }
+
+    /// Gives the values, which were loaded, these bytes instead.
+    pub fn replace_with_bytes(&mut self, values: &[Value], mut bytes: &[Byte]) {
+        for &old in values {
+            let new = self.join(bytes, self.width(old));
+            self.replace(old, new);
+            bytes = &bytes[self.width(old).bytes() as usize..];
+        }
+    }
+
+    /// How far past a dword's start an address lies, if that is the same in every run.
+    pub fn skew(&self, address: Value, align: u8) -> Option<u32> {
+        if align >= 4 || self.facts(address).trailing_zeros() >= 2 {
+            return Some(0);
+        }
+        let (base, offset) = split_address(self.function, address);
+        base.is_none_or(|base| self.facts(base).trailing_zeros() >= 2).then_some(offset as u32 % 4)
+    }
+}

@@ -1,0 +1,177 @@
+//! The natural loops of a function. A cycle with several entries is none.
+
+use std::ops::Range;
+
+use index_vec::{IndexVec, define_index_type, index_vec};
+use smallvec::SmallVec;
+
+use super::Unit;
+use crate::ir::{BlockId, Cfg, Edge, Function, Terminator, Values};
+
+define_index_type! { pub struct LoopId = u32; }
+
+pub struct Loop {
+    pub header: BlockId,
+    /// The blocks with an edge back to the header.
+    pub latches: SmallVec<[BlockId; 2]>,
+    /// Those in no inner loop, in the graph's order.
+    pub blocks: Vec<BlockId>,
+    pub parent: Option<LoopId>,
+    /// 1 for an outermost loop.
+    pub depth: u32,
+    /// The preorder numbers of itself and the loops inside it.
+    nest: Range<u32>,
+}
+
+impl Loop {
+    pub fn is_innermost(&self) -> bool {
+        self.nest.len() == 1
+    }
+
+    /// The block that the loop is entered from, if there is just one.
+    pub fn entry(&self, cfg: &Cfg) -> Option<BlockId> {
+        let predecessors = &cfg.predecessors[self.header];
+        (predecessors.len() == self.latches.len() + 1).then(|| predecessors[0])
+    }
+}
+
+#[derive(Default)]
+pub struct Loops {
+    /// Each comes before those round it.
+    pub all: IndexVec<LoopId, Loop>,
+    innermost: IndexVec<BlockId, Option<LoopId>>,
+}
+
+impl Loops {
+    pub fn new(cfg: &Cfg) -> Self {
+        let mut loops = Self::default();
+        // For each loop, one round it that has been found: the links of a union-find.
+        let mut outer: IndexVec<LoopId, LoopId> = IndexVec::new();
+        for &header in cfg.order.iter().rev() {
+            let from = cfg.predecessors[header].iter().copied();
+            let latches: SmallVec<_> = from.filter(|&from| cfg.dominates(header, from)).collect();
+            if !latches.is_empty() {
+                loops.innermost.resize(cfg.predecessors.len(), None);
+                loops.discover(cfg, header, latches, &mut outer);
+            }
+        }
+        if !loops.all.is_empty() {
+            loops.number(cfg);
+        }
+        loops
+    }
+
+    fn discover(
+        &mut self,
+        cfg: &Cfg,
+        header: BlockId,
+        latches: SmallVec<[BlockId; 2]>,
+        outer: &mut IndexVec<LoopId, LoopId>,
+    ) {
+        let mut pending = latches.to_vec();
+        let found =
+            Loop { header, latches, blocks: Vec::new(), parent: None, depth: 1, nest: 0..1 };
+        let id = self.all.push(found);
+        outer.push(id);
+        self.innermost[header] = Some(id);
+        while let Some(block) = pending.pop() {
+            let Some(mut inner) = self.innermost[block] else {
+                self.innermost[block] = Some(id);
+                pending.extend(&cfg.predecessors[block]);
+                continue;
+            };
+            while outer[inner] != inner {
+                outer[inner] = outer[outer[inner]];
+                inner = outer[inner];
+            }
+            if inner != id {
+                (outer[inner], self.all[inner].parent) = (id, Some(id));
+                self.all[id].nest.end += self.all[inner].nest.end;
+                pending.extend(&cfg.predecessors[self.all[inner].header]);
+            }
+        }
+    }
+
+    fn number(&mut self, cfg: &Cfg) {
+        // The next free number inside each loop, and outside all.
+        let mut next: IndexVec<LoopId, u32> = index_vec![0; self.all.len()];
+        let mut next_outside = 0;
+        for id in self.all.indices().rev() {
+            let Loop { parent, nest: Range { end: size, .. }, .. } = self.all[id];
+            let free = parent.map_or(&mut next_outside, |parent| &mut next[parent]);
+            let start = std::mem::replace(free, *free + size);
+            next[id] = start + 1;
+            self.all[id].nest = start..start + size;
+            self.all[id].depth += parent.map_or(0, |parent| self.all[parent].depth);
+        }
+        for &block in &cfg.order {
+            self.innermost[block].inspect(|&id| self.all[id].blocks.push(block));
+        }
+    }
+
+    /// The innermost loop round a block.
+    pub fn around(&self, block: BlockId) -> Option<LoopId> {
+        self.innermost.get(block).copied().flatten()
+    }
+
+    pub fn depth(&self, block: BlockId) -> u32 {
+        self.around(block).map_or(0, |id| self.all[id].depth)
+    }
+
+    pub fn contains(&self, id: LoopId, block: BlockId) -> bool {
+        self.around(block)
+            .is_some_and(|inner| self.all[id].nest.contains(&self.all[inner].nest.start))
+    }
+
+    /// Whether `block` is inside every loop that `other` is in.
+    pub fn is_within(&self, block: BlockId, other: BlockId) -> bool {
+        self.around(other).is_none_or(|id| self.contains(id, block))
+    }
+}
+
+/// Gives each loop one entry, which ends in a jump, and one latch.
+pub fn add_entries_and_latches(unit: &mut Unit) {
+    let Unit { function, cfg, loops, .. } = unit;
+    let count = function.blocks.len();
+    for this in &loops.all {
+        let jumps =
+            |block: BlockId| matches!(function.blocks[block].terminator, Terminator::Jump(_));
+        if !this.entry(cfg).is_some_and(jumps) {
+            let predecessors = &cfg.predecessors[this.header];
+            gather(function, &predecessors[..predecessors.len() - this.latches.len()], this.header);
+        }
+        if this.latches.len() > 1 {
+            gather(function, &this.latches, this.header);
+        }
+    }
+    if function.blocks.len() > count {
+        unit.edges_changed();
+    }
+}
+
+/// Leads the edges from `sources` to `target` through a new block.
+pub fn gather(function: &mut Function, sources: &[BlockId], target: BlockId) -> BlockId {
+    let block = function.add_block();
+    let params = function.blocks[target].params.clone();
+    let mut args: Values =
+        params.iter().map(|&p| function.add_param(block, function.width(p))).collect();
+    redirect(function, sources, target, block);
+    // One edge needs no parameters.
+    if let [source] = *sources
+        && let Some(edge) =
+            function.blocks[source].terminator.edges_mut().iter_mut().find(|e| e.to == block)
+    {
+        args = std::mem::take(&mut edge.args);
+        function.blocks[block].params.clear();
+    }
+    function.blocks[block].terminator = Terminator::Jump(Edge { to: target, args });
+    function.blocks[block].origin = function.blocks[sources[0]].origin;
+    block
+}
+
+pub fn redirect(function: &mut Function, sources: &[BlockId], from: BlockId, to: BlockId) {
+    for &source in sources {
+        let edges = function.blocks[source].terminator.edges_mut().iter_mut();
+        edges.filter(|edge| edge.to == from).for_each(|edge| edge.to = to);
+    }
+}

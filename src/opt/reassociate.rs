@@ -1,0 +1,211 @@
+//! Regroups integer sums of multiples, so that the least work is left in loops and in the lanes,
+//! and writes an address as a constant away from an earlier one wherever it is.
+
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+use smallvec::{SmallVec, smallvec};
+
+use super::{
+    Builder, Unit,
+    access::is_access,
+    loops::Loops,
+    variation::{Variation, Variations},
+};
+use crate::ir::{Function, Inst, InstId, Op, Rewrite, Value, Width};
+
+/// How many instructions one sum may be gathered from.
+const MOST_EXPANDED: usize = 12;
+
+type Terms = SmallVec<[(Value, u64); 4]>;
+
+#[derive(Clone, Copy, Default)]
+struct Role {
+    /// Its only use is in a larger sum.
+    is_inner: bool,
+    is_address: bool,
+}
+
+pub fn run(unit: &mut Unit) -> bool {
+    let mut roles: IndexVec<Value, Role> = index_vec![Role::default(); unit.function.values.len()];
+    for inst in unit.insts() {
+        if is_access(inst.op) {
+            roles[inst.args[1]].is_address = true;
+        }
+        for (operand, _) in operands(unit.function, inst).unwrap_or_default() {
+            roles[operand].is_inner = unit.uses[operand] == 1;
+        }
+    }
+    let (variations, loops) = (Variations::new(unit), Loops::new(&unit.cfg));
+    let mut pass = Pass { roles, variations, loops, addresses: FxHashMap::default() };
+    unit.rewrite(&mut |b, id| pass.visit(b, id));
+    true
+}
+
+/// The terms that an instruction adds up, if it is linear.
+fn operands(function: &Function, inst: &Inst) -> Option<SmallVec<[(Value, u64); 2]>> {
+    Some(match (inst.op, &inst.args[..]) {
+        _ if !inst.ty.is_integer() || inst.ty.width() < Width::Dword => return None,
+        (Op::Add, &[x, y]) => smallvec![(x, 1), (y, 1)],
+        (Op::Sub, &[x, y]) => smallvec![(x, 1), (y, u64::MAX)],
+        (Op::Neg, &[x]) => smallvec![(x, u64::MAX)],
+        (Op::Mul, &[x, y]) => smallvec![(x, function.as_constant(y)?)],
+        (Op::Shl, &[x, y]) => smallvec![(x, 1 << function.as_constant(y).filter(|&by| by < 32)?)],
+        _ => return None,
+    })
+}
+
+#[derive(Default)]
+struct Sum {
+    terms: Terms,
+    constant: u64,
+    /// The values that were looked into, from the sum itself on.
+    expanded: SmallVec<[Value; 8]>,
+}
+
+impl Sum {
+    fn gather(function: &Function, root: Value, looks_into: &dyn Fn(Value) -> bool) -> Self {
+        let mask = function.width(root).mask();
+        let mut sum = Self::default();
+        let mut pending: SmallVec<[(Value, u64); 8]> = smallvec![(root, 1)];
+        while let Some((value, factor)) = pending.pop() {
+            let may_expand =
+                sum.expanded.len() < MOST_EXPANDED && (value == root || looks_into(value));
+            let inner = function
+                .producer(value)
+                .filter(|_| may_expand)
+                .and_then(|inst| operands(function, inst));
+            if let Some(bits) = function.as_constant(value) {
+                sum.constant = sum.constant.wrapping_add(bits.wrapping_mul(factor)) & mask;
+            } else if let Some(inner) = inner {
+                sum.expanded.push(value);
+                pending.extend(inner.into_iter().rev().map(|(x, by)| (x, by.wrapping_mul(factor))));
+            } else if let Some(term) = sum.terms.iter_mut().find(|term| term.0 == value) {
+                term.1 = term.1.wrapping_add(factor) & mask;
+            } else {
+                sum.terms.push((value, factor & mask));
+            }
+        }
+        sum.terms.retain(|term| term.1 != 0);
+        sum
+    }
+}
+
+/// Roughly how dear one instruction is that varies so.
+fn weight(variation: Variation) -> u32 {
+    (if variation.is_uniform() { 3 } else { 4 }) << (3 * variation.depth.min(6))
+}
+
+struct Pass {
+    roles: IndexVec<Value, Role>,
+    variations: Variations,
+    loops: Loops,
+    /// An address for each set of terms, with its constant.
+    addresses: FxHashMap<Terms, (Value, u64)>,
+}
+
+impl Pass {
+    fn role(&self, value: Value) -> Role {
+        self.roles.get(value).copied().unwrap_or_default()
+    }
+
+    fn visit(&mut self, b: &mut Builder, id: InstId) {
+        b.keep(id);
+        let [result] = b.function.insts[id].results[..] else { return };
+        let role = self.role(result);
+        let mut value = b.resolved(result);
+        let is_linear =
+            b.function.producer(value).is_some_and(|inst| operands(b.function, inst).is_some());
+        self.variations.set(value, self.variations.of(result));
+        if !is_linear || role.is_inner {
+            return;
+        }
+        let mut whole = role.is_address.then(|| Sum::gather(b.function, value, &|_| true));
+        whole.iter_mut().for_each(|whole| whole.terms.sort_unstable());
+        let neighbour = whole.as_ref().and_then(|whole| {
+            let &(other, constant) = self.addresses.get(&whole.terms)?;
+            let is_near = b.is_available(other) && self.loops.is_within(b.block, b.home(other));
+            is_near.then_some((other, whole.constant.wrapping_sub(constant)))
+        });
+        if let Some((other, distance)) = neighbour {
+            b.explain(Rewrite::Neighbour);
+            value = b.add(other, distance);
+        } else {
+            value = self.regroup(b, value).unwrap_or(value);
+            if let Some(whole) = whole.filter(|whole| !whole.terms.is_empty()) {
+                self.addresses.insert(whole.terms, (value, whole.constant));
+            }
+        }
+        if value != result {
+            self.variations.set(value, self.variations.of(result));
+            b.replace(result, value);
+        }
+    }
+
+    fn regroup(&mut self, b: &mut Builder, value: Value) -> Option<Value> {
+        let is_inner =
+            |value| self.role(value).is_inner && self.loops.is_within(b.block, b.home(value));
+        let mut sum = Sum::gather(b.function, value, &is_inner);
+        if sum.expanded.len() < 2 {
+            return None;
+        }
+        let is_free = |value: Value| b.unary(value, Op::Neg).is_some();
+        let old = sum.expanded.iter().filter(|&&value| !is_free(value));
+        let old_cost: u32 = old.map(|&value| weight(self.variations.of(value))).sum();
+        sum.terms.sort_by_key(|term| weight(self.variations.of(term.0)));
+        b.explain(Rewrite::Regrouped);
+        let mut emitter = Emitter { b, variations: &mut self.variations, sum: &sum, cost: 0 };
+        let regrouped = emitter.emit(emitter.b.width(value));
+        (emitter.cost < old_cost).then_some(regrouped)
+    }
+}
+
+/// Builds a sum whose terms are sorted by their weight, and adds up the cost.
+struct Emitter<'a, 'b> {
+    b: &'a mut Builder<'b>,
+    variations: &'a mut Variations,
+    sum: &'a Sum,
+    cost: u32,
+}
+
+impl Emitter<'_, '_> {
+    fn apply(&mut self, op: Op, x: Value, y: Value) -> Value {
+        let value = self.b.op(op, self.b.width(x).signed(), &[x, y]);
+        let is_needed_anyway = self.b.uses(value) > 0 && !self.sum.expanded.contains(&value);
+        let is_free = self.b.function.producer(value).is_none_or(|inst| inst.op == Op::Neg);
+        if value != x && value != y && !is_needed_anyway {
+            let variation = self.variations.of(x).with(self.variations.of(y));
+            self.variations.set(value, variation);
+            self.cost += if is_free { 0 } else { weight(variation) };
+        }
+        value
+    }
+
+    fn emit(&mut self, width: Width) -> Value {
+        let zero = self.b.constant(0, width);
+        let mut constant = self.b.constant(self.sum.constant, width);
+        let mut total = zero;
+        let mut terms = self.sum.terms.clone();
+        let sum_or_difference =
+            |factor: u64| if width.sign_extend(factor) < 0 { Op::Sub } else { Op::Add };
+        let size = |factor: u64| width.sign_extend(factor).unsigned_abs();
+        while let Some(&(first, factor)) = terms.first() {
+            let depth = self.variations.of(first).depth;
+            // Terms that share a factor and a loop share the product.
+            let mut group = zero;
+            terms.retain(|&mut (term, own)| {
+                let joins = size(own) == size(factor) && self.variations.of(term).depth == depth;
+                if joins {
+                    group = self.apply(if own == factor { Op::Add } else { Op::Sub }, group, term);
+                }
+                !joins
+            });
+            let scale = self.b.constant(size(factor), width);
+            let product = self.apply(Op::Mul, group, scale);
+            total = self.apply(sum_or_difference(factor), total, product);
+            if terms.first().is_none_or(|next| self.variations.of(next.0).depth > depth) {
+                total = self.apply(Op::Add, total, std::mem::replace(&mut constant, zero));
+            }
+        }
+        self.apply(Op::Add, total, constant)
+    }
+}

@@ -1,0 +1,79 @@
+//! Turns a loop that tests at its top into a test, and a loop that tests at its bottom.
+
+use rustc_hash::FxHashMap;
+
+use super::{
+    Unit,
+    duplicate::Copies,
+    loops::{self, LoopId},
+};
+use crate::ir::{BlockId, InstId, Rewrite, Terminator, Value, Variable, Variables};
+
+const MOST_TEST_INSTRUCTIONS: usize = 12;
+
+pub fn run(unit: &mut Unit) -> bool {
+    // Outer loops go first, so that an inner test which is their latch is copied with its new edge.
+    let chosen: Vec<_> =
+        unit.loops.all.indices().rev().filter_map(|id| Some((id, body(unit, id)?))).collect();
+    if chosen.is_empty() {
+        return false;
+    }
+    let function = &mut *unit.function;
+    let mut variables = Variables::default();
+    let mut homes: FxHashMap<Value, (BlockId, Variable)> = FxHashMap::default();
+    for (id, body) in chosen {
+        let header = unit.loops.all[id].header;
+        let body = function.blocks[header].terminator.edges()[body].to;
+        loops::gather(function, &[header], body);
+        let mut copies = Copies::default();
+        let bottom = copies.block(function, header, Rewrite::Rotated);
+        loops::redirect(function, &unit.loops.all[id].latches, header, bottom);
+        let block = &function.blocks[header];
+        let results = block.insts.iter().flat_map(|&inst| &function.insts[inst].results);
+        for &value in block.params.iter().chain(results) {
+            let variable = variables.declare(function.width(value));
+            variables.set(header, variable, value);
+            variables.set(bottom, variable, copies.of(value));
+            homes.insert(value, (header, variable));
+        }
+    }
+    for block in function.blocks.indices() {
+        let mut read = |function: &mut _, value: &mut Value| {
+            if let Some(&(home, variable)) = homes.get(value)
+                && home != block
+            {
+                *value = variables.get(function, block, variable);
+            }
+        };
+        for id in function.blocks[block].insts.clone() {
+            let mut inst = function.insts[id].clone();
+            inst.uses_mut().for_each(|value| read(function, value));
+            function.insts[id] = inst;
+        }
+        let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
+        terminator.uses_mut().for_each(|value| read(function, value));
+        function.blocks[block].terminator = terminator;
+    }
+    variables.finish(function);
+    unit.edges_changed();
+    unit.simplify();
+    true
+}
+
+/// Which of the header's edges leads into the body, if the loop should be rotated.
+fn body(unit: &Unit, id: LoopId) -> Option<usize> {
+    let (function, this) = (&*unit.function, &unit.loops.all[id]);
+    let leaves = |block: BlockId| {
+        let edges = function.blocks[block].terminator.edges().iter();
+        edges.map(|edge| edge.to).position(|to| !unit.loops.contains(id, to))
+    };
+    let test = &function.blocks[this.header];
+    let is_movable = |&inst: &InstId| {
+        let op = function.insts[inst].op;
+        !op.is_convergent() && !op.has_effect()
+    };
+    let is_short = test.insts.len() <= MOST_TEST_INSTRUCTIONS && test.insts.iter().all(is_movable);
+    let tests_at_bottom = this.latches.iter().any(|&latch| leaves(latch).is_some());
+    (matches!(test.terminator, Terminator::Branch(..)) && is_short && !tests_at_bottom)
+        .then(|| Some(1 - leaves(this.header)?))?
+}

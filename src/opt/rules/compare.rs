@@ -1,0 +1,100 @@
+//! Comparisons.
+
+use crate::{
+    ir::{
+        Comparison::{self, Eq, Ge, Gt, Le, Lt, Ne},
+        Def, Op, Type, Value, Width,
+    },
+    opt::Builder,
+};
+
+/// The comparison of integers that holds where this one does not.
+pub fn inverse(comparison: Comparison) -> Comparison {
+    [Ne, Eq, Ge, Gt, Le, Lt][comparison as usize]
+}
+
+/// The same comparison with its arguments exchanged.
+pub fn mirrored(comparison: Comparison) -> Comparison {
+    [Eq, Ne, Gt, Ge, Lt, Le][comparison as usize]
+}
+
+pub fn compare(b: &mut Builder, how: Comparison, ty: Type, x: Value, y: Value) -> Option<Value> {
+    if ty == Type::Bool {
+        return Some(compare_bools(b, how, x, y));
+    }
+    if b.constant_of(x).is_some() {
+        return Some(b.compare(mirrored(how), ty, y, x));
+    }
+    if let Some(same) = b.existing(Op::Compare(mirrored(how)), ty, &[y, x]) {
+        return Some(same);
+    }
+    if ty.is_float() {
+        return None;
+    }
+    if let Some(holds) = decide(b, how, ty, x, y) {
+        return Some(b.constant(holds.into(), Width::Bool));
+    }
+    let opposite = b.existing(Op::Compare(inverse(how)), ty, &[x, y]);
+    if let Some(opposite) = opposite {
+        return Some(b.not(opposite));
+    }
+    with_constant(b, how, ty, x, b.constant_of(y)?)
+}
+
+fn compare_bools(b: &mut Builder, how: Comparison, x: Value, y: Value) -> Value {
+    let (x, y) = if matches!(how, Gt | Ge) { (y, x) } else { (x, y) };
+    let x = if how == Ne { x } else { b.not(x) };
+    match how {
+        Eq | Ne => b.xor(x, y),
+        Lt | Gt => b.and(x, y),
+        Le | Ge => b.or(x, y),
+    }
+}
+
+fn decide(b: &Builder, how: Comparison, ty: Type, x: Value, y: Value) -> Option<bool> {
+    if x == y {
+        return Some(matches!(how, Eq | Le | Ge));
+    }
+    let (left, right) = (b.facts(x).bounds(ty), b.facts(y).bounds(ty));
+    let always = |how| match how {
+        Eq => left.0 == right.1 && left.1 == right.0,
+        Ne => left.1 < right.0 || left.0 > right.1,
+        Lt => left.1 < right.0,
+        Le => left.1 <= right.0,
+        Gt => left.0 > right.1,
+        Ge => left.0 >= right.1,
+    };
+    always(how).then_some(true).or(always(inverse(how)).then_some(false))
+}
+
+/// Aims at comparisons with zero, which the instruction that makes the value can do on the side.
+fn with_constant(b: &mut Builder, how: Comparison, ty: Type, x: Value, k: u64) -> Option<Value> {
+    let signed = ty.is_signed();
+    let with_zero = match (how, ty.integer(k)) {
+        (Lt, 1) => Some(if signed { Le } else { Eq }),
+        (Ge, 1) => Some(if signed { Gt } else { Ne }),
+        (Gt, -1) => Some(Ge),
+        (Le, -1) => Some(Lt),
+        (Gt, 0) if !signed => Some(Ne),
+        (Le, 0) if !signed => Some(Eq),
+        (Eq | Ne, _) if k.is_power_of_two() && b.facts(x).bits == k => Some(inverse(how)),
+        _ => None,
+    };
+    if let Some(how) = with_zero {
+        return Some(b.compare(how, ty, x, 0));
+    }
+    if !matches!(how, Eq | Ne) {
+        return None;
+    }
+    if let Some((inner, added)) = b.with_constant(x, Op::Add) {
+        // The old value of a loop's counter must not outlive the new one.
+        let is_param = matches!(b.function.values[inner].def, Def::Param(_));
+        return (!is_param && k != 0).then(|| b.compare(how, ty, inner, k.wrapping_sub(added)));
+    }
+    let (dividend, divisor) = b.with_constant(x, Op::Rem)?;
+    let is_mask = k == 0 && divisor.is_power_of_two();
+    is_mask.then(|| {
+        let low_bits = b.and(dividend, divisor - 1);
+        b.compare(how, ty, low_bits, 0)
+    })
+}

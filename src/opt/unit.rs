@@ -1,0 +1,88 @@
+//! A function on its way through the passes, with the analyses that they all share.
+
+use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
+
+use super::{
+    branches,
+    builder::Builder,
+    dead_code,
+    facts::{Facts, Known},
+    loops::Loops,
+};
+use crate::{
+    ir::{Cfg, Function, Inst, InstId, Op, Value},
+    options::Options,
+    target::Target,
+};
+
+/// Between passes, `cfg`, `loops` and `uses` are up to date and no dead code is left.
+pub struct Unit<'a> {
+    pub function: &'a mut Function,
+    pub target: Target,
+    pub options: &'a Options,
+    pub cfg: Cfg,
+    pub loops: Loops,
+    pub uses: IndexVec<Value, u32>,
+    pub known: Known,
+    /// The values that a fragment keeps alive so that their lines show.
+    pub shown: FxHashSet<Value>,
+}
+
+impl<'a> Unit<'a> {
+    pub fn new(function: &'a mut Function, target: Target, options: &'a Options) -> Self {
+        let cfg = Cfg::new(function);
+        let keeps = function.insts.iter().filter(|inst| inst.op == Op::Keep);
+        let shown = keeps.map(|inst| inst.args[0]).collect();
+        let (uses, known) = Default::default();
+        Self { loops: Loops::new(&cfg), cfg, function, target, options, uses, known, shown }
+    }
+
+    /// The reachable instructions, each after those that it uses.
+    pub fn insts(&self) -> impl DoubleEndedIterator<Item = &Inst> {
+        let ids = self.cfg.order.iter().flat_map(|&block| &self.function.blocks[block].insts);
+        ids.map(|&id| &self.function.insts[id])
+    }
+
+    pub fn facts(&self, value: Value) -> Facts {
+        self.known.of(self.function, value)
+    }
+
+    pub fn has_branches(&self) -> bool {
+        self.cfg.order.len() > 1
+    }
+
+    pub fn edges_changed(&mut self) {
+        self.cfg = Cfg::new(self.function);
+        self.loops = Loops::new(&self.cfg);
+    }
+
+    /// Builds every block again. `visit` sees each instruction once its arguments are final, and
+    /// either keeps it or replaces its results.
+    pub fn rewrite(&mut self, visit: &mut dyn FnMut(&mut Builder, InstId)) {
+        self.walk(visit);
+        self.clean();
+    }
+
+    /// As `rewrite`, but the dead code stays.
+    pub fn walk(&mut self, visit: &mut dyn FnMut(&mut Builder, InstId)) {
+        if Builder::new(self).walk(visit) {
+            self.edges_changed();
+        }
+    }
+
+    pub fn simplify(&mut self) {
+        self.rewrite(&mut |b, id| b.keep(id));
+    }
+
+    pub fn clean(&mut self) {
+        dead_code::remove(self);
+        // A branch that goes may leave its condition dead, and so another block empty.
+        for _ in 0..3 {
+            if !self.options.optimize || !self.has_branches() || !branches::tidy(self) {
+                break;
+            }
+            dead_code::remove(self);
+        }
+    }
+}
