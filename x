@@ -72,6 +72,7 @@ build_module() {
 build() {
   build_module wasm wasm
   wasm-opt -O1 --strip-debug pkg/dist/genplay_bg.wasm -o pkg/dist/genplay_bg.wasm
+  tsc --project pkg
   cp LICENSE-* pkg
   step "Building the site"
   vite build web
@@ -92,7 +93,7 @@ test_all() {
   step "Testing natively"
   cargo test --profile checked --all-features
   step "Testing the page"
-  playwright test --config web --project chromium
+  playwright test --config web --project tests
 }
 
 command=${1:-}

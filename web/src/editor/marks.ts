@@ -1,0 +1,39 @@
+import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import type { Hover, TextRange } from "../protocol.ts";
+
+/** Decorations that are set from outside, and that move with the text until they are set again. */
+function layer() {
+  const set = StateEffect.define<Range<Decoration>[]>();
+  const field = StateField.define<DecorationSet>({
+    create: () => Decoration.none,
+    update(marks, { changes, effects }) {
+      const effect = effects.findLast((candidate) => candidate.is(set));
+      return effect ? Decoration.set(effect.value, true) : marks.map(changes);
+    },
+    provide: (self) => EditorView.decorations.from(self),
+  });
+  return { set, field };
+}
+
+export const tints = layer();
+export const selectedLines = layer();
+export const occurrences = layer();
+
+export const lineMarks = (doc: Text, lines: number[], classOf: (line: number) => string) =>
+  lines
+    .filter((line) => line >= 1 && line <= doc.lines)
+    .map((line) => Decoration.line({ class: classOf(line) }).range(doc.line(line).from));
+
+export const within = (doc: Text, { from, to }: TextRange) => ({
+  from: Math.min(from, doc.length),
+  to: Math.min(to, doc.length),
+});
+
+export const occurrenceMarks = (doc: Text, hover: Hover | null) =>
+  (["definitions", "uses"] as const).flatMap((kind) =>
+    (hover?.[kind] ?? [])
+      .map(({ range }) => within(doc, range))
+      .filter(({ from, to }) => from < to)
+      .map(({ from, to }) => Decoration.mark({ class: kind }).range(from, to)),
+  );

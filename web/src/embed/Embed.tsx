@@ -1,0 +1,35 @@
+import { Pickers } from "../shell/Pickers.tsx";
+import { Playground } from "../shell/Playground.tsx";
+import { useAsync, useStore } from "../store/hooks.ts";
+import { makeLink, SITE } from "../store/sharing.ts";
+
+function FullPageLink() {
+  const store = useStore();
+  const { compiler, selection, runner } = store;
+  const inputs = [
+    compiler.outcome.value,
+    compiler.crash.value,
+    selection.value,
+    runner.launch.value,
+    runner.result.value,
+  ];
+  const link = useAsync(() => (inputs.some(Boolean) ? makeLink(store, false) : null), inputs).value;
+  return (
+    <a class="push" href={link ?? SITE} target="_blank" rel="noopener">
+      Open in genplay
+    </a>
+  );
+}
+
+export function Embed() {
+  return (
+    <Playground
+      bar={
+        <div class="toolbar">
+          <Pickers />
+          <FullPageLink />
+        </div>
+      }
+    />
+  );
+}

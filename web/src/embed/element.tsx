@@ -1,0 +1,70 @@
+import { render } from "preact";
+import { Engine } from "../engine/engine.ts";
+import { mount, styledRoot } from "../shell/mount.tsx";
+import { Layout, parsePanes } from "../store/layout.ts";
+import { plainInput, Store } from "../store/store.ts";
+import { Embed } from "./Embed.tsx";
+
+const TAG = "gen-playground";
+
+/** Made when the first demo comes into view, and shared by all. */
+let engine: Engine | undefined;
+
+/** Takes away the blank lines and the indentation that the markup around the text gave it. */
+function dedent(text: string) {
+  const lines = text
+    .replace(/^\s*\n/, "")
+    .trimEnd()
+    .split("\n");
+  const indent = lines.reduce(
+    (least, line) => (line.trim() ? Math.min(least, line.search(/\S/)) : least),
+    Infinity,
+  );
+  return `${lines.map((line) => line.slice(indent)).join("\n")}\n`;
+}
+
+/** A live demo. docs/embeds.md lists its attributes, which must keep working for ever. */
+class GenPlayground extends HTMLElement {
+  readonly #root = styledRoot(this);
+  readonly #observer = new IntersectionObserver(
+    (entries) => entries.some(({ isIntersecting }) => isIntersecting) && this.#start(),
+    { rootMargin: "200px" },
+  );
+  #store: Store | undefined;
+
+  connectedCallback() {
+    if (!this.#store) this.#observer.observe(this);
+  }
+
+  disconnectedCallback() {
+    this.#observer.disconnect();
+    // An element that is only being moved is back by then, and keeps its edits.
+    queueMicrotask(() => {
+      if (this.isConnected) return;
+      render(null, this.#root);
+      this.#store?.dispose();
+      this.#store = undefined;
+    });
+  }
+
+  #start() {
+    this.#observer.disconnect();
+    engine ??= new Engine();
+    const store = new Store(engine, new Layout(parsePanes(this.getAttribute("panes")), []));
+    const plain = plainInput(dedent(this.textContent));
+    const pairs = this.getAttribute("set")?.match(/[^\s,]+/g) ?? [];
+    store.load({
+      input: {
+        ...plain,
+        target: this.getAttribute("target") ?? plain.target,
+        kernel: this.getAttribute("kernel"),
+        simd: Number(this.getAttribute("simd")) || null,
+        settings: Object.fromEntries(pairs.map((pair) => `${pair}=`.split("=", 2))),
+      },
+    });
+    mount(this.#root, store, <Embed />);
+    this.#store = store;
+  }
+}
+
+if (!customElements.get(TAG)) customElements.define(TAG, GenPlayground);

@@ -1,0 +1,107 @@
+import moduleUrl from "../../../pkg/dist/genplay_bg.wasm?url";
+import type { FromWorker, Question, ToWorker } from "./messages.ts";
+import workerUrl from "./worker.ts?worker&url";
+
+/** The compiler panicked, or its worker died. */
+export class Crash extends Error {}
+
+export type Send = (question: Question) => Promise<unknown>;
+
+export interface Job {
+  /** Has the worker to itself until it ends. */
+  work(send: Send): Promise<void>;
+  fail(error: unknown): void;
+  signal?: AbortSignal;
+  compiles: boolean;
+}
+
+/** How long work that nobody wants any more may hold up a compile before its worker is replaced. */
+const PATIENCE_MS = 150;
+
+async function loadModule() {
+  const response = await fetch(moduleUrl);
+  if (!response.ok) throw new Error(`The compiler could not be loaded: HTTP ${response.status}.`);
+  return WebAssembly.compile(await response.arrayBuffer());
+}
+
+/** A worker must be of its page's origin, so an embed on another site starts one that imports ours. */
+function workerScript() {
+  const url = new URL(workerUrl, import.meta.url);
+  if (url.origin === location.origin) return url.href;
+  return URL.createObjectURL(new Blob([`import ${JSON.stringify(url)};`], { type: "text/javascript" }));
+}
+
+/** One module and one worker, which any number of sessions share. Jobs run one at a time, in order. */
+export class Engine {
+  /** Counts the workers that were lost, and all their compilations with them. */
+  generation = 0;
+  readonly #module = loadModule();
+  readonly #script = workerScript();
+  readonly #queue: Job[] = [];
+  #worker: Worker | null = null;
+  #draining = false;
+  #waiting: { resolve(answer: unknown): void; reject(error: unknown): void } | null = null;
+
+  submit(job: Job) {
+    this.#queue.push(job);
+    if (!this.#draining) this.#drain();
+  }
+
+  close(session: number) {
+    this.#worker?.postMessage({ close: session } satisfies ToWorker);
+  }
+
+  async #drain() {
+    this.#draining = true;
+    for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
+      try {
+        job.signal?.throwIfAborted();
+        await this.#run(job, this.#worker ?? this.#start(await this.#module));
+      } catch (error) {
+        job.fail(error);
+      }
+    }
+    this.#draining = false;
+  }
+
+  async #run(job: Job, worker: Worker) {
+    let timer: ReturnType<typeof setInterval> | undefined;
+    const abandon = () => {
+      timer = setInterval(() => {
+        if (job.compiles || this.#queue.some((next) => next.compiles)) this.#lose(job.signal?.reason);
+      }, PATIENCE_MS);
+    };
+    job.signal?.addEventListener("abort", abandon);
+    try {
+      await job.work((question) => {
+        worker.postMessage(question satisfies ToWorker);
+        return new Promise((resolve, reject) => {
+          this.#waiting = { resolve, reject };
+        });
+      });
+    } finally {
+      job.signal?.removeEventListener("abort", abandon);
+      clearInterval(timer);
+    }
+  }
+
+  #start(module: WebAssembly.Module) {
+    const worker = new Worker(this.#script, { type: "module" });
+    worker.onerror = (event) => this.#lose(new Crash(event.message || "The compiler's worker stopped."));
+    worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
+      if ("crash" in data) this.#lose(new Crash(data.crash));
+      else if ("refusal" in data) this.#waiting?.reject(new Error(data.refusal));
+      else this.#waiting?.resolve(data.answer);
+    };
+    worker.postMessage({ module } satisfies ToWorker);
+    this.#worker = worker;
+    return worker;
+  }
+
+  #lose(reason: unknown) {
+    this.#worker?.terminate();
+    this.#worker = null;
+    this.generation += 1;
+    this.#waiting?.reject(reason);
+  }
+}

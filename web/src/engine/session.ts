@@ -1,0 +1,76 @@
+import { signal } from "@preact/signals";
+import type { Summary } from "../protocol.ts";
+import { Crash, type Engine, type Send } from "./engine.ts";
+import type { AnswerOf, QueryName, Question, RequestOf } from "./messages.ts";
+
+/** One compilation in the worker, and the questions about it. It outlives the worker. */
+export class Session {
+  static #count = 0;
+  /** How many questions await an answer. */
+  readonly pending = signal(0);
+  readonly #id = Session.#count++;
+  readonly #engine: Engine;
+  #generation: number;
+  /** What a new worker must be asked again before it can answer as the old one did. */
+  #history: { good?: Question; refused?: Question; compared?: Question } = {};
+
+  constructor(engine: Engine) {
+    this.#engine = engine;
+    this.#generation = engine.generation;
+  }
+
+  /** Gives `work` a session of its own, which ends with it. */
+  static async brief<T>(engine: Engine, work: (session: Session) => Promise<T>) {
+    const session = new Session(engine);
+    try {
+      return await work(session);
+    } finally {
+      session.close();
+    }
+  }
+
+  /** Rejects with a message for the user, with a `Crash`, or with the reason of `signal` once that aborts. */
+  async ask<Name extends QueryName>(name: Name, request: RequestOf<Name>, signal?: AbortSignal) {
+    const question = { session: this.#id, name, request };
+    this.pending.value = this.pending.peek() + 1;
+    try {
+      const answer = await new Promise((resolve, fail) => {
+        const work = (send: Send) => this.#exchange(send, question).then(resolve);
+        this.#engine.submit({ work, fail, signal, compiles: name === "compile" });
+      });
+      signal?.throwIfAborted();
+      return answer as AnswerOf<Name>;
+    } finally {
+      this.pending.value = this.pending.peek() - 1;
+    }
+  }
+
+  close() {
+    this.#engine.close(this.#id);
+  }
+
+  async #exchange(send: Send, question: Question) {
+    if (question.name !== "compile" && this.#generation !== this.#engine.generation)
+      await this.#restore(send);
+    const answer = await send(question);
+    if (question.name === "compare") this.#history.compared = question;
+    if (question.name === "compile" && (answer as Summary).code) {
+      this.#history = { good: question };
+      this.#generation = this.#engine.generation;
+    } else if (question.name === "compile") {
+      this.#history.refused = question;
+    }
+    return answer;
+  }
+
+  async #restore(send: Send) {
+    const { good, refused, compared } = this.#history;
+    try {
+      for (const question of [good, refused, compared]) if (question) await send(question);
+      this.#generation = this.#engine.generation;
+    } catch (error) {
+      if (error instanceof Crash) this.#history = {};
+      throw error;
+    }
+  }
+}

@@ -1,0 +1,27 @@
+import { initSync, lastPanic, Session } from "../../../pkg/dist/genplay.js";
+import type { FromWorker, Question, ToWorker } from "./messages.ts";
+
+const sessions = new Map<number, Session>();
+
+function answer({ session: id, name, request }: Question): FromWorker {
+  const session = sessions.get(id) ?? new Session();
+  sessions.set(id, session);
+  try {
+    return { answer: session.query(name, request) };
+  } catch (error) {
+    // A refusal is a plain Error. Any other kind, such as a trap, leaves the module in an unknown state.
+    if (error instanceof Error && error.name === "Error") return { refusal: error.message };
+    return { crash: lastPanic() ?? String(error) };
+  }
+}
+
+addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
+  if ("module" in data) {
+    initSync({ module: data.module });
+  } else if ("close" in data) {
+    sessions.get(data.close)?.free();
+    sessions.delete(data.close);
+  } else {
+    postMessage(answer(data));
+  }
+});

@@ -1,0 +1,113 @@
+import { useId } from "preact/hooks";
+import { Session } from "../engine/session.ts";
+import { useAsync, useStore } from "../store/hooks.ts";
+import { runToEnd } from "../store/runner.ts";
+import { classes, counted } from "../ui/format.ts";
+import { Icon, IconButton } from "../ui/Icon.tsx";
+import { loadTour, TOURS, type Tour } from "./tours.ts";
+
+/** One side of the switch, with the result of compiling and simulating the kernel that way. */
+function Side({ tour, side, group }: { tour: Tour; side: "before" | "after"; group: string }) {
+  const store = useStore();
+  const { runner } = store;
+  const { label, value } = tour[side];
+  const current = store.input.value;
+  const input = { ...current, settings: { ...current.settings, [tour.setting]: value } };
+  const checked = (current.settings[tour.setting] === tour.before.value) === (side === "before");
+
+  const { value: result, error } = useAsync(
+    (abort) =>
+      Session.brief(store.engine, async (session) => {
+        const { code } = await session.ask("compile", input, abort);
+        if (!code) throw new Error("The kernel does not compile.");
+        return runToEnd(session, await runner.request(code.kernel, session), abort);
+      }),
+    [JSON.stringify(input), runner.launch.value, runner.order.value],
+  );
+  const kinds = [...new Set(result?.findings.map(({ kind }) => kind))];
+  return (
+    <label class={classes("side-card", result && (result.failed ? "error" : "good"))}>
+      <span>
+        <input
+          type="radio"
+          name={group}
+          checked={checked}
+          onChange={() => store.change({ settings: input.settings })}
+        />
+        <b class="capital">{side}</b>: {label}
+      </span>
+      {result ? (
+        <>
+          <span class="verdict">
+            <Icon name={result.failed ? "warning" : "check"} /> {result.verdict}
+          </span>
+          <span class="hint">
+            {kinds.map((kind) => (
+              <span key={kind} class="badge">
+                {kind}{" "}
+              </span>
+            ))}
+            Simulated: {counted(result.issued, "instruction")} issued, {counted(result.sends, "message")}
+          </span>
+        </>
+      ) : (
+        <span class="hint">{error ?? "Simulating…"}</span>
+      )}
+    </label>
+  );
+}
+
+export function TourPanel() {
+  const store = useStore();
+  const group = useId();
+  const tour = store.tour.value;
+  if (!tour) return null;
+  const at = TOURS.indexOf(tour);
+  const next = TOURS[at + 1];
+  const run = async () => {
+    store.layout.show("run");
+    const code = await store.compiled();
+    if (code) await store.runner.start(code);
+  };
+  return (
+    <section class="tour" aria-label="Tour">
+      <div class="story">
+        <h2>
+          <span class="hint">
+            {at + 1}/{TOURS.length}
+          </span>{" "}
+          {tour.title}
+        </h2>
+        <p>{tour.story}</p>
+        <p class="line">
+          <span class="hint">≠ marks what differs.</span>
+          <button type="button" onClick={() => store.layout.show("compare")}>
+            See both sides
+          </button>
+          <button type="button" onClick={run}>
+            See the run
+          </button>
+          {next && (
+            <button
+              type="button"
+              onClick={() => store.notices.attempt(async () => store.load(await loadTour(next)))}
+            >
+              Next tour
+            </button>
+          )}
+        </p>
+      </div>
+      <div key={tour.title} class="sides" role="radiogroup" aria-label="The fix">
+        <Side tour={tour} side="before" group={group} />
+        <Side tour={tour} side="after" group={group} />
+      </div>
+      <IconButton
+        icon="close"
+        label="End the tour"
+        onClick={() => {
+          store.tour.value = null;
+        }}
+      />
+    </section>
+  );
+}

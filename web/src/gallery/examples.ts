@@ -1,0 +1,59 @@
+import saxpy from "../../../tests/corpus/saxpy/kernel.gir?raw";
+import saxpyLaunch from "../../../tests/corpus/saxpy/launch.json?raw";
+import { type Document, plainInput } from "../store/store.ts";
+
+/** Each is fetched when it is opened. A pattern must be a literal, so it repeats the names in `EXAMPLES`. */
+const FILES = import.meta.glob<string>(
+  [
+    "../../../tests/corpus/{byte_load,mandelbrot,goto_irreducible,matmul_tiled,histogram,pcg_random,wg_reduce_long,image_zoom,pressure_128,large_mixer,black_scholes,sobel}/launch.json",
+    "../../../tests/corpus/{byte_load,mandelbrot,goto_irreducible,matmul_tiled,histogram,pcg_random,wg_reduce_long,image_zoom,pressure_128,large_mixer}/kernel.gir",
+    "../../../tests/corpus/{black_scholes,sobel}/kernel.ll",
+    "../../examples/*.{gir,launch.json}",
+  ],
+  { query: "?raw", import: "default" },
+);
+
+export function fetchExampleFile(ending: string) {
+  const load = Object.entries(FILES).find(([path]) => path.endsWith(`/${ending}`))?.[1];
+  if (!load) throw new Error(`There is no example file ${ending}.`);
+  return load();
+}
+
+export const FIRST_EXAMPLE: Document = { input: plainInput(saxpy), launch: saxpyLaunch, sample: true };
+
+export interface Example {
+  name: string;
+  about: string;
+  load(): Promise<Document>;
+}
+
+function corpusCase(name: string, about: string, file = "kernel.gir"): Example {
+  async function load() {
+    const [text, launch] = await Promise.all([
+      fetchExampleFile(`${name}/${file}`),
+      fetchExampleFile(`${name}/launch.json`),
+    ]);
+    return { input: plainInput(text), launch, sample: true };
+  }
+  return { name, about, load };
+}
+
+export const EXAMPLES: Record<string, Example[]> = {
+  "Gen IR": [
+    { name: "saxpy", about: "y = a·x + y, behind a bounds check", load: async () => FIRST_EXAMPLE },
+    corpusCase("byte_load", "Byte loads, which Haswell does its own way"),
+    corpusCase("mandelbrot", "A loop that each lane leaves in its own time"),
+    corpusCase("goto_irreducible", "A loop with two entries, made structured"),
+    corpusCase("matmul_tiled", "Local memory, barriers and nested loops"),
+    corpusCase("histogram", "Atomics"),
+    corpusCase("pcg_random", "64-bit arithmetic, in dword pairs on Gen7"),
+    corpusCase("wg_reduce_long", "Work-group reductions of 64-bit values"),
+    corpusCase("image_zoom", "The sampler, with pictures under Run"),
+    corpusCase("pressure_128", "More live values than fit in the registers"),
+    corpusCase("large_mixer", "Thousands of instructions in one kernel"),
+  ],
+  "LLVM IR, as clang prints it": [
+    corpusCase("sobel", "An edge filter", "kernel.ll"),
+    corpusCase("black_scholes", "Option pricing, with math functions", "kernel.ll"),
+  ],
+};

@@ -1,0 +1,49 @@
+import type { Export } from "../protocol.ts";
+import { useStore } from "../store/hooks.ts";
+import { IconButton } from "../ui/Icon.tsx";
+import { Popover } from "../ui/Popover.tsx";
+import { download } from "../ui/transfer.ts";
+
+const FORMATS: [Export, string][] = [
+  ["assembly", "assembly"],
+  ["hex", "bytes"],
+  ["image", "kernel image"],
+  ["svg", "graph as SVG"],
+  ["dot", "graph as DOT"],
+];
+
+const bytesOf = (hex: string) =>
+  Uint8Array.from(hex.match(/\w\w/g) ?? [], (pair) => Number.parseInt(pair, 16));
+
+/** Copies or downloads what the compiler made. The bytes are copied as hex, and downloaded raw. */
+export function Exports() {
+  const store = useStore();
+  const fetchFile = (format: Export) =>
+    store.session.ask("export", { format, stage: store.graphStage.value, block: store.block.value });
+  const copy = async (format: Export, what: string) =>
+    store.notices.copy(what, (await fetchFile(format)).text);
+  async function save(format: Export) {
+    const { name, text } = await fetchFile(format);
+    if (format === "hex") download(name.replace(/\w+$/, "bin"), bytesOf(text));
+    else download(name, text);
+  }
+  return (
+    <Popover label="Export">
+      {FORMATS.map(([format, what]) => (
+        <div key={format} class="line">
+          <span class="capital">{what}</span>
+          <IconButton
+            icon="copy"
+            label={`Copy the ${what}`}
+            onClick={() => store.notices.attempt(() => copy(format, what))}
+          />
+          <IconButton
+            icon="download"
+            label={`Download the ${what}`}
+            onClick={() => store.notices.attempt(() => save(format))}
+          />
+        </div>
+      ))}
+    </Popover>
+  );
+}

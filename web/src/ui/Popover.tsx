@@ -1,0 +1,37 @@
+import type { ComponentChildren } from "preact";
+import { useId, useRef, useState } from "preact/hooks";
+import { clamp } from "./format.ts";
+import { Icon } from "./Icon.tsx";
+
+const WIDTH = 330;
+const MARGIN = 6;
+
+/** A button that opens a small panel below it. Escape, or a click elsewhere, closes the panel. */
+export function Popover({ label, children }: { label: string; children: ComponentChildren }) {
+  const id = useId();
+  const button = useRef<HTMLButtonElement>(null);
+  const [open, setOpen] = useState(false);
+  const anchor = open ? button.current?.getBoundingClientRect() : undefined;
+  const place = anchor && {
+    top: `${anchor.bottom + MARGIN}px`,
+    left: `${clamp(anchor.left, MARGIN, innerWidth - WIDTH - MARGIN)}px`,
+    width: `${WIDTH}px`,
+    maxHeight: `${innerHeight - anchor.bottom - 2 * MARGIN}px`,
+  };
+  return (
+    <>
+      <button ref={button} type="button" class="quiet" popovertarget={id}>
+        {label} <Icon name="chevron" />
+      </button>
+      <div
+        id={id}
+        popover="auto"
+        class="popover"
+        style={place}
+        onBeforeToggle={(event) => setOpen(event.newState === "open")}
+      >
+        {open && children}
+      </div>
+    </>
+  );
+}

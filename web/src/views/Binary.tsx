@@ -1,0 +1,74 @@
+import type { Row } from "../protocol.ts";
+import { useStore } from "../store/hooks.ts";
+import { BINARY } from "../store/store.ts";
+import { hex } from "../ui/format.ts";
+import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
+import { Inspector } from "./Inspector.tsx";
+import { Explanation, Pane, ROW_HEIGHT, Tokens, useListing } from "./parts.tsx";
+
+/** In a narrower list, an instruction's bytes go below its text. */
+const ONE_LINE_WIDTH = 780;
+const TWO_LINE_HEIGHT = 34;
+
+const inWords = (bytes: string | null) => bytes?.match(/.{1,8}/g)?.join(" ");
+
+/** Offsets, bytes and assembly, and the bits of the chosen instruction. */
+export function Binary() {
+  const store = useStore();
+  const viewport = useViewport((width) => (width < ONE_LINE_WIDTH ? TWO_LINE_HEIGHT : ROW_HEIGHT));
+  const { list, error } = useListing(BINARY, viewport);
+  const inspected = store.inspecting.value ? store.binaryRow.value : null;
+  const [differing, breakpoints, step] = [
+    store.differing.value,
+    store.runner.breakpoints.value,
+    store.runner.step.value,
+  ];
+
+  function markOf({ index, faults }: Row) {
+    if (step?.row === index) return { sign: "▶", title: "The thread is here", kind: "moved" };
+    if (breakpoints.includes(index)) return { sign: "●", title: "Breakpoint", kind: "fault" };
+    if (faults.length > 0) return { sign: "!", title: faults.join(" "), kind: "fault" };
+    if (differing.has(index)) return { sign: "≠", title: "Differs from the other side", kind: "changed" };
+  }
+
+  return (
+    <Pane view="binary" error={error}>
+      <div class="binary">
+        <VirtualList
+          {...list}
+          label="Machine code"
+          class={viewport.rowHeight === TWO_LINE_HEIGHT ? "two-line" : "one-line"}
+          onPick={(row) => {
+            list.onPick(row);
+            store.inspecting.value = true;
+          }}
+        >
+          {(row) => {
+            const mark = markOf(row);
+            return (
+              <>
+                <span class="gutter">{hex(row.offset ?? 0, 4)} </span>
+                <span class={`mark ${mark?.kind ?? ""}`} title={mark?.title}>
+                  {mark?.sign}
+                </span>
+                <code class="bytes">{inWords(row.bytes)} </code>
+                <Tokens tokens={row.tokens} />
+                {row.label !== null && <span class="label"> {row.label}</span>}
+              </>
+            );
+          }}
+        </VirtualList>
+        {inspected !== null && (
+          <Inspector key={`${inspected} ${store.compiler.code.value?.hash}`} row={inspected} />
+        )}
+      </div>
+      {inspected === null && (
+        <Explanation>
+          <p class="hint">
+            Pick an instruction to name each of its bits, see the registers that it touches, and change it.
+          </p>
+        </Explanation>
+      )}
+    </Pane>
+  );
+}

@@ -1,0 +1,222 @@
+import { useMemo, useState } from "preact/hooks";
+import type { Figures, Input, Pair, Side } from "../protocol.ts";
+import { useAnswer, useAsync, useStore } from "../store/hooks.ts";
+import { BINARY } from "../store/store.ts";
+import { FileButton, Note, plainChoices, Scroller, Select } from "../ui/controls.tsx";
+import { classes, counted, grouped, tint } from "../ui/format.ts";
+import { IconButton } from "../ui/Icon.tsx";
+import { Popover } from "../ui/Popover.tsx";
+import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
+import { Pane, ROW_HEIGHT, Tokens, textOf } from "./parts.tsx";
+import { Settings, simdChoices } from "./Settings.tsx";
+
+const FIGURES: (keyof Figures)[] = ["instructions", "bytes", "registers", "spills", "cycles"];
+
+function TargetRow({ target }: { target: string }) {
+  const current = useStore().compiler.code.value?.target === target;
+  const { value, error } = useAnswer("figures", { target });
+  const figures = value?.figures;
+  return (
+    <tr aria-current={current}>
+      <th scope="row">{target}</th>
+      <td>{value?.simd}</td>
+      {figures ? (
+        FIGURES.map((name) => <td>{grouped(figures[name])}</td>)
+      ) : (
+        <td colSpan={FIGURES.length} class="refusal">
+          {value?.refusal ?? error ?? "…"}
+        </td>
+      )}
+    </tr>
+  );
+}
+
+function AllTargets() {
+  const targets = useStore().compiler.catalog.value?.targets ?? [];
+  return (
+    <Scroller class="all-targets">
+      <table aria-label="Every generation">
+        <thead>
+          <tr>
+            {["target", "SIMD", ...FIGURES].map((name) => (
+              <th>{name}</th>
+            ))}
+          </tr>
+        </thead>
+        <tbody>
+          {targets.map(({ name }) => (
+            <TargetRow key={name} target={name} />
+          ))}
+        </tbody>
+      </table>
+      <p class="hint">Cycles are the model's estimate for one pass through every block.</p>
+    </Scroller>
+  );
+}
+
+/** Chooses how the right side departs from the left. */
+function OtherSide() {
+  const store = useStore();
+  const other = store.otherSide.value;
+  const targets = store.compiler.catalog.value?.targets.map(({ name }) => name) ?? [];
+  const change = (part: Partial<Input>) => {
+    const entries = Object.entries({ ...other, ...part });
+    store.other.value = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+  };
+  const setText = (text: string) => {
+    store.other.value = text ? { text } : null;
+  };
+  return (
+    <>
+      <Select
+        label="Compare with"
+        value={other.target ?? ""}
+        choices={[{ value: "", label: "same" }, ...plainChoices(targets)]}
+        onChange={(target) => change({ target: target || undefined })}
+      />
+      <Popover label="Other options">
+        <div class="setting">
+          <Select
+            label="width"
+            value={String(other.simd ?? "")}
+            choices={simdChoices("same")}
+            onChange={(simd) => change({ simd: Number(simd) || undefined })}
+          />
+        </div>
+        <Settings values={other.settings ?? {}} absent="same" onChange={(settings) => change({ settings })} />
+      </Popover>
+      <Popover label="Other code">
+        <p class="hint">Paste a kernel image from any compiler, or any other input.</p>
+        <textarea
+          aria-label="Code to compare with"
+          rows={8}
+          value={other.text ?? ""}
+          onInput={(event) => setText(event.currentTarget.value)}
+        />
+        <FileButton
+          label="Open a file to compare with"
+          onFile={(file) => store.notices.attempt(async () => setText(await file.text()))}
+        />
+      </Popover>
+    </>
+  );
+}
+
+const SideOf = ({ side }: { side: Side | null }) => (
+  <span
+    class={classes("side", side ? tint(side.line) : "absent")}
+    title={side ? textOf(side.tokens) : undefined}
+  >
+    <span class="gutter">{side?.line}</span>
+    {side && <Tokens tokens={side.tokens} />}
+  </span>
+);
+
+const markOf = ({ left, right, change }: Pair) =>
+  change === "same" ? "" : !left ? "+" : !right ? "−" : change === "moved" ? "↕" : "≠";
+
+/** Two compilations side by side, and the figures of every target. */
+export function Compare() {
+  const store = useStore();
+  const viewport = useViewport(ROW_HEIGHT);
+  const [comparison, code, other] = [
+    store.comparison.value,
+    store.compiler.code.value,
+    store.otherSide.value,
+  ];
+  const { window } = viewport;
+  const { value } = useAsync(
+    (abort) =>
+      comparison &&
+      store.session.ask("pairs", window, abort).then((pairs) => ({ pairs, start: window.start })),
+    [comparison, window.start, window.count],
+  );
+  const [pairs, start] = [value?.pairs ?? [], value?.start ?? 0];
+  // A pair with no left row is no part of the shared selection, so it is chosen here until that changes.
+  const [cursor, setCursor] = useState<{ index: number; during: unknown } | null>(null);
+  const chosen = cursor?.during === store.selection.value ? cursor.index : null;
+  const related = store.relatedIn(BINARY);
+  const selected = useMemo(
+    () => (chosen !== null ? [chosen] : related.flatMap((row) => comparison?.pairOfRow[row] ?? [])),
+    [related, chosen, comparison],
+  );
+
+  const differences = comparison?.differences ?? [];
+  const right = comparison?.right;
+  const refusal = right && !right.code && right.problems.find(({ level }) => level !== "warning")?.message;
+
+  function pick(index: number | undefined) {
+    if (index === undefined) return;
+    const row = comparison?.pairOfRow.indexOf(index) ?? -1;
+    if (row >= 0) store.pick(BINARY, row);
+    setCursor({ index, during: store.selection.value });
+  }
+
+  const controls = (
+    <>
+      <OtherSide />
+      <span class="hint" role="status">
+        {right?.code && counted(differences.length, "difference")}
+      </span>
+      <IconButton
+        icon="previous"
+        label="Previous difference"
+        onClick={() => pick(differences.findLast((at) => at < (selected[0] ?? 0)) ?? differences.at(-1))}
+      />
+      <IconButton
+        icon="next"
+        label="Next difference"
+        onClick={() => pick(differences.find((at) => at > (selected[0] ?? -1)) ?? differences[0])}
+      />
+    </>
+  );
+  const departures = Object.entries(other.settings ?? {}).map(([key, value]) => `${key}=${value}`);
+  const heading = (side: typeof code | undefined, ...notes: string[]) => (
+    <span class="side">
+      {side &&
+        [
+          side.target,
+          side.simd && `SIMD${side.simd}`,
+          ...notes,
+          counted(side.figures.instructions, "instruction"),
+        ]
+          .filter(Boolean)
+          .join(" · ")}
+    </span>
+  );
+
+  return (
+    <Pane view="compare" controls={controls}>
+      <div class="compare">
+        <div class="pairs">
+          {refusal && <Note tone="warning">The other side does not compile: {refusal}</Note>}
+          <div class="row heading">
+            {heading(code)}
+            <span class="mark" />
+            {heading(right?.code, other.text ? "other code" : "", ...departures)}
+          </div>
+          <VirtualList
+            label="Aligned instructions"
+            viewport={viewport}
+            total={comparison?.total ?? 0}
+            items={pairs}
+            start={start}
+            active={selected[0] ?? null}
+            selected={selected}
+            classOf={(pair: Pair) => (pair.change === "same" ? "" : "differs")}
+            onPick={pick}
+          >
+            {(pair) => (
+              <>
+                <SideOf side={pair.left} />
+                <span class={`mark ${pair.change}`}>{markOf(pair)}</span>
+                <SideOf side={pair.right} />
+              </>
+            )}
+          </VirtualList>
+        </div>
+        {code && code.stages.length > 1 && <AllTargets />}
+      </div>
+    </Pane>
+  );
+}

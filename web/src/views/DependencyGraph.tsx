@@ -1,0 +1,126 @@
+import { useMemo } from "preact/hooks";
+import type { Edge, Graph, Node } from "../protocol.ts";
+import { useStore } from "../store/hooks.ts";
+import { BINARY } from "../store/store.ts";
+import { Box, Diagram } from "../ui/Diagram.tsx";
+import { clamp, classes, counted, tint } from "../ui/format.ts";
+
+/** With more than this in sight nothing can be read, so a sketch of a few paths stands in. */
+const MOST_NODES = 250;
+const MOST_EDGES = 900;
+/** With more edges in sight, only those that matter now are labelled. */
+const MOST_LABELS = 60;
+
+export const describeEdge = ({ kind, latency, cause, lost }: Edge) =>
+  `${kind}, ${counted(latency, "cycle")}: ${cause}${lost ? ". Lost: the scheduler did not see it" : ""}`;
+
+function Sketch({ graph }: { graph: Graph }) {
+  return useMemo(() => {
+    const joined = (edges: Edge[]) => edges.map(({ path }) => path).join("");
+    const boxes = graph.nodes.map(({ rect: r }) => `M${r.x} ${r.y}h${r.width}v${r.height}h${-r.width}z`);
+    return (
+      <g class="sketch">
+        <path class="edge" d={joined(graph.edges.filter(({ kind }) => kind === "true"))} />
+        <path class="edge critical" d={joined(graph.edges.filter(({ critical }) => critical))} />
+        <path class="boxes" d={boxes.join("")} />
+      </g>
+    );
+  }, [graph]);
+}
+
+interface Props {
+  graph: Graph;
+  stage: string;
+  /** Names the block, so that the picture holds still while the code is edited. */
+  subject: string;
+  onExpand(row: number): void;
+}
+
+export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
+  const store = useStore();
+  const selected = new Set(store.relatedIn(stage));
+  const picked = store.pickedIn(stage);
+  const differing = stage === BINARY ? store.differing.value : undefined;
+  const focus = graph.nodes.find(({ row }) => (picked === null ? selected.has(row) : row === picked));
+  const start =
+    graph.nodes.find(({ row }) => differing?.has(row)) ?? graph.nodes.find(({ critical }) => critical);
+  const lost = graph.edges.find((edge) => edge.lost);
+
+  function step(by: number) {
+    const rows = graph.nodes.map(({ row }) => row).sort((a, b) => a - b);
+    const row = rows[clamp(rows.indexOf(focus?.row ?? -1) + by, 0, rows.length - 1)];
+    if (row !== undefined) store.pick(stage, row);
+  }
+
+  const touched = (edge: Edge) => selected.has(edge.from) || selected.has(edge.to);
+  const edgeClass = (edge: Edge) =>
+    classes(edge.kind, edge.critical && "critical", edge.lost && "lost", touched(edge) && "touched");
+
+  const drawNode = (node: Node) => (
+    <Box
+      key={node.row}
+      class={classes("node", tint(node.line), node.critical && "critical")}
+      rect={node.rect}
+      text={node.text}
+      title={classes(
+        node.title,
+        node.critical && "(critical)",
+        node.hidden > 0 && `(${node.hidden} hidden neighbours)`,
+      )}
+      selected={selected.has(node.row)}
+      onPick={() => {
+        store.pick(stage, node.row);
+        if (node.hidden > 0) onExpand(node.row);
+      }}
+    >
+      {node.hidden > 0 && (
+        <text class="corner" x={node.rect.width}>
+          +{node.hidden}
+        </text>
+      )}
+      {differing?.has(node.row) && <text class="corner differs">≠</text>}
+    </Box>
+  );
+
+  return (
+    <Diagram
+      width={graph.width}
+      height={graph.height}
+      label="Dependency graph"
+      subject={subject}
+      start={lost?.bounds ?? start?.rect}
+      focus={focus?.rect}
+      onStep={step}
+    >
+      {({ inSight, arrow }) => {
+        const nodes = graph.nodes.filter(({ rect }) => inSight(rect));
+        if (nodes.length > MOST_NODES) return <Sketch graph={graph} />;
+        const stressed = (edge: Edge) => edge.critical || edge.lost || touched(edge);
+        const crossing = graph.edges.filter(({ bounds }) => inSight(bounds));
+        const edges =
+          crossing.length > MOST_EDGES ? crossing.filter(stressed).slice(0, MOST_EDGES) : crossing;
+        const labelled = edges.filter(
+          (edge) => stressed(edge) || (edges.length <= MOST_LABELS && edge.latency > 0),
+        );
+        return (
+          <>
+            {/* biome-ignore lint/a11y/noAriaHiddenOnFocusable: the strip below the graph lists the edges as text */}
+            <g aria-hidden="true">
+              {edges.map((edge) => (
+                <path class={`edge ${edgeClass(edge)}`} d={edge.path} marker-end={arrow}>
+                  <title>{describeEdge(edge)}</title>
+                </path>
+              ))}
+              {labelled.map((edge) => (
+                <text class={`latency ${edgeClass(edge)}`} x={edge.label[0]} y={edge.label[1]}>
+                  {edge.lost ? "✕ lost" : edge.latency}
+                </text>
+              ))}
+            </g>
+            {nodes.map(drawNode)}
+          </>
+        );
+      }}
+    </Diagram>
+  );
+}

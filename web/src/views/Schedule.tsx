@@ -1,0 +1,140 @@
+import { useState } from "preact/hooks";
+import type { EdgeKind, Graph } from "../protocol.ts";
+import { useAnswer, useStore } from "../store/hooks.ts";
+import { counted, grouped } from "../ui/format.ts";
+import { BlockPicker, useBlock } from "./Blocks.tsx";
+import { DependencyGraph, describeEdge } from "./DependencyGraph.tsx";
+import { Explanation, Pane } from "./parts.tsx";
+
+const EDGE_KINDS: EdgeKind[] = ["true", "anti", "output", "memory", "barrier"];
+const MOST_EDGES_LISTED = 40;
+
+function Legend({ graph }: { graph: Graph }) {
+  return (
+    <>
+      <p class="legend">
+        {[...EDGE_KINDS, "critical"].map((kind) => (
+          <span key={kind}>
+            <svg width="18" height="6" aria-hidden="true">
+              <path class={`edge ${kind}`} d="M0 3h18" />
+            </svg>
+            {kind}
+          </span>
+        ))}
+      </p>
+      <p class="hint">
+        The critical path takes {counted(graph.criticalCycles, "cycle")}, by the model's estimate.
+      </p>
+    </>
+  );
+}
+
+/** The edges of one node, as text. */
+function Neighbours({ graph, stage, row }: { graph: Graph; stage: string; row: number }) {
+  const store = useStore();
+  const nodeAt = (wanted: number) => graph.nodes.find((node) => node.row === wanted);
+  const edges = graph.edges.filter(({ from, to }) => from === row || to === row);
+  return (
+    <>
+      <p>
+        <code>{nodeAt(row)?.title}</code>
+      </p>
+      {edges.slice(0, MOST_EDGES_LISTED).map((edge) => {
+        const other = edge.from === row ? edge.to : edge.from;
+        return (
+          <p>
+            {edge.from === row ? "Before " : "After "}
+            <button type="button" class="chip" onClick={() => store.pick(stage, other)}>
+              {nodeAt(other)?.text}
+            </button>{" "}
+            {describeEdge(edge)}
+          </p>
+        );
+      })}
+      {edges.length > MOST_EDGES_LISTED && <p class="hint">And {edges.length - MOST_EDGES_LISTED} more.</p>}
+    </>
+  );
+}
+
+/** Enter selects the next row whose text matches. */
+function Find({ stage }: { stage: string }) {
+  const store = useStore();
+  const [text, setText] = useState("");
+  const matches = useAnswer("find", text.trim() ? { stage, text: text.trim() } : undefined).value;
+  const at = matches?.indexOf(store.pickedIn(stage) ?? -1) ?? -1;
+  const next = (by: number) => {
+    const row = matches?.at((at + by) % matches.length);
+    if (row !== undefined) store.pick(stage, row);
+  };
+  return (
+    <>
+      <span class="hint" role="status">
+        {matches && `${at + 1}/${matches.length}`}
+      </span>
+      <input
+        type="search"
+        aria-label="Find an instruction"
+        placeholder="Find"
+        onInput={(event) => setText(event.currentTarget.value)}
+        onKeyDown={(event) => event.key === "Enter" && next(event.shiftKey ? -1 : 1)}
+      />
+    </>
+  );
+}
+
+/** One block's dependency graph. */
+export function Schedule() {
+  const store = useStore();
+  const place = useBlock();
+  const { stage, block } = place;
+  const subject = `${stage} ${block}`;
+  const [opened, setOpened] = useState({ place: place.flow, subject, rows: [] as number[], all: false });
+  const { rows, all } =
+    opened.place === place.flow && opened.subject === subject ? opened : { rows: [], all: false };
+  const open = (more: Partial<typeof opened>) =>
+    setOpened({ place: place.flow, subject, rows, all, ...more });
+
+  const chosen = store.pickedIn(stage) ?? store.relatedIn(stage)[0];
+  // A selection that a large block's summary leaves out is brought into the picture.
+  const [needed, setNeeded] = useState<number[]>([]);
+  const request = block === undefined ? undefined : { stage, block, expanded: [...rows, ...needed], all };
+  const { value: graph, error } = useAnswer("graph", request);
+  const shown = graph?.nodes.some(({ row }) => row === chosen);
+  if (graph?.hidden && chosen !== undefined && !shown && needed[0] !== chosen) setNeeded([chosen]);
+
+  return (
+    <Pane view="schedule" error={place.error ?? error} controls={<Find stage={stage} />}>
+      <div class="pane-bar">
+        <BlockPicker {...place} />
+      </div>
+      {graph ? (
+        <DependencyGraph
+          graph={graph}
+          stage={stage}
+          subject={subject}
+          onExpand={(row) => open({ rows: [...rows, row] })}
+        />
+      ) : (
+        <div class="diagram" />
+      )}
+      {graph && (graph.hidden > 0 || all) && (
+        <div class="pane-bar summary">
+          <span class="hint">
+            {all ? "All are shown." : `${grouped(graph.hidden)} hidden. Pick a + node for more.`}
+          </span>
+          <button type="button" onClick={() => open({ rows: [], all: !all })}>
+            {all ? "Critical path" : "Show all"}
+          </button>
+        </div>
+      )}
+      <Explanation>
+        {graph &&
+          (shown && chosen !== undefined ? (
+            <Neighbours graph={graph} stage={stage} row={chosen} />
+          ) : (
+            <Legend graph={graph} />
+          ))}
+      </Explanation>
+    </Pane>
+  );
+}

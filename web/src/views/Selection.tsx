@@ -1,0 +1,115 @@
+import { useState } from "preact/hooks";
+import type { Change, Row } from "../protocol.ts";
+import { useStore } from "../store/hooks.ts";
+import { SELECTED } from "../store/store.ts";
+import { Select } from "../ui/controls.tsx";
+import { classes, counted } from "../ui/format.ts";
+import { IconButton } from "../ui/Icon.tsx";
+import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
+import { Explanation, Pane, ROW_HEIGHT, Tokens, useListing } from "./parts.tsx";
+
+const CHANGE_MARKS: Record<Change, string> = { same: "", added: "+", changed: "~", moved: "↕" };
+
+function Stages() {
+  const store = useStore();
+  const stages = store.compiler.code.value?.stages ?? [];
+  const at = stages.findIndex(({ id }) => id === store.stage.value);
+  const go = (id: string | undefined) => {
+    if (id) store.wantedStage.value = id;
+  };
+  return (
+    <div class="pane-bar">
+      <IconButton
+        icon="previous"
+        label="Previous stage"
+        disabled={at <= 0}
+        onClick={() => go(stages[at - 1]?.id)}
+      />
+      <Select
+        bare
+        label="Stage"
+        value={store.stage.value}
+        choices={stages.map(({ id, title }) => ({ value: id, label: title }))}
+        onChange={go}
+      />
+      <IconButton
+        icon="next"
+        label="Next stage"
+        disabled={at + 1 >= stages.length}
+        onClick={() => go(stages[at + 1]?.id)}
+      />
+      <span class="hint">{stages.length > 1 && `stage ${at + 1} of ${stages.length}`}</span>
+    </div>
+  );
+}
+
+function Why({ row }: { row: Row }) {
+  return (
+    <>
+      <p>
+        <Tokens tokens={row.tokens} />
+      </p>
+      <p>
+        {row.why.join(" ") ||
+          (row.line === null ? "It comes from no line of the input." : `It comes from line ${row.line}.`)}
+      </p>
+    </>
+  );
+}
+
+/** The rows of one stage, grouped by the source line that they came of. */
+export function Selection() {
+  const store = useStore();
+  const stage = store.stage.value;
+  const viewport = useViewport(ROW_HEIGHT);
+  const { list, error, removed } = useListing(stage, viewport);
+  const [hovered, setHovered] = useState<number>();
+  const explained = list.items.find(({ index }) => index === (hovered ?? list.active));
+  // Selection rewrites every row, so marks would say nothing there.
+  const marksChanges = stage !== SELECTED;
+
+  return (
+    <Pane view="selection" error={error}>
+      <Stages />
+      <VirtualList
+        {...list}
+        label="Instructions"
+        classOf={(row: Row) => classes(list.classOf(row), row.source !== null && "group-start")}
+        onHover={(row) => setHovered(row?.index)}
+        onPick={(row) => {
+          setHovered(undefined);
+          list.onPick(row);
+        }}
+      >
+        {(row) => (
+          <>
+            <span class="gutter" title={row.source ?? undefined}>
+              {row.source !== null && row.line}
+            </span>
+            {marksChanges && (
+              <span class={`mark ${row.change}`} title={row.change}>
+                {CHANGE_MARKS[row.change]}
+              </span>
+            )}
+            <Tokens tokens={row.tokens} />
+            <span class="when-wide source">{row.source}</span>
+            <span class="when-wide why">{row.why.join(" ")}</span>
+            {row.label !== null && <span class="label">{row.label}</span>}
+          </>
+        )}
+      </VirtualList>
+      <Explanation>
+        {explained ? (
+          <Why row={explained} />
+        ) : (
+          <p class="hint">Pick an instruction to see why it is there.</p>
+        )}
+        {!explained && marksChanges && (
+          <p class="hint">
+            Against the stage before: + added, ~ changed, ↕ moved, and {counted(removed, "row")} removed.
+          </p>
+        )}
+      </Explanation>
+    </Pane>
+  );
+}

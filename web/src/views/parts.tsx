@@ -1,0 +1,114 @@
+import type { ComponentChildren } from "preact";
+import type { Row, Token } from "../protocol.ts";
+import { useAnswer, useStore } from "../store/hooks.ts";
+import { VIEW_NAMES, type View } from "../store/layout.ts";
+import { BINARY } from "../store/store.ts";
+import { Note, Scroller } from "../ui/controls.tsx";
+import { classes, hex, tint } from "../ui/format.ts";
+import { IconButton } from "../ui/Icon.tsx";
+import type { Viewport } from "../ui/VirtualList.tsx";
+
+export const ROW_HEIGHT = 20;
+
+export const textOf = (tokens: Token[]) => tokens.map((token) => token.text).join("");
+
+export function Tokens({ tokens }: { tokens: Token[] }) {
+  return (
+    <code class="tokens">
+      {tokens.map(({ text, role }) => (role === "plain" ? text : <span class={role}>{text}</span>))}
+    </code>
+  );
+}
+
+interface PaneProps {
+  view: View;
+  controls?: ComponentChildren;
+  error?: string | null;
+  children: ComponentChildren;
+}
+
+/** The frame of a view: a named region, which can be maximised and says when it is stale. */
+export function Pane({ view, controls, error, children }: PaneProps) {
+  const { layout, compiler } = useStore();
+  const name = VIEW_NAMES[view];
+  const maximised = layout.solo.value === view;
+  const stale = view !== "editor" && compiler.stale.value && compiler.code.value !== null;
+  const close = () => {
+    layout.tool.value = layout.solo.value = null;
+  };
+  return (
+    <section class={classes("pane", `${view}-pane`, stale && "stale")} aria-label={name}>
+      <div class="pane-head">
+        <h2>{name}</h2>
+        {stale && (
+          <span class="badge" title="This is the last code that compiled">
+            stale
+          </span>
+        )}
+        <div class="controls">{controls}</div>
+        <div class="frame-buttons">
+          <IconButton
+            icon={maximised ? "restore" : "maximise"}
+            label={`${maximised ? "Restore" : "Maximise"} ${name}`}
+            onClick={() => {
+              layout.solo.value = maximised ? null : view;
+            }}
+          />
+          {layout.tools.includes(view) && <IconButton icon="close" label={`Close ${name}`} onClick={close} />}
+        </div>
+      </div>
+      {error && <Note tone="error">{error}</Note>}
+      {children}
+    </section>
+  );
+}
+
+/** The strip below a view, which explains what is picked in it. */
+export const Explanation = ({ children }: { children: ComponentChildren }) => (
+  <Scroller class="explanation">{children}</Scroller>
+);
+
+export const Faults = ({ faults }: { faults: string[] }) => (
+  <>
+    {faults.map((fault) => (
+      <Note key={fault} tone="error">
+        {fault}
+      </Note>
+    ))}
+  </>
+);
+
+export function useRow(stage: string, row: number | null) {
+  return useAnswer("rows", row === null ? undefined : { stage, start: row, count: 1 }).value?.rows[0];
+}
+
+/** Names an instruction of the binary by its offset and opcode, and selects it. */
+export function RowLink({ row }: { row: number }) {
+  const store = useStore();
+  const found = useRow(BINARY, row);
+  if (!found) return null;
+  const opcode = found.tokens.find(({ role }) => role === "opcode")?.text;
+  return (
+    <button type="button" class="chip" title={textOf(found.tokens)} onClick={() => store.pick(BINARY, row)}>
+      0x{hex(found.offset ?? 0)} {opcode}
+    </button>
+  );
+}
+
+/** What a list of the rows of `stage` needs, to be linked with the other views. */
+export function useListing(stage: string, viewport: Viewport) {
+  const store = useStore();
+  const { value, error } = useAnswer("rows", { stage, ...viewport.window });
+  const selected = store.relatedIn(stage);
+  const list = {
+    viewport,
+    selected,
+    total: value?.total ?? 0,
+    items: value?.rows ?? [],
+    start: value?.rows[0]?.index ?? 0,
+    active: store.pickedIn(stage) ?? selected[0] ?? null,
+    classOf: (row: Row) => classes(tint(row.line), row.label !== null && "block-start"),
+    onPick: (row: number) => store.pick(stage, row),
+  };
+  return { list, error, removed: value?.removed ?? 0 };
+}

@@ -1,0 +1,158 @@
+import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import type { Buffer, Element, Finding, RunResult } from "../../protocol.ts";
+import { useAnswer, useStore } from "../../store/hooks.ts";
+import { Note, Scroller, Select } from "../../ui/controls.tsx";
+import { useViewport, VirtualList } from "../../ui/VirtualList.tsx";
+import { ROW_HEIGHT, RowLink } from "../parts.tsx";
+import { useStepping } from "./Stepper.tsx";
+
+const MOST_FINDINGS = 20;
+const MOST_LISTED = 16;
+
+const listed = (noun: string, numbers: number[]) =>
+  numbers.length > 0 &&
+  ` ${noun} ${numbers.slice(0, MOST_LISTED).join(", ")}${numbers.length > MOST_LISTED ? "…" : "."}`;
+
+export function FindingItem({ finding: { kind, message, rows, threads, lanes } }: { finding: Finding }) {
+  return (
+    <li>
+      <span class="badge">{kind}</span> {message}
+      <span class="hint">
+        {listed("Threads", threads)}
+        {listed("Lanes", lanes)}
+      </span>{" "}
+      {rows.slice(0, MOST_LISTED).map((row) => (
+        <RowLink row={row} />
+      ))}
+    </li>
+  );
+}
+
+function Picture({ buffer, reference, caption }: { buffer: number; reference: boolean; caption: string }) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const { value, error } = useAnswer("picture", { buffer, reference });
+  useLayoutEffect(() => {
+    if (!value?.rgba.length) return;
+    const pixels = new ImageData(new Uint8ClampedArray(value.rgba), value.width, value.height);
+    canvas.current?.getContext("2d")?.putImageData(pixels, 0, 0);
+  }, [value]);
+  return (
+    <figure>
+      <canvas
+        ref={canvas}
+        role="img"
+        aria-label={`Picture: ${caption}`}
+        width={value?.width}
+        height={value?.height}
+      />
+      <figcaption class="hint">{error ?? caption}</figcaption>
+    </figure>
+  );
+}
+
+function Elements({ buffer, index, reference }: { buffer: Buffer; index: number; reference: string | null }) {
+  const { session } = useStore();
+  const { follow } = useStepping();
+  const viewport = useViewport(ROW_HEIGHT);
+  const [element, setElement] = useState(buffer.firstDifference);
+  const selected = useMemo(() => (element === null ? [] : [element]), [element]);
+  const items = useAnswer("elements", { buffer: index, ...viewport.window }).value ?? [];
+  const trace = (at: number) =>
+    follow(session.ask("trace_element", { buffer: index, element: at }), "No store wrote that element.");
+  return (
+    <>
+      <div class="elements">
+        <div class="values">
+          <div class="row heading">
+            <span class="gutter">index</span>
+            <span>before</span>
+            <span>simulated</span>
+            <span class="mark" />
+            <span>{reference}</span>
+          </div>
+          <VirtualList
+            label="Elements"
+            viewport={viewport}
+            total={buffer.elements}
+            items={items}
+            start={items[0]?.index ?? 0}
+            active={element}
+            selected={selected}
+            classOf={({ differs }: Element) => (differs ? "wrong" : "")}
+            onPick={setElement}
+          >
+            {(item) => (
+              <>
+                <span class="gutter">{item.index} </span>
+                <code class="hint">{item.before} </code>
+                <code>{item.result} </code>
+                <span class="mark fault">{item.differs && "≠ "}</span>
+                <code>{item.reference}</code>
+              </>
+            )}
+          </VirtualList>
+        </div>
+        {buffer.isImage && (
+          <Scroller class="pictures">
+            <Picture buffer={index} reference={false} caption="simulated" />
+            {reference && <Picture buffer={index} reference caption={reference} />}
+          </Scroller>
+        )}
+      </div>
+      {element !== null && (
+        <div class="pane-bar summary">
+          <button type="button" onClick={() => trace(element)}>
+            Trace element {element} to its store
+          </button>
+        </div>
+      )}
+    </>
+  );
+}
+
+/** The verdict, the findings, and each buffer beside its reference. */
+export function Results({ result }: { result: RunResult }) {
+  const { buffers, findings } = result;
+  const [index, setIndex] = useState(() => {
+    const telling =
+      buffers.find(({ differences }) => differences > 0) ?? buffers.find(({ written }) => written);
+    return telling ? buffers.indexOf(telling) : 0;
+  });
+  const buffer = buffers[index];
+  const choices = buffers.map(({ name, elementType, differences }, at) => ({
+    value: String(at),
+    label: `${name}: ${elementType}${differences > 0 ? `, ${differences} wrong` : ""}`,
+  }));
+  return (
+    <>
+      <Note
+        tone={result.failed ? "error" : "good"}
+        actions={
+          buffer && (
+            <Select
+              label="Buffer"
+              value={String(index)}
+              choices={choices}
+              onChange={(at) => setIndex(Number(at))}
+            />
+          )
+        }
+      >
+        {result.verdict}
+      </Note>
+      {findings.length > 0 && (
+        <Scroller class="findings">
+          <ul aria-label="Findings">
+            {findings.slice(0, MOST_FINDINGS).map((finding) => (
+              <FindingItem finding={finding} />
+            ))}
+            {findings.length > MOST_FINDINGS && (
+              <li class="hint">And {findings.length - MOST_FINDINGS} more.</li>
+            )}
+          </ul>
+        </Scroller>
+      )}
+      {buffer && <Elements key={index} buffer={buffer} index={index} reference={result.reference} />}
+    </>
+  );
+}

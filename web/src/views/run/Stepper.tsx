@@ -1,0 +1,155 @@
+import type { Writer } from "../../protocol.ts";
+import { useStore } from "../../store/hooks.ts";
+import type { Runner } from "../../store/runner.ts";
+import { BINARY } from "../../store/store.ts";
+import { Scroller } from "../../ui/controls.tsx";
+import { clamp, classes, hex, range } from "../../ui/format.ts";
+import { IconButton } from "../../ui/Icon.tsx";
+import { RowLink, Tokens } from "../parts.tsx";
+
+/** Moves through a thread, and selects the instruction that it comes to. */
+export function useStepping() {
+  const store = useStore();
+  const reach = async (place: Parameters<Runner["goTo"]>[0]) =>
+    store.pick(BINARY, (await store.runner.goTo(place)).row);
+  return {
+    go: (place: Parameters<Runner["goTo"]>[0]) => store.notices.attempt(() => reach(place)),
+    /** Goes to the step that wrote a value, or says that there is `none`. */
+    follow: (search: Promise<Writer | null>, none: string) =>
+      store.notices.attempt(async () => {
+        const writer = await search;
+        if (writer) await reach(writer);
+        else store.notices.post("action", { tone: "info", text: none });
+      }),
+  };
+}
+
+function Lanes({ step }: { step: NonNullable<Runner["step"]["value"]> }) {
+  const { session } = useStore();
+  const { follow } = useStepping();
+  const lanes = Math.max(0, ...step.operands.map((operand) => operand.lanes.length));
+  const trace = (operand: number, lane: number) =>
+    follow(
+      session.ask("trace_operand", { thread: step.thread, step: step.step, operand, lane }),
+      "That value is as the thread began.",
+    );
+  return (
+    <table class="lanes" aria-label="Lanes">
+      <thead>
+        <tr>
+          <th>lane</th>
+          <th>mask</th>
+          {step.operands.map(({ role, text }) => (
+            <th class={role}>{text}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>
+        {range(lanes).map((lane) => {
+          const on = ((step.mask >>> lane) & 1) === 1;
+          const traced = lane === step.lane;
+          return (
+            <tr
+              key={lane}
+              class={classes(!on && "hint")}
+              aria-current={traced}
+              ref={(row) => (traced ? row?.scrollIntoView({ block: "nearest" }) : undefined)}
+            >
+              <th scope="row">{lane}</th>
+              <td>{on ? "on" : "off"}</td>
+              {step.operands.map(({ role, lanes: values }, operand) => {
+                const value = values[lane] === null ? "undefined" : values[lane];
+                return (
+                  <td>
+                    {role === "destination" || value === undefined ? (
+                      value
+                    ) : (
+                      <button
+                        type="button"
+                        class="link"
+                        title="Go to the step that wrote this"
+                        onClick={() => trace(operand, lane)}
+                      >
+                        {value}
+                      </button>
+                    )}
+                  </td>
+                );
+              })}
+            </tr>
+          );
+        })}
+      </tbody>
+    </table>
+  );
+}
+
+/** One thread, an instruction at a time. */
+export function Stepper({ threads }: { threads: number }) {
+  const step = useStore().runner.step.value;
+  const { go } = useStepping();
+  if (!step) {
+    return (
+      <div class="stepper empty">
+        <p class="hint">
+          Watch the mask, the flags and each lane of one thread, and follow any value back to where it was
+          made.
+        </p>
+        <button type="button" disabled={threads === 0} onClick={() => go({ thread: 0, step: 0 })}>
+          Step through a thread
+        </button>
+      </div>
+    );
+  }
+  const { thread, steps } = step;
+  const number = (label: string, value: number, count: number, onChange: (value: number) => void) => (
+    <label class="field">
+      {label}
+      <input
+        type="number"
+        min={0}
+        max={count - 1}
+        value={value}
+        onChange={(event) =>
+          onChange(clamp(Math.trunc(event.currentTarget.valueAsNumber) || 0, 0, count - 1))
+        }
+      />
+    </label>
+  );
+  const by = (distance: number) => go({ thread, step: clamp(step.step + distance, 0, steps - 1) });
+  return (
+    <section class="stepper" aria-label="Stepper">
+      <div class="pane-bar">
+        {number("Thread", thread, threads, (next) => go({ thread: next, step: 0 }))}
+        {number("Step", step.step, steps, (next) => go({ thread, step: next }))}
+        <span class="hint">of {steps}</span>
+        <span>
+          <IconButton
+            icon="first"
+            label="Back to a breakpoint"
+            onClick={() => go({ thread, step: step.step, seek: "backwards" })}
+          />
+          <IconButton icon="previous" label="Step back" onClick={() => by(-1)} />
+          <IconButton icon="next" label="Step forwards" onClick={() => by(1)} />
+          <IconButton
+            icon="last"
+            label="On to a breakpoint"
+            onClick={() => go({ thread, step: step.step, seek: "forwards" })}
+          />
+        </span>
+      </div>
+      <p class="subject" role="status">
+        <RowLink row={step.row} /> <Tokens tokens={step.tokens} />
+      </p>
+      <p class="subject hint">
+        <code>
+          mask {hex(step.mask, 4)}
+          {step.flags.map(({ name, bits }) => ` · ${name} ${hex(bits, 4)}`)}
+        </code>
+      </p>
+      <Scroller>
+        <Lanes step={step} />
+      </Scroller>
+    </section>
+  );
+}

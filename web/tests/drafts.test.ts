@@ -1,0 +1,133 @@
+import { App, expect, test } from "./support/app.ts";
+
+const draft = (mark) => `ADD.int32 %50 %51 %52 // ${mark}`;
+
+/** The module decodes text in every answer, so a fault put there happens in the midst of a query. */
+const sabotage = (app, fault) =>
+  app.page
+    .workers()
+    .at(-1)
+    .evaluate((fault) => {
+      TextDecoder.prototype.decode = () => {
+        while (fault === "hang");
+        throw new WebAssembly.RuntimeError("unreachable");
+      };
+    }, fault);
+
+test("a draft survives a reload, an example and a link", async ({ app, page }) => {
+  const link = await app.link();
+  await app.paste(draft("first"));
+  await app.choose("Target", "bxt");
+  await page.reload();
+  await expect(app.editor).toContainText("first");
+  await expect(app.picker("Target")).toHaveValue("bxt");
+
+  await app.example("mandelbrot");
+  await app.press("Back to your draft");
+  await expect(app.editor).toContainText("first");
+
+  await page.goto(link);
+  await expect(app.editor).toContainText("saxpy");
+  await app.paste(draft("second"));
+  await page.reload();
+  await expect(app.editor).toContainText("second");
+  await app.press("Examples");
+  await app.root
+    .getByRole("list", { name: "Your drafts" })
+    .getByRole("button", { name: /characters/ })
+    .last()
+    .click();
+  await expect(app.editor).toContainText("first");
+});
+
+test("two tabs keep a draft each", async ({ app, context, site }) => {
+  await app.paste(draft("one"));
+  const other = await new App(await context.newPage()).open(site);
+  await expect(other.editor).toContainText("one");
+  await other.paste(draft("two"));
+  for (const [tab, mark] of [
+    [app, "one"],
+    [other, "two"],
+  ]) {
+    await tab.page.reload();
+    await expect(tab.editor).toContainText(mark);
+  }
+});
+
+const STORAGE_FAULTS = {
+  blocked: () =>
+    Object.defineProperty(window, "localStorage", {
+      get() {
+        throw new DOMException("", "SecurityError");
+      },
+    }),
+  full: () => {
+    for (let size = 1 << 22, key = localStorage.length; size > 0; ) {
+      try {
+        localStorage.setItem(key++, "x".repeat(size));
+      } catch {
+        size >>= 1;
+      }
+    }
+  },
+};
+
+for (const [name, fault] of Object.entries(STORAGE_FAULTS)) {
+  test(`a draft survives storage that is ${name}`, async ({ page, site }) => {
+    await page.addInitScript(fault);
+    const app = await new App(page).open(site);
+    await app.paste(draft("kept"));
+    await app.says("storage is full or blocked");
+    await app.example("histogram");
+    await page.reload();
+    await expect(app.editor).toContainText("kept");
+  });
+}
+
+test("a crash is an internal error with a report, and the next edit compiles", async ({ app }) => {
+  await sabotage(app, "trap");
+  await app.paste(draft("crashes"));
+  await expect(app.root.getByRole("alert")).toContainText(/Internal error.*unreachable/);
+  await expect(app.region("Binary").getByText("stale")).toBeVisible();
+  expect(await app.copy("Share", "Copy report")).toMatch(/^(?=.*#v1\.)(?=.*unreachable)/s);
+
+  // A new worker answers for the last good code.
+  await app.rows("Machine code").last().click();
+  await expect(app.region("Instruction bits")).toContainText("EOT");
+
+  await app.paste("XOR.int32 %50 %51 %52");
+  await expect(app.region("Binary")).toContainText("xor");
+  await expect(app.root.getByRole("alert")).toHaveCount(0);
+});
+
+test("input that crashed is not compiled again by a reload", async ({ app, page }) => {
+  await sabotage(app, "trap");
+  await app.paste(draft("crashes"));
+  await app.says("Internal error");
+  await page.reload();
+  await app.settle();
+  await expect(app.editor).toContainText("crashes");
+  await expect(app.rows("Machine code")).toHaveCount(0);
+  await app.press("Compile");
+  await expect(app.region("Binary")).toContainText("add");
+});
+
+test("a compile that does not end is superseded, stopped, or survived by a reload", async ({ app, page }) => {
+  const hang = async (text) => {
+    await sabotage(app, "hang");
+    await app.editor.fill(text);
+    await app.says("Compiling…");
+  };
+  await hang(draft("hangs"));
+  await app.paste("XOR.int32 %50 %51 %52");
+  await expect(app.region("Binary")).toContainText("xor");
+
+  await hang("SHL.int32 %50 %51 %52");
+  await app.press("Stop compiling");
+  await app.press("Compile");
+  await expect(app.region("Binary")).toContainText("shl");
+
+  await hang(draft("interrupted"));
+  await page.reload();
+  await expect(app.editor).toContainText("interrupted");
+});

@@ -1,0 +1,186 @@
+import { readFileSync } from "node:fs";
+import { expect, test } from "./support/app.ts";
+import { corpus, corpusPath } from "./support/files.ts";
+
+const PANES = ["Selected instructions", "Schedule", "Binary"];
+const LISTS = ["Instructions", "Dependency graph", "Machine code"];
+
+test("all three panes change with the target", async ({ app }) => {
+  await expect(app.editor).toContainText("saxpy");
+  await expect(app.rows("Machine code").last()).toContainText("EOT");
+  expect(
+    await app.picker("Target").evaluate(({ options }) => [...options].map(({ value }) => value)),
+  ).toEqual(["ivb", "hsw", "bdw", "chv", "skl", "bxt"]);
+
+  await app.paste(corpus("byte_load"));
+  await app.choose("Target", "ivb");
+  const contents = () => Promise.all(LISTS.map((list) => app.rows(list).allTextContents()));
+  const before = await contents();
+  await app.choose("Target", "hsw");
+  for (const [index, after] of (await contents()).entries()) {
+    expect(after.length, PANES[index]).toBeGreaterThan(5);
+    expect(after, PANES[index]).not.toEqual(before[index]);
+  }
+
+  await app.choose("SIMD", "8");
+  await expect(app.region("Binary")).not.toContainText("(16|");
+});
+
+test("a line, an instruction, a node and a word each light up the others", async ({ app }) => {
+  const line = (text) => app.editor.locator(".cm-line", { hasText: text });
+  const expectAll = async (text, opcode) => {
+    await expect(line(text)).toHaveClass(/selected/);
+    for (const list of LISTS) await expect(app.selected(list).first()).toContainText(opcode);
+  };
+  await line("STORE.float").click();
+  await expectAll("STORE.float", "send");
+  for (const list of LISTS) {
+    await line(".decl_function").click();
+    await expect(app.selected(list)).toHaveCount(0);
+    await app.rows(list).filter({ hasText: /cmp/ }).first().click();
+    await expectAll("GE.int32", "cmp");
+  }
+});
+
+test("an instruction says why it is there, and the stages can be stepped through", async ({ app }) => {
+  await app.example("byte_load");
+  await app.editor.getByText("LOAD", { exact: true }).first().click();
+  await app.selected("Instructions").filter({ hasText: "send" }).first().click();
+  await expect(app.region("Selected instructions").locator(".explanation")).toContainText(/gather/i);
+
+  await app.press("Previous stage");
+  await expect(app.rows("Instructions").filter({ hasText: /\(16\|/ })).toHaveCount(0);
+  await app.choose("Stage", "allocated");
+  await expect(app.rows("Instructions").getByTitle("changed").first()).toBeVisible();
+});
+
+test("bad input is placed and underlined, and the views stay, marked as stale", async ({ app }) => {
+  const before = await app.rows("Machine code").allTextContents();
+  await app.paste(corpus("saxpy").replace("MUL.float", "MULL.float"));
+  const line =
+    corpus("saxpy")
+      .split("\n")
+      .findIndex((text) => text.startsWith("MUL.float")) + 1;
+  await expect(app.root.getByRole("alert")).toContainText(new RegExp(`Line ${line}, column 1: .*MULL`));
+  await expect(app.editor.locator(".cm-lintRange-error").first()).toContainText("MULL");
+  for (const pane of PANES) await expect(app.region(pane).getByText("stale")).toBeVisible();
+  expect(await app.rows("Machine code").allTextContents()).toEqual(before);
+
+  await app.editor.press("ControlOrMeta+z");
+  await expect(app.root.getByText("stale")).toHaveCount(0);
+});
+
+test("the editor folds declarations, and explains opcodes and registers", async ({ app }) => {
+  await expect(app.editor).not.toContainText("stack_pointer");
+  await app.editor.getByText("SHL").first().hover();
+  await expect(app.root.locator(".cm-tooltip")).toContainText(/shift/i);
+  await app.editor.getByText("%47").first().click();
+  await expect(app.editor.locator(".definitions")).toHaveCount(1);
+  await expect(app.editor.locator(".uses")).toHaveCount(3);
+  await app.editor.getByTitle("Unfold").click();
+  await expect(app.editor).toContainText("stack_pointer");
+});
+
+test("files open and drop, and one kernel of several is chosen", async ({ app }) => {
+  await app.chooseFile("Open", corpusPath("sobel", "kernel.ll"));
+  await expect(app.region("Editor")).toContainText(/LLVM IR.*sobel/);
+
+  const dataTransfer = await app.page.evaluateHandle((text) => {
+    const transfer = new DataTransfer();
+    transfer.items.add(new File([text], "two.gir"));
+    return transfer;
+  }, corpus("saxpy") + corpus("histogram"));
+  await app.editor.dispatchEvent("drop", { dataTransfer });
+  await expect(app.picker("Kernel")).toHaveValue("saxpy");
+  await app.choose("Kernel", "histogram");
+  await expect(app.region("Binary")).not.toContainText(":f");
+});
+
+test("the graph names its edges, zooms, finds, and takes its block from the control flow", async ({
+  app,
+}) => {
+  await app.example("matmul_tiled");
+  const schedule = app.region("Schedule");
+  await expect(schedule).toContainText("model's estimate");
+  await schedule.getByRole("searchbox").fill("send");
+  await app.settle();
+  await schedule.getByRole("searchbox").press("Enter");
+  await expect(app.selected("Dependency graph").first()).toContainText("send");
+  await expect(schedule.locator(".explanation")).toContainText(/true, \d+ cycles?: r\d+/);
+
+  const width = async () => (await app.selected("Dependency graph").first().boundingBox()).width;
+  const before = await width();
+  await app.press("Zoom out");
+  expect(await width()).toBeLessThan(before);
+
+  await app.choose("Allocation", "selection");
+  await expect(app.selected("Dependency graph").first()).toContainText(/v\d+/);
+
+  await app.press(/^Block /);
+  await app.root.getByRole("listbox", { name: "Control-flow graph" }).press("ArrowDown");
+  const [label] = (await app.selected("Control-flow graph").textContent()).split(":");
+  await expect(app.button(`Block ${label}`)).toBeVisible();
+});
+
+test("a large kernel is drawn in part, and its graph expands on demand", async ({ app }) => {
+  await app.example("large_mixer");
+  expect(await app.rows("Machine code").count()).toBeLessThan(150);
+  const hidden = async () =>
+    Number(
+      (
+        await app
+          .region("Schedule")
+          .getByText(/ hidden\./)
+          .textContent()
+      ).replace(/\D/g, ""),
+    );
+  const before = await hidden();
+  await app.rows("Dependency graph").filter({ hasText: "hidden neighbours" }).nth(1).click();
+  await expect.poll(hidden).toBeLessThan(before);
+
+  await app.root.getByRole("listbox", { name: "Machine code" }).press("End");
+  await expect(app.selected("Machine code").last()).toContainText("EOT");
+});
+
+test("every bit has a name, and a changed field is decoded and checked at once", async ({ app }) => {
+  await app.rows("Machine code").last().click();
+  const bits = app.region("Instruction bits");
+  await expect(bits.locator(".bits .cut > span")).toHaveCount(128);
+  await expect(bits.getByRole("img", { name: /touches r1[12]\d/ })).toBeVisible();
+  await expect(bits.getByRole("button", { name: /^0x\w+ mov/ })).toBeVisible();
+
+  await bits.getByRole("textbox", { name: /^src0.* reg(ister)?( number)?$/i }).fill("5");
+  await expect(bits.locator(".subject")).toContainText("r5");
+  await expect(bits.getByRole("alert")).toContainText("r112");
+  await app.press("Revert");
+  await expect(bits.getByRole("alert")).toHaveCount(0);
+});
+
+test("the code and the graph are copied and downloaded", async ({ app }) => {
+  const hex = (await app.bytes()).replace(/\s/g, "");
+  expect(await app.copy("Export", "Copy the assembly")).toContain("EOT");
+  await app.press("Export");
+  const save = async (what) => {
+    const download = app.page.waitForEvent("download");
+    await app.press(`Download the ${what}`);
+    return readFileSync(await (await download).path());
+  };
+  expect((await save("bytes")).toString("hex")).toBe(hex);
+  expect(JSON.parse(await save("kernel image")).code).toBe(hex);
+  expect(String(await save("graph as SVG"))).toContain("<svg");
+  expect(String(await save("graph as DOT"))).toContain("digraph");
+});
+
+test("panes resize and maximise, by keyboard too", async ({ app }) => {
+  const width = async () => (await app.region("Schedule").boundingBox()).width;
+  const before = await width();
+  await app.root.getByRole("separator", { name: "Resize Schedule" }).press("ArrowRight");
+  await expect.poll(width).toBeGreaterThan(before);
+
+  await app.button("Maximise Schedule").press("Enter");
+  await expect.poll(width).toBe(1440);
+  await expect(app.region("Binary")).toBeHidden();
+  await app.root.getByRole("listbox", { name: "Dependency graph" }).press("ArrowDown");
+  await app.button("Restore Schedule").press("Enter");
+  await expect(app.selected("Machine code").first()).toBeVisible();
+});

@@ -1,0 +1,119 @@
+import { test as base, expect } from "@playwright/test";
+import { serveSite } from "./servers.ts";
+
+export { expect };
+
+/** Drives a playground by roles and names. `root` is a page, a frame or one embed. */
+export class App {
+  constructor(page, root = page) {
+    this.page = page;
+    this.root = root;
+    this.editor = root.getByRole("textbox").first();
+  }
+
+  region = (name) => this.root.getByRole("region", { name, exact: true });
+  button = (name) => this.root.getByRole("button", { name, exact: typeof name === "string" });
+  picker = (name) => this.root.getByRole("combobox", { name, exact: true });
+  rows = (list) => this.root.getByRole("listbox", { name: list, exact: true }).getByRole("option");
+  selected = (list) => this.rows(list).and(this.root.locator("[aria-selected=true]"));
+  says = (text) => expect(this.root.getByText(text).first()).toBeVisible();
+
+  /** Waits until no question is pending, and the answers have been drawn. */
+  async settle() {
+    await this.root.locator(".playground").evaluate(async (element) => {
+      for (let calm = 0; calm < 3; calm = element.dataset.idle === "true" ? calm + 1 : 0) {
+        await new Promise(requestAnimationFrame);
+      }
+    });
+  }
+
+  async open(url) {
+    await this.page.goto(url);
+    await this.settle();
+    return this;
+  }
+
+  /** Replaces the editor's text as a paste does. */
+  async paste(text) {
+    await this.editor.press("ControlOrMeta+a");
+    await this.editor.evaluate((editor, text) => {
+      const clipboardData = new DataTransfer();
+      clipboardData.setData("text/plain", text);
+      editor.dispatchEvent(new ClipboardEvent("paste", { clipboardData, bubbles: true, cancelable: true }));
+    }, text);
+    await this.settle();
+  }
+
+  async choose(picker, value) {
+    await this.picker(picker).selectOption(value);
+    await this.settle();
+  }
+
+  async press(button) {
+    await this.button(button).click();
+    await this.settle();
+  }
+
+  async tab(name) {
+    await this.root.getByRole("tab", { name, exact: true }).click();
+    await this.settle();
+  }
+
+  async example(name) {
+    await this.press("Examples");
+    const loaded = this.root.getByRole("dialog").getByRole("button", { name: new RegExp(`^${name}`) });
+    await loaded.first().click();
+    await this.page.waitForLoadState("networkidle");
+    await this.settle();
+  }
+
+  async chooseFile(button, file) {
+    const chooser = this.page.waitForEvent("filechooser");
+    await this.button(button).click();
+    await (await chooser).setFiles(file);
+  }
+
+  /** Opens the Run view, runs, and gives the view. */
+  async run() {
+    if (!(await this.region("Run").isVisible())) await this.tab("Run");
+    await this.press("Run");
+    return this.region("Run");
+  }
+
+  /** Presses a button of a toolbar's menu, and gives what it copied. */
+  async copy(menu, button) {
+    await this.page.evaluate(() => navigator.clipboard.writeText(""));
+    if (!(await this.button(button).isVisible())) await this.press(menu);
+    await this.press(button);
+    const read = () => this.page.evaluate(() => navigator.clipboard.readText());
+    await expect.poll(read).not.toBe("");
+    await this.page.keyboard.press("Escape");
+    return read();
+  }
+
+  bytes = () => this.copy("Export", "Copy the bytes");
+  link = () => this.copy("Share", "Copy link");
+}
+
+export const test = base.extend({
+  // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
+  site: [({}, use) => serveSite(use), { scope: "worker" }],
+
+  /** Fails the test on an uncaught error, a breach of the security policy, or a request that leaves loopback. */
+  page: async ({ page }, use) => {
+    const faults = [];
+    page.on("pageerror", (error) => faults.push(error.stack));
+    page.on(
+      "console",
+      (message) => /Content Security Policy/.test(message.text()) && faults.push(message.text()),
+    );
+    page.on(
+      "request",
+      (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(request.url()),
+    );
+    await use(page);
+    expect(faults).toEqual([]);
+  },
+
+  app: async ({ page, site }, use) => use(await new App(page).open(site)),
+});

@@ -1,0 +1,26 @@
+import { fileURLToPath } from "node:url";
+import { defineConfig } from "vite";
+import { manual } from "./build/manual.ts";
+import { contentSecurityPolicy } from "./build/policy.ts";
+
+const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
+
+export default defineConfig({
+  base: "./",
+  appType: "mpa",
+  plugins: [contentSecurityPolicy(), manual()],
+  worker: { format: "es" },
+  server: { host: "127.0.0.1", fs: { allow: [here("..")] } },
+  build: {
+    target: "es2023",
+    cssTarget: "esnext",
+    assetsInlineLimit: 0,
+    modulePreload: { polyfill: false },
+    reportCompressedSize: false,
+    rolldownOptions: {
+      input: { page: here("index.html"), frame: here("embed.html"), embed: here("src/embed/element.tsx") },
+      // Other sites name embed.js, so it keeps its name and its place.
+      output: { entryFileNames: ({ name }) => (name === "embed" ? "embed.js" : "assets/[name]-[hash].js") },
+    },
+  },
+});
