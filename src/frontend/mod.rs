@@ -74,6 +74,11 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
         return Ok((Language::KernelImage, Content::Image(Box::new(image))));
     }
     if !gen_ir::has_function(text) {
+        if llvm::recognises(text) {
+            let kernels = llvm::read(text, &mut remarks.warnings)?;
+            remarks.note(NoteKind::Recognised, Span::default(), "LLVM IR".to_owned());
+            return Ok((Language::LlvmIr, Content::Kernels(kernels)));
+        }
         near_miss::refuse_text(text, &[near_miss::SELECTION_IR, near_miss::SPIR_V_TEXT])?;
     }
     let kernels = gen_ir::read(text, remarks)?;

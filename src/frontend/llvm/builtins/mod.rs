@@ -1,0 +1,199 @@
+//! Calls to functions that the module does not define: OpenCL's built-ins and LLVM's intrinsics.
+//!
+//! Those that touch memory, or whose names spell out their options, are translated here. The rest
+//! go to the library.
+
+mod atomic;
+mod conversion;
+mod group;
+mod image;
+mod intrinsic;
+mod mangling;
+
+use self::mangling::Mangled;
+use super::{
+    library::Lanes,
+    syntax::{Operand, Operation, Shape, TypeId, Types},
+    translate::{Pointer, Translator, container},
+};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    ir::{Op, Type, Value, Values, Width, surface},
+};
+
+/// A call, with what its callee's name says of it.
+struct Call<'a> {
+    /// Without its mangling.
+    name: &'a str,
+    parameters: &'a [Mangled<'a>],
+    operands: &'a [Operand<'a>],
+    ty: TypeId,
+}
+
+/// `None` where the name belongs to some other family.
+type Outcome = Result<Option<Values>>;
+
+impl Translator<'_> {
+    pub fn builtin(
+        &mut self,
+        callee: &str,
+        operation: &Operation<'_>,
+        align: u32,
+    ) -> Result<Values> {
+        let mangled = mangling::parse(callee);
+        let (name, parameters) =
+            mangled.as_ref().map_or((callee, &[][..]), |(name, all)| (name, all));
+        let call = Call { name, parameters, operands: &operation.operands, ty: operation.ty };
+        let mut found = None;
+        if name.starts_with("llvm.") {
+            found = self.intrinsic(&call, align)?;
+        } else if mangled.is_some() {
+            let families = [Self::pure, Self::group, Self::conversion, Self::atomic, Self::image];
+            for family in families {
+                found = family(self, &call)?;
+                if found.is_some() {
+                    break;
+                }
+            }
+        }
+        let leaves = match found {
+            Some(leaves) => leaves,
+            None => self.runtime(&call)?,
+        };
+        if call.ty == Types::VOID {
+            return Ok(Values::new());
+        }
+        let widths = leaves.iter().map(|&leaf| self.builder.function.width(leaf));
+        let fits = widths.eq(self.types.leaf_bits(call.ty).into_iter().map(container));
+        if fits { Ok(leaves) } else { Err(self.mismatch(&call)) }
+    }
+
+    /// The calls that clang itself makes, and the refusals.
+    fn runtime(&mut self, call: &Call<'_>) -> Result<Values> {
+        let name = call.name;
+        let message = match name {
+            "printf" => {
+                self.warn("`printf` is dropped: it needs a runtime to print what it writes");
+                return Ok(self.zero(call.ty));
+            }
+            "__translate_sampler_initializer" => {
+                let surface = self.builder.dword(surface::CONSTANT.into());
+                return Ok(Pointer { surface, offset: self.dword_operand(call, 0)? }.leaves());
+            }
+            "__to_global" | "__to_local" | "__to_private" | "get_fence" => {
+                return self.space_query(call);
+            }
+            _ if name.contains("pipe") => {
+                format!("pipes are not supported, so neither is {name:?}")
+            }
+            _ if ["enqueue", "ndrange_", "_event", "default_queue", "__get_kernel_"]
+                .iter()
+                .any(|part| name.contains(part)) =>
+            {
+                format!("device enqueue is not supported, so neither is {name:?}")
+            }
+            _ if name.starts_with("llvm.") => format!("the intrinsic {name:?} is not supported"),
+            _ => format!("the function {name:?} has no body, and is no built-in that genplay has"),
+        };
+        Err(self.builder.error(message))
+    }
+
+    fn space_query(&mut self, call: &Call<'_>) -> Result<Values> {
+        let pointer = self.pointer_operand(call, 0)?;
+        let is_local = self.builder.equals(pointer.surface, surface::LOCAL.into());
+        let is_there = match call.name {
+            "get_fence" => {
+                let [local, global] =
+                    [group::LOCAL, group::GLOBAL].map(|flag| self.builder.dword(flag));
+                return Ok(Values::from_slice(&[self.builder.select(is_local, local, global)]));
+            }
+            "__to_local" => is_local,
+            "__to_private" => self.is_private(pointer),
+            _ => {
+                let is_private = self.is_private(pointer);
+                let is_elsewhere = self.builder.binary(Op::Or, is_local, is_private);
+                self.builder.not(is_elsewhere)
+            }
+        };
+        let null = self.null();
+        Ok(self.select_pointer(is_there, pointer, null).leaves())
+    }
+
+    /// A function of the library. It stores a second result through its last argument.
+    fn pure(&mut self, call: &Call<'_>) -> Outcome {
+        if !self.shared.library.has_builtin(call.name) {
+            return Ok(None);
+        }
+        let stores = call.operands.last().is_some_and(|last| self.types.space(last.ty).is_some());
+        let count = call.operands.len() - usize::from(stores);
+        let args: Vec<_> =
+            (0..count).map(|index| self.number_operand(call, index)).collect::<Result<_>>()?;
+        let results = self.call_library(call.name, &args)?;
+        if stores {
+            let second = results.get(1).ok_or_else(|| self.mismatch(call))?;
+            let pointer = self.pointer_operand(call, count)?;
+            self.store_row(pointer, &second.values, second.ty.width().bytes())?;
+        }
+        // A truth is 1 in a scalar and all ones in a vector. A `size_t` is made from a dword.
+        let (Lanes { ty, values }, width) = (&results[0], self.result_width(call)?);
+        let all_ones = *ty == Type::Bool && self.types.is_vector(call.ty);
+        let fitted = values.iter().map(|&value| match all_ones {
+            true => {
+                let [ones, zero] = [u64::MAX, 0].map(|bits| self.builder.constant(bits, width));
+                self.builder.select(value, ones, zero)
+            }
+            false if ty.is_float() => value,
+            false => self.builder.convert(value, *ty, width.unsigned()),
+        });
+        Ok(Some(fitted.collect()))
+    }
+
+    pub fn call_library(&mut self, name: &str, args: &[Lanes]) -> Result<Vec<Lanes>> {
+        if args.iter().any(|arg| arg.values.len() > 16) && !name.starts_with("llvm.") {
+            return Err(self.builder.error("a built-in takes vectors of at most 16 lanes"));
+        }
+        let results = self.shared.library.call(&mut self.builder, name, args);
+        results.map_err(|why| self.builder.error(format!("{name:?} cannot be called so: {why}")))
+    }
+
+    #[cold]
+    fn mismatch(&self, call: &Call<'_>) -> Diagnostic {
+        self.builder.error(format!("{:?} has no form with these types", call.name))
+    }
+
+    fn operand<'a>(&self, call: &Call<'a>, index: usize) -> Result<&'a Operand<'a>> {
+        call.operands.get(index).ok_or_else(|| self.mismatch(call))
+    }
+
+    fn pointer_operand(&mut self, call: &Call<'_>, index: usize) -> Result<Pointer> {
+        self.pointer(self.operand(call, index)?)
+    }
+
+    /// The type of a number's lanes, if the IR has it.
+    fn lane_type(&self, ty: TypeId, signed: bool) -> Option<Type> {
+        match *self.types.lane_shape(ty) {
+            Shape::Real(ty) => Some(ty),
+            Shape::Integer(bits @ (8 | 16 | 32 | 64)) if signed => Some(container(bits).signed()),
+            Shape::Integer(bits @ (8 | 16 | 32 | 64)) => Some(container(bits).unsigned()),
+            _ => None,
+        }
+    }
+
+    fn result_width(&self, call: &Call<'_>) -> Result<Width> {
+        self.lane_type(call.ty, false).map(Type::width).ok_or_else(|| self.mismatch(call))
+    }
+
+    /// LLVM's integers have no sign, so that comes from the name.
+    fn number_operand(&mut self, call: &Call<'_>, index: usize) -> Result<Lanes> {
+        let operand = self.operand(call, index)?;
+        let signed = call.parameters.get(index).is_some_and(|parameter| parameter.is_signed);
+        let ty = self.lane_type(operand.ty, signed).ok_or_else(|| self.mismatch(call))?;
+        Ok(Lanes { ty, values: self.value(operand)? })
+    }
+
+    /// An index, a size or some flags.
+    fn dword_operand(&mut self, call: &Call<'_>, index: usize) -> Result<Value> {
+        let Lanes { ty, values } = self.number_operand(call, index)?;
+        Ok(self.builder.convert(values[0], ty, Type::U32))
+    }
+}

@@ -1,0 +1,18 @@
+//! LLVM's text to a tree. Whatever changes no meaning is skipped here, known or not.
+
+mod body;
+mod instruction;
+mod lexer;
+mod module;
+mod operand;
+mod parser;
+mod tree;
+mod types;
+
+pub use lexer::is_blank;
+pub use module::parse;
+pub use tree::{
+    BlockIndex, Cast, Exit, Function, Instruction, LocalIndex, MemoryOrder, Module, Opcode,
+    Operand, Operation, Parameter, Reading, Symbol, Term, Test, Update, Variable,
+};
+pub use types::{Shape, Space, TypeId, Types};

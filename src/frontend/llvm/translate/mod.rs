@@ -1,0 +1,172 @@
+//! A kernel's tree to one scalar function.
+//!
+//! An LLVM value is a list of IR values, its leaves: one for each lane or field, one for each 64
+//! bits of a wide integer, and a surface and an offset for a pointer.
+//!
+//! The translation is optimistic. It takes each `alloca` to fit in registers, and each pointer to
+//! keep the surface and the offset that it first has. What proves otherwise is noted as a doubt,
+//! and the kernel is translated again if code was already made on the wrong assumption.
+
+mod access;
+mod control;
+mod globals;
+mod integer;
+mod merge;
+mod operation;
+mod pointer;
+mod signature;
+mod slots;
+mod transfer;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use self::{control::Frame, merge::Merge, slots::Slot};
+pub use self::{integer::container, pointer::Pointer};
+use super::{
+    builder::Builder,
+    library::Library,
+    syntax::{self, Module, Types},
+};
+use crate::{
+    diagnostic::{Diagnostic, Result, Span},
+    ir::{BlockId, Cfg, Function, Signature, Variables},
+    limits::Limit,
+};
+
+/// After this many rounds the translation assumes nothing, which cannot fail.
+const HOPEFUL_ROUNDS: u32 = 6;
+
+/// What all the kernels of a file share.
+#[derive(Default)]
+pub struct Shared {
+    pub library: Library,
+    /// Scalars translated so far, those of discarded rounds too.
+    work: u64,
+}
+
+/// Names something that is assumed, in the same way in every round.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+struct Assumption {
+    /// Which inlined call, in the order of translation.
+    frame: u32,
+    local: usize,
+    about: Subject,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+enum Subject {
+    StaysInRegisters,
+    /// Of a structure argument.
+    IsOnlyRead,
+    /// Of the pointer at this leaf or byte.
+    Surface(u32),
+    Offset(u32),
+}
+
+#[derive(Default)]
+struct Doubts {
+    known: FxHashSet<Assumption>,
+    of_everything: bool,
+    /// Whether code was made on an assumption that has since failed.
+    spoil_round: bool,
+}
+
+impl Doubts {
+    fn allow(&self, assumption: Assumption) -> bool {
+        !self.of_everything && !self.known.contains(&assumption)
+    }
+
+    fn add(&mut self, assumption: Assumption, was_relied_on: bool) {
+        self.known.insert(assumption);
+        self.spoil_round |= was_relied_on;
+    }
+}
+
+pub struct Translator<'a> {
+    pub builder: Builder,
+    pub types: &'a Types,
+    pub shared: &'a mut Shared,
+    pub warnings: Vec<Diagnostic>,
+    module: &'a Module<'a>,
+    doubts: &'a mut Doubts,
+    /// The calls that are being inlined, the kernel first.
+    frames: Vec<Frame<'a>>,
+    frame_count: u32,
+    variables: Variables,
+    slots: Vec<Slot>,
+    merges: Vec<Merge>,
+    globals: FxHashMap<usize, Pointer>,
+    /// The variables that have room among the constants but no data yet, each with its entry.
+    unfilled: Vec<(usize, usize)>,
+    is_filling: bool,
+    stack_top: u32,
+    stack_align: u32,
+    /// A block that defines a value, another that uses it, and that use.
+    distant_uses: Vec<(BlockId, BlockId, Span)>,
+}
+
+pub fn kernel(
+    module: &Module<'_>,
+    kernel: &syntax::Function<'_>,
+    shared: &mut Shared,
+    warnings: &mut Vec<Diagnostic>,
+) -> Result<Function> {
+    let mut doubts = Doubts::default();
+    let mut round = 0;
+    loop {
+        round += 1;
+        (doubts.of_everything, doubts.spoil_round) = (round > HOPEFUL_ROUNDS, false);
+        let signature = Signature { name: kernel.name.clone(), ..Signature::default() };
+        let function = Function::new(signature);
+        let mut translator = Translator {
+            builder: Builder { function, block: Function::ENTRY, span: kernel.span },
+            types: &module.types,
+            shared,
+            warnings: Vec::new(),
+            module,
+            doubts: &mut doubts,
+            frames: Vec::new(),
+            frame_count: 0,
+            variables: Variables::default(),
+            slots: Vec::new(),
+            merges: Vec::new(),
+            globals: FxHashMap::default(),
+            unfilled: Vec::new(),
+            is_filling: false,
+            stack_top: 0,
+            stack_align: 4,
+            distant_uses: Vec::new(),
+        };
+        translator.enter_kernel(kernel)?;
+        translator.run()?;
+        if !translator.doubts.spoil_round {
+            return translator.finish(warnings);
+        }
+    }
+}
+
+impl Translator<'_> {
+    /// Counts work that may make no instruction, so that no file takes long.
+    pub fn spend(&mut self, scalars: usize) -> Result<()> {
+        self.shared.work += scalars as u64;
+        Limit::Instructions.check(self.builder.function.insts.len() as u64, self.builder.span)?;
+        Limit::Translation.check(self.shared.work, self.builder.span)
+    }
+
+    fn finish(mut self, warnings: &mut Vec<Diagnostic>) -> Result<Function> {
+        self.spend(self.builder.function.insts.len())?;
+        let mut function = self.builder.function;
+        let cfg = Cfg::new(&function);
+        for (definition, user, span) in self.distant_uses {
+            if cfg.is_reachable(user) && !cfg.dominates(definition, user) {
+                let message = "a path reaches this use without passing the value's definition";
+                return Err(Diagnostic::error(span, message));
+            }
+        }
+        self.variables.finish(&mut function);
+        let stack_bytes = &mut function.signature.stack_bytes;
+        *stack_bytes = stack_bytes.next_multiple_of(self.stack_align);
+        warnings.append(&mut self.warnings);
+        Ok(function)
+    }
+}

@@ -1,0 +1,110 @@
+//! A kernel's arguments.
+
+use super::{Pointer, Translator};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    frontend::llvm::syntax::{Function, Parameter, Space},
+    ir::{Argument, ArgumentKind, Input, Values, surface},
+    limits::Limit,
+    options::Simd,
+};
+
+/// An opaque pointer need not say what it points to, so it gets the alignment of `long16`.
+const WIDEST_ALIGN: u32 = 128;
+
+impl<'a> Translator<'a> {
+    pub(super) fn enter_kernel(&mut self, kernel: &'a Function<'a>) -> Result<()> {
+        if let Some(lanes) = kernel.sub_group_size {
+            let message =
+                format!("sub-groups of {lanes} are not supported: the widths are 8 and 16");
+            let simd = Simd::from_lanes(lanes).ok_or_else(|| self.builder.error(message))?;
+            self.builder.function.signature.simd = Some(simd);
+        }
+        Limit::Arguments.check(kernel.parameters.len() as u64, kernel.span)?;
+        let (mut next_bti, mut bytes) = (surface::FIRST_ARGUMENT, 0);
+        for parameter in &kernel.parameters {
+            let argument = self.argument(parameter, next_bti)?;
+            match argument.kind {
+                ArgumentKind::Global { .. } | ArgumentKind::Image { .. } => next_bti += 1,
+                ArgumentKind::Value { bytes: size } => bytes += u64::from(size),
+                ArgumentKind::Constant | ArgumentKind::Local => {}
+            }
+            Limit::ArgumentBytes.check(bytes, parameter.span)?;
+            self.builder.function.signature.arguments.push(argument);
+        }
+        self.push_frame(kernel)?;
+        for (index, parameter) in (0..).zip(&kernel.parameters) {
+            self.builder.span = parameter.span;
+            let leaves = self.argument_value(index, parameter)?;
+            self.define(parameter.local, parameter.ty, leaves);
+        }
+        Ok(())
+    }
+
+    /// Clang 15 and 16 give images and samplers no types of their own.
+    fn argument_space(&self, parameter: &Parameter) -> Option<Space> {
+        let space = self.types.space(parameter.ty).filter(|_| parameter.by_value.is_none())?;
+        Some(match parameter.declared.as_str() {
+            "sampler_t" => Space::Sampler,
+            name if name.starts_with("image") && name.ends_with("_t") => Space::Image,
+            _ => space,
+        })
+    }
+
+    fn argument(&self, parameter: &Parameter, bti: u8) -> Result<Argument> {
+        let refuse = |message| Err(Diagnostic::error(parameter.span, message));
+        let pointee_align = parameter.align.unwrap_or_else(|| declared_align(&parameter.declared));
+        let (kind, align) = match self.argument_space(parameter) {
+            None => {
+                let layout = &self.types[parameter.by_value.unwrap_or(parameter.ty)];
+                (ArgumentKind::Value { bytes: layout.size }, layout.align)
+            }
+            Some(Space::Global) => (ArgumentKind::Global { bti }, pointee_align),
+            Some(Space::Constant) => (ArgumentKind::Constant, pointee_align.max(4)),
+            Some(Space::Local) => (ArgumentKind::Local, pointee_align.max(4)),
+            Some(Space::Image) => (ArgumentKind::Image { bti }, 4),
+            Some(Space::Sampler) => (ArgumentKind::Value { bytes: 4 }, 4),
+            Some(Space::Handle) => return refuse("pipes and device enqueue are not supported"),
+            Some(Space::Private | Space::Generic) => {
+                return refuse("a kernel's pointer must be to global, constant or local memory");
+            }
+        };
+        Ok(Argument { name: parameter.name.clone(), kind, align: align.min(WIDEST_ALIGN) })
+    }
+
+    fn argument_value(&mut self, index: u16, parameter: &Parameter) -> Result<Values> {
+        if let Some(ty) = parameter.by_value {
+            return Ok(self.structure_argument(index, parameter, ty)?.leaves());
+        }
+        let surface = match self.builder.function.signature.arguments[usize::from(index)].kind {
+            ArgumentKind::Global { bti } | ArgumentKind::Image { bti } => {
+                return Ok(self.pointer_at(bti, 0).leaves());
+            }
+            ArgumentKind::Value { bytes } if self.argument_space(parameter).is_none() => {
+                let mut stored = Values::new();
+                for unit in self.units(parameter.ty) {
+                    let offset = self.builder.dword(unit.offset);
+                    let bits = self.read_argument(index, bytes, offset, unit.width(), 1);
+                    stored.extend(self.leaves_of(unit, bits));
+                }
+                return Ok(self.leaves_from_memory(parameter.ty, &stored));
+            }
+            ArgumentKind::Local => surface::LOCAL,
+            // A sampler's bits ride in a pointer's offset.
+            ArgumentKind::Constant | ArgumentKind::Value { .. } => surface::CONSTANT,
+        };
+        let offset = self.builder.input(Input::Argument { index, offset: 0 });
+        Ok(Pointer { surface: self.builder.dword(surface.into()), offset }.leaves())
+    }
+}
+
+/// Of what a pointer points to, from its type in OpenCL C.
+fn declared_align(declared: &str) -> u32 {
+    match declared.trim_start_matches('u') {
+        "char*" => 1,
+        "short*" | "half*" => 2,
+        "int*" | "float*" => 4,
+        "long*" | "double*" => 8,
+        _ => WIDEST_ALIGN,
+    }
+}

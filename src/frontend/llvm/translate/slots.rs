@@ -1,0 +1,245 @@
+//! Private variables: in registers while every access is at a known place, else on the stack.
+
+use super::{
+    Assumption, Pointer, Subject, Translator,
+    access::{Unit, UnitKind},
+};
+use crate::{
+    diagnostic::Result,
+    frontend::llvm::syntax::{LocalIndex, Parameter, TypeId},
+    ir::{Function, Input, Op, Value, Values, Variable, Width, surface},
+    limits::Limit,
+};
+
+/// A pointer to a slot has a surface from here on, which no instruction ever takes. The number is
+/// far from those that an integer made into a pointer is likely to give.
+const FIRST_SLOT: u32 = 0x5107_0000;
+const MOST_SLOT_BYTES: u32 = 512;
+
+/// A variable that has no memory.
+pub struct Slot {
+    assumption: Assumption,
+    ty: TypeId,
+    /// The number of the structure argument that it is, if it is one.
+    argument: Option<u16>,
+    cells: Vec<Cell>,
+}
+
+/// The bytes that one access has named. Any other access to them must name just the same.
+#[derive(Clone, Copy)]
+struct Cell {
+    unit: Unit,
+    value: Variable,
+    /// A pointer's offset and merge, where `value` is its surface.
+    pointer: Option<(Variable, usize)>,
+}
+
+impl Translator<'_> {
+    pub(super) fn allocate(
+        &mut self,
+        local: LocalIndex,
+        ty: TypeId,
+        align: u32,
+    ) -> Result<Pointer> {
+        let frame = self.frame().number;
+        let assumption = Assumption { frame, local, about: Subject::StaysInRegisters };
+        let size = self.types[ty].size;
+        if size <= MOST_SLOT_BYTES && self.doubts.allow(assumption) {
+            return Ok(self.add_slot(assumption, ty, None));
+        }
+        let start = u64::from(self.stack_top).next_multiple_of(align.max(4).into());
+        let end = start + u64::from(size);
+        Limit::Stack.check(end.max(align.into()), self.builder.span)?;
+        (self.stack_top, self.stack_align) = (end as u32, self.stack_align.max(align));
+        let stack_bytes = &mut self.builder.function.signature.stack_bytes;
+        *stack_bytes = self.stack_top.max(*stack_bytes);
+        let surface = self.builder.dword(surface::STACK.into());
+        let stack = Pointer { surface, offset: self.builder.input(Input::StackPointer) };
+        Ok(self.displace(stack, start as u32))
+    }
+
+    fn add_slot(&mut self, assumption: Assumption, ty: TypeId, argument: Option<u16>) -> Pointer {
+        let surface = self.builder.dword(FIRST_SLOT + self.slots.len() as u32);
+        self.slots.push(Slot { assumption, ty, argument, cells: Vec::new() });
+        Pointer { surface, offset: self.builder.dword(0) }
+    }
+
+    /// A structure argument is read where the launch put it, unless the kernel changes it.
+    pub(super) fn structure_argument(
+        &mut self,
+        index: u16,
+        parameter: &Parameter,
+        ty: TypeId,
+    ) -> Result<Pointer> {
+        let frame = self.frame().number;
+        let assumption = Assumption { frame, local: parameter.local, about: Subject::IsOnlyRead };
+        let original = self.add_slot(assumption, ty, Some(index));
+        if self.doubts.allow(assumption) {
+            return Ok(original);
+        }
+        self.private_copy(parameter, ty, original)
+    }
+
+    pub(super) fn private_copy(
+        &mut self,
+        parameter: &Parameter,
+        ty: TypeId,
+        original: Pointer,
+    ) -> Result<Pointer> {
+        let align = parameter.align.unwrap_or(self.types[ty].align);
+        let copy = self.allocate(parameter.local, ty, align)?;
+        let size = self.builder.dword(self.types[ty].size);
+        self.copy_memory(copy, original, size, align, false)?;
+        Ok(copy)
+    }
+
+    pub(super) fn slot_at(&self, surface: Value) -> Option<usize> {
+        let index = self.builder.known(surface)?.checked_sub(FIRST_SLOT.into())? as usize;
+        (index < self.slots.len()).then_some(index)
+    }
+
+    /// Notes that a surface is needed at run time, which a slot does not have.
+    pub fn expose(&mut self, surface: Value) {
+        if let Some(slot) = self.slot_at(surface) {
+            self.doubts.add(self.slots[slot].assumption, true);
+        }
+    }
+
+    pub fn is_private(&mut self, pointer: Pointer) -> Value {
+        match self.slot_at(pointer.surface) {
+            Some(_) => self.builder.constant(1, Width::Bool),
+            None => self.builder.equals(pointer.surface, surface::STACK.into()),
+        }
+    }
+
+    /// The units that a range of a slot is best moved in: its cells, or else its fields.
+    pub(super) fn slot_units(&self, pointer: Pointer, size: u32) -> Option<Vec<Unit>> {
+        let slot = &self.slots[self.slot_at(pointer.surface)?];
+        let start = self.builder.known(pointer.offset)? as u32;
+        if slot.argument.is_some() || start.checked_add(size)? > self.types[slot.ty].size {
+            return None;
+        }
+        let mut known: Vec<Unit> = slot.cells.iter().map(|cell| cell.unit).collect();
+        known.extend(self.units(slot.ty));
+        let (mut units, mut at) = (Vec::new(), start);
+        while at < start + size {
+            let next = known.iter().map(|unit| unit.offset).filter(|&offset| offset > at);
+            let room = next.fold(start + size, u32::min) - at;
+            let fits = |unit: &&Unit| unit.offset == at && at + unit.bytes() <= start + size;
+            let padding = super::container(8 << (at | 4).trailing_zeros().min(room.ilog2()));
+            let kind = known.iter().find(fits).map_or(UnitKind::Bits(padding), |unit| unit.kind);
+            units.push(Unit { offset: at - start, kind });
+            at += units[units.len() - 1].bytes();
+        }
+        Some(units)
+    }
+
+    /// Where the access does not suit the slot, gives up on that and gives nothing.
+    fn cell(&mut self, index: usize, pointer: Pointer, unit: Unit) -> Option<Cell> {
+        let slot = &self.slots[index];
+        let start = self.builder.known(pointer.offset).map(|start| start + u64::from(unit.offset));
+        let size = u64::from(self.types[slot.ty].size);
+        let start = start.filter(|start| start + u64::from(unit.bytes()) <= size);
+        if let (Some(start), None) = (start, slot.argument) {
+            let unit = Unit { offset: start as u32, ..unit };
+            match slot.cells.iter().find(|cell| cell.unit.overlaps(unit)) {
+                Some(&cell) if cell.unit == unit => return Some(cell),
+                Some(_) => {}
+                None => return Some(self.add_cell(index, unit)),
+            }
+        }
+        self.expose(pointer.surface);
+        None
+    }
+
+    /// A cell starts as zero, since programs copy structures that they have only partly set.
+    fn add_cell(&mut self, slot: usize, unit: Unit) -> Cell {
+        let Assumption { frame, local, .. } = self.slots[slot].assumption;
+        let initial = self.zero_of(unit.kind);
+        let variables: smallvec::SmallVec<[Variable; 2]> = initial
+            .iter()
+            .map(|&value| {
+                let variable = self.variables.declare(self.builder.function.width(value));
+                self.variables.set(Function::ENTRY, variable, value);
+                variable
+            })
+            .collect();
+        let pointer =
+            variables.get(1).map(|&offset| (offset, self.new_merge(frame, local, unit.offset)));
+        let cell = Cell { unit, value: variables[0], pointer };
+        self.slots[slot].cells.push(cell);
+        cell
+    }
+
+    fn zero_of(&mut self, kind: UnitKind) -> Values {
+        match kind {
+            UnitKind::Bits(width) => Values::from_slice(&[self.builder.constant(0, width)]),
+            UnitKind::Pointer(_) => self.null().leaves(),
+        }
+    }
+
+    pub(super) fn read_slot(
+        &mut self,
+        slot: usize,
+        pointer: Pointer,
+        unit: Unit,
+        align: u32,
+    ) -> Values {
+        if let Some(argument) = self.slots[slot].argument {
+            let offset = self.displace(pointer, unit.offset).offset;
+            let size = self.types[self.slots[slot].ty].size;
+            let bits = self.read_argument(argument, size, offset, unit.width(), align);
+            return self.leaves_of(unit, bits);
+        }
+        let Some(cell) = self.cell(slot, pointer, unit) else { return self.zero_of(unit.kind) };
+        let (function, block) = (&mut self.builder.function, self.builder.block);
+        let value = self.variables.get(function, block, cell.value);
+        let Some((offset, merge)) = cell.pointer else { return Values::from_slice(&[value]) };
+        let offset = self.variables.get(function, block, offset);
+        self.merged(merge, Pointer { surface: value, offset }).leaves()
+    }
+
+    pub(super) fn write_slot(
+        &mut self,
+        slot: usize,
+        pointer: Pointer,
+        unit: Unit,
+        leaves: &[Value],
+    ) {
+        let Some(cell) = self.cell(slot, pointer, unit) else { return };
+        self.variables.set(self.builder.block, cell.value, leaves[0]);
+        if let Some((offset, merge)) = cell.pointer {
+            self.variables.set(self.builder.block, offset, leaves[1]);
+            self.offer(merge, Pointer::of(leaves));
+        }
+    }
+
+    /// Reads from an argument of `size` bytes, at an offset that is a multiple of `align`.
+    pub(super) fn read_argument(
+        &mut self,
+        index: u16,
+        size: u32,
+        offset: Value,
+        width: Width,
+        align: u32,
+    ) -> Value {
+        let (known, bytes) = (self.builder.known(offset), width.bytes());
+        if known.map_or(align < bytes, |offset| offset % u64::from(bytes) != 0) {
+            let byte = |at: u32| {
+                let offset = self.builder.with_constant(Op::Add, offset, at.into());
+                self.read_argument(index, size, offset, Width::Byte, 1)
+            };
+            let parts: Values = (0..bytes).map(byte).collect();
+            return self.builder.op(Op::Concat, width.unsigned(), &parts);
+        }
+        match known {
+            Some(offset) if offset + u64::from(bytes) > size.into() => {
+                self.builder.constant(0, width)
+            }
+            Some(offset) => {
+                self.builder.function.input(Input::Argument { index, offset: offset as u16 }, width)
+            }
+            None => self.builder.emit(Op::ReadArgument(index), width.unsigned(), &[offset], 1)[0],
+        }
+    }
+}
