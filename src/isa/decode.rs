@@ -114,7 +114,7 @@ fn controls(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
     control.no_dd_check = bits.flag(&field::NO_DD_CHECK);
     control.thread = bits.coded(&field::THREAD, codes::THREAD)?;
     if opcode.is_branch() && bits.target.generation >= Generation::Gen8 {
-        control.branch_ctrl = bits.flag(&field::BRANCH_CTRL);
+        control.branch_ctrl = opcode.has_branch_ctrl() && bits.flag(&field::BRANCH_CTRL);
     } else {
         control.acc_write = bits.flag(&field::ACC_WRITE);
     }

@@ -102,9 +102,12 @@ fn controls(bits: &mut Writer, inst: &Inst) {
     bits.set(&field::NO_DD_CLEAR, control.no_dd_clear);
     bits.set(&field::NO_DD_CHECK, control.no_dd_check);
     bits.set_coded(&field::THREAD, codes::THREAD, control.thread);
-    let has_branch_ctrl = opcode.is_branch() && bits.target.generation >= Generation::Gen8;
-    if if has_branch_ctrl { control.acc_write } else { control.branch_ctrl } {
-        bits.fail("branches from Gen8 have branch control, and all else has AccWrEn in its place");
+    let is_gen8_branch = opcode.is_branch() && bits.target.generation >= Generation::Gen8;
+    if control.branch_ctrl && !(is_gen8_branch && opcode.has_branch_ctrl()) {
+        bits.fail("only if, else and goto have branch control, from Gen8");
+    }
+    if control.acc_write && is_gen8_branch {
+        bits.fail("a branch has no AccWrEn");
     }
     bits.set(&field::ACC_WRITE, control.acc_write || control.branch_ctrl);
     bits.set_coded(&field::EXEC_SIZE, codes::EXEC_SIZES, inst.exec.size);
@@ -245,8 +248,7 @@ fn branch(bits: &mut Writer, inst: &Inst, length: usize) {
     match opcode {
         Opcode::Call | Opcode::Calla => {
             destination(bits, &inst.dst, align16);
-            // The return address and the call mask are a pair, and src0 must have their region.
-            let pair = Operand { region: Region::new(2, 2, 1), ..Operand::null(Type::UD) };
+            let pair = Operand { region: Region::PAIR, ..Operand::null(Type::UD) };
             source(bits, 0, &pair, align16);
         }
         Opcode::Jmpi => {

@@ -152,6 +152,11 @@ impl Opcode {
         }
     }
 
+    /// Whether, from Gen8, it has the branch control bit.
+    pub const fn has_branch_ctrl(self) -> bool {
+        matches!(self, Self::If | Self::Else | Self::Goto)
+    }
+
     /// Whether it works on bits, so that from Gen8 a negated source is inverted.
     pub const fn is_logic(self) -> bool {
         matches!(self, Self::Not | Self::And | Self::Or | Self::Xor)

@@ -102,6 +102,8 @@ impl Region {
     pub const SCALAR: Self = Self::new(0, 1, 0);
     /// What a send's payload is decoded with. The hardware takes whole registers.
     pub const PAYLOAD: Self = Self::new(8, 8, 1);
+    /// A return address and its mask, or two distances.
+    pub const PAIR: Self = Self::new(2, 2, 1);
     /// The `vstride` of an indirect source whose every row has an address of its own (Vx1, VxH).
     pub const ADDRESS_PER_ROW: u8 = u8::MAX;
 

@@ -110,6 +110,17 @@ fn by_generation(target: Target) -> &'static [Part] {
     if target.generation >= Generation::Gen8 { GEN8 } else { GEN7 }
 }
 
+/// The fields of the compact form of `full`, with those that fit least often first.
+pub(super) fn parts(full: u128, target: Target) -> impl Iterator<Item = &'static Part> {
+    let last = if has_immediate(full, target) { WITH_IMMEDIATE } else { WITH_REGISTER };
+    let groups = if is_ternary(full, target) {
+        [TERNARY, &[], &[]]
+    } else {
+        [by_generation(target), last, COMMON]
+    };
+    groups.into_iter().flatten()
+}
+
 /// The full-size instruction that `compact` stands for.
 pub(super) fn expand(compact: u64, target: Target) -> Result<u128> {
     let expand = |parts: &[Part]| parts.iter().fold(0, |full, part| full | part.expand(compact));
@@ -131,29 +142,22 @@ pub(super) fn expand(compact: u64, target: Target) -> Result<u128> {
 pub(super) fn shrink(full: u128, significant: u128, target: Target) -> Option<u64> {
     let mut compact = field::COMPACT.mask(target);
     let mut unplaced = full & significant;
-    let mut place = |parts: &[Part]| {
-        for part in parts {
-            let mut value = bits::gather(full & significant, part.stands_for);
-            if !part.table.is_empty() {
-                let mask = bits::gather(significant, part.stands_for);
-                value = part.table.iter().position(|entry| entry & mask == value)? as u64;
-            }
-            compact |= bits::scatter(value, part.at);
-            unplaced &= !bits::scatter(u64::MAX, part.stands_for);
-        }
-        Some(())
-    };
-    let mut fill = 0;
-    if is_ternary(full, target) {
-        place(TERNARY).filter(|()| target.generation >= Generation::Gen8)?;
-    } else {
-        place(by_generation(target))?;
-        place(if has_immediate(full, target) { WITH_IMMEDIATE } else { WITH_REGISTER })?;
-        place(COMMON)?;
-        if has_immediate(full, target) && full & IMMEDIATE_SIGN.mask() != 0 {
-            fill = IMMEDIATE_FILL.mask() & significant;
-        }
+    let is_ternary = is_ternary(full, target);
+    if is_ternary && target.generation < Generation::Gen8 {
+        return None;
     }
+    for part in parts(full, target) {
+        let mut value = bits::gather(full & significant, part.stands_for);
+        if !part.table.is_empty() {
+            let mask = bits::gather(significant, part.stands_for);
+            value = part.table.iter().position(|entry| entry & mask == value)? as u64;
+        }
+        compact |= bits::scatter(value, part.at);
+        unplaced &= !bits::scatter(u64::MAX, part.stands_for);
+    }
+    let is_negative =
+        !is_ternary && has_immediate(full, target) && full & IMMEDIATE_SIGN.mask() != 0;
+    let fill = if is_negative { IMMEDIATE_FILL.mask() & significant } else { 0 };
     (unplaced == fill).then_some(compact as u64)
 }
 

@@ -3,20 +3,12 @@
 use std::fmt;
 
 use super::{Access, Cache, LOCAL_SURFACE, Message, SIMD4X2};
+use crate::isa::text::channel_enables;
 
 impl fmt::Display for Access {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(if *self == Self::Read { "read" } else { "write" })
     }
-}
-
-fn components(channels: u8) -> String {
-    "xyzw"
-        .chars()
-        .enumerate()
-        .filter(|(place, _)| channels >> place & 1 != 0)
-        .map(|(_, name)| name)
-        .collect()
 }
 
 fn through(cache: Cache) -> &'static str {
@@ -35,7 +27,7 @@ impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             Self::Untyped { access, channels, .. } => {
-                write!(f, "untyped {access} of {}", components(channels))
+                write!(f, "untyped {access} of {}", channel_enables(channels))
             }
             Self::UntypedAtomic { op, .. } => write!(f, "atomic {}", op.name()),
             Self::ByteScattered { access, bytes, .. } => {
@@ -58,7 +50,7 @@ impl fmt::Display for Message {
                 write!(f, "scratch {access} of {bytes} bytes at {offset}")
             }
             Self::A64Untyped { access, channels, .. } => {
-                write!(f, "A64 untyped {access} of {}", components(channels))
+                write!(f, "A64 untyped {access} of {}", channel_enables(channels))
             }
             Self::A64Scattered { access, element_bytes, count, .. } => {
                 write!(f, "A64 scattered {access} of {count} x {} bits", element_bytes * 8)
@@ -70,7 +62,7 @@ impl fmt::Display for Message {
                 write!(f, "A64 {} block {access} of {} bytes", alignment(aligned), size.bytes())
             }
             Self::Typed { access, channels, .. } => {
-                write!(f, "typed {access} of {}", components(channels))
+                write!(f, "typed {access} of {}", channel_enables(channels))
             }
             Self::MediaBlock { access, .. } => write!(f, "media block {access}"),
             Self::Fence { .. } => f.write_str("memory fence"),

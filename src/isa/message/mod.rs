@@ -6,6 +6,8 @@ mod encode;
 mod field;
 mod lengths;
 
+pub(super) use decode::read;
+
 use super::{Error, Result, Send, bits::Reader};
 use crate::{table::table, target::Target};
 
@@ -269,7 +271,7 @@ impl Send {
     /// The message. For a descriptor in a0, fill in `desc` first.
     pub fn message(&self, target: Target) -> Result<Message> {
         let desc = self.desc.ok_or_else(|| Error("the descriptor is in a0.0".into()))?;
-        decode::read(&mut Reader::new(field::word(desc), target), self.sfid)
+        read(&mut Reader::new(field::word(desc), target), self.sfid)
     }
 }
 

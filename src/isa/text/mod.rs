@@ -3,10 +3,16 @@
 //! That syntax cannot write Align16 operands, so here a swizzle or the channel enables follow the
 //! region (`r2.0<4>.xxyy:f`), and the options say `Align16`.
 
+mod assemble;
 mod listing;
 mod names;
 mod number;
+mod operand;
+mod parse;
 mod print;
+mod scanner;
 
+pub use assemble::{assemble, assemble_over, looks_like_instruction};
 pub use listing::{Labels, listing};
+pub(super) use names::{channel_enables, swizzle};
 pub use print::{Token, print, tokens};

@@ -35,7 +35,8 @@ pub const ALIGN16: &str = "Align16";
 pub const COMPACTED: &str = "Compacted";
 pub const END_OF_THREAD: &str = "EOT";
 
-/// Where the end-of-thread bit stands in the extended descriptor as it is written.
+/// The extended descriptor is written with the shared function and the end-of-thread bit in it.
+pub const EX_DESC_FUNCTION: u32 = 0xf;
 pub const EX_DESC_END_OF_THREAD: u32 = 1 << 5;
 
 /// A family of architecture registers.

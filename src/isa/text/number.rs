@@ -2,6 +2,7 @@
 
 use half::f16;
 
+use super::scanner::integer;
 use crate::isa::{Type, bits::sign_extend};
 
 /// The bits of a float's fraction, of which the highest makes a NaN quiet.
@@ -63,4 +64,42 @@ fn six_digits(value: f64) -> String {
     }
     let rounded: f64 = format!("{value:.5e}").parse().unwrap_or(value);
     if rounded.fract() == 0.0 { format!("{rounded:.1}") } else { rounded.to_string() }
+}
+
+/// The bits of the lower-case `literal`, or why it is no value of the type.
+pub fn parse(literal: &str, is_negative: bool, ty: Type) -> Result<u64, String> {
+    let width = u32::from(ty.immediate_bytes()) * 8;
+    let all = u64::MAX >> (64 - width);
+    let sign = 1 << (width - 1);
+    let unfit = || format!("this is no value of type :{}", ty.name());
+    if !matches!(ty, Type::HF | Type::F | Type::DF) {
+        let most = if is_negative { sign } else { all };
+        let value = integer(literal).filter(|value| *value <= most).ok_or_else(unfit)?;
+        return Ok(if is_negative { value.wrapping_neg() & all } else { value });
+    }
+    let quiet: u64 = 1 << (fraction_bits(ty) - 1);
+    let infinity = (sign - 1) & !(2 * quiet - 1);
+    let payload = |kind: &str| {
+        let payload = integer(literal.strip_prefix(kind)?.strip_prefix('(')?.strip_suffix(')')?);
+        payload.filter(|payload| *payload < quiet)
+    };
+    let magnitude = if literal.starts_with("0x") || literal.starts_with("0b") {
+        integer(literal).filter(|bits| *bits <= all)
+    } else if literal.contains("nan(") {
+        let signalling = payload("snan").filter(|payload| *payload != 0);
+        payload("qnan")
+            .map(|payload| quiet | payload)
+            .or(signalling)
+            .map(|fraction| infinity | fraction)
+    } else if literal == "nan" {
+        Some(infinity | quiet)
+    } else {
+        let bits = literal.parse().ok().map(|value: f64| match ty {
+            Type::HF => f16::from_f64(value).to_bits().into(),
+            Type::F => (value as f32).to_bits().into(),
+            _ => value.to_bits(),
+        });
+        bits.filter(|bits| *bits != infinity || literal == "inf")
+    };
+    Ok(magnitude.ok_or_else(unfit)? ^ if is_negative { sign } else { 0 })
 }

@@ -83,10 +83,9 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
 
     fn operation(&mut self) {
         let Inst { opcode, exec, flag, .. } = self.inst;
-        let takes_branch_ctrl = matches!(opcode, Opcode::If | Opcode::Else | Opcode::Goto);
         let name = match self.inst.detail {
             Detail::Math(function) => format!("math.{}", function.name()),
-            _ if self.inst.control.branch_ctrl && takes_branch_ctrl => {
+            _ if self.inst.control.branch_ctrl => {
                 format!("{}.b", opcode.name())
             }
             _ => opcode.name().into(),
@@ -197,6 +196,8 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         }
         let end = if send.end_of_thread { names::EX_DESC_END_OF_THREAD } else { 0 };
         let ex_desc = match send.ex_desc_address {
+            // iga64 drops the shared function here, though the hardware still takes it from the field.
+            Some(dword) if send.sfid != 0 => format!("a0.{}|0x{:X}", dword * 2, send.sfid),
             Some(dword) => format!("a0.{}", dword * 2),
             None => format!("0x{:X}", send.ex_desc | end | u32::from(send.sfid)),
         };

@@ -53,3 +53,8 @@ pub fn disassemble(code: &[u8], target: Target) -> Vec<Option<String>> {
         .map(line)
         .collect()
 }
+
+/// iga64 reads an Ivy Bridge jump as Haswell's, and sees only half of the immediate of a `dim`.
+pub fn misreads(line: &str, target: Target) -> bool {
+    line.contains("dim ") || (target == Target::Ivb && line.contains("jmpi "))
+}

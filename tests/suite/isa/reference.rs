@@ -60,6 +60,33 @@ pub fn beignet() -> Vec<Binary> {
     })
 }
 
+/// All of Mesa's instructions, and one of the peers' from each set that differ only in registers.
+pub fn all() -> Vec<Binary> {
+    const FULL_REGISTERS: u128 = 0xff << 101 | 0xff << 69 | 0xff << 53;
+    const COMPACT_REGISTERS: u128 = 0xff_ffff << 40;
+    let mut binaries = mesa();
+    let peers: Vec<_> = igc().into_iter().chain(beignet()).collect();
+    for (target, mut instructions) in distinct(&peers) {
+        let mut shapes = BTreeSet::new();
+        instructions.retain(|bytes| {
+            let word = bytes.iter().rev().fold(0, |word, byte| word << 8 | u128::from(*byte));
+            shapes.insert(
+                word & !if bytes.len() == isa::FULL_BYTES {
+                    FULL_REGISTERS
+                } else {
+                    COMPACT_REGISTERS
+                },
+            )
+        });
+        binaries.push(Binary {
+            name: format!("peers {target}"),
+            target,
+            code: instructions.concat(),
+        });
+    }
+    binaries
+}
+
 /// For each target that has any, the distinct instructions of `binaries`.
 pub fn distinct(binaries: &[Binary]) -> Vec<(Target, Vec<&[u8]>)> {
     let of_target = |&target: &Target| {

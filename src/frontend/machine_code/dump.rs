@@ -1,0 +1,262 @@
+//! Rows of hex: bare, after an offset or a log's prefix, and before a column of text or assembly.
+
+use super::lines::{self, Line};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    frontend::{NoteKind, Remarks},
+    isa::{self, COMPACT_BYTES, FULL_BYTES, Opcode},
+    limits::Limit,
+    target::Target,
+};
+
+/// A longer run of digits is a string of bytes, not a number.
+const MOST_WORD_DIGITS: usize = 16;
+
+pub struct Row<'a> {
+    pub line: Line<'a>,
+    /// The words before the offset or the first group.
+    prefix: usize,
+    offset: Option<&'a str>,
+    /// Each is an even number of digits.
+    groups: Vec<&'a str>,
+    /// Written with `0x`, so surely numbers.
+    has_numbers: bool,
+    has_text: bool,
+    /// A `*` stands between the previous row and this one.
+    follows_repeats: bool,
+}
+
+impl Row<'_> {
+    pub fn bytes(&self) -> usize {
+        self.groups.iter().map(|group| group.len() / 2).sum()
+    }
+}
+
+/// A word of a line, and the number of separators before it.
+type Word<'a> = (&'a str, usize);
+
+fn words(line: &str) -> Vec<Word<'_>> {
+    let mut gap = 0;
+    let mut words = Vec::new();
+    for word in line.split(|letter: char| letter.is_whitespace() || ",\"\\{}".contains(letter)) {
+        gap += 1;
+        if !word.is_empty() {
+            words.push((word, std::mem::take(&mut gap)));
+        }
+    }
+    words
+}
+
+fn digits(word: &str) -> Option<&str> {
+    let digits =
+        ["0x", "0X", "x"].iter().find_map(|prefix| word.strip_prefix(prefix)).unwrap_or(word);
+    (!digits.is_empty() && digits.bytes().all(|byte| byte.is_ascii_hexdigit())).then_some(digits)
+}
+
+fn group(word: &str) -> Option<&str> {
+    digits(word).filter(|digits| digits.len().is_multiple_of(2))
+}
+
+/// An offset ends in a colon, or is longer or shorter than the groups after it.
+fn offset<'a>(words: &[Word<'a>]) -> Option<&'a str> {
+    let (first, next) = (words.first()?.0, words.get(1).and_then(|next| group(next.0))?);
+    match first.strip_suffix(':') {
+        Some(offset) => digits(offset),
+        None => digits(first).filter(|offset| {
+            (4..=MOST_WORD_DIGITS).contains(&offset.len()) && offset.len() != next.len()
+        }),
+    }
+}
+
+/// The row whose offset or first group is word number `prefix`.
+fn row_at<'a>(line: Line<'a>, words: &[Word<'a>], prefix: usize) -> Option<Row<'a>> {
+    let words = words.get(prefix..)?;
+    let offset = offset(words);
+    let ends_at_gap = offset.is_some() && words[0].0.ends_with(':');
+    let words = &words[usize::from(offset.is_some())..];
+    let width = group(words.first()?.0)?.len();
+    let mut groups = Vec::new();
+    for &(word, gap) in words {
+        // In xxd's rows two spaces lead to the text, which may look like hex.
+        let is_text = ends_at_gap
+            && gap > 1
+            && width <= 4
+            && !groups.is_empty()
+            && (width, gap, groups.len()) != (2, 2, 8);
+        match group(word) {
+            Some(digits) if !is_text && (digits.len() == width || width > MOST_WORD_DIGITS) => {
+                groups.push(digits)
+            }
+            _ => break,
+        }
+    }
+    let has_text = words.get(groups.len()).is_some_and(|next| !next.0.starts_with(['#', ';', '/']));
+    let has_numbers = words[0].0.len() > width;
+    Some(Row { line, prefix, offset, groups, has_numbers, has_text, follows_repeats: false })
+}
+
+fn row<'a>(line: Line<'a>, words: &[Word<'a>], previous: Option<&Row>) -> Option<Row<'a>> {
+    const LONGEST_PREFIX: usize = 8;
+    let is_sure = |row: &Row| match (row.offset, row.has_text) {
+        // Text after bare bytes is the assembly of one instruction.
+        (None, true) => {
+            let later = words[row.prefix + row.groups.len()..]
+                .iter()
+                .filter(|word| word.0.len() == 2 && group(word.0).is_some());
+            row.groups[0].len() == 2
+                && matches!(row.bytes(), COMPACT_BYTES | FULL_BYTES)
+                && later.count() < 4
+        }
+        _ if previous.is_some_and(|previous| previous.prefix == row.prefix) => true,
+        _ => row.bytes() >= if row.prefix == 0 { 4 } else { COMPACT_BYTES },
+    };
+    // A prefix that starts with a group is more likely a damaged row.
+    let is_prefix = |row: &Row| {
+        words[..row.prefix]
+            .iter()
+            .all(|word| group(word.0).is_none_or(|digits| digits.len() != row.groups[0].len()))
+    };
+    let has_usual_prefix =
+        |row: &Row| previous.is_none_or(|previous| previous.prefix == row.prefix);
+    (0..=LONGEST_PREFIX)
+        .filter_map(|prefix| row_at(line, words, prefix))
+        .find(|row| is_sure(row) && is_prefix(row) && has_usual_prefix(row))
+}
+
+/// The rows of hex in `text`. A line that is mostly hex but is no row is an error.
+pub fn rows(text: &str) -> Result<Vec<Row<'_>>> {
+    let mut rows: Vec<Row> = Vec::new();
+    let (mut follows_repeats, mut follows_row) = (false, false);
+    for line in lines::of(text).filter(|line| !line.text.is_empty()) {
+        let words = words(line.text);
+        let previous = rows.last().filter(|_| follows_row);
+        let alone =
+            previous.filter(|previous| words.len() == previous.prefix + 1).and(words.last());
+        let last_offset = previous.and_then(|previous| {
+            digits(alone?.0)
+                .filter(|digits| previous.offset.is_some_and(|offset| offset.len() == digits.len()))
+        });
+        if alone.is_some_and(|word| word.0 == "*") {
+            follows_repeats = true;
+        } else if let (Some(previous), offset @ Some(_)) = (previous, last_offset) {
+            rows.push(Row { line, offset, groups: Vec::new(), follows_repeats, ..*previous });
+            (follows_repeats, follows_row) = (false, false);
+        } else if let Some(row) = row(line, &words, previous) {
+            rows.push(Row { follows_repeats, ..row });
+            (follows_repeats, follows_row) = (false, true);
+        } else if is_damaged(line, &words, previous) {
+            return Err(Diagnostic::error(
+                line.span(),
+                "this row of hex is damaged: a digit is missing, or something else stands in it",
+            ));
+        } else {
+            follows_row = false;
+        }
+    }
+    if let Some(last) = rows.last().filter(|_| follows_repeats) {
+        return Err(Diagnostic::error(
+            last.line.span(),
+            "the `*` after this row needs a later offset, to tell how often the row repeats",
+        ));
+    }
+    Ok(rows)
+}
+
+fn is_damaged(line: Line, words: &[Word], previous: Option<&Row>) -> bool {
+    let width = previous.and_then(|previous| previous.groups.first()).map(|group| group.len());
+    let groups = words.iter().filter_map(|word| group(word.0));
+    let count = groups.filter(|digits| width.is_none_or(|width| digits.len() == width)).count();
+    let hex_digits = line.text.bytes().filter(u8::is_ascii_hexdigit).count();
+    let letters: usize = words.iter().map(|word| word.0.len()).sum();
+    count >= 7
+        || (count >= 3 && 2 * count > words.len())
+        || (hex_digits > MOST_WORD_DIGITS && hex_digits + 2 >= letters)
+}
+
+/// The code, and the name of its form.
+pub fn read(rows: &[Row], target: Target, remarks: &mut Remarks) -> Result<(Vec<u8>, String)> {
+    let first = &rows[0];
+    let width = first.groups.first().map_or(0, |group| group.len());
+    let is_string = width == 2 || width > MOST_WORD_DIGITS;
+    let is_like_first = |row: &&Row| {
+        row.offset.is_some() == first.offset.is_some()
+            && (width > MOST_WORD_DIGITS || row.groups.iter().all(|group| group.len() == width))
+    };
+    if let Some(row) = rows.iter().find(|row| !is_like_first(row)) {
+        return Err(Diagnostic::error(
+            row.line.span(),
+            "this row of hex is not laid out like the first",
+        ));
+    }
+    // od counts in octal.
+    let mut code = join(rows, 16).or_else(|error| join(rows, 8).map_err(|_| error))?;
+    let form = match first.offset {
+        Some(_) => "a hex dump",
+        None if first.has_text => "bytes beside assembly",
+        None if is_string => "hex bytes",
+        None => "hex words",
+    };
+    if !is_string {
+        let mut numbers = code.clone();
+        numbers.chunks_mut(width / 2).for_each(<[u8]>::reverse);
+        // xxd keeps the order of memory, and other tools print numbers.
+        let is_xxd = first.offset.is_some() && first.has_text && width == 4;
+        let are_numbers = first.has_numbers
+            || sound_share(&numbers, target) + usize::from(!is_xxd) > sound_share(&code, target);
+        if !first.has_numbers && (are_numbers || !is_xxd) {
+            let order =
+                if are_numbers { "a little-endian number" } else { "bytes in the order of memory" };
+            remarks.note(
+                NoteKind::Guessed,
+                first.line.span(),
+                format!("each group of {width} digits is {order}"),
+            );
+        }
+        if are_numbers {
+            code = numbers;
+        }
+    }
+    Ok((code, form.to_owned()))
+}
+
+/// The bytes as they are written, with the repeats that offsets in this `radix` call for.
+fn join(rows: &[Row], radix: u32) -> Result<Vec<u8>> {
+    let offset = |row: &Row| u64::from_str_radix(row.offset?, radix).ok();
+    let base = offset(&rows[0]).unwrap_or(0);
+    let mut code = Vec::new();
+    let mut previous = 0..0;
+    for row in rows {
+        if row.offset.is_some() {
+            let claimed = offset(row).and_then(|offset| offset.checked_sub(base));
+            if let Some(claimed) = claimed.filter(|_| row.follows_repeats && !previous.is_empty()) {
+                Limit::Instructions.check(claimed / FULL_BYTES as u64, row.line.span())?;
+                while (code.len() as u64) < claimed {
+                    code.extend_from_within(previous.clone());
+                }
+            }
+            if claimed != Some(code.len() as u64) {
+                let reached = base.saturating_add(code.len() as u64);
+                let message = format!(
+                    "the rows before this one end at offset {reached:#x}: one is missing, repeated or damaged"
+                );
+                return Err(Diagnostic::error(row.line.span(), message));
+            }
+        }
+        let start = code.len();
+        code.extend(row.groups.iter().flat_map(|group| hex::decode(group).unwrap_or_default()));
+        previous = start..code.len();
+    }
+    Ok(code)
+}
+
+/// How many bytes belong to instructions that decode and break no rule.
+fn sound_share(code: &[u8], target: Target) -> usize {
+    let is_sound =
+        |inst: &isa::Inst| inst.opcode != Opcode::Nop && isa::rules::check(inst, target).is_empty();
+    let program = isa::decode_program(code, target);
+    program
+        .iter()
+        .filter(|line| line.inst.as_ref().is_ok_and(is_sound))
+        .map(|line| line.length)
+        .sum()
+}

@@ -1,0 +1,184 @@
+//! Machine code as people paste it.
+
+use std::fs;
+
+use genplay::{
+    frontend::{Remarks, machine_code},
+    isa::text,
+    target::Target,
+};
+
+use super::reference;
+use crate::corpus;
+
+const SOURCE: &str = "
+    (W) mov (8|M0) r112.0<1>:ud r0.0<8;8,1>:ud {Compacted}
+    add (16|M0) r4.0<1>:f r2.0<8;8,1>:f 1.5:f
+    nop
+    nop
+    nop
+    nop
+    (W) send (8|M0) null r112 0x27 0x02000010 {EOT}";
+
+fn code() -> Vec<u8> {
+    text::assemble(SOURCE, Target::Skl).unwrap()
+}
+
+fn read(text: &str) -> Result<(Vec<u8>, Vec<String>), String> {
+    let mut remarks = Remarks::default();
+    let code = machine_code::read(text.as_bytes(), Target::Skl, &mut remarks).map_err(|error| {
+        format!("line {}: {error}", text[..error.span.start as usize].matches('\n').count() + 1)
+    })?;
+    Ok((code, remarks.notes.iter().map(|note| format!("{:?}: {}", note.kind, note.text)).collect()))
+}
+
+/// `code()` in rows of `length` bytes, whose groups of `size` bytes are numbers if `reversed`.
+fn rows(
+    length: usize,
+    size: usize,
+    reversed: bool,
+    row: impl Fn(usize, Vec<String>) -> String,
+) -> String {
+    let group = |bytes: &[u8]| {
+        hex::encode(if reversed { bytes.iter().rev().copied().collect() } else { bytes.to_vec() })
+    };
+    let line = |(index, bytes): (usize, &[u8])| {
+        row(index * length, bytes.chunks(size).map(group).collect()) + "\n"
+    };
+    code().chunks(length).enumerate().map(line).collect()
+}
+
+fn forms() -> Vec<String> {
+    let numbers =
+        |groups: Vec<String>| groups.iter().map(|group| format!("0x{group}, ")).collect::<String>();
+    vec![
+        hex::encode(code()),
+        hex::encode_upper(code()),
+        rows(30, 30, false, |_, groups| groups.concat()),
+        rows(16, 1, false, |_, groups| groups.join(" ")),
+        rows(11, 1, false, |_, groups| groups.join(" ")),
+        rows(16, 1, false, |_, groups| format!("\"\\x{}\"", groups.join("\\x"))),
+        rows(16, 4, true, |_, groups| groups.join(" ")),
+        rows(16, 4, false, |_, groups| groups.join(" ")),
+        rows(4, 4, true, |_, groups| format!("0x{}", groups[0])),
+        rows(16, 2, false, |at, groups| format!("{at:08x}: {:39}  beef..", groups.join(" "))),
+        rows(16, 1, false, |at, groups| format!("{at:08x}: {:47}  ab ..", groups.join(" "))),
+        rows(16, 4, true, |at, groups| format!("{at:08x}: {:35}  ......", groups.join(" "))),
+        rows(16, 1, false, |at, groups| format!("{at:08x}  {}  |....|", groups.join(" "))),
+        rows(16, 2, true, |at, groups| format!("{at:07x} {}", groups.join(" "))),
+        rows(16, 2, true, |at, groups| format!("{at:07o} {}", groups.join(" "))),
+        rows(16, 4, true, |at, groups| {
+            format!("{:#x}:\t0x{}", at + 0x7ff0_1000, groups.join("\t0x"))
+        }),
+        rows(16, 1, false, |at, groups| format!("[  12.{at:03}] i915: {}", groups.join(" "))),
+        rows(16, 4, true, |_, groups| format!("{{ {}}}, // 2 words", numbers(groups))),
+        format!(
+            "unsigned char k[] = {{\n{}}};\nunsigned int k_len = 104;",
+            rows(12, 1, false, |_, groups| numbers(groups))
+        ),
+        format!("const K: &[u64] = &[\n{}];", rows(16, 8, true, |_, groups| numbers(groups))),
+        SOURCE.to_owned(),
+        text::listing(&code(), Target::Skl),
+    ]
+}
+
+#[test]
+fn every_form_gives_the_same_code_however_it_is_wrapped() {
+    let wrappers: [fn(&str) -> String; 6] = [
+        |text| text.to_owned(),
+        |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
+        |text| text.replace(' ', "\u{a0}"),
+        |text| format!("It hangs on my 2016 laptop:\n\n```\n{text}\n```\nAny idea?\n"),
+        |text| {
+            format!(
+                "On 12 May, Ann wrote:\n{}\nThanks",
+                text.lines().map(|line| format!("> > {line}\n")).collect::<String>()
+            )
+        },
+        |text| text.lines().map(|line| format!("\x1b[32m{line}\x1b[0m\n")).collect(),
+    ];
+    let mut faults = Vec::new();
+    for form in forms() {
+        for text in wrappers.map(|wrap| wrap(&form)) {
+            let found = read(&text).map(|(code, _)| code);
+            if found != Ok(code()) {
+                faults.push(format!("{text}\n{:?}", found.map(hex::encode)));
+            }
+        }
+    }
+    reference::assert_none(&faults);
+    assert_eq!(machine_code::read(&code(), Target::Skl, &mut Remarks::default()), Ok(code()));
+}
+
+#[test]
+fn the_notes_say_what_was_recognised_skipped_and_guessed() {
+    let text = format!("$ ./dump\n{}", rows(16, 4, true, |_, groups| groups.join(" ")));
+    let notes = [
+        "Skipped: 1 line that holds no code",
+        "Guessed: each group of 8 digits is a little-endian number",
+        "Recognised: 104 bytes of machine code, as hex words",
+    ];
+    assert_eq!(read(&text).unwrap().1, notes);
+}
+
+#[test]
+fn damage_is_an_error_at_its_line() {
+    let bytes = rows(16, 1, false, |_, groups| groups.join(" "));
+    let dump = rows(16, 2, false, |at, groups| format!("{at:08x}: {}  ....", groups.join(" ")));
+    let without_line_2: String = dump
+        .lines()
+        .enumerate()
+        .filter(|line| line.0 != 1)
+        .map(|line| format!("{}\n", line.1))
+        .collect();
+    let cases = [
+        (bytes.replacen("7e", "7", 1), "line 2: this row of hex is damaged"),
+        (bytes.replacen("7e", "7g", 1), "line 2: this row of hex is damaged"),
+        (hex::encode(code()) + "0", "line 1: this row of hex is damaged"),
+        (without_line_2, "line 2: the rows before this one end at offset 0x10"),
+        (dump.replacen("7e00", "7e0", 1), "line 3: the rows before this one end at offset 0x18"),
+        (format!("{dump}*\n"), "line 7: the `*` after this row needs a later offset"),
+        (format!("{dump}*\nffffff00\n"), "line 9: this is past the limit"),
+        (
+            "uint8_t k[] = {\n0x01, 0x100 };".into(),
+            "line 2: this does not fit the array's 8-bit elements",
+        ),
+        (
+            "uint32_t k[] = { 0x01,\n FLAGS };".into(),
+            "line 2: this element of the array is not a number",
+        ),
+        (SOURCE.replace("mov", "muv"), "line 2: expected an opcode, found `muv`"),
+        (SOURCE.replacen("nop", "...", 1), "line 4: expected an opcode"),
+        (
+            "mov(8) g2<1>F g3<8,8,1>F { align1 1Q };".into(),
+            "line 1: this is Mesa's assembly syntax",
+        ),
+        ("Dear all,\nplease add a bad face to the cafe.".into(), "line 1: this is none of"),
+        (
+            "ff ff ff ff ff ff ff ff".into(),
+            "line 1: this reads as hex bytes, but holds no instruction",
+        ),
+        ("\x7fELF\x02\x01\x01\0".into(), "line 1: this is a program's container"),
+    ];
+    for (text, message) in cases {
+        let found = read(&text).map(|found| found.1);
+        assert!(found.as_ref().is_err_and(|found| found.starts_with(message)), "{text}\n{found:?}");
+    }
+}
+
+#[test]
+fn the_pasted_dumps_hold_beignets_code() {
+    for name in ["bytes_beside_assembly", "c_array", "hexdump_squeezed", "xxd"] {
+        let Some(folder) = corpus::shared(&format!("pasted/{name}")) else { return };
+        let json =
+            |path| serde_json::from_slice::<serde_json::Value>(&fs::read(path).unwrap()).unwrap();
+        let case = json(folder.join("case.json"));
+        let (kernel, target) =
+            (case["same_as"].as_str().unwrap(), case["target"].as_str().unwrap());
+        let image =
+            json(corpus::shared(&format!("corpus/{kernel}/beignet/{target}.json")).unwrap());
+        let text = fs::read(folder.join("input.txt")).unwrap();
+        let code = machine_code::read(&text, target.parse().unwrap(), &mut Remarks::default());
+        assert_eq!(code.map(hex::encode).as_deref(), Ok(image["code"].as_str().unwrap()), "{name}");
+    }
+}
