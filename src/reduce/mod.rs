@@ -11,7 +11,7 @@ mod trial;
 use std::{hash::BuildHasher, ops::Range};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
-pub use trial::{Failure, Symptom, Trial};
+pub use trial::{Failure, Symptom, TOLERANCE, Trial};
 
 use crate::{
     diagnostic::{Diagnostic, Result, Span},

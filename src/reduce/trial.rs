@@ -15,7 +15,7 @@ use crate::{
 };
 
 /// Reals may differ this much, since products may be fused and sums reordered.
-const TOLERANCE: f64 = 1e-3;
+pub const TOLERANCE: f64 = 1e-3;
 /// No instruction of the IR becomes this many of the machine's.
 const MOST_ISSUED_FOR_A_STEP: u64 = 4000;
 

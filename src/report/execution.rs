@@ -3,13 +3,14 @@
 use super::{
     Compilation, Result,
     data::run::{Finding, Progress, Reference, RunRequest},
-    outcome::Outcome,
+    outcome::{self, Outcome},
     results::Results,
 };
 use crate::{
     ir::interpret::{self, FaultKind, Interpreter},
     launch::{Expected, Launch},
     options::Simd,
+    reduce::TOLERANCE,
     sim,
 };
 
@@ -17,8 +18,8 @@ use crate::{
 const SLICE: u64 = 100_000;
 
 pub struct Execution {
-    pub launch: Launch,
-    pub settings: sim::Settings,
+    launch: Launch,
+    pub(super) debugger: sim::Debugger,
     simulator: sim::Run,
     is_simulated: bool,
     /// Until it has given the reference.
@@ -38,8 +39,9 @@ impl RunRequest {
 impl Execution {
     pub fn start(code: &Compilation, request: &RunRequest) -> Result<Self> {
         let (image, (launch, expected)) = (code.image()?, request.parse()?);
-        let settings = sim::Settings { order: request.order.map(u64::from), ..Default::default() };
+        let settings = outcome::settings(request.order);
         let simulator = sim::Run::new(image, &launch, &settings).map_err(|error| error.0)?;
+        let debugger = sim::Debugger::new(image, &launch, &settings).map_err(|error| error.0)?;
         let simd = Simd::try_from(u32::from(image.simd)).unwrap_or(Simd::X16);
         let interpret = |function| {
             Interpreter::new(function, &launch, interpret::Settings { simd, ..Default::default() })
@@ -54,7 +56,7 @@ impl Execution {
         };
         Ok(Self {
             launch,
-            settings,
+            debugger,
             simulator,
             is_simulated: false,
             interpreter,
@@ -97,7 +99,10 @@ impl Execution {
 fn reference(outcome: interpret::Outcome) -> Result<(Reference, Expected)> {
     match outcome.faults.into_iter().find(|fault| fault.kind != FaultKind::Undefined) {
         Some(fault) => Err(format!("the interpreter did not finish: {}", fault.message)),
-        None => Ok((Reference::Interpreter, Expected::exactly(&outcome.buffers))),
+        None => Ok((
+            Reference::Interpreter,
+            Expected { tolerance: TOLERANCE, ..Expected::exactly(&outcome.buffers) },
+        )),
     }
 }
 

@@ -74,7 +74,7 @@ fn to_argument(form: &ArgumentForm) -> launch::Result<Argument> {
     Ok(Argument { name: form.name.clone(), element, content })
 }
 
-/// Numbers stand between spaces, commas or semicolons, perhaps in brackets.
+/// Numbers stand between spaces, commas or semicolons, perhaps in brackets. Hex gives the bits.
 fn parse_numbers(text: &str, element: Element) -> launch::Result<Vec<u8>> {
     let is_gap = |c: char| c.is_whitespace() || ";[]{}".contains(c);
     let words: Vec<_> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
@@ -86,11 +86,19 @@ fn parse_numbers(text: &str, element: Element) -> launch::Result<Vec<u8>> {
             "{word:?} may be one number or several; use a decimal point, and spaces between numbers"
         )));
     }
+    let numbers = words.iter().flat_map(|word| word.split(',')).filter(|word| !word.is_empty());
     let mut data = Vec::new();
-    for word in words.iter().flat_map(|word| word.split(',')).filter(|word| !word.is_empty()) {
+    for (index, word) in (1..).zip(numbers) {
+        let as_bits = match element {
+            Element::F16 => Element::U16,
+            Element::F32 => Element::U32,
+            Element::F64 => Element::U64,
+            integer => integer,
+        };
+        let parsed = if word.starts_with("0x") { as_bits } else { element }.parse(word);
+        let name = element.name();
         data.extend(
-            &word.parse::<u64>().map_err(|it| launch::Error(it.to_string()))?.to_le_bytes()
-                [..element.bytes()],
+            parsed.map_err(|_| launch::Error(format!("number {index}, {word:?}, is no {name}")))?,
         );
     }
     Ok(data)

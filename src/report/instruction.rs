@@ -3,7 +3,7 @@
 use super::{
     Compilation, Result,
     data::{
-        binary::{Edit, Field, Instruction, OperandRegion},
+        binary::{Edit, Field, FieldPart, Instruction, OperandRegion},
         listing::{Role, Token},
     },
     escape, export,
@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     isa::{
-        self, Decoded, GRF_BYTES, GRF_COUNT, Inst, Operand, Place, Region,
+        self, Decoded, Explained, GRF_BYTES, GRF_COUNT, Inst, Operand, Place, Region,
         footprint::{Through, Unit},
     },
     launch::KernelImage,
@@ -27,31 +27,29 @@ pub fn faults(decoded: &Decoded, target: Target) -> Vec<String> {
     }
 }
 
-fn fields(_bytes: &[u8], _target: Target) -> Vec<Field> {
-    Vec::new()
+fn field(explained: Explained) -> Field {
+    let part = |it: Explained| FieldPart {
+        name: it.name.into(),
+        meaning: it.meaning,
+        role: listing::role(it.role),
+    };
+    Field {
+        name: explained.name.into(),
+        bits: explained.bits.into_iter().map(|(high, low)| (high.into(), low.into())).collect(),
+        value: format!("{:#x}", explained.value),
+        meaning: explained.meaning,
+        role: listing::role(explained.role),
+        parts: explained.parts.into_iter().map(part).collect(),
+    }
 }
 
-fn parse_number(text: &str) -> Option<u128> {
-    let text = text.trim().to_ascii_lowercase().replace('_', "");
+fn parse_number(typed: &str) -> Result<u64> {
+    let text = typed.trim().to_ascii_lowercase().replace('_', "");
     let prefixed = |(prefix, radix)| Some((text.strip_prefix(prefix)?, radix));
     let (digits, radix) =
         [("0x", 16), ("0b", 2)].into_iter().find_map(prefixed).unwrap_or((&text, 10));
-    u128::from_str_radix(digits, radix).ok()
-}
-
-fn set_field(bytes: &mut [u8], name: &str, value: &str, target: Target) -> Result<()> {
-    let field = fields(bytes, target).into_iter().find(|field| field.name == name);
-    let field = field.ok_or_else(|| format!("this instruction has no field {name:?}"))?;
-    let bits: Vec<u32> = field.bits.iter().rev().flat_map(|&(high, low)| low..=high).collect();
-    let most = u128::MAX >> (128 - bits.len());
-    let number = parse_number(value).filter(|&number| number <= most);
-    let number =
-        number.ok_or_else(|| format!("{name} takes a number from 0 to {most} ({most:#x})"))?;
-    for (index, bit) in bits.into_iter().enumerate() {
-        let (byte, place) = (&mut bytes[bit as usize / 8], bit % 8);
-        *byte = *byte & !(1 << place) | ((number >> index & 1) as u8) << place;
-    }
-    Ok(())
+    u64::from_str_radix(digits, radix)
+        .map_err(|_| format!("{typed:?} is not a number like 12, 0xc or 0b1100"))
 }
 
 /// The first byte of each element of a direct operand, from the start of r0.
@@ -102,10 +100,14 @@ impl Compilation {
         let Decoded { offset, length, .. } = *self.decoded(row)?;
         let mut bytes = self.code()[offset..][..length].to_vec();
         for edit in edits {
-            match edit {
-                Edit::Field { name, value } => set_field(&mut bytes, name, value, self.target)?,
-                Edit::Assembly(_) => return Err("the assembler is not connected yet".into()),
-            }
+            bytes = match edit {
+                Edit::Field { name, value } => {
+                    isa::set_field(&bytes, self.target, name, parse_number(value)?)
+                        .map_err(|it| it.0)?
+                }
+                Edit::Assembly(line) => isa::text::assemble_over(line, offset, length, self.target)
+                    .map_err(|it| it.message)?,
+            };
         }
         Ok(bytes)
     }
@@ -121,7 +123,7 @@ impl Compilation {
             bytes: hex::encode(&bytes),
             compact: isa::length(&bytes) == isa::COMPACT_BYTES,
             help: inst.map(|inst| inst.opcode.summary().into()),
-            fields: fields(&bytes, self.target),
+            fields: isa::explain(&bytes, self.target).into_iter().map(field).collect(),
             operands: inst.map_or_else(Vec::new, |inst| self.operands(row, inst, &tokens)),
             faults: faults(&decoded, self.target),
             tokens,

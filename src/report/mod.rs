@@ -28,6 +28,7 @@ mod rows;
 mod schedule;
 mod session;
 pub mod share;
+pub mod shrinking;
 mod stepping;
 pub mod text;
 #[cfg(feature = "typescript")]

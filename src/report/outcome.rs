@@ -11,6 +11,9 @@ use crate::{
     sim::{self, Finding, FindingKind},
 };
 
+/// More findings than these would not be read.
+const MOST_SWAPS: usize = 64;
+
 /// Its JSON is what `genplay run` prints.
 #[derive(Clone, Debug, Serialize)]
 pub struct Outcome {
@@ -26,9 +29,12 @@ fn by_name<S: Serializer>(buffers: &[Buffer], out: S) -> std::result::Result<S::
     out.collect_map(buffers.iter().map(|buffer| (&buffer.name, hex::encode(&buffer.data))))
 }
 
+pub fn settings(order: Option<u32>) -> sim::Settings {
+    sim::Settings { order: order.map(u64::from), ..sim::Settings::default() }
+}
+
 pub fn simulate(image: &KernelImage, launch: &Launch, order: Option<u32>) -> Result<Outcome> {
-    let settings = sim::Settings { order: order.map(u64::from), ..sim::Settings::default() };
-    Ok(sim::run(image, launch, &settings).map_err(|error| error.0)?.into())
+    Ok(sim::run(image, launch, &settings(order)).map_err(|error| error.0)?.into())
 }
 
 impl From<sim::Outcome> for Outcome {
@@ -93,5 +99,3 @@ impl Compilation {
         swaps.iter().take(MOST_SWAPS).filter_map(describe).collect()
     }
 }
-
-const MOST_SWAPS: usize = 64;

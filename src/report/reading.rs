@@ -10,7 +10,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
-    frontend::{self, Content, Language, Note, NoteKind},
+    frontend::{self, Content, Language, Note, NoteKind, Remarks, machine_code},
     ir::Function,
     link::Link,
     options::Options,
@@ -37,7 +37,8 @@ pub fn refusal(message: impl Into<String>) -> Diagnostic {
 
 /// A file's content as text, which for a raw binary is hex.
 pub fn text_of(bytes: Vec<u8>) -> Result<String> {
-    let is_binary = bytes.contains(&0) && frontend::read(&bytes)?.language == Language::MachineCode;
+    let is_binary = machine_code::is_binary(&bytes)
+        && frontend::read(&bytes)?.language == Language::MachineCode;
     Ok(if is_binary { export::hex_lines(&bytes) } else { String::from_utf8_lossy(&bytes).into() })
 }
 
@@ -53,7 +54,7 @@ pub fn open(bytes: Vec<u8>) -> super::Result<Opened> {
 impl Reading {
     /// `target` is what bare machine code is read for.
     pub fn new(text: Rc<Text>, target: Target) -> Result<Self> {
-        let frontend::Input { language, content, warnings, notes } =
+        let frontend::Input { language, content, mut warnings, mut notes } =
             frontend::read(text.string.as_bytes())?;
         let body = match content {
             Content::Kernels(kernels) => Body::Kernels(kernels),
@@ -61,8 +62,9 @@ impl Reading {
                 Body::Foreign(Compilation::of_image(text.clone(), *image).into())
             }
             Content::MachineCode => {
-                let code = hex::decode(text.string.split_whitespace().collect::<String>())
-                    .map_err(|error| refusal(error.to_string()))?;
+                let mut remarks = Remarks { warnings, notes };
+                let code = machine_code::read(text.string.as_bytes(), target, &mut remarks)?;
+                Remarks { warnings, notes } = remarks;
                 Body::Foreign(Compilation::of_code(text.clone(), code, target).into())
             }
         };

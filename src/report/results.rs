@@ -44,7 +44,9 @@ impl Results {
                 format!("Unlike the interpreter's result: {it}.")
             }
             (_, Some(mismatch)) => format!("Wrong result: {mismatch}."),
-            (Ok((Reference::Interpreter, _)), _) => "The results equal the interpreter's.".into(),
+            (Ok((Reference::Interpreter, _)), _) => {
+                "The results agree with the interpreter's.".into()
+            }
             (Ok((Reference::Expected, _)), _) => "The results are the expected ones.".into(),
             (Err(reason), _) => format!("The results were not compared: {reason}."),
         };

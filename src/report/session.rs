@@ -9,21 +9,23 @@ use super::{
     execution::Execution,
     form, hover, reading,
     share::{agreement, from_link, to_link},
+    shrinking::Shrinking,
     text::Text,
 };
 use crate::{
     VERSION,
     frontend::gen_ir::{self, Outline},
-    launch::{self, Element, Launch},
+    launch::{self, Element, Launch, Usage},
     link::Link,
     options::SETTINGS,
+    reduce::Trial,
     target::Target,
 };
 
 #[derive(Default)]
 pub struct Session {
-    /// The last input, whether or not it compiled.
-    text: Option<Rc<Text>>,
+    /// The last input, whether or not it compiled, with its text moved out of it.
+    last: Option<(Rc<Text>, source::Input)>,
     outlines: OnceCell<Vec<Outline>>,
     problems: Vec<source::Problem>,
     is_stale: bool,
@@ -31,22 +33,27 @@ pub struct Session {
     compilation: Option<Compilation>,
     alignment: Option<Alignment>,
     execution: Option<Execution>,
+    shrinking: Option<Shrinking>,
 }
 
 const NO_CODE: &str = "nothing has been compiled";
 const NO_RUN: &str = "no run has been started";
 
-fn summarise(input: source::Input, care: Care) -> (Rc<Text>, source::Summary, Option<Compilation>) {
+/// Takes the text out of the input.
+fn summarise(
+    input: &mut source::Input,
+    care: Care,
+) -> (Rc<Text>, source::Summary, Option<Compilation>) {
     let choices = input.choices();
-    let text = Rc::new(Text::new(input.text));
+    let text = Rc::new(Text::new(std::mem::take(&mut input.text)));
     let mut summary = source::Summary::default();
     let compilation = choices.map_err(reading::refusal).and_then(|(target, options)| {
         let reading = Reading::new(text.clone(), target)?;
         summary.problems = reading.warnings.iter().map(|warning| text.problem(warning)).collect();
         summary.recognised = reading.notes();
         summary.kernels = reading.kernels();
-        let kernel = input.kernel.filter(|name| summary.kernels.contains(name));
-        reading.compile(kernel.as_deref(), target, options, care)
+        let kernel = input.kernel.as_ref().filter(|name| summary.kernels.contains(name));
+        reading.compile(kernel.map(String::as_str), target, options, care)
     });
     match &compilation {
         Ok(compilation) => summary.code = Some(compilation.describe()),
@@ -92,19 +99,19 @@ impl Session {
         })
     }
 
-    pub fn compile(&mut self, input: source::Input) -> Result<source::Summary> {
-        let (text, summary, compilation) = summarise(input, Care::Explained);
-        (self.text, self.is_stale) = (Some(text), compilation.is_none());
+    pub fn compile(&mut self, mut input: source::Input) -> Result<source::Summary> {
+        let (text, summary, compilation) = summarise(&mut input, Care::Explained);
+        (self.last, self.is_stale) = (Some((text, input)), compilation.is_none());
         self.problems.clone_from(&summary.problems);
         if compilation.is_some() {
             (self.compilation, self.alignment, self.execution) = (compilation, None, None);
         }
-        self.outlines.take();
+        (self.outlines, self.shrinking) = Default::default();
         Ok(summary)
     }
 
     pub fn hover(&mut self, position: source::Position) -> Result<Option<source::Hover>> {
-        let Some(text) = &self.text else { return Ok(None) };
+        let Some((text, _)) = &self.last else { return Ok(None) };
         let outline = || gen_ir::outline(&text.string).unwrap_or_default();
         Ok(hover::at(text, position.at, &|| self.outlines.get_or_init(outline)))
     }
@@ -153,9 +160,9 @@ impl Session {
         self.code()?.export(&request)
     }
 
-    pub fn compare(&mut self, other: source::Input) -> Result<compare::Comparison> {
+    pub fn compare(&mut self, mut other: source::Input) -> Result<compare::Comparison> {
         let left = self.code()?;
-        let (_, right, compilation) = summarise(other, Care::Fast);
+        let (_, right, compilation) = summarise(&mut other, Care::Fast);
         self.alignment = compilation.map(|right| Alignment::new(left, right));
         let alignment = self.alignment.as_ref();
         Ok(compare::Comparison {
@@ -198,7 +205,10 @@ impl Session {
     }
 
     pub fn propose_launch(&mut self, request: run::Seed) -> Result<String> {
-        Err(format!("no launch can be proposed yet for seed {}", request.seed))
+        let code = self.code()?;
+        let image = code.image()?;
+        let usage = code.function().map_or_else(|| Usage::from(image), Usage::from);
+        Ok(launch::propose(&image.interface(), &usage, request.seed.into()).to_json())
     }
 
     pub fn launch_form(&mut self, launch: String) -> Result<run::LaunchForm> {
@@ -240,15 +250,21 @@ impl Session {
 
     pub fn trace_operand(&mut self, request: run::TraceRequest) -> Result<Option<run::Writer>> {
         let (execution, code) = self.running()?;
-        execution.trace_operand(code, &request)
+        Ok(execution.trace_operand(code, &request))
     }
 
-    pub fn start_reduce(&mut self, _: run::RunRequest) -> Result<run::Reduction> {
-        Err("the reducer is not connected yet".into())
+    /// Reduces the last input, which need not have compiled.
+    pub fn start_reduce(&mut self, request: run::RunRequest) -> Result<run::Reduction> {
+        let (text, input) = self.last.as_ref().ok_or(NO_CODE)?;
+        let ((target, options), (mut launch, _)) = (input.choices()?, request.parse()?);
+        launch.kernel = input.kernel.clone().unwrap_or_default();
+        let trial = Trial { launch, target, options, order: request.order.map(u64::from) };
+        let shrinking = Shrinking::start(&text.string, trial).map_err(|error| error.message)?;
+        Ok(self.shrinking.insert(shrinking).progress())
     }
 
     pub fn continue_reduce(&mut self, (): ()) -> Result<run::Reduction> {
-        Err("no reduction has been started".into())
+        Ok(self.shrinking.as_mut().ok_or("no reduction has been started")?.advance())
     }
 
     pub fn make_link(&mut self, request: share::LinkRequest) -> Result<String> {

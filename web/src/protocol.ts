@@ -223,7 +223,7 @@ export type FindRequest = { stage: string, text: string, };
 
 export type Finding = { kind: string, message: string, rows: Array<number>, threads: Array<number>, lanes: Array<number>, };
 
-export type FlagValue = { name: string, bits: number, };
+export type FlagValue = { name: string, bits: number, undefined: number, };
 
 export type FlowBlock = { label: string, firstRow: number, rows: number, cycles: number, rect: Rect, };
 
@@ -598,9 +598,13 @@ export type Step = { thread: number, step: number,
  */
 steps: number, row: number, tokens: Array<Token>,
 /**
- * A bit for each lane that executes it.
+ * A bit for each lane of its operands that executes it.
  */
-mask: number, flags: Array<FlagValue>, operands: Array<OperandValues>, };
+mask: number,
+/**
+ * A bit for each of the thread's lanes that control flow has brought here.
+ */
+active: number, flags: Array<FlagValue>, operands: Array<OperandValues>, };
 
 export type StepRequest = { thread: number, step: number,
 /**
@@ -671,4 +675,8 @@ export type Window = { start: number, count: number, };
 /**
  * The step and lane that wrote a value.
  */
-export type Writer = { thread: number, step: number, row: number, lane: number, };
+export type Writer = { thread: number, step: number, row: number,
+/**
+ * An index into `Step.operands`: the destination, or a store's data.
+ */
+operand: number, lane: number, };

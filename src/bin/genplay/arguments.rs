@@ -80,8 +80,8 @@ pub struct Arguments {
     pub base: String,
 }
 
-fn parse_simd(text: &str) -> std::result::Result<Simd, &'static str> {
-    text.trim().parse().ok().and_then(Simd::from_lanes).ok_or("the widths are 8 and 16")
+fn parse_simd(text: &str) -> std::result::Result<Simd, String> {
+    text.trim().parse::<u32>().map_err(|error| error.to_string())?.try_into()
 }
 
 fn parse_setting(text: &str) -> std::result::Result<(String, String), String> {

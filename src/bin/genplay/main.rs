@@ -1,5 +1,9 @@
 //! The command line.
 
+// Cargo builds this for the wasm tests too, where there is no terminal.
+#![cfg_attr(target_arch = "wasm32", no_main)]
+#![cfg(not(target_arch = "wasm32"))]
+
 mod arguments;
 mod code;
 mod job;

@@ -1,13 +1,20 @@
 //! The commands that run a kernel.
 
+use std::panic;
+
 use genplay::{
     ir::interpret,
     launch::Expected,
     options::Simd,
+    reduce::Trial,
     report::{
-        Care, escape,
+        Care,
+        data::run::Reduction,
+        escape,
         outcome::{self, Outcome},
+        shrinking::Shrinking,
     },
+    sim,
     target::Target,
 };
 
@@ -47,6 +54,10 @@ fn simulated(job: &Job) -> Result<Outcome> {
     let code = job.compile(job.read(target)?, Care::Checked)?;
     let outcome =
         outcome::simulate(code.image()?, launch, job.order)?.after(code.dependency_findings());
+    if job.arguments.trace {
+        let steps = sim::Trace::new(code.image()?, launch, &outcome::settings(job.order));
+        terminal::trace(steps.map_err(|error| error.0)?);
+    }
     if let Some(pinned) = job.pinned()?.filter(|pinned| pinned.code() != code.code()) {
         let then = outcome::simulate(pinned.image()?, launch, job.order)?;
         let results = match Expected::exactly(&then.buffers).check(&outcome.buffers) {
@@ -64,6 +75,41 @@ fn simulated(job: &Job) -> Result<Outcome> {
     Ok(outcome)
 }
 
-pub fn reduce(_job: &Job) -> Result<()> {
-    Err(Failure::Refused("the reducer is not connected yet".into()))
+/// Each smaller kernel is saved at once, so a reduction that is stopped leaves the best so far.
+pub fn reduce(job: &Job) -> Result<()> {
+    let (target, mut launch) = (job.target()?, job.launch()?.clone());
+    launch.kernel = job.kernel(&job.read(target)?).unwrap_or_default().into();
+    let trial = Trial { launch, target, options: job.options, order: job.order.map(u64::from) };
+    // A panic in the compiler is a failure to keep, and would be printed at every try.
+    let hook = panic::take_hook();
+    panic::set_hook(Box::new(|_| {}));
+    let reduced = panic::catch_unwind(panic::AssertUnwindSafe(|| shrink(job, trial)));
+    panic::set_hook(hook);
+    reduced.unwrap_or_else(|_| {
+        Err("the reducer itself failed; this is a fault in genplay".to_owned().into())
+    })
+}
+
+fn shrink(job: &Job, trial: Trial) -> Result<()> {
+    let mut shrinking =
+        Shrinking::start(&job.text.string, trial).map_err(|error| job.refuse(&error))?;
+    let (output, mut best) = (job.arguments.output.as_deref(), shrinking.progress());
+    terminal::say("keeping", &best.failure);
+    while !best.done {
+        let next = shrinking.advance();
+        if next.instructions < best.instructions {
+            let Reduction { instructions, original_instructions: all, attempts, .. } = next;
+            terminal::say(
+                "progress",
+                &format!("{instructions} of {all} instructions, after {attempts} tries"),
+            );
+            output.map(|path| terminal::write(Some(path), next.text.as_bytes())).transpose()?;
+        }
+        best = next;
+    }
+    terminal::say("done", &format!("{} instructions; {}", best.instructions, best.failure));
+    terminal::write(
+        output,
+        if output.is_some() { best.text } else { escape::lines(&best.text) }.as_bytes(),
+    )
 }

@@ -54,6 +54,12 @@ pub fn say(level: &str, message: &str) {
     say_lines(&format!("{level}: {}", escape::line(message)));
 }
 
+/// Ends early if the reader leaves.
+pub fn trace(mut steps: genplay::sim::Trace) {
+    let mut out = io::BufWriter::new(io::stderr());
+    let _ = steps.try_for_each(|step| writeln!(out, "{step}"));
+}
+
 pub fn report_panics() {
     std::panic::set_hook(Box::new(|info| {
         say("internal error", &info.to_string().replace('\n', " "));

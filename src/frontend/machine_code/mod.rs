@@ -60,7 +60,7 @@ pub fn recognises(text: &str) -> bool {
             .any(|line| line.text.contains("|M") && text::looks_like_instruction(line.text))
 }
 
-fn is_binary(bytes: &[u8]) -> bool {
+pub fn is_binary(bytes: &[u8]) -> bool {
     // Text may have an escape for a colour, and end in the old mark for the end of a file.
     let is_text =
         |byte: &u8| *byte >= b' ' || byte.is_ascii_whitespace() || b"\x0b\x1a\x1b".contains(byte);

@@ -165,8 +165,10 @@ answers! {
         pub steps: u32,
         pub row: u32,
         pub tokens: Vec<Token>,
-        /// A bit for each lane that executes it.
+        /// A bit for each lane of its operands that executes it.
         pub mask: u32,
+        /// A bit for each of the thread's lanes that control flow has brought here.
+        pub active: u32,
         pub flags: Vec<FlagValue>,
         pub operands: Vec<OperandValues>,
     }
@@ -174,6 +176,7 @@ answers! {
     pub struct FlagValue {
         pub name: String,
         pub bits: u32,
+        pub undefined: u32,
     }
 
     /// A source before the step, or the destination after it.
@@ -189,6 +192,8 @@ answers! {
         pub thread: u32,
         pub step: u32,
         pub row: u32,
+        /// An index into `Step.operands`: the destination, or a store's data.
+        pub operand: u32,
         pub lane: u32,
     }
 
