@@ -3,7 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
-use super::{BlockId, Function};
+use super::{BlockId, Function, dominators::SearchTree};
 
 const UNREACHABLE: u32 = u32::MAX;
 
@@ -22,8 +22,9 @@ pub struct Cfg {
 impl Cfg {
     pub fn new(function: &Function) -> Self {
         let count = function.blocks.len();
+        let mut tree = SearchTree::new(count);
         let mut cfg = Self {
-            order: reverse_postorder(function),
+            order: reverse_postorder(function, &mut tree),
             predecessors: index_vec![SmallVec::new(); count],
             immediate_dominator: index_vec![Function::ENTRY; count],
             position: index_vec![UNREACHABLE; count],
@@ -35,7 +36,7 @@ impl Cfg {
                 cfg.predecessors[edge.to].push(block);
             }
         }
-        cfg.find_dominators();
+        tree.find_dominators(|block| &cfg.predecessors[block], &mut cfg.immediate_dominator);
         cfg.number_dominator_tree();
         cfg
     }
@@ -66,27 +67,6 @@ impl Cfg {
         a
     }
 
-    /// The iteration of Cooper, Harvey and Kennedy.
-    fn find_dominators(&mut self) {
-        let mut first_round = true;
-        loop {
-            let mut changed = false;
-            for &block in &self.order[1..] {
-                let is_known =
-                    |p: &BlockId| !first_round || self.position[*p] < self.position[block];
-                // Latest first, so that a chain of branches to one block is climbed only once.
-                let known = self.predecessors[block].iter().rev().copied().filter(is_known);
-                let found =
-                    known.reduce(|a, b| self.common_dominator(a, b)).unwrap_or(Function::ENTRY);
-                changed |= std::mem::replace(&mut self.immediate_dominator[block], found) != found;
-            }
-            if !changed && !first_round {
-                return;
-            }
-            first_round = false;
-        }
-    }
-
     fn number_dominator_tree(&mut self) {
         let mut size: IndexVec<BlockId, u32> = index_vec![1; self.subtree.len()];
         for &block in self.order[1..].iter().rev() {
@@ -103,17 +83,14 @@ impl Cfg {
 }
 
 /// Of a branch's two targets, the first comes first where the graph allows it.
-fn reverse_postorder(function: &Function) -> Vec<BlockId> {
-    let mut seen: IndexVec<BlockId, bool> = index_vec![false; function.blocks.len()];
+fn reverse_postorder(function: &Function, tree: &mut SearchTree) -> Vec<BlockId> {
     let edges = |block: BlockId| function.blocks[block].terminator.edges().iter();
     let mut order = Vec::with_capacity(function.blocks.len());
     let mut stack = vec![(Function::ENTRY, edges(Function::ENTRY))];
-    seen[Function::ENTRY] = true;
+    tree.visit(Function::ENTRY, Function::ENTRY);
     while let Some((block, remaining)) = stack.last_mut() {
         match remaining.next_back() {
-            Some(edge) if !std::mem::replace(&mut seen[edge.to], true) => {
-                stack.push((edge.to, edges(edge.to)))
-            }
+            Some(edge) if tree.visit(edge.to, *block) => stack.push((edge.to, edges(edge.to))),
             Some(_) => {}
             None => {
                 order.push(*block);

@@ -5,6 +5,7 @@
 //! stand in no block.
 
 mod cfg;
+mod dominators;
 mod evaluate;
 mod frontier;
 mod function;

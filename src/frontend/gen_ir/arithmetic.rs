@@ -142,7 +142,8 @@ impl Translator<'_, '_> {
             let message = format!("`{}` is no value of {}", excerpt(statement.word), type_name(ty));
             return Err(Diagnostic::error(statement.value, message));
         };
-        Ok(self.function.constant(bits, ty.width()))
+        let constant = self.function.constant(bits, ty.width());
+        Ok(self.copy(constant, ty))
     }
 
     fn convert(

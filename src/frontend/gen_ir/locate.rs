@@ -77,16 +77,19 @@ fn is_head(head: &str, mut after: Cursor) -> bool {
     after.skip_spaces();
     let is_spaced = after.at > end;
     let rest = after.rest();
-    let operand = rest.strip_prefix(['{', '<']).unwrap_or(rest).strip_prefix(['%', '$']);
+    let operand = rest.strip_prefix(['{', '<']).unwrap_or(rest).strip_prefix('%');
     if is_spaced && operand.is_some_and(|digits| digits.starts_with(|c: char| c.is_ascii_digit())) {
         return name.starts_with("decl_")
             || !suffix.is_empty()
             || !name.contains(char::is_lowercase);
     }
-    head.starts_with(".decl")
-        || (name.len() > 1 && Opcode::named(name).is_some())
-            && (!suffix.is_empty()
-                || name.starts_with('.')
-                || rest.starts_with(['<', '!', '-', '\n', '\r', '&'])
-                || rest.is_empty())
+    let goes_on_as = |opcode: &Opcode| {
+        let first_word = opcode.operands.split(' ').next().filter(|word| word.len() > 2);
+        !suffix.is_empty()
+            || name.starts_with('.')
+            || rest.is_empty()
+            || rest.starts_with(['<', '!', '-', '$', '&', '\n', '\r'])
+            || first_word.is_some_and(|word| rest.starts_with(word))
+    };
+    head.starts_with(".decl") || Opcode::named(name).is_some_and(goes_on_as)
 }

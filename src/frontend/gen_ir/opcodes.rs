@@ -83,6 +83,8 @@ pub(super) enum Meaning {
 
 impl Opcode {
     pub fn named(name: &str) -> Option<&'static Self> {
+        // Beignet prints no space after this one.
+        let name = if name == "CALC_TIMESTAMPTimeStamp" { "CALC_TIMESTAMP" } else { name };
         let first = name.as_bytes().first();
         OPCODES.iter().find(|row| row.name.as_bytes().first() == first && row.name == name)
     }
@@ -282,10 +284,10 @@ pub static OPCODES: &[Opcode] = {
     row("REGION", "", "%d %a offset: N", Meaning::Region, "Dword N of a, in every lane."),
     row("WAIT", "", "", Meaning::Wait, "Waits for a debugger."),
     row("PRINTF", "", "", Meaning::Printf, "Dropped: a dump has neither its format nor its operands."),
-    row("CALC_TIMESTAMP", "", "", RUNTIME, "Refused: it needs Beignet's profiling runtime."),
-    row("STORE_PROFILING", "", "", RUNTIME, "Refused: it needs Beignet's profiling runtime."),
-    row("VME", "", "", VIDEO, "Refused: motion estimation needs the video engine."),
-    row("IME", "", "", VIDEO, "Refused: motion estimation needs the video engine."),
+    row("CALC_TIMESTAMP", "", "pointer N (Type N)", RUNTIME, "Refused: it needs Beignet's profiling runtime."),
+    row("STORE_PROFILING", "", "BTI N (Type N)", RUNTIME, "Refused: it needs Beignet's profiling runtime."),
+    row("VME", "", "src_surface id N …", VIDEO, "Refused: motion estimation needs the video engine."),
+    row("IME", "", "src_surface id N …", VIDEO, "Refused: motion estimation needs the video engine."),
     ]
 };
 

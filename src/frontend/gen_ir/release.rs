@@ -131,13 +131,15 @@ impl Numbering {
         let written = registers.iter().filter(|it| it.is_written && it.name.is_empty());
         let lowest = written.map(|it| it.number as usize).filter(|it| ![18, 21].contains(it));
         let lowest = lowest.chain(argument).min().unwrap_or(usize::MAX);
-        let is_certain = named().any(|register| register.number >= Self::COMMON);
-        let (release, mut specials) = candidates().next().unwrap_or_else(|| {
+        let Some((release, mut specials)) = candidates().next() else {
             // A build between releases: its names say it all.
-            let is_old = named().any(|it| it.name == "slm_offset")
-                && !named().any(|it| it.name == "bti_utility");
-            (if is_old { Release::V1_0 } else { Release::V1_3 }, Vec::new())
-        });
+            let has = |name| named().any(|it| it.name == name);
+            let is_old = has("slm_offset") && !has("bti_utility");
+            let release = if is_old { Release::V1_0 } else { Release::V1_3 };
+            let specials = COMMON.iter().copied().flatten().collect();
+            return Self { release, is_certain: false, specials };
+        };
+        let is_certain = named().any(|register| register.number >= Self::COMMON);
         if lowest < specials.len() {
             let is_from_a_dump = lowest >= Release::V1_0.registers().count();
             specials.truncate(if is_from_a_dump { Self::COMMON as usize } else { 0 });

@@ -133,15 +133,14 @@ pub fn excerpt(text: &str) -> String {
 pub fn parse<'a>(cursor: &mut Cursor<'a>, registers: &mut Registers<'a>) -> Result<Statement<'a>> {
     let start = cursor.at;
     let (name, mut modifiers) = split_head(cursor.take_while(is_word_byte));
-    // Beignet prints no space after this opcode.
-    let name = if name == "CALC_TIMESTAMPTimeStamp" { "CALC_TIMESTAMP" } else { name };
     let Some(opcode) = Opcode::named(name) else {
         cursor.at = start;
         return Err(unknown(*cursor, name));
     };
     let head = cursor.span_from(start);
     if let Meaning::Refused(need) = opcode.meaning {
-        return Err(Diagnostic::error(head, format!("{name} is not supported: it needs {need}")));
+        let message = format!("{} is not supported: it needs {need}", opcode.name);
+        return Err(Diagnostic::error(head, message));
     }
     let mut types = SmallVec::new();
     while !name.starts_with('.') && !modifiers.is_empty() {

@@ -1,7 +1,10 @@
 //! The IR, the Gen IR reader, the interpreter, and the tools that test the compiler.
 
 mod dumps;
+mod interpreter;
 mod random;
+mod reader;
+mod ssa;
 
 use genplay::{
     frontend::{self, Content, Input},
