@@ -16,7 +16,7 @@ table! {
         TypeNesting => (32, "levels of nesting in an LLVM type or constant"),
         Scalars => (1024, "scalars in one LLVM value"),
         Translation => (10_000_000, "steps in the translation of an LLVM file"),
-        Register => (1_000_000, "as the number of a register or a label"),
+        Register => (1_000_000, "as the number of a register"),
         Arguments => (250, "arguments of a kernel"),
         ArgumentBytes => (2048, "bytes of kernel arguments"),
         LocalMemory => (64 << 10, "bytes of local memory"),

@@ -2,6 +2,7 @@
 
 mod dumps;
 mod interpreter;
+mod manual;
 mod random;
 mod reader;
 mod ssa;
