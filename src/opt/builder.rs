@@ -11,13 +11,14 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::{
     Unit,
     facts::{Facts, Known},
+    loops::Loops,
     params::edges_into,
     rules,
 };
 use crate::{
     ir::{
-        BlockId, Cfg, Def, Function, InstId, Op, Origin, Rewrite, Terminator, Type, Value, Values,
-        Width,
+        BlockId, Cfg, Def, Function, Input, InstId, Op, Origin, Rewrite, Terminator, Type, Value,
+        Values, Width,
     },
     options::Options,
     target::Target,
@@ -25,6 +26,9 @@ use crate::{
 
 /// How deeply rules may call on rules.
 const MOST_NESTED_RULES: u32 = 8;
+
+/// The longest block that gives up an instruction to be shared.
+const MOST_SHARED_FROM: usize = 32;
 
 #[derive(Clone, Copy)]
 struct Info {
@@ -57,6 +61,7 @@ pub struct Builder<'a> {
     pub target: Target,
     pub options: &'a Options,
     pub cfg: &'a Cfg,
+    pub loops: &'a Loops,
     pub block: BlockId,
     /// What new instructions get. It starts as that of the instruction being visited.
     pub origin: Origin,
@@ -71,7 +76,7 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(super) fn new(unit: &'a mut Unit) -> Self {
-        let Unit { function, target, options, cfg, uses, known, shown, .. } = unit;
+        let Unit { function, target, options, cfg, loops, uses, known, shown } = unit;
         known.forget(function);
         let count = cfg.order.iter().map(|&block| function.blocks[block].insts.len()).sum();
         let mut values = IndexVec::with_capacity(function.values.len() + 32);
@@ -81,6 +86,7 @@ impl<'a> Builder<'a> {
             target: *target,
             options,
             cfg,
+            loops,
             block: Function::ENTRY,
             origin: Origin::default(),
             uses,
@@ -97,6 +103,11 @@ impl<'a> Builder<'a> {
     pub(super) fn walk(mut self, visit: &mut dyn FnMut(&mut Self, InstId)) -> bool {
         let mut is_live: IndexVec<BlockId, bool> = index_vec![false; self.function.blocks.len()];
         let mut folded = false;
+        if let Some(simd) = self.function.signature.simd.filter(|_| self.options.optimize) {
+            let lanes = self.constant(simd.lanes().into(), Width::Dword);
+            let input = self.function.input(Input::SimdWidth, Width::Dword);
+            self.replace(input, lanes);
+        }
         for &block in &self.cfg.order {
             self.block = block;
             if block != Function::ENTRY && !self.enter(&is_live) {
@@ -356,8 +367,36 @@ impl<'a> Builder<'a> {
         self.number(op, ty, args, None)
     }
 
+    /// Moves the instruction of a value out of a short branch, to where this block can use it too.
+    /// Its arguments are those of the instruction at hand, so they are available there.
+    fn share(&mut self, value: Value) -> Option<()> {
+        let Def::Result(id) = self.function.values[value].def else { return None };
+        let home = self.home(value);
+        let above = self.cfg.immediate_dominator[home];
+        let is_cheap = self.function.insts[id].op != Op::Div && self.width(value) != Width::Bool;
+        let is_safe = !matches!(self.function.insts[id].op, Op::ReadArgument(_));
+        let is_near = self.cfg.dominates(above, self.block) && self.loops.is_within(home, above);
+        let insts = &mut self.function.blocks[home].insts;
+        if !(is_cheap
+            && is_safe
+            && is_near
+            && self.options.optimize
+            && insts.len() <= MOST_SHARED_FROM)
+        {
+            return None;
+        }
+        insts.remove(insts.iter().position(|&inst| inst == id)?);
+        self.function.blocks[above].insts.push(id);
+        self.function.insts[id].origin.rewrite = Some(Rewrite::Shared);
+        self.info(value).home = above;
+        Some(())
+    }
+
     fn number(&mut self, op: Op, ty: Type, args: &[Value], original: Option<InstId>) -> Value {
-        if let Some(value) = self.existing(op, ty, args) {
+        let key = Key::new(op, ty, args);
+        if let Some(&value) = key.as_ref().and_then(|key| self.numbered.get(key))
+            && (self.is_available(value) || self.share(value).is_some())
+        {
             return value;
         }
         let has_facts = (ty.is_integer() || op == Op::Select) && !matches!(op, Op::Compare(_));
@@ -373,7 +412,7 @@ impl<'a> Builder<'a> {
         let id = id.unwrap_or_else(|| self.emit(op, ty, args, 1));
         let result = self.function.insts[id].results[0];
         facts.inspect(|&facts| self.known.learn(result, facts));
-        if let Some(key) = Key::new(op, ty, args) {
+        if let Some(key) = key {
             self.numbered.insert(key, result);
         }
         result

@@ -55,7 +55,7 @@ impl Builder<'_> {
         let starts = bytes.iter().step_by(part.bytes() as usize);
         let parts: Values =
             starts.map(|byte| self.extract(byte.value, byte.index / part.bytes(), part)).collect();
-        if part == width { parts[0] } else { self.op(Op::Concat, width.unsigned(), &parts) }
+        self.op(Op::Concat, width.unsigned(), &parts)
     }
 
     /// Gives the values, which were loaded, these bytes instead.

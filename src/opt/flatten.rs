@@ -3,6 +3,8 @@
 //! From a branch, a region grows by blocks that only it leads to. It is flattened where it is left
 //! with one exit, as after an `if`, or with two, as after `a && b`. Inner branches go first.
 
+use std::cmp::Reverse;
+
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
@@ -173,25 +175,22 @@ impl Pass {
     fn flatten(&mut self, function: &mut Function, head: BlockId, region: &[BlockId]) {
         let origin = function.blocks[head].origin.rewritten(Rewrite::Flattened);
         let mut flat = Flat { function, head, origin, exits: Vec::new() };
-        let always = flat.function.constant(1, Width::Bool);
+        let always = Condition { value: flat.function.constant(1, Width::Bool), size: 0 };
         flat.leave(head, always);
         for &block in region {
             let (runs, edge) = flat.take(block);
-            flat.absorb(block, runs, &edge);
+            flat.absorb(block, runs.value, &edge);
             flat.leave(block, runs);
         }
         let mut exits = SmallVec::<[_; 2]>::new();
         while let Some(to) = flat.exits.first().map(|exit| exit.1.to) {
             self.entering[to] -= flat.exits.iter().filter(|exit| exit.1.to == to).count() - 1;
-            // The exit with fewer edges has the simpler condition.
-            let count = flat.exits.len();
-            let (runs, edge) = flat.take(to);
-            exits.push((count - flat.exits.len(), runs, edge));
+            exits.push(flat.take(to));
         }
-        exits.sort_by_key(|exit| exit.0);
+        exits.sort_by_key(|exit| exit.0.size);
         let terminator = match &exits[..] {
-            [(_, runs, yes), (_, _, no)] => Terminator::Branch(*runs, [yes.clone(), no.clone()]),
-            _ => Terminator::Jump(exits[0].2.clone()),
+            [(runs, yes), (_, no)] => Terminator::Branch(runs.value, [yes.clone(), no.clone()]),
+            _ => Terminator::Jump(exits[0].1.clone()),
         };
         function.blocks[head].terminator = terminator;
         let made = function.blocks[head].insts.iter().map(|&id| &function.insts[id]);
@@ -233,13 +232,20 @@ fn cost(function: &Function, block: BlockId, most: f32) -> Option<f32> {
     total.filter(|&total| total <= most)
 }
 
+#[derive(Clone, Copy)]
+struct Condition {
+    value: Value,
+    /// How many tests it is made of.
+    size: u32,
+}
+
 /// A region on its way into its head.
 struct Flat<'a> {
     function: &'a mut Function,
     head: BlockId,
     origin: Origin,
     /// Each edge that is yet to be followed, with the bool that says where it is taken.
-    exits: Vec<(Value, Edge)>,
+    exits: Vec<(Condition, Edge)>,
 }
 
 impl Flat<'_> {
@@ -248,14 +254,13 @@ impl Flat<'_> {
         self.function.append(self.head, op, ty, args, self.origin)
     }
 
-    fn leave(&mut self, block: BlockId, runs: Value) {
+    fn leave(&mut self, block: BlockId, runs: Condition) {
         match std::mem::take(&mut self.function.blocks[block].terminator) {
             Terminator::Branch(condition, edges) => {
-                for (holds, edge) in
-                    [condition, self.append(Op::Not, &[condition])].into_iter().zip(edges)
-                {
-                    let taken = self.append(Op::And, &[runs, holds]);
-                    self.exits.push((taken, edge));
+                let sides = [condition, self.append(Op::Not, &[condition])];
+                for (holds, edge) in sides.into_iter().zip(edges) {
+                    let value = self.append(Op::And, &[runs.value, holds]);
+                    self.exits.push((Condition { value, size: runs.size + 1 }, edge));
                 }
             }
             Terminator::Jump(edge) => self.exits.push((runs, edge)),
@@ -263,14 +268,16 @@ impl Flat<'_> {
         }
     }
 
-    /// Makes one edge of those to `block`.
-    fn take(&mut self, block: BlockId) -> (Value, Edge) {
-        let edges: Vec<_> = self.exits.extract_if(.., |exit| exit.1.to == block).collect();
+    /// Makes one edge of those to `block`. The selects never test the largest condition.
+    fn take(&mut self, block: BlockId) -> (Condition, Edge) {
+        let mut edges: Vec<_> = self.exits.extract_if(.., |exit| exit.1.to == block).collect();
+        edges.sort_by_key(|exit| Reverse(exit.0.size));
         let merged = edges.into_iter().reduce(|(runs, mut merged), (taken, edge)| {
             for (old, &new) in merged.args.iter_mut().zip(&edge.args) {
-                *old = self.append(Op::Select, &[taken, new, *old]);
+                *old = self.append(Op::Select, &[taken.value, new, *old]);
             }
-            (self.append(Op::Or, &[runs, taken]), merged)
+            let value = self.append(Op::Or, &[runs.value, taken.value]);
+            (Condition { value, size: runs.size + taken.size }, merged)
         });
         merged.expect("the region was found along these edges")
     }

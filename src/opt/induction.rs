@@ -274,7 +274,10 @@ impl Inductions {
 
     fn count_down(&self, unit: &mut Unit, Test { counter, tested, how, ty, mut bound }: Test) {
         let Counter { first, step, next, .. } = self.counters[counter];
-        let is_guarded = how == Ne || holds_at(unit, self.entry, how, ty, [first, bound]);
+        let is_guarded = how == Ne
+            || holds_at(unit, self.entry, how, ty, [first, bound])
+            || (tested != next
+                && holds_at(unit, self.entry, inverse(mirrored(how)), ty, [first, bound]));
         let function = &mut *unit.function;
         let origin = function.blocks[self.latch].origin.rewritten(Rewrite::CountedDown);
         let mut ahead = |op, args: [Value; 2]| function.append(self.entry, op, ty, &args, origin);

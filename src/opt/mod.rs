@@ -22,6 +22,7 @@ mod rotate;
 mod rules;
 pub(crate) mod shape;
 pub(crate) mod shorthand;
+mod sink;
 mod unit;
 mod unroll;
 mod variation;
@@ -39,10 +40,11 @@ const PASSES: &[(&str, Pass)] = &[
     ("unroll", unroll::run),
     ("narrow", narrow::run),
     ("promote", promote::run),
+    ("sink", sink::run),
+    ("flatten", flatten::run),
     ("reassociate", reassociate::run),
     ("forward", forward::run),
     ("merge", merge::run),
-    ("flatten", flatten::run),
     ("hoist", hoist::run),
     ("induction", induction::run),
 ];

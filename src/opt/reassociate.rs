@@ -8,7 +8,6 @@ use smallvec::{SmallVec, smallvec};
 use super::{
     Builder, Unit,
     access::is_access,
-    loops::Loops,
     variation::{Variation, Variations},
 };
 use crate::ir::{Function, Inst, InstId, Op, Rewrite, Value, Width};
@@ -35,8 +34,8 @@ pub fn run(unit: &mut Unit) -> bool {
             roles[operand].is_inner = unit.uses[operand] == 1;
         }
     }
-    let (variations, loops) = (Variations::new(unit), Loops::new(&unit.cfg));
-    let mut pass = Pass { roles, variations, loops, addresses: FxHashMap::default() };
+    let variations = Variations::new(unit);
+    let mut pass = Pass { roles, variations, addresses: FxHashMap::default() };
     unit.rewrite(&mut |b, id| pass.visit(b, id));
     true
 }
@@ -98,7 +97,6 @@ fn weight(variation: Variation) -> u32 {
 struct Pass {
     roles: IndexVec<Value, Role>,
     variations: Variations,
-    loops: Loops,
     /// An address for each set of terms, with its constant.
     addresses: FxHashMap<Terms, (Value, u64)>,
 }
@@ -123,14 +121,22 @@ impl Pass {
         whole.iter_mut().for_each(|whole| whole.terms.sort_unstable());
         let neighbour = whole.as_ref().and_then(|whole| {
             let &(other, constant) = self.addresses.get(&whole.terms)?;
-            let is_near = b.is_available(other) && self.loops.is_within(b.block, b.home(other));
+            let is_near = b.is_available(other) && b.loops.is_within(b.block, b.home(other));
             is_near.then_some((other, whole.constant.wrapping_sub(constant)))
         });
         if let Some((other, distance)) = neighbour {
             b.explain(Rewrite::Neighbour);
             value = b.add(other, distance);
         } else {
-            value = self.regroup(b, value).unwrap_or(value);
+            // One product is as good as any way to it, and leaves what was between free to die.
+            if let Some(Sum { terms, constant: 0, expanded }) = &whole
+                && let ([(term, factor)], 2..) = (&terms[..], expanded.len())
+            {
+                b.explain(Rewrite::Regrouped);
+                value = b.mul(*term, *factor);
+            } else {
+                value = self.regroup(b, value).unwrap_or(value);
+            }
             if let Some(whole) = whole.filter(|whole| !whole.terms.is_empty()) {
                 self.addresses.insert(whole.terms, (value, whole.constant));
             }
@@ -143,7 +149,7 @@ impl Pass {
 
     fn regroup(&mut self, b: &mut Builder, value: Value) -> Option<Value> {
         let is_inner =
-            |value| self.role(value).is_inner && self.loops.is_within(b.block, b.home(value));
+            |value| self.role(value).is_inner && b.loops.is_within(b.block, b.home(value));
         let mut sum = Sum::gather(b.function, value, &is_inner);
         if sum.expanded.len() < 2 {
             return None;

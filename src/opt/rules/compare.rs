@@ -3,7 +3,7 @@
 use crate::{
     ir::{
         Comparison::{self, Eq, Ge, Gt, Le, Lt, Ne},
-        Def, Op, Type, Value, Width,
+        Def, Op, Rewrite, Type, Value, Width,
     },
     opt::Builder,
 };
@@ -91,10 +91,47 @@ fn with_constant(b: &mut Builder, how: Comparison, ty: Type, x: Value, k: u64) -
         let is_param = matches!(b.function.values[inner].def, Def::Param(_));
         return (!is_param && k != 0).then(|| b.compare(how, ty, inner, k.wrapping_sub(added)));
     }
+    if k != 0 || b.uses(x) > 1 {
+        return None;
+    }
+    if let Some((field, mask)) = b.with_constant(x, Op::And) {
+        let unshifted = match b.with_constant(field, Op::Shl) {
+            Some((inner, by)) => (inner, mask.checked_shr(by as u32)?),
+            None => {
+                let (inner, by) = b.with_constant(field, Op::Shr)?;
+                (inner, mask.checked_shl(by as u32)?)
+            }
+        };
+        let masked = b.and(unshifted.0, unshifted.1);
+        return Some(b.compare(how, ty, masked, 0));
+    }
     let (dividend, divisor) = b.with_constant(x, Op::Rem)?;
-    let is_mask = k == 0 && divisor.is_power_of_two();
-    is_mask.then(|| {
-        let low_bits = b.and(dividend, divisor - 1);
-        b.compare(how, ty, low_bits, 0)
-    })
+    is_multiple(b, how, b.function.producer(x)?.ty, dividend, divisor)
+}
+
+/// A product with the inverse of an odd divisor turns its multiples into their quotients, and
+/// every other value into something larger.
+fn is_multiple(
+    b: &mut Builder,
+    how: Comparison,
+    ty: Type,
+    x: Value,
+    divisor: u64,
+) -> Option<Value> {
+    if divisor.is_power_of_two() {
+        let low_bits = b.and(x, divisor - 1);
+        return Some(b.compare(how, ty, low_bits, 0));
+    }
+    if divisor.is_multiple_of(2) || ty.integer(divisor) < 0 {
+        return None;
+    }
+    // Each of Newton's steps doubles the three bits that are right at first.
+    let refine =
+        |inverse: u64, _| inverse.wrapping_mul(2u64.wrapping_sub(divisor.wrapping_mul(inverse)));
+    let (lowest, highest) = ty.range();
+    let [below, above] = [-lowest, highest].map(|end| end as u64 / divisor);
+    b.suggest(Rewrite::Divisible);
+    let quotient = b.mul(x, (0..5).fold(divisor, refine));
+    let raised = b.add(quotient, below);
+    Some(b.compare(if how == Eq { Le } else { Gt }, ty.width().unsigned(), raised, below + above))
 }

@@ -1,5 +1,6 @@
 //! Logic, on integers and bools, and shifts.
 
+use super::interval;
 use crate::{
     ir::{Op, Rewrite, Type, Value, Width},
     opt::{Builder, shorthand::width_of},
@@ -46,7 +47,7 @@ pub fn and_or(b: &mut Builder, op: Op, x: Value, y: Value) -> Option<Value> {
             }
         }
     }
-    None
+    interval::join(b, op, x, y)
 }
 
 fn with_mask(b: &mut Builder, op: Op, x: Value, mask: u64) -> Option<Value> {

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod compare;
+mod interval;
 mod logic;
 mod real;
 mod resize;

@@ -1,8 +1,14 @@
 //! Conversions, and the parts of values.
 
+use smallvec::SmallVec;
+
 use crate::{
     ir::{ArgumentKind, Def, Input, Op, Rewrite, Type, Value, Values, Width},
-    opt::{Builder, facts::Facts, shorthand::integer},
+    opt::{
+        Builder,
+        facts::Facts,
+        shorthand::{integer, width_of},
+    },
 };
 
 pub fn convert(b: &mut Builder, from: Type, to: Type, saturate: bool, x: Value) -> Option<Value> {
@@ -107,14 +113,25 @@ pub fn read_argument(b: &mut Builder, index: u16, at: Value, width: Width) -> Op
 }
 
 pub fn concat(b: &mut Builder, parts: &[Value], width: Width) -> Option<Value> {
+    if let [whole] = *parts {
+        return Some(whole);
+    }
     if parts[1..].iter().all(|&part| b.constant_of(part) == Some(0)) {
         return Some(b.resize(parts[0], false, width));
     }
-    let (whole, start) = b.extraction(parts[0])?;
-    let offsets = (start..).step_by(b.width(parts[0]).bits() as usize);
-    let in_order =
-        parts.iter().zip(offsets).all(|(&part, at)| b.extraction(part) == Some((whole, at)));
-    (in_order && start % width.bits() == 0).then(|| b.extract(whole, start / width.bits(), width))
+    // Neighbouring parts of one value are one larger part.
+    let each = b.width(parts[0]).bits();
+    let joined = |pair: &[Value]| {
+        let (whole, start) = b.extraction(pair[0])?;
+        let is_next =
+            start % (2 * each) == 0 && b.extraction(pair[1]) == Some((whole, start + each));
+        is_next.then_some((whole, start / (2 * each)))
+    };
+    let larger = parts.chunks_exact(2).map(joined).collect::<Option<SmallVec<[_; 4]>>>()?;
+    let part = width_of(2 * each)?;
+    let larger: Values =
+        larger.into_iter().map(|(whole, index)| b.extract(whole, index, part)).collect();
+    Some(b.op(Op::Concat, width.unsigned(), &larger))
 }
 
 /// Does a qword operation on dwords, where the ranges of the values allow it.

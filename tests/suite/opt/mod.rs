@@ -2,6 +2,7 @@
 
 mod corpus;
 mod operations;
+mod random;
 
 use genplay::{
     ir::{self, Function, interpret},
@@ -28,4 +29,9 @@ fn optimised(kernel: &Function, target: Target, options: &Options) -> Function {
 fn interpreted(kernel: &Function, launch: &Launch) -> Result<Vec<Buffer>, String> {
     let outcome = interpret::run(kernel, launch, Default::default()).map_err(|error| error.0)?;
     outcome.faults.first().map_or(Ok(outcome.buffers), |fault| Err(fault.message.clone()))
+}
+
+/// `ROUNDS=100` tries a hundred times as many random cases.
+fn scaled(count: usize) -> usize {
+    count * std::env::var("ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
 }

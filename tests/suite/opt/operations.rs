@@ -12,7 +12,7 @@ use genplay::{
     target::Target,
 };
 
-use super::{interpreted, optimised};
+use super::{interpreted, optimised, scaled};
 
 const COMPARISONS: [Comparison; 6] = {
     use Comparison::{Eq, Ge, Gt, Le, Lt, Ne};
@@ -180,11 +180,6 @@ fn check(op: Op, ty: Type, operands: &[[u64; 3]], arity: usize, constant: Option
             );
         }
     }
-}
-
-/// `ROUNDS=100` tries a hundred times as many values.
-fn scaled(count: usize) -> usize {
-    count * std::env::var("ROUNDS").map_or(1, |rounds| rounds.parse().unwrap())
 }
 
 fn operands(rng: &mut Rng, ty: Type, count: usize) -> Vec<[u64; 3]> {
