@@ -174,9 +174,8 @@ fn sum_to_odd(a: f64, b: f64) -> f64 {
     let sum = a + b;
     let b_part = sum - a;
     let lost = (a - (sum - b_part)) + (b - b_part);
-    if lost == 0.0 || !sum.is_finite() {
-        return sum;
-    }
     let overshot = (lost < 0.0) != (sum < 0.0);
-    f64::from_bits((sum.to_bits() - u64::from(overshot)) | 1)
+    let odd = f64::from_bits(sum.to_bits().wrapping_sub(overshot.into()) | 1);
+    // What an infinite sum lost is a NaN.
+    if lost.abs() > 0.0 { odd } else { sum }
 }

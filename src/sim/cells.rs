@@ -95,14 +95,16 @@ impl Cells {
     }
 
     /// Writes the bits of `mask` in a dword, and leaves the others.
+    #[inline]
     pub fn set_field(&mut self, at: usize, mask: u32, bits: u32) {
-        for (index, mask) in mask.to_le_bytes().into_iter().enumerate() {
-            if mask != 0 {
-                let at = at + index;
-                self.bytes[at] = self.bytes[at] & !mask | (bits >> (8 * index)) as u8 & mask;
-                self.undefined[at] &= !mask;
-                self.record(at..at + 1);
-            }
+        let value = self.bits(at, 4) as u32 & !mask | bits & mask;
+        let undefined = self.undefined_bits(at, 4) as u32 & !mask;
+        self.bytes[at..at + 4].copy_from_slice(&value.to_le_bytes());
+        self.undefined[at..at + 4].copy_from_slice(&undefined.to_le_bytes());
+        if mask != 0 {
+            self.record(
+                at + mask.trailing_zeros() as usize / 8..at + mask.ilog2() as usize / 8 + 1,
+            );
         }
     }
 

@@ -78,13 +78,12 @@ pub fn run(image: &KernelImage, launch: &Launch, settings: &Settings) -> launch:
 #[derive(Debug)]
 pub struct Run {
     machine: Machine,
-    is_second_pass: bool,
 }
 
 impl Run {
     pub fn new(image: &KernelImage, launch: &Launch, settings: &Settings) -> launch::Result<Self> {
         let machine = Machine::new(Setup::new(image, launch, settings)?, Default::default());
-        Ok(Self { machine, is_second_pass: false })
+        Ok(Self { machine })
     }
 
     /// Issues up to `steps` instructions, and says whether the run has ended.
@@ -97,7 +96,6 @@ impl Run {
             && let Some(races) = machine.shared.races.second_pass()
         {
             *machine = Machine::new(machine.setup.clone(), races);
-            self.is_second_pass = true;
         }
         machine.is_finished
     }
@@ -113,7 +111,7 @@ impl Run {
         let done = groups.max(counts.issued as f64 / setup.settings.step_limit.max(1) as f64);
         match () {
             () if *is_finished => 1.0,
-            () if self.is_second_pass => 0.9 + 0.1 * done,
+            () if self.machine.shared.races.is_second_pass() => 0.9 + 0.1 * done,
             () => 0.9 * done,
         }
     }

@@ -3,6 +3,7 @@
 use smallvec::SmallVec;
 
 use super::{
+    alu::ShortCut,
     cells::low_bits,
     file,
     operand::{Operand, Place, Shape},
@@ -60,6 +61,7 @@ pub struct Computation {
     /// The lanes that an Align16 destination enables.
     pub write_mask: u32,
     pub kind: Kind,
+    pub short_cut: Option<ShortCut>,
     pub is_indirect: bool,
     /// It reads a register that mirrors the thread's state.
     pub reads_state: bool,
@@ -164,7 +166,11 @@ fn action(
                 "the simulator does not model a jump whose distance is in a register".into()
             );
         }
-        _ => Action::Compute(Computation::new(inst)?),
+        _ => {
+            let computation = Computation::new(inst)?;
+            let short_cut = ShortCut::find(inst, &computation, target);
+            Action::Compute(Computation { short_cut, ..computation })
+        }
     })
 }
 
@@ -220,6 +226,7 @@ impl Computation {
             write_mask: channels
                 .map_or(u32::MAX, |channels| u32::from(channels & 15) * 0x1111_1111),
             kind,
+            short_cut: None,
             is_indirect,
             reads_state: sources
                 .iter()

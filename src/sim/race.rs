@@ -231,6 +231,10 @@ impl Races {
         })
     }
 
+    pub fn is_second_pass(&self) -> bool {
+        self.is_second_pass
+    }
+
     /// Notes an access to some `bytes` of a dword. In the second pass, gives the race on each byte.
     #[inline]
     pub fn note(

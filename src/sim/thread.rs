@@ -9,7 +9,7 @@ use super::{
     cells::{Cell, Cells},
     file,
     program::{Action, Op},
-    race::Clock,
+    race::{Access, Clock, Kind, Party},
     timing::Scoreboard,
 };
 use crate::device::Real;
@@ -117,6 +117,14 @@ impl Thread {
         if self.status == Status::Waiting(register) {
             self.status = Status::Ready;
         }
+    }
+
+    /// Its access to memory by the send at the offset `at`.
+    #[inline]
+    pub fn access(&self, kind: Kind, at: u32, group: u32) -> Access<'_> {
+        let phase = (self.barriers_sent == self.barriers_passed).then_some(self.barriers_passed);
+        let party = Party { kind, at, thread: self.number };
+        Access { party, group, index: self.index, phase, clock: &self.clock }
     }
 
     pub fn note_uses(&mut self, op: &Op) {

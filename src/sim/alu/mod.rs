@@ -1,11 +1,13 @@
 //! The instructions that compute: they read all their sources, and then write.
 
+mod dwords;
 mod integer;
 mod real;
 mod undefined;
 
 use std::cmp::Ordering;
 
+pub use dwords::ShortCut;
 use smallvec::SmallVec;
 
 use super::{
@@ -58,6 +60,14 @@ impl Job<'_> {
 impl Executor<'_> {
     #[inline]
     pub fn compute(&mut self, computation: &Computation) -> Result<(), Fatal> {
+        match computation.short_cut {
+            Some(cut) if self.take_short_cut(cut, computation) => Ok(()),
+            _ => self.compute_in_full(computation),
+        }
+    }
+
+    #[inline(never)]
+    fn compute_in_full(&mut self, computation: &Computation) -> Result<(), Fatal> {
         if computation.reads_state {
             self.thread.mirror_state(self.op.offset);
         }
@@ -93,9 +103,7 @@ impl Executor<'_> {
         let live = unmasked & computation.write_mask;
         let enabled = if computation.opcode == Opcode::Sel { live } else { live & predicate.value };
         let unsure = live & predicate.undefined;
-        if let (Place::Direct { layout, .. }, masked @ 1..) = (&dst.place, op.all & !unmasked) {
-            self.note_masked(lanes_of(masked).map(|lane| layout.at(lane)), dst.size, masked);
-        }
+        self.note_masked_dst(dst, unmasked);
         if enabled | unsure == 0 {
             return Ok(());
         }
@@ -148,8 +156,24 @@ impl Executor<'_> {
             write_wide(second, &workspace.second, false);
         }
         if job.writes_flag() {
-            let (at, shift) = (file::flag(job.op.inst.flag), job.op.inst.exec.offset);
-            thread.registers.set_field(at, enabled << shift, workspace.flags << shift);
+            self.write_flag(enabled, self.shared.workspace.flags);
+        }
+    }
+
+    #[inline]
+    fn write_flag(&mut self, enabled: u32, bits: u32) {
+        let (at, shift) = (file::flag(self.op.inst.flag), self.op.inst.exec.offset);
+        self.thread.registers.set_field(at, enabled << shift, bits << shift);
+    }
+
+    #[inline]
+    fn note_masked_dst(&mut self, dst: &Operand, unmasked: u32) {
+        let masked = self.op.all & !unmasked;
+        if let Place::Direct { layout, span } = &dst.place
+            && masked != 0
+            && !self.thread.registers.is_defined(span.clone())
+        {
+            self.note_masked(lanes_of(masked).map(|lane| layout.at(lane)), dst.size, masked);
         }
     }
 

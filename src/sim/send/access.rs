@@ -11,7 +11,7 @@ use crate::{
         execute::{Executor, WatchedStore},
         file,
         finding::FindingKind,
-        race::{Access, Kind, Party, Race, Space, Summary},
+        race::{Kind, Race, Space, Summary},
     },
     target::Generation,
 };
@@ -269,14 +269,7 @@ impl Executor<'_> {
             if summaries.is_empty() {
                 summaries.resize(length / 4, Summary::default());
             }
-            let access = Access {
-                party: Party { kind, at: self.op.offset, thread: thread.number },
-                group: self.group.number,
-                index: thread.index,
-                phase: (thread.barriers_sent == thread.barriers_passed)
-                    .then_some(thread.barriers_passed),
-                clock: &thread.clock,
-            };
+            let access = thread.access(kind, self.op.offset, self.group.number);
             let before = range.start.saturating_sub(4 * dword);
             let after = (4 * dword + 4).saturating_sub(range.end);
             let bytes = 15 >> after & 15 << before;

@@ -1,6 +1,6 @@
 //! The data port's messages to buffers: scattered, atomic and block accesses, and scratch space.
 
-use super::{Envelope, access::Location};
+use super::{Envelope, access::Location, dwords::Rows};
 use crate::{
     isa::{
         GRF_BYTES,
@@ -220,6 +220,11 @@ impl Executor<'_> {
             Access::Write => envelope.expect(addressing.bytes() + data, 0)?,
         }
         let enabled = enabled & low_bits(addressing.simd) as u32;
+        if let Addressing { surface: Some(bti), simd, scale, base: 0, align: 4 } = addressing
+            && self.move_dwords(envelope, enabled, access, Rows { bti, simd, scale, present })
+        {
+            return Ok(());
+        }
         let locations = self.locations(envelope, enabled, addressing);
         for lane in lanes_of(enabled) {
             for (row, element) in lanes_of(present).enumerate() {

@@ -2,6 +2,7 @@
 
 mod access;
 mod data_port;
+mod dwords;
 mod gateway;
 mod images;
 
