@@ -85,6 +85,8 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     if !kernels.is_empty() {
         return Ok((Language::GenIr, Content::Kernels(kernels)));
     }
-    near_miss::refuse_text(text, &[near_miss::LISTING, near_miss::OPENCL_C])?;
+    if !machine_code::recognises(text) {
+        near_miss::refuse_text(text, &[near_miss::LISTING, near_miss::OPENCL_C])?;
+    }
     Ok((Language::MachineCode, Content::MachineCode))
 }

@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
-    ir::{Comparison, Op, Type, Value, Values, Width},
+    ir::{Comparison, Function, Op, Type, Value, Values, Width},
 };
 
 /// The number that Beignet gives the timestamp register.
@@ -188,5 +188,20 @@ impl Translator<'_, '_> {
             sources
         };
         self.write_all(statement, &results, to)
+    }
+}
+
+/// Beignet prints the negation of a real as a subtraction from −0, which may be loaded anywhere.
+pub fn find_negations(function: &mut Function) {
+    for id in function.insts.indices() {
+        let inst = &function.insts[id];
+        if inst.op == Op::Sub && inst.ty.is_float() {
+            let copy = function.producer(inst.args[0]).filter(|it| it.op == Op::Copy);
+            let minuend = copy.unwrap_or(inst).args[0];
+            if function.as_constant(minuend) == Some(inst.ty.real_bits(-0.0)) {
+                function.insts[id].op = Op::Neg;
+                function.insts[id].args.remove(0);
+            }
+        }
     }
 }

@@ -85,6 +85,7 @@ pub fn translate(dump: &Dump, numbering: Numbering, remarks: &mut Remarks) -> Re
     guess::complete(&mut translator);
     let Translator { mut function, variables, .. } = translator;
     variables.finish(&mut function);
+    super::arithmetic::find_negations(&mut function);
     super::memory::check_surfaces(&function)?;
     Ok(function)
 }
