@@ -1,1 +1,71 @@
 //! Structured control flow, and the values that are uniform under it.
+//!
+//! Gen7 has no `goto`, so every graph becomes nested `if`s and loops with `break`s, on all targets.
+//! No block is ever duplicated: where the nesting cannot say which lanes run a block, a boolean
+//! guard does. The result is again a plain SSA function, which the interpreter can run.
+
+mod close_loops;
+mod irreducible;
+mod loops;
+mod nest;
+mod normalize;
+mod plan;
+mod uniformity;
+
+use index_vec::IndexVec;
+
+pub use uniformity::Uniformity;
+
+use crate::ir::{BlockId, Function};
+
+/// What a block's terminator is in the nesting. The blocks lie in the order of their ids.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Exit {
+    /// A jump to the next block.
+    Next,
+    /// The true arm starts at the next block. Neither arm's first block has parameters.
+    If { otherwise: BlockId, join: BlockId },
+    /// A jump from the end of the true arm, over the false one.
+    Else,
+    /// A branch to the next block, or out of the innermost loop.
+    Break,
+    /// The one way back to the innermost loop's header. The next block is the loop's one exit.
+    While,
+    #[default]
+    Return,
+}
+
+/// The blocks from `header` to `latch`.
+#[derive(Clone, Copy, Debug)]
+pub struct Loop {
+    pub header: BlockId,
+    pub latch: BlockId,
+    pub parent: Option<usize>,
+}
+
+impl Loop {
+    pub fn exit(&self) -> BlockId {
+        self.latch + 1
+    }
+
+    pub fn contains(&self, block: BlockId) -> bool {
+        (self.header..=self.latch).contains(&block)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Structure {
+    pub exits: IndexVec<BlockId, Exit>,
+    pub loops: Vec<Loop>,
+    /// The innermost loop of each block.
+    pub loop_of: IndexVec<BlockId, Option<usize>>,
+}
+
+/// Afterwards a value that a loop defines is used outside it only through its exit's parameters.
+pub fn structure(function: &mut Function) -> Structure {
+    let (cfg, loops) = normalize::normalize(function);
+    let plan = plan::Plan::new(function, &cfg, &loops);
+    let structure = nest::nest(function, &cfg, &loops, &plan);
+    close_loops::close_loops(function, &structure);
+    structure
+}

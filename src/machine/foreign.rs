@@ -1,33 +1,39 @@
 //! Decoded code of any origin, as a program.
 
-use super::{Block, BlockId, Label, Program, Role, Rule};
+use super::{Block, BlockId, Ids, Instr, Label, Program, Role, Rule};
 use crate::{
     ir::Origin,
     isa::{Detail, Inst, Opcode},
 };
 
-/// Cuts instructions, given with their byte offsets, into blocks. The ids count them from 0.
+/// Instructions with their byte offsets, as a program. The ids count them from 0.
 pub fn from_decoded(code: &[(u32, Inst)]) -> Program {
+    let mut ids = Ids::default();
+    let code: Vec<_> = code
+        .iter()
+        .map(|&(offset, inst)| (offset, ids.instr(inst, Origin::default(), Rule::Foreign)))
+        .collect();
+    cut_into_blocks(&code, ids)
+}
+
+/// Finds the blocks and their edges from the branches' distances.
+pub fn cut_into_blocks(code: &[(u32, Instr)], ids: Ids) -> Program {
     let index_at = |from: u32, distance: i32| {
         let offset = from.checked_add_signed(distance)?;
         code.binary_search_by_key(&offset, |entry| entry.0).ok()
     };
-    let targets = |&(offset, inst): &(u32, Inst)| match inst.detail {
+    let targets = |&(offset, instr): &(u32, Instr)| match instr.inst.detail {
         Detail::Branch { jip, uip } => {
             [index_at(offset, jip), index_at(offset, uip).filter(|_| uip != 0)]
         }
         _ => [None, None],
     };
-    let mut program = Program::default();
-    let instrs: Vec<_> = code
-        .iter()
-        .map(|entry| program.ids.instr(entry.1, Origin::default(), Rule::Foreign))
-        .collect();
+    let mut program = Program { ids, ..Program::default() };
     let is_join = |inst: &Inst| matches!(inst.opcode, Opcode::Endif | Opcode::Join);
 
     let mut starts_block = vec![false; code.len() + 1];
     starts_block[0] = true;
-    for (index, instr) in instrs.iter().enumerate() {
+    for (index, (_, instr)) in code.iter().enumerate() {
         if is_join(&instr.inst) {
             starts_block[index] = true;
         } else if instr.is_control() {
@@ -39,7 +45,7 @@ pub fn from_decoded(code: &[(u32, Inst)]) -> Program {
         }
     }
     let mut block_of = Vec::with_capacity(code.len());
-    for (index, instr) in instrs.into_iter().enumerate() {
+    for (index, &(_, instr)) in code.iter().enumerate() {
         if starts_block[index] {
             program.blocks.push(Block::default());
         }

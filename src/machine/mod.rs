@@ -8,7 +8,7 @@ mod rule;
 use index_vec::{IndexVec, define_index_type};
 use smallvec::SmallVec;
 
-pub use foreign::from_decoded;
+pub use foreign::{cut_into_blocks, from_decoded};
 pub use memory::{Memory, MemoryUse};
 pub use registers::{Layout, Registers, Run, VFlag, VInst, VInstr, VOperand, VReg, Virtual};
 pub use rule::Rule;
@@ -16,7 +16,7 @@ pub use rule::Rule;
 use crate::{
     ir::Origin,
     isa::{
-        Flag, Grf, Inst, Opcode,
+        Flag, Grf, Inst, Opcode, Operand, Place,
         footprint::{self, Numbered, Through, Touch, Unit},
     },
 };
@@ -50,6 +50,7 @@ pub enum Role<R> {
     Copy,
     /// Starts its destination's life with no content, and makes no code.
     Undefined,
+    /// An `endif` that names its own place goes on to the next instruction.
     Branch {
         jip: Label,
         uip: Option<Label>,
@@ -113,6 +114,54 @@ impl<R: Numbered, F: Numbered> Instr<R, F> {
     }
 }
 
+impl<R: Copy + PartialEq, F: Copy> Instr<R, F> {
+    /// The same instruction on other registers. `place` maps a register and a byte offset in it.
+    pub fn map_registers<S, G>(
+        &self,
+        place: impl Fn(R, u16) -> (S, u16),
+        flag: impl Fn(F) -> G,
+    ) -> Instr<S, G> {
+        let operand = |operand: &Operand<R>| {
+            let place = match operand.place {
+                Place::Grf { reg, offset } => {
+                    let (reg, offset) = place(reg, offset);
+                    Place::Grf { reg, offset }
+                }
+                Place::Absent => Place::Absent,
+                Place::Arf { reg, offset } => Place::Arf { reg, offset },
+                Place::Indirect { address, offset } => Place::Indirect { address, offset },
+                Place::Imm(bits) => Place::Imm(bits),
+            };
+            let &Operand { ty, region, negate, abs, channels, .. } = operand;
+            Operand { place, ty, region, negate, abs, channels }
+        };
+        let role = match self.role {
+            Role::Plain => Role::Plain,
+            Role::Copy => Role::Copy,
+            Role::Undefined => Role::Undefined,
+            Role::Awaits => Role::Awaits,
+            Role::Branch { jip, uip } => Role::Branch { jip, uip },
+            Role::AddressOf(first, count) => Role::AddressOf(place(first, 0).0, count),
+            Role::Indexes(first, count) => Role::Indexes(place(first, 0).0, count),
+            Role::Receives(reg) => Role::Receives(place(reg, 0).0),
+        };
+        let Inst { opcode, exec, pred, cond, saturate, control, detail, ref dst, ref src, .. } =
+            self.inst;
+        let (dst, src, flag) = (
+            operand(dst),
+            [operand(&src[0]), operand(&src[1]), operand(&src[2])],
+            flag(self.inst.flag),
+        );
+        let inst = Inst { opcode, exec, pred, cond, flag, saturate, control, dst, src, detail };
+        Instr { inst, role, id: self.id, origin: self.origin, rule: self.rule, merges: self.merges }
+    }
+
+    /// Whether it copies a place to itself.
+    pub fn is_idle_copy(&self) -> bool {
+        self.role == Role::Copy && self.inst.dst.place == self.inst.src[0].place
+    }
+}
+
 #[derive(Clone, Debug)]
 pub struct Block<R = Grf, F = Flag> {
     /// A branch can stand only last, and an `endif` only first.
@@ -143,6 +192,11 @@ impl<R, F> Default for Block<R, F> {
 }
 
 impl<R, F> Block<R, F> {
+    /// A guess at how often it runs: eight times for each loop around it.
+    pub fn weight(&self) -> u64 {
+        8u64.pow(self.depth.min(6))
+    }
+
     /// Where the thread may go next.
     pub fn successors(&self) -> impl Iterator<Item = BlockId> {
         self.logical.iter().chain(&self.physical).copied()

@@ -60,7 +60,7 @@ pub struct Run {
     pub layout: Layout,
     /// The byte address in the register file, where the hardware or the payload decides it.
     pub fixed: Option<u16>,
-    /// Different lanes write it at different places, as they do a block parameter.
+    /// It may be read above a place that writes it, as a loop's parameter is.
     pub joined: bool,
     /// Never spilled.
     pub pinned: bool,

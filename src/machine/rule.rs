@@ -15,6 +15,7 @@ table! {
         HalfStorage => "This target has no half type, only instructions that convert to and from it.",
         Modifier => "A source modifier does this, and no user could take the modifier itself.",
         Saturate => "The destination modifier .sat clamps the exact result to the type.",
+        SaturatingSubtract => "Negating a dword source can overflow, so the difference is clamped another way.",
         MinMax => "sel with a condition picks the lesser or the greater, and needs no flag.",
         Mad => "mad multiplies and adds with one rounding. Its first source is the addend.",
         ShortMultiply => "One factor fits in 16 bits, and every target multiplies 32 by 16 bits at once.",
@@ -24,6 +25,7 @@ table! {
         AccumulatorMultiply => "This target has no 64-bit types: mul and mach build the product in the accumulator, eight lanes at a time.",
         Average => "avg adds at full precision and rounds up; a dropped low bit corrects that where needed.",
         BitField => "bfe and bfi2 shift and mask in one instruction.",
+        Field => "The field is a whole byte or word, so a region reads it.",
         SwapBytes => "Regions pick the bytes, in the opposite order.",
         Math => "The math unit has this function.",
         Pack => "The parts of a wider value are written through strided regions.",
@@ -46,6 +48,7 @@ table! {
         FarBranch => "This target's branch distances have 16 bits, so the far ones stand together and jumps lead to them.",
         Phi => "It carries a value to where control flow joins, and its two ends could not share a register.",
         Undefined => "The value has no content on this path.",
+        Keep => "Nothing in the fragment uses this result, which is kept so that its code shows.",
         EndThread => "A thread ends by sending a copy of r0, from r112 or above, to the thread spawner.",
 
         Payload => "A message takes its operands from consecutive registers, a dword or a qword for each lane.",
@@ -77,7 +80,6 @@ table! {
         Split => "An operand may span at most two registers, evenly, so the instruction is issued in parts.",
         EightLanes => "On this target the instruction runs on at most eight lanes, so it is issued in halves.",
         PlainOperand => "Three-source and math instructions take only packed or scalar registers of their own type.",
-        DestinationStride => "A destination narrower than the execution type must have that type's stride.",
         QwordRegion => "On this target the operands of a 64-bit operation must line up in whole qwords.",
 
         Spill => "The register file is full here, so the value goes to scratch memory.",

@@ -1,14 +1,28 @@
 //! The passes, in order.
 
+mod far_branches;
+mod layout;
+mod width;
+
+use std::fmt::Display;
+
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
-    ir::Function,
-    launch::KernelImage,
-    machine::{Program, Virtual},
-    options::Options,
-    sched::Swap,
+    diagnostic::{Diagnostic, Result},
+    flow,
+    ir::{self, Function},
+    isa::{self, GRF_BYTES},
+    launch::{Interface, KernelImage},
+    machine::{Instr, Program, Virtual},
+    opt,
+    options::{Options, Simd, Undo},
+    regalloc::{self, Allocated, Liveness},
+    sched::{self, Precision, Swap},
+    select::{self, Kernel, Payload, Selected},
     target::Target,
 };
+
+/// Above this many live bytes, a block is scheduled for pressure.
+const CROWDED: u32 = 96 * GRF_BYTES as u32;
 
 /// The kernel after one pass.
 #[derive(Clone, Copy)]
@@ -39,15 +53,169 @@ pub struct Compiled {
     pub swaps: Vec<Swap>,
 }
 
+/// Compiles as fast as it can. Only a debug build runs the verifiers and checkers.
 pub fn compile(function: Function, target: Target, options: &Options) -> Result<Compiled> {
-    compile_checked(function, target, options, &mut |_, _| {})
+    Pipeline { target, options, check: cfg!(debug_assertions), observer: None }.run(function)
 }
 
+/// Compiles with every verifier and checker on, and shows `observe` the result of each pass.
 pub fn compile_checked(
-    _function: Function,
-    _target: Target,
-    _options: &Options,
-    _observe: &mut dyn FnMut(&'static str, Stage),
+    function: Function,
+    target: Target,
+    options: &Options,
+    observe: &mut dyn FnMut(&'static str, Stage),
 ) -> Result<Compiled> {
-    Err(Diagnostic::internal(Span::default(), "instruction selection is not written yet"))
+    Pipeline { target, options, check: true, observer: Some(observe) }.run(function)
+}
+
+type Observer<'a> = &'a mut dyn FnMut(&'static str, Stage);
+
+struct Pipeline<'a> {
+    target: Target,
+    options: &'a Options,
+    check: bool,
+    observer: Option<Observer<'a>>,
+}
+
+/// The kernel at one width, on physical registers.
+struct Attempt {
+    simd: Simd,
+    allocated: Allocated,
+    payload: Payload,
+    slm_bytes: u32,
+}
+
+impl Pipeline<'_> {
+    fn observe(&mut self, name: &'static str, stage: Stage) {
+        self.observer.iter_mut().for_each(|observer| observer(name, stage));
+    }
+
+    fn run(&mut self, mut function: Function) -> Result<Compiled> {
+        let fixed = width::fixed(&function.signature, self.options)?;
+        function.signature.simd = fixed.map(|(simd, _)| simd);
+        opt::run(&mut function, self.target, self.options, &mut |name, function| {
+            self.observe(name, Stage::Ir(function))
+        })?;
+        self.verify(&function)?;
+        let structure = flow::structure(&mut function);
+        self.observe("structure", Stage::Ir(&function));
+        self.verify(&function)?;
+
+        let kernel = Kernel::new(&function, &structure);
+        let (attempt, width_reason) = match fixed {
+            Some((simd, reason)) => (self.attempt(&kernel, simd)?, reason),
+            None => self.choose_width(&kernel)?,
+        };
+        self.finish(attempt, &function.signature, width_reason)
+    }
+
+    fn verify(&self, function: &Function) -> Result<()> {
+        if self.check { ir::verify(function) } else { Ok(()) }
+    }
+
+    fn attempt(&mut self, kernel: &Kernel, simd: Simd) -> Result<Attempt> {
+        let Selected { mut code, payload, slm_bytes, r0 } =
+            select::select(kernel, self.target, simd, self.options)?;
+        self.observe(stage::SELECTION, Stage::Virtual(&code));
+
+        let mut liveness = Liveness::new(&code);
+        let crowded = if self.options.pre_schedule {
+            liveness.crowded_blocks(&code.registers, CROWDED)
+        } else {
+            Vec::new()
+        };
+        let before = (self.check && !crowded.is_empty()).then(|| code.program.clone());
+        let reordered = !crowded.is_empty()
+            && sched::reduce_pressure(&mut code, crowded.into_iter(), self.target);
+        if before.is_some_and(|before| {
+            !sched::check_order(&before, &code.program, self.target).is_empty()
+        }) {
+            return Err(Diagnostic::internal(
+                Default::default(),
+                "the first schedule swapped two instructions that depend on each other",
+            ));
+        }
+        self.observe(stage::FIRST_SCHEDULE, Stage::Virtual(&code));
+
+        if regalloc::allocate_flags(&mut code, self.target) || reordered {
+            liveness = Liveness::new(&code);
+        }
+        let settings =
+            regalloc::Settings { target: self.target, lanes: simd.lanes(), r0, check: self.check };
+        let allocated = regalloc::allocate(code, &liveness, &settings)?;
+        self.observe(stage::ALLOCATION, Stage::Physical(&allocated.program));
+        Ok(Attempt { simd, allocated, payload, slm_bytes })
+    }
+
+    fn choose_width(&mut self, kernel: &Kernel) -> Result<(Attempt, &'static str)> {
+        let wide = self.attempt(kernel, Simd::X16)?;
+        if wide.allocated.scratch_bytes == 0 {
+            return Ok((wide, width::FITS));
+        }
+        let narrow = Pipeline { observer: None, ..*self }.attempt(kernel, Simd::X8)?;
+        let cost =
+            |attempt: &Attempt| width::cost(&attempt.allocated.program, attempt.simd, self.target);
+        if cost(&wide) <= cost(&narrow) {
+            return Ok((wide, width::SPILLS_LESS_THAN_HALVING));
+        }
+        // The observer must see the stages that are kept.
+        Ok((
+            if self.observer.is_some() { self.attempt(kernel, Simd::X8)? } else { narrow },
+            width::HALVING_IS_CHEAPER,
+        ))
+    }
+
+    fn finish(
+        &mut self,
+        attempt: Attempt,
+        signature: &ir::Signature,
+        width_reason: &'static str,
+    ) -> Result<Compiled> {
+        let (target, Allocated { mut program, scratch_bytes }) = (self.target, attempt.allocated);
+        let before = self.check.then(|| program.clone());
+        if self.options.post_schedule {
+            let precision = if self.options.undo == Undo::LongDeps {
+                Precision::FirstRegisterOfStrided
+            } else {
+                Precision::Exact
+            };
+            sched::schedule_for_latency(&mut program, target, precision);
+        }
+        let swaps =
+            before.map_or(Vec::new(), |before| sched::check_order(&before, &program, target));
+        let (code, offsets) = layout::lay_out(&mut program, target, self.options.compact)?;
+        for instr in program.instrs().filter(|_| self.check) {
+            isa::rules::check(&instr.inst, target)
+                .first()
+                .map_or(Ok(()), |rule| Err(invalid(instr, target, rule)))?;
+        }
+        self.observe(stage::FINAL, Stage::Physical(&program));
+
+        let Interface { kernel, parameters, constants, .. } = Interface::from(signature);
+        let image = KernelImage {
+            version: Default::default(),
+            target,
+            kernel,
+            simd: attempt.simd.lanes(),
+            payload_bytes: attempt.payload.bytes,
+            slm_bytes: attempt.slm_bytes,
+            stack_bytes_per_lane: signature.stack_bytes,
+            scratch_bytes,
+            args: parameters,
+            payload: attempt.payload.entries,
+            images: attempt.payload.images,
+            samplers: signature.samplers.clone(),
+            constants,
+            code,
+        };
+        Ok(Compiled { image, program, offsets, width_reason, swaps })
+    }
+}
+
+fn invalid(instr: &Instr, target: Target, why: &dyn Display) -> Diagnostic {
+    let text = isa::text::print(&instr.inst, target, &|distance| distance.to_string());
+    Diagnostic::internal(
+        instr.origin.span,
+        format!("the compiler made an invalid instruction, `{}`: {why}", text.trim()),
+    )
 }

@@ -28,7 +28,37 @@ pub struct Capabilities {
     /// `sends` takes its payload from two register ranges.
     pub split_sends: bool,
     pub slow_byte_gather: bool,
+    /// Negation of a logic instruction's source is bitwise NOT.
+    pub inverting_logic: bool,
+    /// A destination in two registers needs each source in two as well, or scalar.
+    pub paired_registers: bool,
+    /// The most lanes of a three-source instruction, and of a `cmp` that writes a register.
+    pub three_source_lanes: u8,
+    /// The most lanes of `bfi2`.
+    pub bit_insert_lanes: u8,
+    /// The words of the address register.
+    pub address_lanes: u8,
+    /// The most lanes of a message with 64-bit addresses.
+    pub absolute_lanes: u8,
+    /// A `cmp` with a null destination must let another thread run.
+    pub compare_switches: bool,
+    /// The sampler has messages for level 0, and typed writes need no header.
+    pub lean_image_messages: bool,
+    /// The thread itself must tell the hardware where its group's local memory is.
+    pub sets_local_index: bool,
+    /// r0.5 gives the hardware thread's id with its two lowest bits on top.
+    pub rotated_thread_id: bool,
+    /// The bits of r0.2 that are the barrier id.
+    pub barrier_id_mask: u32,
+    /// The furthest that `if`, `else`, `endif`, `break` and `while` reach, in bytes.
+    pub branch_reach: u32,
+    /// The furthest that `jmpi` reaches, in bytes.
+    pub jump_reach: u32,
 }
+
+/// Sixteen signed bits that count eight bytes, less the length of the branch itself.
+const SHORT_REACH: u32 = i16::MAX as u32 * 8 - 16;
+const LONG_REACH: u32 = i32::MAX as u32;
 
 const IVB: Capabilities = Capabilities {
     name: "ivb",
@@ -40,6 +70,19 @@ const IVB: Capabilities = Capabilities {
     restricted_regions: false,
     split_sends: false,
     slow_byte_gather: true,
+    inverting_logic: false,
+    paired_registers: true,
+    three_source_lanes: 8,
+    bit_insert_lanes: 8,
+    address_lanes: 8,
+    absolute_lanes: 0,
+    compare_switches: true,
+    lean_image_messages: false,
+    sets_local_index: false,
+    rotated_thread_id: false,
+    barrier_id_mask: 0x0f00_0000,
+    branch_reach: SHORT_REACH,
+    jump_reach: SHORT_REACH,
 };
 
 const HSW: Capabilities = Capabilities {
@@ -48,6 +91,10 @@ const HSW: Capabilities = Capabilities {
     aliases: &["gen7.5", "gen75"],
     generation: Generation::Gen75,
     slow_byte_gather: false,
+    three_source_lanes: 16,
+    sets_local_index: true,
+    rotated_thread_id: true,
+    jump_reach: LONG_REACH,
     ..IVB
 };
 
@@ -59,6 +106,15 @@ const BDW: Capabilities = Capabilities {
     dword_multiply: true,
     wide_types: true,
     slow_byte_gather: true,
+    inverting_logic: true,
+    paired_registers: false,
+    bit_insert_lanes: 16,
+    address_lanes: 16,
+    absolute_lanes: 8,
+    compare_switches: false,
+    sets_local_index: false,
+    rotated_thread_id: false,
+    branch_reach: LONG_REACH,
     ..HSW
 };
 
@@ -76,6 +132,9 @@ const SKL: Capabilities = Capabilities {
     aliases: &["gen9", "kbl", "cfl"],
     generation: Generation::Gen9,
     split_sends: true,
+    absolute_lanes: 16,
+    lean_image_messages: true,
+    barrier_id_mask: 0x8f00_0000,
     ..BDW
 };
 

@@ -1,1 +1,37 @@
-//! Tests.
+//! The backend, from the IR to simulated results.
+
+mod corpus;
+
+use genplay::{
+    frontend,
+    launch::{Expected, Launch},
+    options::Options,
+    pipeline::{self, Compiled},
+    sim,
+    target::Target,
+};
+
+pub fn compile(text: &str, target: Target, options: &Options) -> Result<Compiled, String> {
+    let function = frontend::kernels(text).map_err(|error| error.to_string())?.remove(0);
+    pipeline::compile_checked(function, target, options, &mut |_, _| {})
+        .map_err(|error| error.to_string())
+}
+
+/// Runs with no finding allowed.
+pub fn run(
+    compiled: &Compiled,
+    launch: &Launch,
+    expected: &Expected,
+    order: Option<u64>,
+) -> Result<sim::Outcome, String> {
+    if let Some(swap) = compiled.swaps.first() {
+        return Err(format!("{swap:?}"));
+    }
+    let outcome = sim::run(&compiled.image, launch, &sim::Settings { order, ..Default::default() })
+        .map_err(|error| error.to_string())?;
+    if let Some(finding) = outcome.findings.first() {
+        return Err(finding.to_string());
+    }
+    expected.check(&outcome.buffers).map_err(|mismatch| mismatch.to_string())?;
+    Ok(outcome)
+}

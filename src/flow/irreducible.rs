@@ -1,0 +1,148 @@
+//! Gives each loop with several entries one header, which dispatches on a selector.
+
+use index_vec::{IndexVec, index_vec};
+
+use crate::ir::{
+    BlockId, Cfg, Comparison, Edge, Function, Op, Rewrite, Terminator, Type, Values, Width,
+};
+
+pub fn is_reducible(cfg: &Cfg) -> bool {
+    cfg.order.iter().all(|&block| {
+        let is_natural = |&from: &BlockId| {
+            cfg.position(from) < cfg.position(block) || cfg.dominates(block, from)
+        };
+        cfg.predecessors[block].iter().all(is_natural)
+    })
+}
+
+/// Works from the outermost cycles inwards: without its entries, a cycle falls into smaller ones.
+pub fn make_reducible(function: &mut Function, cfg: &Cfg) {
+    let mut search = Search { cfg, mark: index_vec![0; function.blocks.len()], marks: 0 };
+    let mut regions = vec![cfg.order.clone()];
+    while let Some(region) = regions.pop() {
+        for mut cycle in search.cycles(&region) {
+            let inside = search.mark_all(&cycle);
+            let is_entry = |&block: &BlockId| {
+                cfg.predecessors[block].iter().any(|&from| search.mark[from] != inside)
+            };
+            let entries: Vec<_> = cycle.extract_if(.., |block| is_entry(block)).collect();
+            if entries.len() > 1 {
+                dispatch(function, cfg, &entries);
+            }
+            regions.push(cycle);
+        }
+    }
+}
+
+struct Search<'a> {
+    cfg: &'a Cfg,
+    mark: IndexVec<BlockId, u32>,
+    marks: u32,
+}
+
+impl Search<'_> {
+    fn mark_all(&mut self, blocks: &[BlockId]) -> u32 {
+        self.marks += 1;
+        blocks.iter().for_each(|&block| self.mark[block] = self.marks);
+        self.marks
+    }
+
+    /// The strongly connected components of `region` with several blocks, by Tarjan's algorithm on
+    /// the reversed edges.
+    fn cycles(&mut self, region: &[BlockId]) -> Vec<Vec<BlockId>> {
+        let unseen = self.mark_all(region);
+        // A block on the stack is marked with its height above `unseen`, and a finished one with 0.
+        self.marks += region.len() as u32;
+        let (mut cycles, mut stack, mut path) = (Vec::new(), Vec::new(), Vec::new());
+        for &root in region {
+            let mut next = Some(root).filter(|&root| self.mark[root] == unseen);
+            while next.is_some() || !path.is_empty() {
+                if let Some(block) = next.take() {
+                    stack.push(block);
+                    self.mark[block] = unseen + stack.len() as u32;
+                    path.push((block, self.cfg.predecessors[block].iter(), self.mark[block]));
+                }
+                let Some((block, edges, lowest)) = path.last_mut() else { break };
+                match edges.next() {
+                    Some(&other) if self.mark[other] == unseen => next = Some(other),
+                    Some(&other) if self.mark[other] > unseen => {
+                        *lowest = self.mark[other].min(*lowest)
+                    }
+                    Some(_) => {}
+                    None => {
+                        let (is_root, lowest) = (self.mark[*block] == *lowest, *lowest);
+                        path.pop();
+                        if is_root {
+                            let component = stack.split_off((lowest - unseen - 1) as usize);
+                            component.iter().for_each(|&block| self.mark[block] = 0);
+                            cycles.extend(Some(component).filter(|blocks| blocks.len() > 1));
+                        } else if let Some((_, _, above)) = path.last_mut() {
+                            *above = lowest.min(*above);
+                        }
+                    }
+                }
+            }
+        }
+        cycles
+    }
+}
+
+/// The header takes the selector, then as many parameters of each width as any entry has.
+fn dispatch(function: &mut Function, cfg: &Cfg, entries: &[BlockId]) {
+    let origin = function.blocks[entries[0]].origin.rewritten(Rewrite::Structured);
+    let header = function.add_block();
+    let selector = function.add_param(header, Width::Dword);
+    let mut positions: Vec<Vec<usize>> = Vec::new();
+    for &entry in entries {
+        let mut taken = Vec::new();
+        for param in function.blocks[entry].params.clone() {
+            let (width, shared) = (function.width(param), &function.blocks[header].params);
+            let free = (1..shared.len())
+                .find(|index| function.width(shared[*index]) == width && !taken.contains(index));
+            taken.push(free.unwrap_or(shared.len()));
+            if free.is_none() {
+                function.add_param(header, width);
+            }
+        }
+        positions.push(taken);
+    }
+
+    let params = function.blocks[header].params.clone();
+    let undefined: Values =
+        params.iter().map(|&param| function.undefined(function.width(param))).collect();
+    let mut test = header;
+    for (number, (&entry, taken)) in (0..).zip(entries.iter().zip(&positions)) {
+        let selected = function.constant(number, Width::Dword);
+        for &from in &cfg.predecessors[entry] {
+            for edge in function.blocks[from]
+                .terminator
+                .edges_mut()
+                .iter_mut()
+                .filter(|edge| edge.to == entry)
+            {
+                let mut args = undefined.clone();
+                args[0] = selected;
+                taken.iter().zip(&edge.args).for_each(|(&position, &arg)| args[position] = arg);
+                *edge = Edge { to: header, args };
+            }
+        }
+        let edge =
+            Edge { to: entry, args: taken.iter().map(|&position| params[position]).collect() };
+        function.blocks[test].origin = origin;
+        if entries.last() == Some(&entry) {
+            function.blocks[test].terminator = Terminator::Jump(edge);
+        } else {
+            let is_selected = function.append(
+                test,
+                Op::Compare(Comparison::Eq),
+                Type::S32,
+                &[selector, selected],
+                origin,
+            );
+            let next = function.add_block();
+            function.blocks[test].terminator =
+                Terminator::Branch(is_selected, [edge, Edge::to(next)]);
+            test = next;
+        }
+    }
+}

@@ -1,0 +1,92 @@
+//! Branches that reach further than their fields.
+//!
+//! Lanes that an `if` or a `break` turns off come back on at the very address that it names, so
+//! such a branch cannot hop. It moves instead, with all the branches that it pairs with, to an
+//! island after the code. A `jmpi` takes its place, and another leads back.
+
+use super::layout::Entry;
+use crate::{
+    isa::{Detail, Exec, Inst, Opcode, Operand},
+    machine::{Ids, Rule},
+    target::Target,
+};
+
+pub fn gather(entries: &[Entry], offsets: &[u32], target: Target, ids: &mut Ids) -> Vec<Entry> {
+    let is_moved = choose(entries, offsets, target);
+    let mut jump = |like: &Entry, to: usize| {
+        let inst = Inst {
+            detail: Detail::Branch { jip: 0, uip: 0 },
+            ..Inst::new(Opcode::Jmpi, Exec::SCALAR, Operand::ABSENT, &[])
+        };
+        Entry {
+            instr: ids.instr(inst, like.instr.origin, Rule::FarBranch),
+            jip: Some(to),
+            uip: None,
+        }
+    };
+    let mut result = entries.to_vec();
+    let mut new_index: Vec<_> = (0..entries.len()).collect();
+    let moved = || entries.iter().enumerate().filter(|(index, _)| is_moved[*index]);
+    for (index, entry) in moved() {
+        if entry.instr.inst.opcode == Opcode::While {
+            result.extend(entry.jip.map(|header| jump(entry, header)));
+        }
+        new_index[index] = result.len();
+        result[index] = jump(entry, result.len());
+        result.extend([*entry, jump(entry, index + 1)]);
+    }
+    for (index, entry) in moved() {
+        let own = new_index[index];
+        result[own].uip = entry.uip.map(|to| new_index[to]);
+        result[own].jip = entry.jip.map(|to| match entry.instr.inst.opcode {
+            Opcode::While => own - 1,
+            Opcode::Endif if to == index + 1 => own + 1,
+            // Just after the `else`.
+            Opcode::If if entry.jip != entry.uip => new_index[to - 1] + 1,
+            _ => new_index[to],
+        });
+    }
+    result
+}
+
+/// The branches that the one at `index` names.
+fn partners(entries: &[Entry], index: usize) -> impl Iterator<Item = usize> {
+    let Entry { instr, jip, uip } = entries[index];
+    let jip = match instr.inst.opcode {
+        Opcode::Jmpi | Opcode::While => None,
+        Opcode::If if jip != uip => jip.map(|after_else| after_else - 1),
+        // Going on to the next instruction needs no partner, even if that is a branch.
+        Opcode::Endif => jip.filter(|&to| to != index + 1),
+        _ => jip,
+    };
+    jip.into_iter().chain(uip)
+}
+
+/// The branches that are too far, and all that pair with them.
+fn choose(entries: &[Entry], offsets: &[u32], target: Target) -> Vec<bool> {
+    let mut neighbours = vec![Vec::new(); entries.len()];
+    let mut pending = Vec::new();
+    for (index, entry) in
+        entries.iter().enumerate().filter(|(_, entry)| entry.instr.inst.opcode != Opcode::Jmpi)
+    {
+        for partner in partners(entries, index) {
+            neighbours[index].push(partner);
+            neighbours[partner].push(index);
+        }
+        if entry
+            .jip
+            .into_iter()
+            .chain(entry.uip)
+            .any(|to| offsets[to].abs_diff(offsets[index]) > target.branch_reach)
+        {
+            pending.push(index);
+        }
+    }
+    let mut is_moved = vec![false; entries.len()];
+    while let Some(index) = pending.pop() {
+        if !std::mem::replace(&mut is_moved[index], true) {
+            pending.extend(&neighbours[index]);
+        }
+    }
+    is_moved
+}

@@ -1,0 +1,149 @@
+//! Proves an assignment without the allocator's liveness.
+//!
+//! It follows a lane through the code, and tracks which virtual registers' values stand in their
+//! assigned places. Every read must find its own. While a lane waits, whatever the thread runs for
+//! other lanes destroys its values too, unless it writes under the mask in the same layout.
+
+use std::collections::BTreeSet;
+
+use index_vec::{IndexVec, index_vec};
+use smallvec::SmallVec;
+
+use super::assign::Assignment;
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    isa::{GRF_BYTES, GRF_COUNT, footprint::Unit},
+    machine::{BlockId, Layout, Role, VInstr, VOperand, VReg, Virtual},
+};
+
+/// Sorted.
+type Present = Vec<VReg>;
+
+/// The bytes that each lane owns in a register, and which of a value's registers it is.
+type Lanes = Option<(u8, u32)>;
+
+struct Checker<'a> {
+    code: &'a Virtual,
+    assignment: &'a Assignment,
+    lanes: u32,
+}
+
+pub fn check(code: &Virtual, assignment: &Assignment, lanes: u8) -> Result<()> {
+    let checker = Checker { code, assignment, lanes: lanes.into() };
+    let blocks = &code.program.blocks;
+    let fixed = code.registers.runs().iter().filter(|run| run.fixed.is_some());
+    let mut entries: IndexVec<BlockId, Option<Present>> = index_vec![None; blocks.len()];
+    entries[BlockId::new(0)] = Some(fixed.flat_map(|run| run.registers()).collect());
+    let harms: IndexVec<BlockId, _> =
+        blocks.indices().map(|block| checker.harm_while_waiting(block)).collect();
+
+    // Sets only shrink, so a read that fails on the way would fail at the end too.
+    let mut pending = BTreeSet::from([BlockId::new(0)]);
+    while let Some(block) = pending.pop_first() {
+        let present = checker.run(block, entries[block].as_deref().unwrap_or_default())?;
+        for &next in &blocks[block].logical {
+            let ends_loop = blocks[next]
+                .waits_from
+                .is_some_and(|first| blocks[block].logical.contains(&first) && first <= block);
+            let waits = block + 1 != next || ends_loop;
+            let survives = |reg: &VReg| {
+                let (register, bytes, lanes) = checker.place(*reg);
+                !waits
+                    || harms[next].iter().all(|harm| {
+                        harm.0 != register
+                            || harm.1 & bytes == 0
+                            || (lanes.is_some() && harm.2 == lanes)
+                    })
+            };
+            let was_present = |reg: &VReg| {
+                entries[next].as_ref().is_none_or(|old| old.binary_search(reg).is_ok())
+            };
+            let arriving: Present =
+                present.iter().copied().filter(|reg| was_present(reg) && survives(reg)).collect();
+            if entries[next].as_ref() != Some(&arriving) {
+                entries[next] = Some(arriving);
+                pending.insert(next);
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Checker<'_> {
+    /// The physical register, a bit for each byte taken, and who owns those.
+    fn place(&self, reg: VReg) -> (usize, u32, Lanes) {
+        let (address, run) = (usize::from(self.assignment[reg]), self.code.registers.run(reg));
+        let bytes = (u32::MAX >> (GRF_BYTES as u32 - self.code.registers.weight(reg)))
+            << (address % GRF_BYTES);
+        let lanes = match run.layout {
+            Layout::Lanes(stride) => Some((
+                stride,
+                (reg.raw() - run.first.raw())
+                    % (self.lanes * u32::from(stride)).div_ceil(GRF_BYTES as u32),
+            )),
+            Layout::Shared => None,
+        };
+        (address / GRF_BYTES, bytes, lanes)
+    }
+
+    /// Whether it leaves the register file as it was.
+    fn is_idle(&self, instr: &VInstr) -> bool {
+        let address = |operand: &VOperand| {
+            operand.reg().map(|reg| u32::from(self.assignment[reg]) + operand.offset())
+        };
+        instr.role == Role::Undefined
+            || (instr.role == Role::Copy && address(&instr.inst.dst) == address(&instr.inst.src[0]))
+    }
+
+    fn harm_while_waiting(&self, block: BlockId) -> Vec<(usize, u32, Lanes)> {
+        let blocks = &self.code.program.blocks;
+        let mut harm = Vec::new();
+        let running = &blocks[blocks[block].waits_from.unwrap_or(block)..block];
+        for instr in
+            running.iter().flat_map(|block| &block.instrs).filter(|instr| !self.is_idle(instr))
+        {
+            instr.footprint(|touch| {
+                if let (Unit::Grf(number), true) = (touch.unit, touch.writes) {
+                    let (register, bytes, lanes) = self.place(VReg::from_raw(number));
+                    harm.push((register, bytes, lanes.filter(|_| !instr.inst.exec.no_mask)));
+                }
+            });
+        }
+        harm.sort_unstable();
+        harm.dedup();
+        harm
+    }
+
+    fn run(&self, block: BlockId, entry: &[VReg]) -> Result<Present> {
+        let mut file: Vec<SmallVec<[VReg; 4]>> = vec![SmallVec::new(); GRF_COUNT];
+        entry.iter().for_each(|&reg| file[self.place(reg).0].push(reg));
+        for instr in &self.code.program.blocks[block].instrs {
+            let mut missing = None;
+            instr.footprint(|touch| {
+                let Unit::Grf(number) = touch.unit else { return };
+                let reg = VReg::from_raw(number);
+                let (register, bytes, _) = self.place(reg);
+                if (!touch.writes || instr.merges) && !file[register].contains(&reg) {
+                    missing = Some((reg, register));
+                }
+                if touch.writes {
+                    let is_idle = self.is_idle(instr);
+                    file[register].retain(|other| {
+                        *other != reg && (is_idle || self.place(*other).1 & bytes == 0)
+                    });
+                    file[register].push(reg);
+                }
+            });
+            if let Some((reg, register)) = missing {
+                let message = format!(
+                    "register allocation failed its check: `{}` needs {reg}, which r{register} may not hold",
+                    instr.inst.opcode.name()
+                );
+                return Err(Diagnostic::internal(instr.origin.span, message));
+            }
+        }
+        let mut present: Present = file.into_iter().flatten().collect();
+        present.sort_unstable();
+        Ok(present)
+    }
+}

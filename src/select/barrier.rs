@@ -1,0 +1,84 @@
+//! Fences, barriers, notifications and the end of a thread.
+
+use super::{Selector, inputs::fixed_register, operands::Invariant};
+use crate::{
+    ir::Fence,
+    isa::{Arf, Detail, Exec, GRF_COUNT, Opcode, Place, Region, Type, message::Message},
+    machine::{Role, Rule, VOperand},
+};
+
+/// The dwords of n0.
+pub const BARRIER_NOTIFICATION: u8 = 0;
+pub const HOST_NOTIFICATION: u8 = 1;
+pub const FORWARD_NOTIFICATION: u8 = 2;
+
+impl Selector<'_> {
+    /// Local memory serves its messages in order, so only the other kinds need a fence.
+    pub(super) fn fence(&mut self, fence: Fence) {
+        if fence.global || fence.image {
+            self.memory_fence();
+        }
+    }
+
+    pub(super) fn memory_fence(&mut self) {
+        let (exec, reply) = (Exec::unmasked(8), self.shared_registers(1));
+        self.send(
+            Rule::Fence,
+            exec,
+            Message::Fence { commit: true },
+            true,
+            &[(self.r0, 1)],
+            Some((reply, 1)),
+        );
+        self.emit(
+            Rule::Fence,
+            Opcode::Mov,
+            exec,
+            VOperand::null(Type::UD),
+            &[VOperand::row(reply, Type::UD, 1)],
+        )
+        .role = Role::Awaits;
+    }
+
+    pub(super) fn barrier(&mut self, rule: Rule) {
+        let exec = Exec::unmasked(8);
+        let mask = VOperand::imm(self.target.barrier_id_mask.into(), Type::UD);
+        let payload = self.invariant(Invariant::BarrierPayload, |selector| {
+            let id = selector.r0_dword(2);
+            selector.compute(rule, Opcode::And, exec, Type::UD, &[id, mask])
+        });
+        self.send(
+            rule,
+            exec,
+            Message::Barrier,
+            false,
+            &[(payload.reg().expect("it was computed"), 1)],
+            None,
+        );
+        self.wait(rule, BARRIER_NOTIFICATION);
+        self.areas.in_use = 0;
+    }
+
+    pub(super) fn wait(&mut self, rule: Rule, notification: u8) {
+        let counter = VOperand::new(
+            Place::Arf { reg: Arf::NOTIFICATION, offset: 4 * notification },
+            Type::UD,
+            Region::SCALAR,
+        );
+        self.emit(rule, Opcode::Wait, Exec::SCALAR, VOperand::ABSENT, &[counter]);
+    }
+
+    pub(super) fn end_thread(&mut self) {
+        let (exec, last) =
+            (Exec::unmasked(8), fixed_register(&mut self.code.registers, GRF_COUNT as u16 - 1));
+        let [dst, source] = [last, self.r0].map(|reg| VOperand::row(reg, Type::UD, 1));
+        self.emit(Rule::EndThread, Opcode::Mov, exec, dst, &[source]);
+        if let Detail::Send(send) = &mut self
+            .send(Rule::EndThread, exec, Message::EndThread, false, &[(last, 1)], None)
+            .inst
+            .detail
+        {
+            send.end_of_thread = true;
+        }
+    }
+}

@@ -1,0 +1,88 @@
+//! Sampling, texel reads and typed writes.
+
+use super::{Selector, emit::dword, message::Request};
+use crate::{
+    diagnostic::{Diagnostic, Result},
+    ir::Inst,
+    isa::{
+        Exec, Opcode, Type,
+        message::{Access, Message, SamplerOp},
+    },
+    machine::Rule,
+};
+
+/// A descriptor has four bits for the sampler's index.
+const SAMPLERS: u8 = 16;
+/// The dword of a typed message's header that enables its lanes, along with the execution mask.
+const PIXEL_MASK: u32 = 7;
+
+impl Selector<'_> {
+    /// With no sampler, reads the texel at integer coordinates.
+    pub(super) fn sample(&mut self, inst: &Inst, surface: u8, sampler: Option<u8>) -> Result<()> {
+        if sampler >= Some(SAMPLERS) {
+            return Err(Diagnostic::error(
+                inst.origin.span,
+                format!("this is past the limit of {SAMPLERS} samplers in a kernel"),
+            ));
+        }
+        let mut operands = self.operands(&inst.args);
+        let op = match (sampler, self.target.lean_image_messages) {
+            (Some(_), true) => SamplerOp::SampleLodZero,
+            (Some(_), false) => SamplerOp::Sample,
+            (None, true) => SamplerOp::LoadLodZero,
+            (None, false) => {
+                operands.insert(1, dword(0));
+                SamplerOp::Load
+            }
+        };
+        let message = |part: Exec| Message::Sampler {
+            op,
+            surface,
+            sampler: sampler.unwrap_or(0),
+            simd: part.size,
+        };
+        let request = Request {
+            rule: Rule::Sampler,
+            exec: self.varying(),
+            most_lanes: 16,
+            message: &message,
+            header: None,
+            operands: &operands,
+            results: (4, Type::D),
+            guard: None,
+        };
+        let texel = self.request(&request);
+        inst.results
+            .iter()
+            .zip(texel)
+            .for_each(|(&result, channel)| _ = self.define(result, channel));
+        Ok(())
+    }
+
+    pub(super) fn write_texel(&mut self, inst: &Inst, surface: u8) {
+        let mut operands = self.operands(&inst.args);
+        operands.rotate_left(4);
+        let header = (!self.target.lean_image_messages).then(|| {
+            let header =
+                self.compute(Rule::Header, Opcode::Mov, Exec::unmasked(8), Type::D, &[dword(0)]);
+            self.set_header(header, PIXEL_MASK, dword(0xffff));
+            header
+        });
+        let message = |part: Exec| Message::Typed {
+            access: Access::Write,
+            surface,
+            channels: 0xf,
+            high_slots: part.offset > 0,
+        };
+        self.request(&Request {
+            rule: Rule::TypedWrite,
+            exec: self.varying(),
+            most_lanes: 8,
+            message: &message,
+            header,
+            operands: &operands,
+            results: (0, Type::D),
+            guard: None,
+        });
+    }
+}

@@ -1,0 +1,81 @@
+//! Every corpus case on every target, at both widths.
+
+use genplay::{
+    launch::{Expected, Launch},
+    options::{ByteGather, Options, Simd, Workgroup},
+};
+
+use crate::corpus::cases;
+
+fn check(filter: &str, orders: &[Option<u64>], options: Options) {
+    let mut failures = Vec::new();
+    for case in cases().iter().filter(|case| case.name.contains(filter)) {
+        let text = case.read("kernel.gir");
+        let launch = Launch::from_json(&case.read("launch.json")).unwrap();
+        let expected = Expected::from_json(&case.read("expected.json")).unwrap();
+        let widths = if text.contains("\n.simd") {
+            vec![None]
+        } else {
+            vec![Some(Simd::X16), Some(Simd::X8)]
+        };
+        for (target, &simd) in case
+            .targets()
+            .into_iter()
+            .flat_map(|target| widths.iter().map(move |simd| (target, simd)))
+        {
+            let outcome =
+                super::compile(&text, target, &Options { simd, ..options }).and_then(|compiled| {
+                    orders.iter().try_for_each(|&order| {
+                        super::run(&compiled, &launch, &expected, order).map(drop)
+                    })
+                });
+            failures.extend(
+                outcome
+                    .err()
+                    .map(|error| format!("{} on {target} at {simd:?}: {error}", case.name)),
+            );
+        }
+    }
+    assert!(failures.is_empty(), "{} failed:\n{}", failures.len(), failures.join("\n"));
+}
+
+#[test]
+fn as_built_under_three_orders() {
+    check("", &[None, Some(1), Some(2), Some(3)], Options::default());
+}
+
+#[test]
+fn unoptimized() {
+    check("", &[None], Options { optimize: false, ..Options::default() });
+}
+
+#[test]
+fn without_the_first_schedule() {
+    check("", &[None], Options { pre_schedule: false, ..Options::default() });
+}
+
+#[test]
+fn without_the_last_schedule() {
+    check("", &[None], Options { post_schedule: false, ..Options::default() });
+}
+
+#[test]
+fn uncompacted() {
+    check("", &[None], Options { compact: false, ..Options::default() });
+}
+
+#[test]
+fn with_byte_gather_on_and_off() {
+    for byte_gather in [ByteGather::On, ByteGather::Off] {
+        check("", &[None], Options { byte_gather, ..Options::default() });
+    }
+}
+
+#[test]
+fn through_the_gateway() {
+    check(
+        "wg_",
+        &[None, Some(1), Some(2)],
+        Options { workgroup: Workgroup::Gateway, ..Options::default() },
+    );
+}
