@@ -40,7 +40,7 @@ pub fn lay_out(
         let inst = &mut entry.instr.inst;
         inst.detail = Detail::Branch {
             jip: distance(entry.jip),
-            uip: if inst.opcode.has_uip(target) { distance(entry.uip) } else { 0 },
+            uip: if inst.opcode.has_uip(target.generation) { distance(entry.uip) } else { 0 },
         };
         if inst.opcode == Opcode::Jmpi && distance(entry.jip).unsigned_abs() > target.jump_reach {
             *inst = long_jump(inst, distance(entry.jip));

@@ -63,6 +63,9 @@ impl Selector<'_> {
         let mut operands = self.operands(&inst.args);
         operands.rotate_left(4);
         let header = (!self.target.lean_image_messages).then(|| {
+            // The message has u, v, r and the level, whatever the image's dimensions.
+            let given = operands.len() - 4;
+            operands.insert_many(given, (given..4).map(|_| dword(0)));
             let header =
                 self.compute(Rule::Header, Opcode::Mov, Exec::unmasked(8), Type::D, &[dword(0)]);
             self.set_header(header, PIXEL_MASK, dword(0xffff));

@@ -67,7 +67,11 @@ impl Legalizer<'_> {
         let inst = instr.inst;
         let needs_plain = inst.opcode.sources() == 3 || inst.opcode == Opcode::Math;
         let needs_qwords = self.target.restricted_regions && widest(&inst) == 8;
-        if inst.exec.size == 1 || !(needs_plain || needs_qwords) || instr.role == Role::Undefined {
+        if inst.exec.size == 1
+            || !(needs_plain || needs_qwords)
+            || instr.role == Role::Undefined
+            || self.goes_lane_by_lane(&inst)
+        {
             return;
         }
         let (stride, offset) =
@@ -131,12 +135,19 @@ impl Legalizer<'_> {
         }
     }
 
+    /// With restricted regions, a row of qwords has at least two in a register.
+    fn goes_lane_by_lane(&self, inst: &VInst) -> bool {
+        self.target.restricted_regions
+            && inst.dst.ty.bytes() == 8
+            && inst.dst.stride_bytes() > OWORD
+    }
+
     fn regions_fit(&self, inst: &VInst) -> bool {
         let (count, dst) = (inst.exec.size, &inst.dst);
         let spans_two = |operand: &VOperand| extent(operand, count) > REGISTER;
         let mut rows = inst.src.iter().enumerate().filter(|(_, source)| is_row(source));
-        if count == 1 {
-            return true;
+        if count == 1 || self.goes_lane_by_lane(inst) {
+            return count == 1;
         }
         if u32::from(count * widest(inst)) > 2 * REGISTER
             || rows.clone().any(|(_, source)| extent(source, count) > 2 * REGISTER)
