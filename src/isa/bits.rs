@@ -1,6 +1,6 @@
 //! Reading and writing the fields of an instruction word.
 
-use super::{Error, Result, Role};
+use super::{Error, Result, Role, Type};
 use crate::target::{Generation, Target};
 
 /// A run of neighbouring bits.
@@ -234,6 +234,14 @@ impl Writer {
         match codes.iter().find(|entry| entry.1 == value) {
             Some(entry) => self.set(field, entry.0),
             None => self.refuse(field, &format_args!("{value:?}")),
+        }
+    }
+
+    #[inline]
+    pub fn set_type(&mut self, field: &Field, codes: &[(u8, Type)], ty: Type) {
+        match codes.iter().find(|entry| entry.1 == ty && entry.0 >> field.width(self.target) == 0) {
+            Some(entry) => self.set(field, entry.0),
+            None => self.refuse(field, &format_args!(":{}", ty.name())),
         }
     }
 

@@ -108,7 +108,7 @@ pub fn mixes_floats(target: Target) -> bool {
 
 /// The fields of a branch's JIP and UIP, and the bytes that they count.
 pub fn distances(opcode: Opcode, target: Target) -> (&'static Field, &'static Field, i64) {
-    let is_jump = matches!(opcode, Opcode::Jmpi | Opcode::Calla);
+    let is_jump = matches!(opcode, Opcode::Jmpi | Opcode::Call | Opcode::Calla);
     match target.generation {
         Generation::Gen7 => (&field::JIP_QWORDS, &field::UIP_QWORDS, 8),
         Generation::Gen75 if !is_jump => (&field::JIP_QWORDS, &field::UIP_QWORDS, 8),

@@ -84,7 +84,12 @@ pub(super) fn read(bits: &mut Reader, length: usize) -> Result<Inst> {
     controls(bits, &mut inst)?;
     let align16 = inst.control.align16;
     match opcode {
-        Opcode::Wait | Opcode::Ret => inst.src[0] = source(bits, 0, align16)?,
+        Opcode::Wait | Opcode::Ret => {
+            inst.src[0] = source(bits, 0, align16)?;
+            if inst.src[0].is_imm() {
+                return Err(Error(format!("{} takes a register", opcode.name())));
+            }
+        }
         Opcode::Dim => {
             inst.dst = destination(bits, align16)?;
             inst.src[0] = Operand::imm(bits.get(&field::IMM64), Type::DF);
@@ -235,12 +240,13 @@ fn branch(bits: &mut Reader, inst: &mut Inst, length: usize) -> Result<()> {
         inst.dst = destination(bits, inst.control.align16)?;
     }
     if let Some(index) = codes::distance_source(opcode) {
-        let file = &field::SRC[index].place.file;
-        if bits.peek(file) == u64::from(codes::GRF) {
+        let file = bits.peek(&field::SRC[index].place.file) as u8;
+        if file == codes::GRF {
             inst.src[0] = source(bits, index, inst.control.align16)?;
             return Ok(());
+        } else if index == 1 {
+            bits.coded(&field::SRC[1].place.file, &[(codes::IMM, ())])?;
         }
-        bits.get(file);
     }
     let (jip, uip, unit) = codes::distances(opcode, target);
     let jip = bits.signed(jip) * unit + if opcode == Opcode::Jmpi { length as i64 } else { 0 };

@@ -190,7 +190,7 @@ fn place(bits: &mut Writer, fields: &PlaceFields, place: Place, unit: u16) -> u8
 fn typed_place(bits: &mut Writer, fields: &PlaceFields, operand: &Operand, unit: u16) {
     let file = place(bits, fields, operand.place, unit);
     bits.set(&fields.file, file);
-    bits.set_coded(&fields.ty, codes::REGISTER_TYPES, operand.ty);
+    bits.set_type(&fields.ty, codes::REGISTER_TYPES, operand.ty);
 }
 
 fn destination(bits: &mut Writer, dst: &Operand, align16: bool) {
@@ -216,7 +216,7 @@ fn source_at<const INDEX: usize>(bits: &mut Writer, operand: &Operand, align16: 
     let fields = &field::SRC[INDEX];
     if let Place::Imm(value) = operand.place {
         bits.set(&fields.place.file, codes::IMM);
-        bits.set_coded(&fields.place.ty, codes::IMMEDIATE_TYPES, operand.ty);
+        bits.set_type(&fields.place.ty, codes::IMMEDIATE_TYPES, operand.ty);
         match operand.ty.immediate_bytes() {
             _ if operand.negate || operand.abs => bits.fail("an immediate has no modifier"),
             2 => {
@@ -270,13 +270,15 @@ fn branch(bits: &mut Writer, inst: &Inst, length: usize) {
     let has_uip = opcode.has_uip(target.generation);
     let (jip_field, uip_field, unit) = codes::distances(opcode, target);
     let is_word = is_gen7 && !matches!(opcode, Opcode::Jmpi | Opcode::Call | Opcode::Calla);
-    let holder = usize::from(is_gen7 || !(has_uip || opcode == Opcode::Brd));
+    let is_in_src0 =
+        if opcode == Opcode::Brd { target != Target::Ivb } else { has_uip && !is_gen7 };
+    let holder = usize::from(!is_in_src0);
     source(bits, holder, &Operand::imm(0, if is_word { Type::W } else { Type::D }), align16);
     let jip = i64::from(jip) - if opcode == Opcode::Jmpi { length as i64 } else { 0 };
     bits.set_signed(jip_field, jip, unit);
     if has_uip {
         bits.set_signed(uip_field, uip.into(), unit);
-    } else if unit > 1 && !is_word && jip < 0 {
+    } else if unit > 1 && jip < 0 && (!is_word || opcode == Opcode::Brd) {
         // The distance has 16 bits, but stands in a dword.
         bits.set_signed(uip_field, -unit, unit);
     }

@@ -130,10 +130,10 @@ pub(super) fn write(bits: &mut Writer, inst: &Inst) {
     }
     encode::general_register(bits, &field::DST_REGISTER, reg);
     bits.set_scaled(&field::DST_OFFSET, offset, 4);
-    bits.set_coded(&field::DST_TYPE, codes::TERNARY_TYPES, inst.dst.ty);
+    bits.set_type(&field::DST_TYPE, codes::TERNARY_TYPES, inst.dst.ty);
     bits.set(&field::DST_CHANNELS, inst.dst.channels.unwrap_or(codes::CHANNELS_XYZW));
     let first_type = inst.src[0].ty;
-    bits.set_coded(&field::SRC_TYPE, codes::TERNARY_TYPES, first_type);
+    bits.set_type(&field::SRC_TYPE, codes::TERNARY_TYPES, first_type);
     let may_mix = may_mix(first_type, bits.target);
     for (index, (fields, source)) in field::SRC.iter().zip(&inst.src).enumerate() {
         let Place::Grf { reg, mut offset } = source.place else { return bits.fail(ONLY_REGISTERS) };

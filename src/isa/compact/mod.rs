@@ -170,9 +170,17 @@ pub fn encode_compact(inst: &Inst, target: Target) -> Result<Encoding> {
     if opcode.is_branch() || opcode.is_send() || inst.dst.is_absent() || inst.dst.ty.bytes() == 8 {
         return Ok(Encoding::new(full));
     }
-    let compact = shrink(full, u128::MAX, target).or_else(|| {
+    let mut significant = u128::MAX;
+    for (source, fields) in inst.src.iter().zip(&field::SRC) {
+        // A table entry may give a subregister to a source that has none.
+        if source.is_absent() && !inst.src[0].is_imm() || source.is_imm() && inst.src[1].is_absent()
+        {
+            significant &= !fields.place.offset.mask(target);
+        }
+    }
+    let compact = shrink(full, significant, target).or_else(|| {
         let other = Some(equivalent::respell(inst)).filter(|other| other != inst)?;
-        shrink(encode::full_word(&other, target, FULL_BYTES).ok()?, u128::MAX, target)
+        shrink(encode::full_word(&other, target, FULL_BYTES).ok()?, significant, target)
     });
     Ok(Encoding::new(compact.map_or(full, u128::from)))
 }

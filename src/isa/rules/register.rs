@@ -21,10 +21,10 @@ impl Check<'_> {
                 Rule::RegisterExists,
                 reg.kind() == Arf::NULL || offset < self.bytes_of(reg),
             );
-            self.forbid(
-                Rule::ControlSwitch,
-                reg == Arf::CONTROL && inst.control.thread != ThreadControl::Switch,
-            );
+            let steers = matches!(reg, Arf::STATE | Arf::TIMESTAMP | Arf::IP)
+                && operand.place == inst.dst.place;
+            let switches = inst.control.thread == ThreadControl::Switch;
+            self.forbid(Rule::ControlSwitch, (reg == Arf::CONTROL || steers) && !switches);
             uses_accumulator |= operand.is_accumulator();
         }
         if !inst.opcode.is_send() {

@@ -103,7 +103,7 @@ table! {
         RegisterExists => "The target has no such architecture register.",
         NullSource => "The null register cannot be read.",
         ArchitectureSource => "Only src0 can be an architecture register.",
-        ControlSwitch => "An instruction that names the control register has the Switch option.",
+        ControlSwitch => "An instruction that names cr0, or writes sr0, tm0 or ip, has the Switch option.",
         AccumulatorSource => "The opcode cannot name the accumulator as a source.",
         AccumulatorDestination => "The opcode cannot write the accumulator.",
         AccumulatorWriteNeeded => "addc, subb and mach have the AccWrEn option.",

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::tokens;
+use super::{assemble_over, print, tokens};
 use crate::{
     isa::{COMPACT_BYTES, Decoded, Detail, Inst, Opcode, Role, decode_program},
     target::Target,
@@ -69,17 +69,28 @@ pub fn listing(code: &[u8], target: Target) -> String {
     let mut text = String::new();
     for decoded in &program {
         text += &label_line(decoded.offset);
+        let bytes = &code[decoded.offset..][..decoded.length];
         text += &match &decoded.inst {
-            Ok(inst) => line(inst, decoded, &labels, target),
-            Err(reason) => {
-                let bytes = code[decoded.offset..][..decoded.length].iter();
-                let bytes: String = bytes.map(|byte| format!(" 0x{byte:02x}")).collect();
-                format!("        .byte{bytes} // cannot be decoded: {reason}")
+            Ok(inst) if bytes.len() == COMPACT_BYTES && !compacts_again(inst, target) => {
+                as_bytes(bytes, line(inst, decoded, &labels, target).trim_start())
             }
+            Ok(inst) => line(inst, decoded, &labels, target),
+            Err(reason) => as_bytes(bytes, &format!("cannot be decoded: {reason}")),
         };
         text.push('\n');
     }
     text + &label_line(code.len())
+}
+
+fn as_bytes(bytes: &[u8], comment: &str) -> String {
+    let bytes: String = bytes.iter().map(|byte| format!(" 0x{byte:02x}")).collect();
+    format!("        .byte{bytes} // {comment}")
+}
+
+/// A compact form may owe its existence to table entries that the text does not show.
+fn compacts_again(inst: &Inst, target: Target) -> bool {
+    let text = print(inst, target, &|distance| distance.to_string());
+    assemble_over(&text, 0, COMPACT_BYTES, target).is_ok()
 }
 
 fn line(inst: &Inst, decoded: &Decoded, labels: &Labels, target: Target) -> String {

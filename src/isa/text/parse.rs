@@ -121,7 +121,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn condition(&mut self) -> Result<()> {
-        if !self.text.sees("(") || self.text.sees("(sat)") {
+        if !self.text.sees("(") || self.text.sees("(sat)") || self.text.sees("(abs)") {
             return Ok(());
         }
         let start = self.text.at;
@@ -225,12 +225,9 @@ impl<'a> Parser<'a, '_> {
         }
         let (mut written, mut ex_desc_address) = (0, None);
         if self.text.eat("a0.") {
-            let dword = |word: &str| word.parse().ok().filter(|word: &u8| word.is_multiple_of(2));
-            ex_desc_address = Some(self.text.word_as("an even word of a0", dword)? / 2);
+            ex_desc_address = Some(self.text.number("a dword of a0")?);
             if self.text.eat("|") {
-                written = self.text.word_as("a shared function", |word| {
-                    super::scanner::integer(word).filter(|sfid| *sfid < 16)
-                })? as u32;
+                written = u32::from(self.text.number::<u8>("a shared function")?);
             }
         } else {
             written = self.text.number("an extended descriptor")?;

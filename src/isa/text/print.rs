@@ -197,8 +197,8 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         let end = if send.end_of_thread { names::EX_DESC_END_OF_THREAD } else { 0 };
         let ex_desc = match send.ex_desc_address {
             // iga64 drops the shared function here, though the hardware still takes it from the field.
-            Some(dword) if send.sfid != 0 => format!("a0.{}|0x{:X}", dword * 2, send.sfid),
-            Some(dword) => format!("a0.{}", dword * 2),
+            Some(dword) if send.sfid != 0 => format!("a0.{dword}|0x{:X}", send.sfid),
+            Some(dword) => format!("a0.{dword}"),
             None => format!("0x{:X}", send.ex_desc | end | u32::from(send.sfid)),
         };
         self.word(Role::Message, ex_desc);

@@ -6,6 +6,8 @@ use crate::diagnostic::{Diagnostic, Result, Span};
 pub struct Scanner<'a> {
     text: &'a str,
     pub at: usize,
+    /// Where the last token ended, which is before any comment that has been skipped.
+    token_end: usize,
 }
 
 fn is_line_end(letter: char) -> bool {
@@ -18,7 +20,7 @@ fn is_word(letter: char) -> bool {
 
 impl<'a> Scanner<'a> {
     pub fn new(text: &'a str) -> Self {
-        Self { text, at: 0 }
+        Self { text, at: 0, token_end: 0 }
     }
 
     fn rest(&self) -> &'a str {
@@ -32,10 +34,10 @@ impl<'a> Scanner<'a> {
                 && !is_line_end(letter)
         };
         loop {
-            self.take_while(is_space);
+            self.pass(is_space);
             let rest = self.rest();
             if rest.starts_with("//") {
-                self.take_while(|letter| !is_line_end(letter));
+                self.pass(|letter| !is_line_end(letter));
             } else if let Some(length) =
                 rest.strip_prefix("/*").and_then(|comment| comment.find("*/"))
             {
@@ -47,6 +49,14 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn take_while(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
+        let token = self.pass(belongs);
+        if !token.is_empty() {
+            self.token_end = self.at;
+        }
+        token
+    }
+
+    fn pass(&mut self, belongs: impl Fn(char) -> bool) -> &'a str {
         let rest = self.rest();
         let taken = &rest[..rest.find(|letter| !belongs(letter)).unwrap_or(rest.len())];
         self.at += taken.len();
@@ -75,7 +85,10 @@ impl<'a> Scanner<'a> {
 
     pub fn eat(&mut self, token: &str) -> bool {
         let is_next = self.sees(token);
-        self.at += if is_next { token.len() } else { 0 };
+        if is_next {
+            self.at += token.len();
+            self.token_end = self.at;
+        }
         is_next
     }
 
@@ -112,7 +125,7 @@ impl<'a> Scanner<'a> {
     }
 
     pub fn span_since(&self, start: usize) -> Span {
-        Span::new(start..start + self.text[start..self.at].trim_end().len())
+        Span::new(start..self.token_end.max(start))
     }
 
     pub fn error_since(&self, start: usize, message: impl Into<String>) -> Diagnostic {

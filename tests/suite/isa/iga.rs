@@ -58,3 +58,24 @@ pub fn disassemble(code: &[u8], target: Target) -> Vec<Option<String>> {
 pub fn misreads(line: &str, target: Target) -> bool {
     line.contains("dim ") || (target == Target::Ivb && line.contains("jmpi "))
 }
+
+/// The code, or what iga64 has against the text, warnings included unless they are off.
+pub fn assemble(text: &str, target: Target, options: &[&str]) -> Result<Vec<u8>, String> {
+    let output = run(target, &[&["-a"], options].concat(), text.as_bytes());
+    let is_clean =
+        output.status.success() && (output.stderr.is_empty() || options.contains(&"-Wnone"));
+    if is_clean {
+        Ok(output.stdout)
+    } else {
+        Err(String::from_utf8_lossy(&output.stderr).into_owned())
+    }
+}
+
+/// What iga64 says about each message.
+pub fn comments(code: &[u8], target: Target) -> Vec<String> {
+    let output = run(target, &["-d", "-n"], code);
+    String::from_utf8_lossy(&output.stdout)
+        .lines()
+        .filter_map(|line| Some(line.split_once("//")?.1.to_owned()))
+        .collect()
+}

@@ -3,7 +3,9 @@
 mod encoding;
 mod explain;
 mod iga;
+mod message;
 mod pasted;
+mod properties;
 mod reference;
 mod rules;
 mod text;

@@ -48,7 +48,7 @@ fn rows(
     code().chunks(length).enumerate().map(line).collect()
 }
 
-fn forms() -> Vec<String> {
+pub fn forms() -> Vec<String> {
     let numbers =
         |groups: Vec<String>| groups.iter().map(|group| format!("0x{group}, ")).collect::<String>();
     vec![

@@ -98,3 +98,118 @@ fn what_iga_prints_assembles_to_what_it_read() {
     }
     assert_none(&faults);
 }
+
+/// Forms that no other compiler's code here has.
+pub const RARE_FORMS: &[(Target, &str)] = &[
+    (Target::Hsw, include_str!("forms/hsw.asm")),
+    (Target::Bdw, include_str!("forms/bdw.asm")),
+    (Target::Skl, include_str!("forms/skl.asm")),
+];
+
+#[test]
+fn rare_forms_mean_to_us_what_they_mean_to_iga() {
+    let mut faults = Vec::new();
+    for &(target, source) in RARE_FORMS {
+        let code = text::assemble(source, target).unwrap_or_else(|error| panic!("{error:?}"));
+        let listing = text::listing(&code, target);
+        let words = |text: &str| {
+            text.lines()
+                .flat_map(|line| line.split("//").next())
+                .flat_map(str::split_whitespace)
+                .collect::<Vec<_>>()
+                .join(" ")
+        };
+        assert_eq!(words(&listing), words(source));
+        if iga::is_installed() {
+            let theirs = iga::assemble(source, target, &[]).unwrap();
+            let changed = |(ours, theirs): (&str, &str)| {
+                (ours != theirs).then(|| format!("{target} {ours}\n    {theirs}"))
+            };
+            faults.extend(
+                listing.lines().zip(text::listing(&theirs, target).lines()).filter_map(changed),
+            );
+            for (ours, theirs) in
+                iga::disassemble(&code, target).into_iter().zip(iga::disassemble(&theirs, target))
+            {
+                if ours.is_none() || ours != theirs {
+                    faults.push(format!(
+                        "{target} iga64 reads {ours:?} in ours, and {theirs:?} in its own"
+                    ));
+                }
+            }
+        }
+    }
+    assert_none(&faults);
+}
+
+#[test]
+fn a_listing_keeps_what_cannot_be_decoded() {
+    let mut code =
+        text::assemble("top: nop; (W) jmpi end; (W) jmpi 4000; end: while (8|M0) top", Target::Skl)
+            .unwrap();
+    code[0] = 0x7f;
+    code.extend([1, 2, 3]);
+    let listing = text::listing(&code, Target::Skl);
+    insta::assert_snapshot!(listing);
+    assert_eq!(text::assemble(&listing, Target::Skl), Ok(code));
+}
+
+#[test]
+fn errors_point_at_their_cause() {
+    let cases = [
+        ("mov (8|M0) r2.0<1>:f r128.0<8;8,1>:f", "r128", "expected a register"),
+        ("mov (8|M0) r2.8<1>:f 1.0:f", "r2.8<1>:f", "outside its register"),
+        ("mov (8|M0) r2.0<1> 1.0:f", "1", "expected a type"),
+        ("mov (8|M0) r2.0<1>:w 65536:w", "65536:w", "no value of type :w"),
+        ("mov (8|M0) r2.0<1>:f 1e39:f", "1e39:f", "no value of type :f"),
+        ("mov (8|M0) r2.0<1>:f r3.0<8;8>:f", "<8;8>", "three numbers"),
+        (
+            "mov (3|M0) r2.0<1>:f 1.0:f",
+            "mov (3|M0) r2.0<1>:f 1.0:f",
+            "execution size field cannot hold 3",
+        ),
+        (
+            "mov (8|M0) r2.0<1>:q 1:d",
+            "mov (8|M0) r2.0<1>:q 1:d",
+            "dst type field cannot hold :q on ivb",
+        ),
+        (
+            "mov (8|M0) r2.0<1>:f 1.0:f {Compacted}",
+            "mov (8|M0) r2.0<1>:f 1.0:f {Compacted}",
+            "no compact form",
+        ),
+        ("mov (8|M0) r2.0<1>:f 1.0:f {EOT}", "EOT", "an option of this instruction"),
+        ("mov (8|M0) r2.0<1>:f 1.0:f r3", "r3", "the end of the instruction"),
+        ("add (8|M0) r2.0<1>:f r3.0<8;8,1>:f", "", "but the line ends"),
+        ("(f0.0) cmp (8|M0) (lt)f0.1 null:f r3:f r4:f", "(lt)f0.1", "the same flag"),
+        ("endif (8|M0) nowhere", "nowhere", "the label nowhere is not defined"),
+        ("endif (8|M0) 262144", "endif (8|M0) 262144", "JIP field cannot hold 262144 bytes"),
+        ("start: nop", "start:", "defined twice"),
+        ("goto (8|M0) start start", "goto (8|M0) start start", "ivb has no goto"),
+    ];
+    for (line, place, cause) in cases {
+        let source = format!("start: /* é */ nop\n  {line} // why\nnop");
+        let error = text::assemble(&source, Target::Ivb).unwrap_err();
+        assert_eq!(&source[error.span.start as usize..error.span.end as usize], place, "{line}");
+        assert!(error.message.contains(cause), "{line}: {error}");
+    }
+}
+
+#[test]
+fn a_patch_fills_exactly_the_bytes_that_it_replaces() {
+    for &target in Target::ALL {
+        let patch = |source, length| {
+            let code =
+                text::assemble_over(source, 64, length, target).map_err(|error| error.message)?;
+            let lines = isa::decode_program(&code, target)
+                .into_iter()
+                .map(|decoded| line(&code[decoded.offset..], target));
+            Ok::<_, String>(lines.collect::<Vec<_>>().join("; "))
+        };
+        assert_eq!(patch("nop", 8).unwrap(), "nop {Compacted}");
+        assert_eq!(patch("nop {Compacted}", 16).unwrap(), "nop {Compacted}; nop {Compacted}");
+        assert_eq!(patch("while (8|M0) L16", 16).unwrap(), "while (8|M0) -48");
+        assert_eq!(patch("(W) jmpi L16", 8).unwrap(), "(W) jmpi -48 {Compacted}");
+        assert!(patch("mov (8|M0) r2:f 1.0:f", 8).unwrap_err().contains("no compact form"));
+    }
+}
