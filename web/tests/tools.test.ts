@@ -6,7 +6,7 @@ test("the timeline says what a stall waits for", async ({ app }) => {
   await expect(app.region("Timeline")).toContainText("model's estimate");
   await app
     .rows("Instructions in time")
-    .filter({ hasText: /waits \d\d+ cycles/ })
+    .filter({ hasText: /\d\d+ cycles: waits for/ })
     .last()
     .click();
   const stalled = await app.selected("Machine code").first().textContent();

@@ -50,7 +50,7 @@ export async function openLink(store: Store, link: string, { quiet = false } = {
 }
 
 /** Loads what a link holds, repeats its run, and says whether its code is still today's: if `quiet`, only if not. */
-async function openShared(store: Store, { state, provenance, pinned }: Shared, quiet = false) {
+export async function openShared(store: Store, { state, provenance, pinned }: Shared, quiet = false) {
   store.load({ ...state, view: state.view ?? "" });
   const code = await store.compiled();
   const { same, sentence } = await store.session.ask("check_link", provenance);

@@ -8,7 +8,7 @@ import { Explanation, Pane, ROW_HEIGHT, Tokens, useListing } from "./parts.tsx";
 
 /** In a narrower list, an instruction's bytes go below its text. */
 const ONE_LINE_WIDTH = 780;
-const TWO_LINE_HEIGHT = 34;
+const TWO_LINE_HEIGHT = 36;
 
 const inWords = (bytes: string | null) => bytes?.match(/.{1,8}/g)?.join(" ");
 

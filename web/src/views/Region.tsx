@@ -14,18 +14,19 @@ export function Region({
   for (const [lane, byte] of elements.entries()) lanesAt.set(byte, [...(lanesAt.get(byte) ?? []), lane]);
   const registerOf = (byte: number) => Math.floor(byte / REGISTER_BYTES);
   const registers = [...new Set(elements.map(registerOf))].sort((a, b) => a - b);
+  const fresh = fromEntry && role !== "destination";
   const wholeRegisters = elementBytes >= REGISTER_BYTES;
 
   return (
     <div class="region">
       <p>
         <code class={role}>{text}</code>
-        {(writers.length > 0 || fromEntry) && <span class="hint"> last written by </span>}
+        {writers.length > 0 && <span class="hint"> last written by </span>}
         {writers.slice(0, MOST_WRITERS).map((row) => (
           <RowLink key={row} row={row} />
         ))}
         {writers.length > MOST_WRITERS && <span class="hint"> and {writers.length - MOST_WRITERS} more</span>}
-        {fromEntry && <span class="hint">{writers.length > 0 && " or "}nothing since the thread began</span>}
+        {fresh && <span class="hint">{writers.length > 0 && " or"} as the thread began</span>}
       </p>
       <div
         role="img"

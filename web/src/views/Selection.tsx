@@ -65,8 +65,9 @@ export function Selection() {
   const { list, error, removed } = useListing(stage, viewport);
   const [hovered, setHovered] = useState<number>();
   const explained = list.items.find(({ index }) => index === (hovered ?? list.active));
-  // Selection rewrites every row, so marks would say nothing there.
-  const marksChanges = stage !== SELECTED;
+  // The first stage has none before it, and selection rewrites every row.
+  const marksChanges =
+    stage !== SELECTED && stage !== store.compiler.code.value?.stages[0]?.id && list.total > 0;
 
   return (
     <Pane view="selection" error={error}>

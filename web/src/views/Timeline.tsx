@@ -16,13 +16,13 @@ const SCALES = [
 ] as const;
 
 const stallOf = ({ stall, waitsFor }: TimelineRow) =>
-  stall > 0 && waitsFor ? `waits ${counted(stall, "cycle")}: ${waitsFor.reason}` : "";
+  stall > 0 && waitsFor ? `${counted(stall, "cycle")}: ${waitsFor.reason}` : "";
 
 const describe = (row: TimelineRow) =>
   [
     `Issues in cycle ${row.issue}, done in cycle ${row.done}`,
     row.critical && "on the critical path",
-    stallOf(row),
+    stallOf(row) && `stalled for ${stallOf(row)}`,
   ]
     .filter(Boolean)
     .join("; ");
