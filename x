@@ -11,12 +11,14 @@ usage: ./x COMMAND [ARGS...]
   test    run the linters and every test
   build   leave the site in web/dist and the npm package in pkg
   dev     serve an unoptimised build that reloads as the page's source changes
+  pack    build, and compile a kernel through each package, outside the checkout
   fuzz    compare the compiler with the interpreter on random kernels (try --help)
   bench   measure code quality, compile speed and the page's speed
 END
 }
 
 readonly wasm_target=wasm32-unknown-unknown
+readonly target_dir=${CARGO_TARGET_DIR:-target}
 readonly conda_rust=1.96.0
 readonly cached_rust=${XDG_CACHE_HOME:-$HOME/.cache}/genplay/rust
 PATH=$PWD/web/node_modules/.bin:$PATH:$HOME/.cargo/bin
@@ -66,7 +68,7 @@ build_module() {
   need_node_modules
   cargo rustc --lib --crate-type cdylib --target $wasm_target --profile "$1"
   cargo xtask bindgen --target web --out-dir pkg/dist --out-name genplay \
-    "${CARGO_TARGET_DIR:-target}/$wasm_target/$2/genplay.wasm"
+    "$target_dir/$wasm_target/$2/genplay.wasm"
 }
 
 build() {
@@ -92,6 +94,8 @@ test_all() {
   lint
   step "Testing natively"
   cargo test --profile checked --all-features
+  step "Testing the wasm build"
+  GENPLAY=$(realpath "$target_dir/checked/genplay") cargo test --target $wasm_target --test wasm
   step "Testing the page"
   playwright test --config web --project tests
 }
@@ -103,6 +107,11 @@ case $command in
   test) test_all ;;
   build) build ;;
   dev) build_module dev debug; vite web "$@" ;;
+  pack)
+    build
+    need_chromium
+    tests/package/check.sh "$@"
+    ;;
   fuzz) cargo run --profile checked --example fuzz -- "$@" ;;
   bench)
     build

@@ -149,7 +149,7 @@ test("every bit has a name, and a changed field is decoded and checked at once",
   await expect(bits.getByRole("img", { name: /touches r1[12]\d/ })).toBeVisible();
   await expect(bits.getByRole("button", { name: /^0x\w+ mov/ })).toBeVisible();
 
-  await bits.getByRole("textbox", { name: /^src0.* reg(ister)?( number)?$/i }).fill("5");
+  await bits.getByRole("textbox", { name: "src0 register" }).fill("5");
   await expect(bits.locator(".subject")).toContainText("r5");
   await expect(bits.getByRole("alert")).toContainText("r112");
   await app.press("Revert");

@@ -148,7 +148,11 @@ test("Beignet's wrong result is traced to the move that causes it, and mended", 
   const run = await app.run();
   await expect(app.selected("Elements")).toContainText("≠");
   await app.press(/^Trace element/);
-  // TRACE
+  // The stored value comes of an xor, whose second source should still have been the loop's own value.
+  for (const instruction of ["0x390 sends", "0x300 xor"]) {
+    await expect(app.region("Stepper").getByRole("status")).toContainText(instruction);
+    await app.region("Stepper").getByRole("row", { name: /^0 on/ }).getByRole("button").last().click();
+  }
   await expect(app.region("Stepper").getByRole("status")).toContainText("0x210 mov");
 
   await app.selected("Machine code").first().click();

@@ -1,6 +1,6 @@
 import { batch, signal } from "@preact/signals";
 import type { Session } from "../engine/session.ts";
-import type { Code, Progress, RunRequest, RunResult, Step, StepRequest } from "../protocol.ts";
+import type { Code, Progress, RunRequest, RunResult, Step, StepRequest, Writer } from "../protocol.ts";
 import { messageOf } from "../ui/format.ts";
 
 export const FIRST_SEED = 1;
@@ -30,8 +30,8 @@ export class Runner {
   readonly progress = signal<Progress | null>(null);
   readonly result = signal<RunResult | null>(null);
   readonly error = signal<string | null>(null);
-  /** With the lane that a traced value came through. */
-  readonly step = signal<(Step & { lane?: number }) | null>(null);
+  /** With the operand and the lane that a traced value came through. */
+  readonly step = signal<(Step & Partial<Writer>) | null>(null);
   /** Rows of the binary. */
   readonly breakpoints = signal<number[]>([]);
   /** Why the launch as typed cannot be read. */
@@ -90,15 +90,15 @@ export class Runner {
   }
 
   /** Shows a step, and gives it. */
-  async goTo(place: Pick<StepRequest, "thread" | "step"> & Partial<StepRequest> & { lane?: number }) {
-    const { thread, step, seek = null, lane } = place;
+  async goTo(place: Pick<StepRequest, "thread" | "step"> & Partial<StepRequest> & Partial<Writer>) {
+    const { thread, step, seek = null, operand, lane } = place;
     const found = await this.#session.ask("step", {
       thread,
       step,
       seek,
       breakpoints: this.breakpoints.peek(),
     });
-    this.step.value = { ...found, lane };
+    this.step.value = { ...found, operand, lane };
     return found;
   }
 

@@ -1,4 +1,4 @@
-import type { Writer } from "../../protocol.ts";
+import type { FlagValue, Writer } from "../../protocol.ts";
 import { useStore } from "../../store/hooks.ts";
 import type { Runner } from "../../store/runner.ts";
 import { BINARY } from "../../store/store.ts";
@@ -23,6 +23,10 @@ export function useStepping() {
       }),
   };
 }
+
+/** In hex, with a question mark for each digit that has an undefined bit. */
+const flagDigits = ({ bits, undefined: unknown }: FlagValue) =>
+  [12, 8, 4, 0].map((shift) => ((unknown >> shift) & 15 ? "?" : hex((bits >> shift) & 15))).join("");
 
 function Lanes({ step }: { step: NonNullable<Runner["step"]["value"]> }) {
   const { session } = useStore();
@@ -60,7 +64,7 @@ function Lanes({ step }: { step: NonNullable<Runner["step"]["value"]> }) {
               {step.operands.map(({ role, lanes: values }, operand) => {
                 const value = values[lane] === null ? "undefined" : values[lane];
                 return (
-                  <td>
+                  <td class={classes(traced && operand === step.operand && "traced")}>
                     {role === "destination" || value === undefined ? (
                       value
                     ) : (
@@ -143,8 +147,8 @@ export function Stepper({ threads }: { threads: number }) {
       </p>
       <p class="subject hint">
         <code>
-          mask {hex(step.mask, 4)}
-          {step.flags.map(({ name, bits }) => ` · ${name} ${hex(bits, 4)}`)}
+          mask {hex(step.active, 4)}
+          {step.flags.map((flag) => ` · ${flag.name} ${flagDigits(flag)}`)}
         </code>
       </p>
       <Scroller>
