@@ -3,7 +3,7 @@
 use std::{fmt, rc::Rc};
 
 use crate::{
-    diagnostic::Diagnostic,
+    diagnostic::{Diagnostic, Severity},
     isa,
     launch::{KernelImage, Launch},
     options::{self, Simd},
@@ -33,7 +33,9 @@ impl Message {
 
     fn about(text: &Text, diagnostic: &Diagnostic) -> Self {
         let place = text.place(diagnostic.span).map(|place| (place.line, place.column));
-        Self { text: diagnostic.message.clone(), place }
+        let prefix =
+            if diagnostic.severity == Severity::Internal { "internal error: " } else { "" };
+        Self { text: format!("{prefix}{diagnostic}"), place }
     }
 
     /// The cause, without the place. Its wording may change from one version to the next.
@@ -60,7 +62,7 @@ impl std::error::Error for Message {}
 
 /// What to compile for, and how. These are the command line's flags.
 ///
-/// ```no_run
+/// ```
 /// let options = genplay::Options::new("hsw")?.simd(8)?.set("compact", "off")?.kernel("saxpy");
 /// assert!(options.set("compact", "maybe").is_err());
 /// # Ok::<(), genplay::Message>(())
@@ -107,7 +109,7 @@ pub struct Kernel {
 
 /// Compiles Gen IR or LLVM IR text.
 ///
-/// ```no_run
+/// ```
 /// let options = genplay::Options::new("skl")?;
 /// let kernel = genplay::compile("MUL.float %52 %50 %51", &options)?;
 /// assert!(kernel.assembly().contains("mul"));
@@ -209,7 +211,7 @@ pub fn disassemble(code: &[u8], target: &str) -> Result<String, Message> {
 
 /// Turns assembly text, or a hex dump, into machine code.
 ///
-/// ```no_run
+/// ```
 /// let code = genplay::assemble("add (8|M0) r4.0<1>:f r2.0<8;8,1>:f r3.0<8;8,1>:f", "bdw")?;
 /// assert_eq!(code.len(), 16);
 /// assert!(genplay::disassemble(&code, "bdw")?.contains("add"));

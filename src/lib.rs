@@ -3,7 +3,7 @@
 //! [`compile`] turns Beignet's Gen IR, or the LLVM IR that clang makes of OpenCL C, into a
 //! [`Kernel`], whose machine code can be shown, saved and run in the simulator.
 //!
-//! ```no_run
+//! ```
 //! let source = "
 //!     .decl_function triple
 //!     .decl.dword %0 local_id_0

@@ -27,22 +27,26 @@ use crate::{
 
 pub const BINARY: &str = "binary";
 
-/// The id that the page knows each earlier machine stage by, and its pass.
-const MACHINE_STAGES: [(&str, &str); 3] = [
+/// The id that the page knows each machine stage by, and its pass.
+const MACHINE_STAGES: [(&str, &str); 4] = [
     ("selection", stage::SELECTION),
     ("scheduled", stage::FIRST_SCHEDULE),
     ("allocated", stage::ALLOCATION),
+    (BINARY, stage::FINAL),
 ];
 
 /// How much a compilation does besides making the code.
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy)]
 pub enum Care {
     Fast,
     /// Runs every verifier and checker.
     Checked,
-    /// Also keeps the stages.
-    Explained,
+    /// Also keeps the stages, and times them if it has a clock.
+    Explained(Option<Clock>),
 }
+
+/// Gives milliseconds.
+pub type Clock = fn() -> f64;
 
 pub struct Compilation {
     pub text: Rc<Text>,
@@ -63,6 +67,7 @@ enum Product {
 struct KeptStage {
     id: String,
     title: &'static str,
+    milliseconds: Option<f64>,
     /// The IR is not kept at first: it is compiled again when someone asks to see it.
     listing: OnceCell<Listing>,
     changes: OnceCell<Changes>,
@@ -71,7 +76,20 @@ struct KeptStage {
 impl KeptStage {
     fn new(id: String, title: &'static str, listing: Option<Listing>) -> Self {
         let listing = listing.map_or_else(OnceCell::new, OnceCell::from);
-        Self { id, title, listing, changes: OnceCell::new() }
+        Self { id, title, milliseconds: None, listing, changes: OnceCell::new() }
+    }
+
+    fn of_pass(
+        number: usize,
+        pass: &'static str,
+        stage: pipeline::Stage,
+        target: Target,
+    ) -> Option<Self> {
+        if let pipeline::Stage::Ir(_) = stage {
+            return Some(Self::new(format!("ir-{number}"), pass, None));
+        }
+        let &(id, _) = MACHINE_STAGES.iter().find(|row| row.1 == pass)?;
+        Some(Self::new(id.into(), pass, (id != BINARY).then(|| Listing::of_stage(stage, target))))
     }
 }
 
@@ -97,29 +115,32 @@ impl Compilation {
         options: Options,
         care: Care,
     ) -> diagnostic::Result<Self> {
-        let mut stages: Vec<KeptStage> = Vec::new();
-        let mut keep = |pass: &'static str, stage: pipeline::Stage| {
-            if let pipeline::Stage::Ir(_) = stage {
-                stages.push(KeptStage::new(format!("ir-{}", stages.len()), pass, None));
-            } else if let Some(&(id, _)) = MACHINE_STAGES.iter().find(|row| row.1 == pass) {
-                // A second try, at another width, replaces the first.
-                stages.truncate(stages.iter().take_while(|kept| kept.id != id).count());
-                stages.push(KeptStage::new(
-                    id.into(),
-                    pass,
-                    Some(Listing::of_stage(stage, target)),
-                ));
-            }
-        };
-        let source = function.clone();
+        let (source, mut stages) = (function.clone(), Vec::new());
         let compiled = match care {
             Care::Fast => pipeline::compile(source, target, &options),
             Care::Checked => pipeline::compile_checked(source, target, &options, &mut |_, _| {}),
-            Care::Explained => pipeline::compile_checked(source, target, &options, &mut keep),
+            Care::Explained(clock) => {
+                let now = || clock.map(|clock| clock());
+                let mut since = now();
+                pipeline::compile_checked(source, target, &options, &mut |pass, stage| {
+                    let milliseconds = now().zip(since).map(|(now, since)| now - since);
+                    let kept = KeptStage::of_pass(stages.len(), pass, stage, target);
+                    if let Some(kept) = kept {
+                        // A second try, at another width, replaces the first.
+                        stages.truncate(
+                            stages.iter().take_while(|it: &&KeptStage| it.id != kept.id).count(),
+                        );
+                        stages.push(KeptStage { milliseconds, ..kept });
+                    }
+                    since = now();
+                })
+            }
         }?;
         let product = Product::Compiled(function.into(), compiled.into());
         let mut compilation = Self { options, ..Self::new(text, kind, target, product) };
-        compilation.stages.splice(..0, stages);
+        if !stages.is_empty() {
+            compilation.stages = stages;
+        }
         Ok(compilation)
     }
 
@@ -233,6 +254,7 @@ impl Compilation {
         let stage = |kept: &KeptStage| Stage {
             id: kept.id.clone(),
             title: kept.title.into(),
+            milliseconds: kept.milliseconds,
             machine: !kept.id.starts_with("ir-"),
         };
         let binary = self.binary();

@@ -29,13 +29,13 @@ pub fn faults(decoded: &Decoded, target: Target) -> Vec<String> {
 
 fn field(explained: Explained) -> Field {
     let part = |it: Explained| FieldPart {
-        name: it.name.into(),
+        name: it.name,
         meaning: it.meaning,
         role: listing::role(it.role),
     };
     Field {
-        name: explained.name.into(),
-        bits: explained.bits.into_iter().map(|(high, low)| (high.into(), low.into())).collect(),
+        name: explained.name,
+        bits: explained.bits,
         value: format!("{:#x}", explained.value),
         meaning: explained.meaning,
         role: listing::role(explained.role),
@@ -83,6 +83,12 @@ impl Compilation {
             .decoded
             .get(row as usize)
             .ok_or_else(|| format!("the binary has no row {row}"))
+    }
+
+    /// Every fault of the binary, with its offset.
+    pub fn faults(&self) -> impl Iterator<Item = (usize, String)> {
+        let of_row = |row: &Decoded| std::iter::repeat(row.offset).zip(faults(row, self.target));
+        self.rows_of_binary().decoded.iter().flat_map(of_row)
     }
 
     pub fn offset_of(&self, row: u32) -> u32 {

@@ -6,6 +6,8 @@
 
 use std::fmt::Write;
 
+use rustc_hash::FxHashSet;
+
 use super::data::schedule::Rect;
 
 pub const NODE_HEIGHT: u32 = 24;
@@ -17,6 +19,9 @@ const SLOT_GAP: f64 = 10.0;
 const MARGIN: u32 = 24;
 /// An edge that spans more layers is one curve behind the nodes, which keeps the work linear.
 const LONGEST_TRUNK: usize = 32;
+
+/// A label takes about one cell of this width and height.
+const LABEL_CELL: (u32, u32) = (16, 10);
 
 pub struct Layout {
     pub width: u32,
@@ -59,12 +64,12 @@ pub fn lay_out(widths: &[u32], edges: &[(usize, usize)]) -> Layout {
         drawing.sweep(downwards);
     }
     let width = drawing.move_into_view();
-    let layers = drawing.layers.len() as u32;
+    let (layers, mut labels) = (drawing.layers.len() as u32, Labels::default());
     Layout {
         width,
         height: (layers * (NODE_HEIGHT + LAYER_GAP)).saturating_sub(LAYER_GAP) + 2 * MARGIN,
         nodes: (0..widths.len()).map(|node| drawing.rect(node)).collect(),
-        edges: edges.iter().map(|&(from, to)| drawing.route(from, to)).collect(),
+        edges: edges.iter().map(|&(from, to)| drawing.route(from, to, &mut labels)).collect(),
     }
 }
 
@@ -197,7 +202,7 @@ impl Drawing {
         (centre + ((self.slots[towards].centre - centre) / 3.0).clamp(-reach, reach)) as u32
     }
 
-    fn route(&self, from: usize, to: usize) -> Route {
+    fn route(&self, from: usize, to: usize, labels: &mut Labels) -> Route {
         if from == to {
             return loop_on(self.rect(from));
         }
@@ -215,7 +220,7 @@ impl Drawing {
             points.iter_mut().for_each(|point| point.0 += 5);
             points.reverse();
         }
-        curve_through(&points)
+        curve_through(&points, labels)
     }
 }
 
@@ -234,7 +239,7 @@ fn loop_on(node: Rect) -> Route {
 }
 
 /// A curve that is upright at each of its points, of which there are at least two.
-fn curve_through(points: &[(u32, u32)]) -> Route {
+fn curve_through(points: &[(u32, u32)], labels: &mut Labels) -> Route {
     let (first, before_last, last) =
         (points[0], points[points.len() - 2], points[points.len() - 1]);
     let mut path = format!("M{} {}", first.0, first.1);
@@ -248,6 +253,28 @@ fn curve_through(points: &[(u32, u32)]) -> Route {
     let widen = |(left, right): (u32, u32), &(x, _): &(u32, u32)| (left.min(x), right.max(x));
     let (left, right) = points.iter().fold((first.0, first.0), widen);
     let (y, height) = (first.1.min(last.1), first.1.abs_diff(last.1));
-    let label = (before_last.0.midpoint(last.0), before_last.1.midpoint(last.1));
+    let label = labels.place(before_last, last);
     Route { path, bounds: Rect { x: left, y, width: right - left, height }, label }
+}
+
+/// The cells that labels have taken.
+#[derive(Default)]
+struct Labels(FxHashSet<(u32, u32)>);
+
+impl Labels {
+    /// A point of the curve between two points: its middle, or else a free place on either side.
+    fn place(&mut self, from: (u32, u32), to: (u32, u32)) -> (u32, u32) {
+        let between = |a: u32, b: u32, share: f64| {
+            (f64::from(a) * (1.0 - share) + f64::from(b) * share) as u32
+        };
+        // How far across and how far down the curve is at 1/2, 1/6 and 5/6 of its way.
+        let places = [(0.5, 0.5), (0.074, 0.213), (0.926, 0.787)]
+            .map(|(across, down)| (between(from.0, to.0, across), between(from.1, to.1, down)));
+        let cells =
+            |(x, y): (u32, u32)| [0, 1].map(|next| (x / LABEL_CELL.0 + next, y / LABEL_CELL.1));
+        let is_free = |&place: &(u32, u32)| !cells(place).iter().any(|cell| self.0.contains(cell));
+        let place = places.into_iter().find(is_free).unwrap_or(places[0]);
+        self.0.extend(cells(place));
+        place
+    }
 }

@@ -34,7 +34,7 @@ pub mod text;
 #[cfg(feature = "typescript")]
 pub mod typescript;
 
-pub use compilation::{BINARY, Care, Compilation};
+pub use compilation::{BINARY, Care, Clock, Compilation};
 pub use reading::Reading;
 pub use session::Session;
 

@@ -73,7 +73,7 @@ fn write_svg(out: &mut String, title: &str, graph: &Graph) -> fmt::Result {
         let label = if edge.lost { "lost".into() } else { edge.latency.to_string() };
         writeln!(
             out,
-            r#"<g><title>{}</title><path d="{}" fill="none" stroke="{colour}" stroke-width="{}" stroke-dasharray="{svg_dashes}" marker-end="url(#head)"/><text x="{x}" y="{y}" dx="4" font-size="10" fill="{colour}">{label}</text></g>"#,
+            r#"<g><title>{}</title><path d="{}" fill="none" stroke="{colour}" stroke-width="{}" stroke-dasharray="{svg_dashes}" marker-end="url(#head)"/><text x="{x}" y="{y}" dx="4" dy="3" font-size="10" fill="{colour}" stroke="white" stroke-width="3" paint-order="stroke">{label}</text></g>"#,
             escape::xml(&describe(edge)),
             edge.path,
             stroke(edge.critical),

@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, rc::Rc};
 
 use super::{
-    Care, Compilation, Reading, Result, bug,
+    Care, Clock, Compilation, Reading, Result, bug,
     compare::Alignment,
     data::{binary, compare, listing, run, schedule, share, source},
     execution::Execution,
@@ -24,6 +24,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct Session {
+    clock: Option<Clock>,
     /// The last input, whether or not it compiled, with its text moved out of it.
     last: Option<(Rc<Text>, source::Input)>,
     outlines: OnceCell<Vec<Outline>>,
@@ -63,6 +64,10 @@ fn summarise(
 }
 
 impl Session {
+    pub fn with_clock(clock: Clock) -> Self {
+        Self { clock: Some(clock), ..Self::default() }
+    }
+
     fn code(&self) -> Result<&Compilation> {
         self.compilation.as_ref().ok_or_else(|| NO_CODE.into())
     }
@@ -100,7 +105,7 @@ impl Session {
     }
 
     pub fn compile(&mut self, mut input: source::Input) -> Result<source::Summary> {
-        let (text, summary, compilation) = summarise(&mut input, Care::Explained);
+        let (text, summary, compilation) = summarise(&mut input, Care::Explained(self.clock));
         (self.last, self.is_stale) = (Some((text, input)), compilation.is_none());
         self.problems.clone_from(&summary.problems);
         if compilation.is_some() {

@@ -7,8 +7,16 @@ use std::{cell::RefCell, panic};
 use serde::{Serialize, de::DeserializeOwned};
 use serde_wasm_bindgen::Serializer;
 use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
+use web_sys::Performance;
 
 use crate::report::{self, protocol::for_each_query};
+
+#[wasm_bindgen]
+extern "C" {
+    /// The same global in a page, a worker and Node.
+    #[wasm_bindgen(thread_local_v2, js_name = performance)]
+    static PERFORMANCE: Performance;
+}
 
 thread_local! {
     static LAST_PANIC: RefCell<Option<String>> = const { RefCell::new(None) };
@@ -41,8 +49,13 @@ fn to_js(value: &impl Serialize) -> Result<JsValue, JsError> {
 
 /// One playground's compilation.
 #[wasm_bindgen]
-#[derive(Default)]
 pub struct Session(report::Session);
+
+impl Default for Session {
+    fn default() -> Self {
+        Self(report::Session::with_clock(|| PERFORMANCE.with(Performance::now)))
+    }
+}
 
 #[wasm_bindgen]
 impl Session {

@@ -566,6 +566,10 @@ export type Stage = {
  */
 id: string, title: string,
 /**
+ * The time that its pass took in the page, with its verifier.
+ */
+milliseconds: number | null,
+/**
  * It holds machine instructions, so it has blocks, graphs and timelines.
  */
 machine: boolean, };

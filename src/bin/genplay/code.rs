@@ -16,15 +16,18 @@ use crate::{
     terminal::{self, Failure, Result},
 };
 
+/// More broken rules than these are only counted.
+const MOST_FAULTS: usize = 20;
+
 pub fn compile(job: &Job) -> Result<()> {
-    let reading = job.read(job.target()?)?;
+    let reading = job.read()?;
     if !reading.is_ir() && job.link.is_none() {
         return Err(Failure::Refused(
             "this is machine code already; show it with `genplay disasm`".into(),
         ));
     }
     let shows_stages = matches!(job.arguments.emit.as_deref(), Some("ir" | "selection" | "json"));
-    emit(job, &job.compile(reading, if shows_stages { Care::Explained } else { Care::Fast })?)
+    emit(job, &job.compile(reading, if shows_stages { Care::Explained(None) } else { Care::Fast })?)
 }
 
 /// The input's machine code. A link to IR has the code that it pinned, or else today's.
@@ -36,17 +39,19 @@ fn machine_code(job: &Job) -> Result<Compilation> {
         );
         return Ok(pinned);
     }
-    let reading = job.read(job.target()?)?;
+    let reading = job.read()?;
     if reading.is_ir() && job.link.is_none() {
         return Err(Failure::Refused(
             "this is IR, not machine code; give it to `genplay compile`".into(),
         ));
     }
     let code = job.compile(reading, Care::Fast)?;
-    for row in code.rows(BINARY, 0, u32::MAX)?.rows {
-        for fault in &row.faults {
-            terminal::say("warning", &format!("at {:#x}: {fault}", code.offset_of(row.index)));
-        }
+    let mut faults = code.faults();
+    for (offset, fault) in faults.by_ref().take(MOST_FAULTS) {
+        terminal::say("warning", &format!("at {offset:#x}: {fault}"));
+    }
+    if let more @ 1.. = faults.count() {
+        terminal::say("warning", &format!("and {more} more, which --emit json lists"));
     }
     Ok(code)
 }
@@ -62,7 +67,7 @@ pub fn assemble(job: &Job) -> Result<()> {
 
 /// Input that does not compile still gets its link, since that may be the bug to show.
 pub fn link(job: &Job) -> Result<()> {
-    let reading = job.read(job.target()?);
+    let reading = job.read();
     let kernel = reading.as_ref().ok().and_then(|reading| job.kernel(reading));
     let code = reading.and_then(|reading| job.compile(reading, Care::Fast));
     if job.text.string.trim().is_empty() || (code.is_err() && job.arguments.pin) {

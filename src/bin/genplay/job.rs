@@ -9,6 +9,7 @@ use std::{
 
 use genplay::{
     diagnostic::Diagnostic,
+    frontend::{self, Content},
     launch::{Expected, KernelImage, Launch},
     limits::Limit,
     link::Link,
@@ -37,7 +38,7 @@ pub struct Job {
     pub text: Rc<Text>,
     /// What a link brought, with its input's text moved to `text`.
     pub link: Option<Shared>,
-    target: Option<Target>,
+    pub target: Target,
     pub options: Options,
     pub launch: Option<Launch>,
     pub expected: Option<Expected>,
@@ -100,6 +101,14 @@ fn read_input(input: &Path) -> Result<(String, std::result::Result<Shared, Strin
     Ok((name, Ok(share::from_link(link.map_err(|error| error.to_string())?)?)))
 }
 
+fn target_of_image(name: &str, text: &str) -> Result<Target> {
+    match frontend::read(text.as_bytes()).map(|input| input.content) {
+        Ok(Content::Image(image)) => Ok(image.target),
+        Err(error) if error.span.is_nowhere() => Err(format!("{name}: {error}").into()),
+        _ => Err(terminal::usage("give --target T; only a link or a kernel image brings its own")),
+    }
+}
+
 impl Job {
     /// A flag overrides what a link says.
     pub fn new(arguments: Arguments) -> Result<Self> {
@@ -115,10 +124,16 @@ impl Job {
         for (key, value) in &arguments.settings {
             options.set(key, value)?;
         }
+        let target = match arguments.target.or(choices.map(|(target, _)| target)) {
+            Some(target) => target,
+            // IR reads the same for every target, and the interpreter refuses anything else.
+            None if arguments.interpret => Target::Skl,
+            None => target_of_image(&name, &text)?,
+        };
         Ok(Self {
-            name: genplay::report::escape::line(&name),
+            name,
             text: Rc::new(Text::new(text)),
-            target: arguments.target.or(choices.map(|(target, _)| target)),
+            target,
             options,
             launch: read_json(
                 arguments.launch.as_deref(),
@@ -141,35 +156,14 @@ impl Job {
         Failure::Reported
     }
 
-    /// Only a kernel image can do without.
-    pub fn target(&self) -> Result<Target> {
-        let of_image = || KernelImage::from_json(&self.text.string).map(|image| image.target);
-        match self.target {
-            Some(target) => Ok(target),
-            None if self
-                .text
-                .string
-                .trim_start_matches('\u{feff}')
-                .trim_start()
-                .starts_with("{")
-                && self.text.string.contains("\"target\"") =>
-            {
-                Ok(of_image().map_err(|error| format!("{}: {error}", self.name))?)
-            }
-            None => Err(terminal::usage(
-                "give --target T; only a link or a kernel image brings its own",
-            )),
-        }
-    }
-
     pub fn launch(&self) -> Result<&Launch> {
         self.launch.as_ref().ok_or_else(|| terminal::usage("give --launch FILE"))
     }
 
     /// Reads the input, and prints its warnings.
-    pub fn read(&self, target: Target) -> Result<Reading> {
+    pub fn read(&self) -> Result<Reading> {
         let reading =
-            Reading::new(self.text.clone(), target).map_err(|error| self.refuse(&error))?;
+            Reading::new(self.text.clone(), self.target).map_err(|error| self.refuse(&error))?;
         for warning in &reading.warnings {
             terminal::diagnose(&self.name, &self.text, warning);
         }
@@ -199,7 +193,7 @@ impl Job {
     }
 
     pub fn compile(&self, reading: Reading, care: Care) -> Result<Compilation> {
-        let (target, kernel) = (self.target()?, self.kernel(&reading));
+        let (target, kernel) = (self.target, self.kernel(&reading));
         let code = reading
             .compile(kernel, target, self.options, care)
             .map_err(|error| self.refuse(&error))?;
@@ -238,7 +232,7 @@ impl Job {
         Ok(State {
             input: Input {
                 text: self.text.string.clone(),
-                target: self.target()?.name.into(),
+                target: self.target.name.into(),
                 kernel: kernel.or(self.named_kernel()).map(String::from),
                 simd: self.options.simd.map(Simd::lanes),
                 settings: self.options.settings(),

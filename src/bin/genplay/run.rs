@@ -15,7 +15,6 @@ use genplay::{
         shrinking::Shrinking,
     },
     sim,
-    target::Target,
 };
 
 use crate::{
@@ -39,8 +38,7 @@ pub fn run(job: &Job) -> Result<()> {
 
 fn interpreted(job: &Job) -> Result<Outcome> {
     let launch = job.launch()?;
-    // IR reads the same for every target, and anything else is refused next.
-    let reading = job.read(Target::Skl)?;
+    let reading = job.read()?;
     let kernel = job.kernel(&reading);
     let function = reading.into_function(kernel).map_err(|error| job.refuse(&error))?;
     let simd = job.options.simd.unwrap_or(Simd::X16);
@@ -50,8 +48,8 @@ fn interpreted(job: &Job) -> Result<Outcome> {
 }
 
 fn simulated(job: &Job) -> Result<Outcome> {
-    let (target, launch) = (job.target()?, job.launch()?);
-    let code = job.compile(job.read(target)?, Care::Checked)?;
+    let launch = job.launch()?;
+    let code = job.compile(job.read()?, Care::Checked)?;
     let outcome =
         outcome::simulate(code.image()?, launch, job.order)?.after(code.dependency_findings());
     if job.arguments.trace {
@@ -77,8 +75,8 @@ fn simulated(job: &Job) -> Result<Outcome> {
 
 /// Each smaller kernel is saved at once, so a reduction that is stopped leaves the best so far.
 pub fn reduce(job: &Job) -> Result<()> {
-    let (target, mut launch) = (job.target()?, job.launch()?.clone());
-    launch.kernel = job.kernel(&job.read(target)?).unwrap_or_default().into();
+    let (target, mut launch) = (job.target, job.launch()?.clone());
+    launch.kernel = job.kernel(&job.read()?).unwrap_or_default().into();
     let trial = Trial { launch, target, options: job.options, order: job.order.map(u64::from) };
     // A panic in the compiler is a failure to keep, and would be printed at every try.
     let hook = panic::take_hook();

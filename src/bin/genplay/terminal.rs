@@ -74,7 +74,7 @@ pub fn report_panics() {
 /// Prints the message with its place, the source line, and the text that would settle it.
 pub fn diagnose(name: &str, text: &Text, diagnostic: &Diagnostic) {
     let problem = text.problem(diagnostic);
-    let level = problem.level.name();
+    let (name, level) = (escape::line(name), problem.level.name());
     let Some(place) = problem.place else {
         return say(&format!("{name}: {level}"), &problem.message);
     };

@@ -31,6 +31,8 @@ answers! {
         /// "selection", "scheduled", "allocated" and "binary" follow those of the IR.
         pub id: String,
         pub title: String,
+        /// The time that its pass took in the page, with its verifier.
+        pub milliseconds: Option<f64>,
         /// It holds machine instructions, so it has blocks, graphs and timelines.
         pub machine: bool,
     }

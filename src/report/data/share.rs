@@ -23,6 +23,7 @@ requests! {
 
     pub struct FileRequest {
         #[cfg_attr(feature = "typescript", ts(type = "Uint8Array"))]
+        #[serde(deserialize_with = "serde_bytes::deserialize")]
         pub bytes: Vec<u8>,
     }
 }
