@@ -4,7 +4,8 @@ use super::far_branches;
 use crate::{
     diagnostic::Result,
     isa::{
-        self, Arf, Detail, Encoding, Exec, FULL_BYTES, Inst, Opcode, Operand, Place, Region, Type,
+        self, Arf, Control, Detail, Encoding, Exec, FULL_BYTES, Inst, Opcode, Operand, Place,
+        Region, ThreadControl, Type,
     },
     machine::{Instr, Label, Program, Role, cut_into_blocks},
     target::Target,
@@ -112,9 +113,11 @@ fn encode(instr: &Instr, target: Target, compact: bool) -> Result<Encoding> {
 fn long_jump(jump: &Inst, distance: i32) -> Inst {
     let pointer = |region| Operand::new(Place::Arf { reg: Arf::IP, offset: 0 }, Type::UD, region);
     let sources = [pointer(Region::SCALAR), Operand::imm((distance as u32).into(), Type::D)];
+    let control = Control { thread: ThreadControl::Switch, ..Control::default() };
     Inst {
         pred: jump.pred,
         flag: jump.flag,
+        control,
         ..Inst::new(Opcode::Add, Exec::SCALAR, pointer(Region::stride(1)), &sources)
     }
 }

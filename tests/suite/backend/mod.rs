@@ -1,6 +1,7 @@
 //! The backend, from the IR to simulated results.
 
 mod corpus;
+mod quality;
 
 use genplay::{
     frontend,
