@@ -1,6 +1,7 @@
 //! Gives each loop with several entries one header, which dispatches on a selector.
 
 use index_vec::{IndexVec, index_vec};
+use smallvec::SmallVec;
 
 use crate::ir::{
     BlockId, Cfg, Comparison, Edge, Function, Op, Rewrite, Terminator, Type, Values, Width,
@@ -15,32 +16,57 @@ pub fn is_reducible(cfg: &Cfg) -> bool {
     })
 }
 
-/// Works from the outermost cycles inwards: without its entries, a cycle falls into smaller ones.
+type Sources = SmallVec<[BlockId; 2]>;
+
+/// Works from the outermost cycles inwards: without its first entry, a cycle falls into smaller ones.
 pub fn make_reducible(function: &mut Function, cfg: &Cfg) {
-    let mut search = Search { cfg, mark: index_vec![0; function.blocks.len()], marks: 0 };
+    let mut search = Search {
+        predecessors: cfg.predecessors.clone(),
+        mark: index_vec![0; function.blocks.len()],
+        marks: 0,
+    };
     let mut regions = vec![cfg.order.clone()];
     while let Some(region) = regions.pop() {
         for mut cycle in search.cycles(&region) {
             let inside = search.mark_all(&cycle);
-            let is_entry = |&block: &BlockId| {
-                cfg.predecessors[block].iter().any(|&from| search.mark[from] != inside)
-            };
-            let entries: Vec<_> = cycle.extract_if(.., |block| is_entry(block)).collect();
+            cycle.sort_unstable_by_key(|&block| cfg.position(block));
+            let is_outside = |from: BlockId| search.mark[from] != inside;
+            let is_entry =
+                |&block: &BlockId| search.predecessors[block].iter().any(|&from| is_outside(from));
+            let entries: Vec<_> = cycle.iter().copied().filter(is_entry).collect();
             if entries.len() > 1 {
-                dispatch(function, cfg, &entries);
+                // The edges within the cycle to its other entries stay, as forward edges of the loop.
+                let sort = |&entry: &BlockId| {
+                    search.predecessors[entry]
+                        .iter()
+                        .partition(|&&from| entry == entries[0] || is_outside(from))
+                };
+                let (redirected, kept): (Vec<Sources>, Vec<Sources>) = entries
+                    .iter()
+                    .map(sort)
+                    .map(|(a, b): (Vec<BlockId>, Vec<BlockId>)| (a.into(), b.into()))
+                    .unzip();
+                for ((&entry, mut sources), test) in
+                    entries.iter().zip(kept).zip(dispatch(function, &entries, &redirected))
+                {
+                    sources.push(test);
+                    search.predecessors[entry] = sources;
+                }
+                search.mark.resize(function.blocks.len(), 0);
             }
+            cycle.retain(|&block| block != entries[0]);
             regions.push(cycle);
         }
     }
 }
 
-struct Search<'a> {
-    cfg: &'a Cfg,
+struct Search {
+    predecessors: IndexVec<BlockId, Sources>,
     mark: IndexVec<BlockId, u32>,
     marks: u32,
 }
 
-impl Search<'_> {
+impl Search {
     fn mark_all(&mut self, blocks: &[BlockId]) -> u32 {
         self.marks += 1;
         blocks.iter().for_each(|&block| self.mark[block] = self.marks);
@@ -60,7 +86,7 @@ impl Search<'_> {
                 if let Some(block) = next.take() {
                     stack.push(block);
                     self.mark[block] = unseen + stack.len() as u32;
-                    path.push((block, self.cfg.predecessors[block].iter(), self.mark[block]));
+                    path.push((block, self.predecessors[block].iter(), self.mark[block]));
                 }
                 let Some((block, edges, lowest)) = path.last_mut() else { break };
                 match edges.next() {
@@ -88,7 +114,8 @@ impl Search<'_> {
 }
 
 /// The header takes the selector, then as many parameters of each width as any entry has.
-fn dispatch(function: &mut Function, cfg: &Cfg, entries: &[BlockId]) {
+/// Gives the block that leads to each entry.
+fn dispatch(function: &mut Function, entries: &[BlockId], sources: &[Sources]) -> Vec<BlockId> {
     let origin = function.blocks[entries[0]].origin.rewritten(Rewrite::Structured);
     let header = function.add_block();
     let selector = function.add_param(header, Width::Dword);
@@ -110,10 +137,11 @@ fn dispatch(function: &mut Function, cfg: &Cfg, entries: &[BlockId]) {
     let params = function.blocks[header].params.clone();
     let undefined: Values =
         params.iter().map(|&param| function.undefined(function.width(param))).collect();
-    let mut test = header;
+    let (mut test, mut tests) = (header, Vec::new());
     for (number, (&entry, taken)) in (0..).zip(entries.iter().zip(&positions)) {
         let selected = function.constant(number, Width::Dword);
-        for &from in &cfg.predecessors[entry] {
+        tests.push(test);
+        for &from in &sources[number as usize] {
             for edge in function.blocks[from]
                 .terminator
                 .edges_mut()
@@ -145,4 +173,5 @@ fn dispatch(function: &mut Function, cfg: &Cfg, entries: &[BlockId]) {
             test = next;
         }
     }
+    tests
 }

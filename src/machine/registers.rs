@@ -194,7 +194,7 @@ impl VOperand {
     }
 
     /// The row from its element number `index` on.
-    pub fn from_element(self, index: u32) -> Self {
+    pub fn at_element(self, index: u32) -> Self {
         self.plus_bytes(index * self.stride_bytes())
     }
 

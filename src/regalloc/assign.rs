@@ -33,6 +33,8 @@ struct File {
     words: [[u32; WORDS]; GRF_COUNT],
     /// The registers that have held small values.
     shared: Vec<usize>,
+    /// The position at which the last of them was taken.
+    opened: u32,
     next: usize,
     fit: Fit,
 }
@@ -57,6 +59,7 @@ pub fn assign(liveness: &Liveness, groups: &Groups, fit: Fit) -> Option<Assignme
         registers: [0; GRF_COUNT],
         words: [[0; WORDS]; GRF_COUNT],
         shared: Vec::new(),
+        opened: 0,
         next: 1,
         fit,
     };
@@ -83,11 +86,7 @@ pub fn assign(liveness: &Liveness, groups: &Groups, fit: Fit) -> Option<Assignme
     for key in order {
         let (start, group) = ((key >> 32) as u32, key as u32 as usize);
         let shape = &groups.shapes[group];
-        let packed = if shape.is_small() && fit == Fit::Tight {
-            file.find_words(shape, start)
-        } else {
-            None
-        };
+        let packed = if shape.is_small() { file.find_words(shape, start) } else { None };
         let address = packed.or_else(|| file.find_registers(of_group(group)))?;
         file.take(address, shape, of_group(group));
         addresses[group] = address as u16;
@@ -104,10 +103,14 @@ pub fn assign(liveness: &Liveness, groups: &Groups, fit: Fit) -> Option<Assignme
 impl File {
     fn find_words(&self, shape: &Run, start: u32) -> Option<usize> {
         let size = (shape.bytes as usize).div_ceil(WORD);
-        self.shared.iter().find_map(|&register| {
-            let index = self.words[register]
-                .chunks(size)
-                .position(|words| words.iter().all(|&free| free <= start))?;
+        // With room to spare, a dword that has been used before is left alone.
+        let (latest, candidates) = match self.fit {
+            Fit::Roomy => (self.opened, &self.shared[self.shared.len().saturating_sub(1)..]),
+            Fit::Tight => (start, &self.shared[..]),
+        };
+        candidates.iter().find_map(|&register| {
+            let is_free = |words: &[u32]| words.iter().all(|&free| free <= latest);
+            let index = self.words[register].chunks(size).position(is_free)?;
             Some(register * GRF_BYTES + index * size * WORD)
         })
     }
@@ -140,11 +143,13 @@ impl File {
         let first_word = address % GRF_BYTES / WORD;
         let words = first_word..first_word + (shape.bytes as usize).div_ceil(WORD).min(WORDS);
         for (register, interval) in (address / GRF_BYTES..).zip(intervals) {
-            let Some(Interval { end, .. }) = interval else { continue };
+            let Some(Interval { start, end }) = interval else { continue };
             self.registers[register] = self.registers[register].max(end + 1);
             self.words[register][words.clone()].fill(end + 1);
-            if shape.is_small() && self.fit == Fit::Tight && !self.shared.contains(&register) {
+            if shape.is_small() && first_word == 0 {
+                self.shared.retain(|&other| other != register);
                 self.shared.push(register);
+                self.opened = *start;
             }
         }
     }

@@ -7,9 +7,10 @@
 use std::cmp::Reverse;
 
 use index_vec::IndexVec;
+use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::liveness::{Access, Interval, Kind, Liveness, join_neighbours};
+use super::liveness::{Access, Interval, Kind, Liveness, STEP, join_neighbours};
 use crate::{
     isa::GRF_BYTES,
     machine::{Registers, Role, Rule, Run, VInstr, VReg, Virtual},
@@ -37,6 +38,8 @@ pub struct Groups {
     pub places: IndexVec<VReg, Place>,
     /// Each group as one run, by the index of the run that it grew from. Emptied ones stay.
     pub shapes: Vec<Run>,
+    /// The positions at which a register becomes undefined while another in its place is live.
+    shadowed: FxHashSet<u32>,
 }
 
 /// The members of a group, and the life of each of its places.
@@ -53,6 +56,7 @@ impl Groups {
         Self {
             places: (0..).zip(registers.runs()).flat_map(places_of).collect(),
             shapes: registers.runs().to_vec(),
+            shadowed: FxHashSet::default(),
         }
     }
 
@@ -81,11 +85,16 @@ impl Groups {
             .webs
             .resize_with(if copies.is_empty() { 0 } else { code.registers.runs().len() }, || None);
         copies.into_iter().for_each(|(_, (dst, source))| coalescer.try_join(dst, source));
+        for life in coalescer.webs.iter().flatten().flat_map(|web| &web.lives) {
+            let markers = life.events.iter().filter(|event| event.kind == Kind::Undefined);
+            let shadowed = markers.filter(|marker| life.is_live(marker.position - 1));
+            coalescer.groups.shadowed.extend(shadowed.map(|marker| marker.position / STEP * STEP));
+        }
         coalescer.groups
     }
 
     /// Rewrites the code so that each group is one run, and gives each register's new name.
-    pub fn commit(&self, code: &mut Virtual) -> IndexVec<VReg, VReg> {
+    pub fn commit(&self, code: &mut Virtual, liveness: &Liveness) -> IndexVec<VReg, VReg> {
         let mut registers = Registers::default();
         let mut firsts = vec![None; self.shapes.len()];
         let rename = |place: &Place| {
@@ -99,10 +108,12 @@ impl Groups {
         };
         let names: IndexVec<VReg, VReg> = self.places.iter().map(rename).collect();
         code.registers = registers;
-        for block in &mut code.program.blocks {
+        for (id, block) in code.program.blocks.iter_mut_enumerated() {
+            let mut positions = (0..).map(|index| liveness.position(id, index));
             block.instrs.retain_mut(|instr| {
                 *instr = instr.map_registers(|reg, offset| (names[reg], offset), |flag| flag);
-                !instr.is_idle_copy()
+                !positions.next().is_some_and(|position| self.shadowed.contains(&position))
+                    && !instr.is_idle_copy()
             });
         }
         names
@@ -173,16 +184,11 @@ impl Coalescer<'_> {
         let lies_here = |reg: VReg| places.contains(&self.groups.places[reg]);
         let conflicts = |event: &Access| match event.kind {
             Kind::CopyOf(source) => !lies_here(source),
+            Kind::Undefined => false,
             Kind::ReadApartFrom(first, count) => {
                 (0..usize::from(count)).any(|index| lies_here(first + index))
             }
             _ => true,
-        };
-        let is_live = |position| {
-            large
-                .segments
-                .get(large.segments.partition_point(|segment| segment.end < position))
-                .is_some_and(|segment| segment.start <= position)
         };
         let disturbs = |segment: &Interval| {
             let first = large.events.partition_point(|event| event.position < segment.start);
@@ -191,7 +197,7 @@ impl Coalescer<'_> {
                 .take_while(|event| event.position <= segment.end)
                 .any(conflicts)
         };
-        small.events.iter().any(|event| is_live(event.position) && conflicts(event))
+        small.events.iter().any(|event| large.is_live(event.position) && conflicts(event))
             || small.segments.iter().any(disturbs)
     }
 
@@ -219,6 +225,11 @@ impl Coalescer<'_> {
 }
 
 impl Life {
+    fn is_live(&self, position: u32) -> bool {
+        let index = self.segments.partition_point(|segment| segment.end < position);
+        self.segments.get(index).is_some_and(|segment| segment.start <= position)
+    }
+
     /// Touches only the tail that `other` falls into, which is short when copies come in order.
     fn absorb(&mut self, other: Self) {
         let start = other.segments.first().map_or(u32::MAX, |segment| segment.start);

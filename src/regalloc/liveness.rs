@@ -39,6 +39,8 @@ pub enum Kind {
     Merge,
     Write,
     CopyOf(VReg),
+    /// Starts a life, and writes nothing.
+    Undefined,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +52,7 @@ pub struct Access {
 
 impl Access {
     fn kills(&self) -> bool {
-        matches!(self.kind, Kind::Write | Kind::CopyOf(_))
+        matches!(self.kind, Kind::Write | Kind::CopyOf(_) | Kind::Undefined)
     }
 }
 
@@ -121,6 +123,11 @@ impl Liveness {
     pub fn segments(&self, reg: VReg) -> &[Interval] {
         let range = &self.segments_of[reg];
         &self.segments[range.start as usize..range.end as usize]
+    }
+
+    /// The position of the first step of an instruction.
+    pub fn position(&self, block: BlockId, index: usize) -> u32 {
+        self.block_starts[block] + STEP * (index as u32 + 1)
     }
 
     pub fn block_span(&self, block: BlockId) -> Interval {
@@ -256,6 +263,7 @@ fn for_each_access(instr: &VInstr, mut visit: impl FnMut(VReg, u32, Kind)) {
                 (true, Some(source), _) if instr.role == Role::Copy => {
                     Kind::CopyOf(source + usize::from(touch.nth))
                 }
+                (true, ..) if instr.role == Role::Undefined => Kind::Undefined,
                 (true, ..) => Kind::Write,
             };
         visit(reg, step, kind);

@@ -57,7 +57,7 @@ pub fn allocate(mut code: Virtual, liveness: &Liveness, settings: &Settings) -> 
         return finish(code, &assignment, 0, settings);
     }
 
-    let r0 = groups.commit(&mut code)[settings.r0];
+    let r0 = groups.commit(&mut code, liveness)[settings.r0];
     let liveness = Liveness::new(&code);
     for margin in MARGINS {
         let room = (GRF_COUNT as u32 - margin) * GRF_BYTES as u32;

@@ -6,24 +6,40 @@ use crate::{
     machine::{Block, Instr, Program, Role, VInstr, VReg, Virtual},
 };
 
+/// An indirect operand's own offset has ten signed bits.
+const INDIRECT_REACH: u64 = 512;
+
 pub fn to_physical(code: Virtual, assignment: &Assignment) -> Program {
     let place = |reg: VReg, offset: u16| {
         let address = assignment[reg] + offset;
         (Grf((address / GRF_BYTES as u16) as u8), address % GRF_BYTES as u16)
     };
-    let rewrite = |instr: &VInstr| -> Option<Instr> {
+    // The base that the indirect reads after an `AddressOf` must add themselves.
+    let mut folded_base = 0;
+    let mut rewrite = |instr: &VInstr| -> Option<Instr> {
         let mut physical = instr.map_registers(place, |flag| Flag(flag.0 as u8));
-        if let (Role::AddressOf(first, _), Place::Imm(offset)) =
-            (instr.role, &mut physical.inst.src[1].place)
-        {
-            *offset += u64::from(assignment[first]);
+        let [first_source, second_source, _] = &mut physical.inst.src;
+        match (instr.role, &mut first_source.place, &mut second_source.place) {
+            (Role::AddressOf(first, _), addend, Place::Imm(base)) => {
+                *base += u64::from(assignment[first]);
+                // A carry out of an indirect offset's low five bits is lost.
+                let folds = matches!(addend, Place::Arf { .. })
+                    && *base < INDIRECT_REACH
+                    && base.is_multiple_of(GRF_BYTES as u64);
+                folded_base = if folds { *base as i16 } else { 0 };
+                if folds {
+                    return None;
+                }
+            }
+            (Role::Indexes(..), Place::Indirect { offset, .. }, _) => *offset += folded_base,
+            _ => {}
         }
         (physical.role != Role::Undefined && !physical.is_idle_copy()).then_some(physical)
     };
     let blocks = code.program.blocks.into_iter().map(
         |Block { instrs, logical, physical, depth, divergent, waits_from }| {
             let mut rewritten = Vec::with_capacity(instrs.len());
-            rewritten.extend(instrs.iter().filter_map(rewrite));
+            rewritten.extend(instrs.iter().filter_map(&mut rewrite));
             Block { instrs: rewritten, logical, physical, depth, divergent, waits_from }
         },
     );

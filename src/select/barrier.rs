@@ -15,7 +15,8 @@ pub const FORWARD_NOTIFICATION: u8 = 2;
 impl Selector<'_> {
     /// Local memory serves its messages in order, so only the other kinds need a fence.
     pub(super) fn fence(&mut self, fence: Fence) {
-        if fence.global || fence.image {
+        let follows_fence = self.block().instrs.last().is_some_and(|last| last.rule == Rule::Fence);
+        if (fence.global || fence.image) && !follows_fence {
             self.memory_fence();
         }
     }

@@ -114,7 +114,7 @@ impl Selector<'_> {
                 let registers = (width * height).div_ceil(REGISTER) as u8;
                 let header = self.header(1 + if reads { 0 } else { registers });
                 for (index, distance) in [(0, u32::from(part.offset * ty.bytes())), (1, top)] {
-                    let field = header.from_element(index as u32).retyped(Type::D).scalar();
+                    let field = header.at_element(index as u32).retyped(Type::D).scalar();
                     self.emit(
                         Rule::Header,
                         Opcode::Add,
@@ -137,7 +137,7 @@ impl Selector<'_> {
                 for (index, row) in (0..).zip(rows) {
                     let (packed, own) = (
                         VOperand { ty, ..data }.plus_bytes(index * width),
-                        row.from_element(part.offset.into()),
+                        row.at_element(part.offset.into()),
                     );
                     let (dst, source) = if reads { (own, packed) } else { (packed, own) };
                     self.emit(Rule::Payload, Opcode::Mov, part, dst, &[source])

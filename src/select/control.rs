@@ -85,8 +85,12 @@ impl Selector<'_> {
         let is_empty_arm = |first: ir::BlockId, end: ir::BlockId| {
             first + 1 == end && function.blocks[first].insts.is_empty()
         };
-        let pass_on = |selector: &mut Self, block: ir::BlockId, only_where| {
-            selector.pass_arguments(function.blocks[block].terminator.edges(), only_where)
+        let moves_of = |selector: &mut Self, block: ir::BlockId| {
+            selector.moves(function.blocks[block].terminator.edges())
+        };
+        let pass_on = |selector: &mut Self, block: ir::BlockId| {
+            let moves = moves_of(selector, block);
+            selector.make_moves(moves, None);
         };
         // For each open `if`, where its last arm with code ends, and its join.
         let mut open_ifs: Vec<(ir::BlockId, ir::BlockId)> = Vec::new();
@@ -109,16 +113,19 @@ impl Selector<'_> {
                     let (no_then, no_else) =
                         (is_empty_arm(next, otherwise), is_empty_arm(otherwise, join));
                     if no_then && no_else {
+                        let (on_false, mut on_true) =
+                            (moves_of(self, otherwise), moves_of(self, next));
+                        on_true.retain(|each| !on_false.contains(each));
                         let condition = self.condition(value, self.varying());
-                        pass_on(self, otherwise, None);
-                        pass_on(self, next, Some(condition));
+                        self.make_moves(on_false, None);
+                        self.make_moves(on_true, Some(condition));
                         next = join;
                         continue;
                     }
                     // An arm that only passes values on does so before the branch.
                     let uniform = self.is_uniform(value);
                     if no_then || no_else {
-                        pass_on(self, if no_then { next } else { otherwise }, None);
+                        pass_on(self, if no_then { next } else { otherwise });
                     }
                     let condition = self.condition(value, exec_for(self, uniform));
                     self.start_if(condition.inverted_if(no_then), !uniform);
@@ -128,11 +135,13 @@ impl Selector<'_> {
                 (exit @ (Exit::Break | Exit::While), value) => {
                     let uniform =
                         inside.is_some_and(|index| self.kernel.uniformity.is_uniform_loop(index));
+                    // A boolean that is passed on leaves its flag for the branch.
+                    let moves = moves_of(self, id);
                     let stays_first = block.terminator.edges()[0].to == next;
                     let condition = value.map(|value| {
                         self.condition(value, exec_for(self, uniform)).inverted_if(stays_first)
                     });
-                    pass_on(self, id, None);
+                    self.make_moves(moves, None);
                     if exit == Exit::Break {
                         self.break_loop(condition)
                     } else {
@@ -141,7 +150,7 @@ impl Selector<'_> {
                 }
                 (Exit::Return, _) => self.end_thread(),
                 (exit, _) => {
-                    pass_on(self, id, None);
+                    pass_on(self, id);
                     if let Some((_, join)) = open_ifs.pop_if(|open| open.0 == id) {
                         self.end_if();
                         next = join;

@@ -11,8 +11,10 @@ use crate::{
     machine::{Role, Rule, VOperand},
 };
 
-#[derive(Clone, Copy)]
-struct Move {
+pub type Moves = SmallVec<[Move; 4]>;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Move {
     exec: Exec,
     dst: VOperand,
     /// `None` for an undefined value.
@@ -20,17 +22,13 @@ struct Move {
 }
 
 impl Selector<'_> {
-    /// Makes the copies of all `edges` as one. A lane that takes only one of them does not mind the
-    /// others, whose parameters it never reads.
-    pub(super) fn pass_arguments(&mut self, edges: &[Edge], only_where: Option<Condition>) {
-        let mut moves: SmallVec<[Move; 4]> = SmallVec::new();
+    /// The copies of all `edges`, to be made as one. A lane that takes only one of them does not
+    /// mind the others, whose parameters it never reads.
+    pub(super) fn moves(&mut self, edges: &[Edge]) -> Moves {
+        let mut moves = Moves::new();
         for edge in edges {
-            for (&param, &arg) in self.function.blocks[edge.to]
-                .params
-                .iter()
-                .zip(&edge.args)
-                .filter(|(param, arg)| param != arg)
-            {
+            let pairs = self.function.blocks[edge.to].params.iter().zip(&edge.args);
+            for (&param, &arg) in pairs.filter(|(param, arg)| param != arg) {
                 let home = self.home(param).operand;
                 let dst = home.retyped(result_type(home.ty));
                 let source = (self.function.values[arg].def != Def::Undefined).then(|| match self
@@ -42,6 +40,13 @@ impl Selector<'_> {
                 });
                 moves.push(Move { exec: self.exec_of(param), dst, source });
             }
+        }
+        moves
+    }
+
+    pub(super) fn make_moves(&mut self, mut moves: Moves, only_where: Option<Condition>) {
+        if let [only] = moves[..] {
+            return self.emit_move(only, only_where);
         }
         let registers = &self.code.registers;
         let run_of = |operand: Option<VOperand>| Some(registers.run_index(operand?.reg()?));

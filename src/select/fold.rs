@@ -28,7 +28,7 @@ impl Planes {
 
     /// Every `stride`th element from `first` on.
     pub fn every(&self, first: u8, stride: u8) -> Self {
-        self.map(|plane| plane.from_element(first.into()).with_stride(stride))
+        self.map(|plane| plane.at_element(first.into()).with_stride(stride))
     }
 }
 

@@ -23,6 +23,8 @@ const RULE: Rule = Rule::Gateway;
 const INBOX: u16 = GRF_COUNT as u16 - 2;
 /// The dword of a forward message that names the recipient, by the low half of its sr0.0 on top.
 const RECIPIENT: u32 = 4;
+/// The bits of sr0.0 that give the execution unit and the thread's slot in it.
+const THREAD_PLACE: u32 = 0x0f07;
 /// The dword that has the destination register in bits 28:21, and the length in bits 10:8.
 const DESTINATION: u32 = 5;
 
@@ -44,13 +46,10 @@ impl Selector<'_> {
             .when(is_before_last);
 
         let area = self.publish(RULE, |selector, area| {
-            let id = selector.compute(
-                RULE,
-                Opcode::Shl,
-                Exec::SCALAR,
-                Type::UD,
-                &[architecture_register(Arf::STATE, 0), dword(16)],
-            );
+            let state = [architecture_register(Arf::STATE, 0), dword(THREAD_PLACE)];
+            let place = selector.compute(RULE, Opcode::And, Exec::SCALAR, Type::UD, &state);
+            let id =
+                selector.compute(RULE, Opcode::Shl, Exec::SCALAR, Type::UD, &[place, dword(16)]);
             let address = selector.element_address(RULE, Exec::SCALAR, area, thread, 1);
             selector.local_access(RULE, Exec::SCALAR, address, &[id], 0, None);
         });
@@ -92,7 +91,7 @@ impl Selector<'_> {
 
     fn forward(&mut self, recipient: VOperand, value: &Planes) {
         let message = self.compute(RULE, Opcode::Mov, Exec::unmasked(8), Type::D, &[dword(0)]);
-        let dwords = Self::to_dwords(value);
+        let dwords = self.split_into_dwords(Exec::SCALAR, value);
         (0..).zip(&dwords).for_each(|(index, &part)| self.set_header(message, index, part));
         self.set_header(message, RECIPIENT, recipient);
         // A length of 2 is one dword, and 3 is two.
@@ -119,11 +118,11 @@ impl Selector<'_> {
         if let Some(wait) = self.block().instrs.last_mut() {
             wait.role = Role::Receives(inbox);
         }
-        let count = Self::to_dwords(into).len() as u32;
+        let count = into.0.iter().map(|plane| u32::from(plane.ty.bytes()).div_ceil(4)).sum();
         let dwords: Operands = (0..count)
             .map(|index| VOperand::row(inbox, Type::D, 0).plus_bytes(4 * index))
             .collect();
-        let received = self.from_dwords(Exec::SCALAR, &dwords, into);
+        let received = self.join_dwords(Exec::SCALAR, &dwords, into);
         self.move_planes(RULE, Exec::SCALAR, into, &received, false);
     }
 }

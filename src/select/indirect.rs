@@ -17,37 +17,44 @@ impl Selector<'_> {
         let lane = self.function.as_constant(inst.args[1]).or((source.stride() == 0).then_some(0));
         if let Some(lane) = lane {
             // A copy, since that lane may go on to overwrite its part of the register.
-            let element = source.from_element(lane as u32 % u32::from(self.lanes)).scalar();
+            let element = source.at_element(lane as u32 % u32::from(self.lanes)).scalar();
             self.make(inst, Rule::Direct, Opcode::Mov, ty, &[element]);
             return;
         }
-        // Whatever the index, the address stays inside the source.
-        let exec = self.exec_of(result);
-        let index = self.register(inst.args[1], Type::UD);
-        let lane = self.compute(
-            Rule::Indirect,
-            Opcode::And,
-            exec,
-            Type::UD,
-            &[index, VOperand::imm((self.lanes - 1).into(), Type::UD)],
-        );
-        let shift = VOperand::imm(source.stride_bytes().trailing_zeros().into(), Type::UD);
-        let offset = self.compute(Rule::Indirect, Opcode::Shl, exec, Type::UD, &[lane, shift]);
+        let mut lane = self.register(inst.args[1], Type::UD);
+        if self.upper_bound(inst.args[1]) >= self.lanes.into() {
+            // Whatever the index, the address must stay inside the source.
+            let mask = VOperand::imm((self.lanes - 1).into(), Type::UD);
+            lane = self.compute(
+                Rule::Indirect,
+                Opcode::And,
+                self.exec_of(result),
+                Type::UD,
+                &[lane, mask],
+            );
+        }
         let bytes = source.offset()
             + source.stride_bytes() * u32::from(self.lanes - 1)
             + u32::from(source.ty.bytes());
-        self.read_indirectly(result, source, bytes, offset);
+        self.read_indirectly(result, source, bytes, lane, source.stride_bytes());
     }
 
     pub(super) fn read_argument(&mut self, inst: &Inst, index: u16) {
         let (argument, ty) = (self.argument(index), machine_type(inst.ty.width().signed()));
         let offset = self.register(inst.args[0], Type::UD);
         let bytes = self.code.registers.run(argument).bytes;
-        self.read_indirectly(inst.results[0], VOperand::row(argument, ty, 0), bytes, offset);
+        self.read_indirectly(inst.results[0], VOperand::row(argument, ty, 0), bytes, offset, 1);
     }
 
-    /// Gives each lane the element at its own byte `offset` from `base`, whose registers hold `bytes`.
-    fn read_indirectly(&mut self, result: Value, base: VOperand, bytes: u32, offset: VOperand) {
+    /// Gives each lane the element `index` × `scale` bytes from `base`, whose registers hold `bytes`.
+    fn read_indirectly(
+        &mut self,
+        result: Value,
+        base: VOperand,
+        bytes: u32,
+        index: VOperand,
+        scale: u32,
+    ) {
         let (first, count) = (base.reg().expect("it is in a register"), bytes.div_ceil(32) as u8);
         let exec = self.exec_of(result);
         // Some targets cannot address qwords indirectly, so those go as two dwords.
@@ -60,10 +67,18 @@ impl Selector<'_> {
                 Type::UW,
                 Region::stride(1),
             );
-            let sources = [
-                offset.part(Type::UW, 0).from_element(part.offset.into()),
-                word(base.offset() as u16),
-            ];
+            let mut offsets = index.part(Type::UW, 0).at_element(part.offset.into());
+            if scale > 1 {
+                self.emit(
+                    Rule::Indirect,
+                    Opcode::Shl,
+                    part,
+                    addresses,
+                    &[offsets, word(scale.ilog2() as u16)],
+                );
+                offsets = addresses.with_stride(1);
+            }
+            let sources = [offsets, word(base.offset() as u16)];
             self.emit(Rule::Indirect, Opcode::Add, part, addresses, &sources).role =
                 Role::AddressOf(first, count);
             for half in 0..base.ty.bytes() / element.bytes() {
@@ -77,7 +92,7 @@ impl Selector<'_> {
                     element,
                     region,
                 );
-                let place = dst.part(Type::D, half).from_element(part.offset.into());
+                let place = dst.part(Type::D, half).at_element(part.offset.into());
                 self.emit(Rule::Indirect, Opcode::Mov, part, place, &[source])
                     .merging(half > 0)
                     .role = Role::Indexes(first, count);

@@ -191,7 +191,7 @@ impl Selector<'_> {
             for (part, nibbles) in
                 Self::parts(Exec::unmasked(selector.lanes), 8).zip([0x7654_3210, 0xfedc_ba98])
             {
-                let dst = numbers.from_element(part.offset.into());
+                let dst = numbers.at_element(part.offset.into());
                 selector
                     .emit(
                         Rule::LaneId,
@@ -240,7 +240,7 @@ impl Selector<'_> {
                 Rule::ArchitectureRegister,
                 Opcode::Mov,
                 Exec::unmasked(8),
-                dst.from_element(part.offset.into()),
+                dst.at_element(part.offset.into()),
                 &[source],
             )
             .role = Role::Awaits;

@@ -202,10 +202,10 @@ impl Legalizer<'_> {
 
         half.inst.exec =
             Exec { size, offset: if uses_channels { exec.offset + size } else { 0 }, ..exec };
-        half.inst.src = instr.inst.src.map(|source| source.from_element(size.into()));
-        half.inst.dst = instr.inst.dst.from_element(size.into());
+        half.inst.src = instr.inst.src.map(|source| source.at_element(size.into()));
+        half.inst.dst = instr.inst.dst.at_element(size.into());
         half.merges |= half.inst.dst.reg().is_some()
-            && half.inst.dst.reg() == instr.inst.dst.from_element(u32::from(size) - 1).reg();
+            && half.inst.dst.reg() == instr.inst.dst.at_element(u32::from(size) - 1).reg();
         half.id = self.ids.fresh();
         if instr.role == Role::Plain {
             half.rule = if too_wide { Rule::EightLanes } else { Rule::Split };

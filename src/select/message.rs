@@ -121,7 +121,7 @@ impl Selector<'_> {
         header: Option<VOperand>,
         operands: &[VOperand],
     ) -> Span<VReg> {
-        let raw = |operand: &VOperand| match operand.from_element(exec.offset.into()) {
+        let raw = |operand: &VOperand| match operand.at_element(exec.offset.into()) {
             VOperand { place: Place::Imm(bits), ty, .. } if ty.bytes() < 4 => {
                 VOperand::imm(bits, Type::D)
             }
@@ -149,6 +149,10 @@ impl Selector<'_> {
                 (Rule::Payload, exec)
             };
             self.copy(rule, exec, place, source);
+            if exec.size == 1 && place.ty.bytes() == 8 {
+                // The message has room for eight qwords.
+                self.undefine(exec, place.plus_bytes(GRF_BYTES as u32));
+            }
         }
         span
     }
@@ -208,7 +212,7 @@ impl Selector<'_> {
                     Rule::Payload,
                     Opcode::Mov,
                     part,
-                    result.from_element(part.offset.into()),
+                    result.at_element(part.offset.into()),
                     &[place],
                 );
             }

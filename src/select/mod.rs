@@ -9,6 +9,7 @@ mod barrier;
 mod bits;
 mod block_access;
 mod boolean;
+mod bounds;
 mod choose;
 mod control;
 mod convert;

@@ -6,7 +6,7 @@ use super::{
     operands::{Reads, dword_immediate, immediate},
 };
 use crate::{
-    ir::{Def, Input, Inst, Op, Value},
+    ir::{Inst, Value},
     isa::{Arf, Exec, Opcode, Place, Region, Type},
     machine::{Rule, VOperand},
 };
@@ -43,19 +43,7 @@ impl Selector<'_> {
         if let Place::Imm(bits) = home.operand.place {
             return word_immediate(bits as u32);
         }
-        let is_small = match self.function.values[value].def {
-            Def::Input(
-                Input::LocalId(_)
-                | Input::LocalSize(_)
-                | Input::EnqueuedLocalSize(_)
-                | Input::ThreadCount
-                | Input::ThreadId,
-            ) => true,
-            _ => {
-                self.with_constant(value, Op::And).is_some_and(|(_, mask)| mask <= 0xffff)
-                    || self.with_constant(value, Op::Shr).is_some_and(|(_, count)| count % 32 >= 16)
-            }
-        };
+        let is_small = self.upper_bound(value) <= u16::MAX.into();
         home.narrow
             .or((is_small && !self.multiplies_dwords()).then(|| home.operand.part(Type::UW, 0)))
     }
@@ -169,7 +157,7 @@ impl Selector<'_> {
             );
             for part in Self::parts(exec, 8) {
                 let [dst, a, b] =
-                    [high, a, b].map(|operand| operand.from_element(part.offset.into()));
+                    [high, a, b].map(|operand| operand.at_element(part.offset.into()));
                 let exec = Exec::unmasked(part.size);
                 self.emit(Rule::AccumulatorMultiply, Opcode::Mul, exec, accumulator, &[a, b]);
                 self.emit(Rule::AccumulatorMultiply, Opcode::Mach, exec, dst, &[a, b])

@@ -7,7 +7,7 @@
 use super::{
     Selector,
     boolean::Condition,
-    emit::{dword, machine_type, word},
+    emit::{dword, integer_type, machine_type, word},
     fold::{Operation, Planes},
     memory::untyped,
     message::{Operands, Request},
@@ -136,17 +136,28 @@ impl Selector<'_> {
         }
     }
 
-    pub(super) fn to_dwords(planes: &Planes) -> Operands {
+    /// The planes as dwords with no undefined byte.
+    pub(super) fn split_into_dwords(&mut self, exec: Exec, planes: &Planes) -> Operands {
         match planes.0[..] {
             [whole] if whole.ty.bytes() == 8 => {
-                [0, 1].into_iter().map(|half| whole.part(Type::D, half)).collect()
+                (0..2).map(|half| whole.part(Type::D, half)).collect()
+            }
+            [narrow] if narrow.ty.bytes() < 4 && !narrow.is_imm() => {
+                let bits = narrow.retyped(integer_type(narrow.ty.bytes(), false));
+                Operands::from_slice(&[self.compute(
+                    Rule::Payload,
+                    Opcode::Mov,
+                    exec,
+                    Type::D,
+                    &[bits],
+                )])
             }
             _ => planes.0.iter().copied().collect(),
         }
     }
 
     /// Dwords as planes of the types in `like`.
-    pub(super) fn from_dwords(&mut self, exec: Exec, dwords: &[VOperand], like: &Planes) -> Planes {
+    pub(super) fn join_dwords(&mut self, exec: Exec, dwords: &[VOperand], like: &Planes) -> Planes {
         if dwords.len() > like.0.len() {
             let whole = self.pack(Rule::Pack, exec, dwords);
             return like.map(|plane| whole.retyped(plane.ty));
@@ -174,7 +185,8 @@ impl Selector<'_> {
         if self.options.workgroup == Workgroup::Gateway {
             return self.hand_on(operation, partial, of_all);
         }
-        let (rule, exec, dwords) = (Rule::Partial, Exec::unmasked(BATCH), Self::to_dwords(partial));
+        let (rule, exec, dwords) =
+            (Rule::Partial, Exec::unmasked(BATCH), self.split_into_dwords(Exec::SCALAR, partial));
         let thread = self.launch_value(What::ThreadId);
         let mut own_address = thread;
         let area = self.publish(Rule::PartialsBarrier, |selector, area| {
@@ -198,7 +210,7 @@ impl Selector<'_> {
         self.emit(rule, Opcode::Cmp, exec, VOperand::null(Type::D), &[addresses, end])
             .setting(Cond::Lt, flag);
         let loaded = self.local_access(rule, exec, addresses, &[], dwords.len(), Some(in_range));
-        let loaded = self.from_dwords(exec, &loaded, &operation.identity);
+        let loaded = self.join_dwords(exec, &loaded, &operation.identity);
         let mut identities = operation.identity.0.iter();
         let batch = loaded.map(|plane| {
             let identity = self.as_second(*identities.next().expect("one for each plane"));
@@ -216,7 +228,7 @@ impl Selector<'_> {
     pub(super) fn broadcast(&mut self, inst: &Inst) {
         let (rule, exec) = (Rule::Broadcast, self.varying());
         let value = self.planes(inst.args[0], inst.ty);
-        let dwords = Self::to_dwords(&value);
+        let dwords = self.split_into_dwords(exec, &value);
         let area = self.publish(rule, |selector, area| {
             let ids: Operands =
                 inst.args[1..].iter().map(|&id| selector.plain(id, Type::UD)).collect();
@@ -234,7 +246,7 @@ impl Selector<'_> {
         let like = value.map(|plane| {
             if value.0.len() == 1 { VOperand { ty: machine_type(inst.ty), ..plane } } else { plane }
         });
-        let result = self.from_dwords(Exec::SCALAR, &loaded, &like);
+        let result = self.join_dwords(Exec::SCALAR, &loaded, &like);
         self.define_planes(inst.results[0], &result);
     }
 }
