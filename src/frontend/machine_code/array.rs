@@ -1,6 +1,6 @@
 //! An array of numbers, as a program's source has it.
 
-use super::lines;
+use super::lines::{self, is_word};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     frontend::{NoteKind, Remarks},
@@ -13,10 +13,6 @@ const ELEMENT_TYPES: [(&[&str], usize); 4] = [
     (&["uint64_t", "u64", "ulong", "QWORD"], 8),
     (&["uint32_t", "u32", "int", "uint", "DWORD"], 4),
 ];
-
-fn is_word(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
-}
 
 fn is_separator(letter: char) -> bool {
     letter.is_whitespace() || "{}[],;&".contains(letter)

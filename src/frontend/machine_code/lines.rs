@@ -23,10 +23,14 @@ impl Line<'_> {
     }
 }
 
+/// Lines may end in LF, CRLF or CR.
 pub fn of(text: &str) -> impl Iterator<Item = Line<'_>> {
-    text.split_inclusive(['\n', '\r']).scan(0, |start, whole| {
-        let line = Line { start: *start, text: whole.trim_end() };
-        *start += whole.len();
+    let mut start = 0;
+    std::iter::from_fn(move || {
+        let rest = text.get(start..).filter(|rest| !rest.is_empty())?;
+        let length = rest.find(['\n', '\r']).unwrap_or(rest.len());
+        let line = Line { start, text: rest[..length].trim_end() };
+        start += length + 1 + usize::from(rest[length..].starts_with("\r\n"));
         Some(line)
     })
 }
@@ -76,36 +80,61 @@ pub fn without_comments(text: &str) -> String {
     plain + rest
 }
 
-/// Takes out the prose before and after the `instructions`, but not the labels next to them.
+/// Takes out the prose before and after the `instructions`. A line that touches them is taken for
+/// one of them, so that a mistyped first or last instruction is an error and does not vanish.
 pub fn keep_assembly(text: &str, instructions: Range<usize>, remarks: &mut Remarks) -> String {
-    let text = without_comments(text);
-    let is_label = |line: &str| {
-        line.strip_suffix(':').is_some_and(|name| {
-            name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_')
-        })
-    };
-    let is_prose = |line: &Line| !line.text.is_empty() && !is_label(line.text.trim_start());
-    let before =
-        of(&text).take_while(|line| line.start < instructions.start).filter(is_prose).last();
-    let after = of(&text).skip_while(|line| line.start < instructions.end).find(is_prose);
-    let (start, end) =
-        (before.map_or(0, |line| line.end()), after.map_or(text.len(), |line| line.start));
-    note_skipped(&text, std::iter::once(start..end), remarks);
-    blank(&text[..start]).chain(text[start..end].chars()).collect()
+    let plain = without_comments(text);
+    // Each line, and whether it is blank as written: a comment does not part a paragraph.
+    let lines: Vec<_> =
+        of(&plain).zip(of(text)).map(|(line, written)| (line, written.text.is_empty())).collect();
+    let before = lines.iter().rev().filter(|(line, _)| line.start < instructions.start);
+    let after = lines.iter().filter(|(line, _)| line.start >= instructions.end);
+    let start = first_prose(before).map_or(0, |line| line.end());
+    let end = first_prose(after).map_or(plain.len(), |line| line.start);
+    if let Some(first) = note_skipped(&plain, std::iter::once(start..end), remarks) {
+        remarks.warn(first, "this line is taken for prose, and is not assembled".to_owned(), None);
+    }
+    blank(&plain[..start]).chain(plain[start..end].chars()).collect()
 }
 
-/// One note for all the lines that are not blank and lie outside the `used` ranges, which are in order.
-pub fn note_skipped(text: &str, used: impl Iterator<Item = Range<usize>>, remarks: &mut Remarks) {
+/// The first of the lines that lead away from the code which is surely no part of it.
+fn first_prose<'a>(lines: impl Iterator<Item = &'a (Line<'a>, bool)>) -> Option<Line<'a>> {
+    let mut is_apart = false;
+    for &(line, is_blank) in lines {
+        let text = line.text.trim_start();
+        let heading = text.strip_suffix(':');
+        let is_label = heading.is_some_and(|name| name.chars().all(is_word));
+        let is_frame =
+            heading.is_some() || text.starts_with(['`', '~', '$', '#']) || text.starts_with("--");
+        is_apart |= is_blank;
+        if !text.is_empty() && !is_label && (is_apart || is_frame) {
+            return Some(line);
+        }
+    }
+    None
+}
+
+pub fn is_word(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || letter == '_'
+}
+
+/// One note for all the lines that are not blank and lie outside the `used` ranges, which are in
+/// order. Gives the first of them.
+pub fn note_skipped(
+    text: &str,
+    used: impl Iterator<Item = Range<usize>>,
+    remarks: &mut Remarks,
+) -> Option<Span> {
     let mut used = used.peekable();
     let mut skipped = of(text).filter(|line| {
         while used.next_if(|range| range.end <= line.start).is_some() {}
         !line.text.is_empty() && used.peek().is_none_or(|range| range.start >= line.end())
     });
-    if let Some(first) = skipped.next() {
-        let text = match skipped.count() {
-            0 => "1 line that holds no code".to_owned(),
-            more => format!("{} lines that hold no code", more + 1),
-        };
-        remarks.note(NoteKind::Skipped, first.span(), text);
-    }
+    let first = skipped.next()?.span();
+    let text = match skipped.count() {
+        0 => "1 line that holds no code".to_owned(),
+        more => format!("{} lines that hold no code", more + 1),
+    };
+    remarks.note(NoteKind::Skipped, first, text);
+    Some(first)
 }

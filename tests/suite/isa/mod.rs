@@ -1,5 +1,6 @@
 //! The instruction set: encodings, text, rules and pasted machine code.
 
+mod compiled;
 mod encoding;
 mod explain;
 mod iga;

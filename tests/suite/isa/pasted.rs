@@ -148,6 +148,7 @@ fn damage_is_an_error_at_its_line() {
             "line 2: this element of the array is not a number",
         ),
         (SOURCE.replace("mov", "muv"), "line 2: expected an opcode, found `muv`"),
+        (format!("{SOURCE}\nfrobnicate r1 r2"), "line 9: expected an opcode"),
         (SOURCE.replacen("nop", "...", 1), "line 4: expected an opcode"),
         (
             "mov(8) g2<1>F g3<8,8,1>F { align1 1Q };".into(),
