@@ -50,8 +50,8 @@ test("an instruction says why it is there, and the stages can be stepped through
 
   await app.press("Previous stage");
   await expect(app.rows("Instructions").filter({ hasText: /\(16\|/ })).toHaveCount(0);
-  await app.choose("Stage", "allocated");
-  await expect(app.rows("Instructions").getByTitle("changed").first()).toBeVisible();
+  await app.choose("Stage", "binary");
+  await expect(app.rows("Instructions").getByTitle("moved").first()).toBeVisible();
 });
 
 test("bad input is placed and underlined, and the views stay, marked as stale", async ({ app }) => {

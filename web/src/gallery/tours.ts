@@ -9,8 +9,9 @@ export interface TourSide {
 
 /** One of the five fixes: a small kernel, and a setting whose two values show it before and after. */
 export interface Tour {
-  /** The name of its kernel and launch in web/examples. */
+  /** The name of its kernel in web/examples, and of its launch where that is another. */
   example: string;
+  launch?: string;
   title: string;
   about: string;
   story: string;
@@ -35,7 +36,8 @@ export const TOURS: Tour[] = [
     after: { label: "a barrier", value: "none" },
   },
   {
-    example: "group-min",
+    example: "group-sum",
+    launch: "partial-group",
     title: "Masked lanes",
     about: "Lanes that are off still take part in a reduction",
     story:
@@ -84,7 +86,7 @@ export async function loadTour(tour: Tour): Promise<Document> {
   const { example, target, order, setting, before } = tour;
   const [text, launch] = await Promise.all([
     fetchExampleFile(`${example}.gir`),
-    fetchExampleFile(`${example}.launch.json`),
+    fetchExampleFile(`${tour.launch ?? example}.launch.json`),
   ]);
   return {
     input: { ...plainInput(text), target, settings: { [setting]: before.value } },

@@ -51,7 +51,7 @@ export function Banners() {
       )}
       {undone && (
         <Note tone="warning" actions={action("Put the fix back", mend)}>
-          <b>A fix is undone.</b> {undone}
+          {undone}
         </Note>
       )}
       {(Object.entries(notices.shown.value) as [Topic, Notice][]).map(

@@ -19,9 +19,9 @@ import { Banners } from "./Banners.tsx";
 
 /** Each view, with its first share of the width. */
 const VIEWS: Record<View, [FunctionComponent, number]> = {
-  editor: [Editor, 24],
-  selection: [Selection, 26],
-  schedule: [Schedule, 21],
+  editor: [Editor, 23.5],
+  selection: [Selection, 28],
+  schedule: [Schedule, 19.5],
   binary: [Binary, 29],
   timeline: [Timeline, 48],
   registers: [Registers, 40],

@@ -10,7 +10,7 @@ export const range = (count: number) => Array.from({ length: count }, (_, index)
 
 export const classes = (...names: (string | false | null | undefined)[]) => names.filter(Boolean).join(" ");
 
-const TINTS = ["blue", "green", "orange", "purple", "teal", "pink"];
+const TINTS = ["green", "orange", "purple", "teal", "pink"];
 
 /** The theme's colour that a source line, and all that comes of it, has in every view. */
 export const tintColour = (line: number | null) => (line !== null && TINTS[line % TINTS.length]) || "muted";

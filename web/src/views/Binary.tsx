@@ -2,21 +2,17 @@ import type { Row } from "../protocol.ts";
 import { useStore } from "../store/hooks.ts";
 import { BINARY } from "../store/store.ts";
 import { hex } from "../ui/format.ts";
-import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
+import { VirtualList } from "../ui/VirtualList.tsx";
 import { Inspector } from "./Inspector.tsx";
-import { Explanation, Pane, ROW_HEIGHT, Tokens, useListing } from "./parts.tsx";
-
-/** In a narrower list, an instruction's bytes go below its text. */
-const ONE_LINE_WIDTH = 780;
-const TWO_LINE_HEIGHT = 36;
+import { Explanation, Pane, splitComment, Tokens, useListing } from "./parts.tsx";
 
 const inWords = (bytes: string | null) => bytes?.match(/.{1,8}/g)?.join(" ");
 
 /** Offsets, bytes and assembly, and the bits of the chosen instruction. */
 export function Binary() {
   const store = useStore();
-  const viewport = useViewport((width) => (width < ONE_LINE_WIDTH ? TWO_LINE_HEIGHT : ROW_HEIGHT));
-  const { list, error } = useListing(BINARY, viewport);
+
+  const { list, error } = useListing(BINARY);
   const inspected = store.inspecting.value ? store.binaryRow.value : null;
   const [differing, breakpoints, step] = [
     store.differing.value,
@@ -37,7 +33,6 @@ export function Binary() {
         <VirtualList
           {...list}
           label="Machine code"
-          class={viewport.rowHeight === TWO_LINE_HEIGHT ? "two-line" : "one-line"}
           onPick={(row) => {
             list.onPick(row);
             store.inspecting.value = true;
@@ -45,6 +40,7 @@ export function Binary() {
         >
           {(row) => {
             const mark = markOf(row);
+            const { instruction, comment } = splitComment(row.tokens);
             return (
               <>
                 <span class="gutter">{hex(row.offset ?? 0, 4)} </span>
@@ -52,7 +48,11 @@ export function Binary() {
                   {mark?.sign}
                 </span>
                 <code class="bytes">{inWords(row.bytes)} </code>
-                <Tokens tokens={row.tokens} />
+                <Tokens tokens={instruction} />
+                <span class="aside" title={comment}>
+                  {" "}
+                  {comment}
+                </span>
                 {row.label !== null && <span class="label"> {row.label}</span>}
               </>
             );

@@ -36,9 +36,7 @@ function Neighbours({ graph, stage, row }: { graph: Graph; stage: string; row: n
   const edges = graph.edges.filter(({ from, to }) => from === row || to === row);
   return (
     <>
-      <p>
-        <code>{nodeAt(row)?.title}</code>
-      </p>
+      {edges.length === 0 && <p class="hint">No other instruction on show is tied to this one.</p>}
       {edges.slice(0, MOST_EDGES_LISTED).map((edge) => {
         const other = edge.from === row ? edge.to : edge.from;
         return (

@@ -5,8 +5,8 @@ import { SELECTED } from "../store/store.ts";
 import { Select } from "../ui/controls.tsx";
 import { classes, counted } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
-import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
-import { Explanation, Pane, ROW_HEIGHT, Tokens, useListing } from "./parts.tsx";
+import { VirtualList } from "../ui/VirtualList.tsx";
+import { Explanation, Pane, splitComment, Tokens, useListing } from "./parts.tsx";
 
 const CHANGE_MARKS: Record<Change, string> = { same: "", added: "+", changed: "~", moved: "↕" };
 
@@ -43,26 +43,21 @@ function Stages() {
   );
 }
 
-function Why({ row }: { row: Row }) {
-  return (
-    <>
-      <p>
-        <Tokens tokens={row.tokens} />
-      </p>
-      <p>
-        {row.why.join(" ") ||
-          (row.line === null ? "It comes from no line of the input." : `It comes from line ${row.line}.`)}
-      </p>
-    </>
-  );
-}
+const Why = ({ row }: { row: Row }) => (
+  <>
+    <p>{row.why.join(" ")}</p>
+    <p>
+      <Tokens tokens={row.tokens} />
+    </p>
+  </>
+);
 
 /** The rows of one stage, grouped by the source line that they came of. */
 export function Selection() {
   const store = useStore();
   const stage = store.stage.value;
-  const viewport = useViewport(ROW_HEIGHT);
-  const { list, error, removed } = useListing(stage, viewport);
+
+  const { list, error, removed } = useListing(stage);
   const [hovered, setHovered] = useState<number>();
   const explained = list.items.find(({ index }) => index === (hovered ?? list.active));
   // The first stage has none before it, and selection rewrites every row.
@@ -92,9 +87,9 @@ export function Selection() {
                 {CHANGE_MARKS[row.change]}
               </span>
             )}
-            <Tokens tokens={row.tokens} />
-            <span class="when-wide source">{row.source}</span>
-            <span class="when-wide why">{row.why.join(" ")}</span>
+            <Tokens tokens={splitComment(row.tokens).instruction} />
+            <code class="source"> {row.source}</code>
+            <span class="aside"> {row.why.join(" ") || splitComment(row.tokens).comment}</span>
             {row.label !== null && <span class="label">{row.label}</span>}
           </>
         )}

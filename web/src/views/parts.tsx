@@ -6,9 +6,12 @@ import { BINARY } from "../store/store.ts";
 import { Note, Scroller } from "../ui/controls.tsx";
 import { classes, hex, tint } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
-import type { Viewport } from "../ui/VirtualList.tsx";
+import { useViewport } from "../ui/VirtualList.tsx";
 
 export const ROW_HEIGHT = 20;
+const TWO_LINE_HEIGHT = 36;
+/** In a narrower listing, each row takes two lines. */
+const ONE_LINE_WIDTH = 900;
 
 export const textOf = (tokens: Token[]) => tokens.map((token) => token.text).join("");
 
@@ -18,6 +21,13 @@ export function Tokens({ tokens }: { tokens: Token[] }) {
       {tokens.map(({ text, role }) => (role === "plain" ? text : <span class={role}>{text}</span>))}
     </code>
   );
+}
+
+/** A row's instruction, and the comment after it. */
+export function splitComment(tokens: Token[]) {
+  const at = tokens.findIndex(({ text }) => text.trimStart().startsWith("//"));
+  if (at < 0) return { instruction: tokens, comment: "" };
+  return { instruction: tokens.slice(0, at), comment: textOf(tokens.slice(at)).trim().slice(2).trim() };
 }
 
 interface PaneProps {
@@ -96,13 +106,15 @@ export function RowLink({ row }: { row: number }) {
 }
 
 /** What a list of the rows of `stage` needs, to be linked with the other views. */
-export function useListing(stage: string, viewport: Viewport) {
+export function useListing(stage: string) {
   const store = useStore();
+  const viewport = useViewport((width) => (width < ONE_LINE_WIDTH ? TWO_LINE_HEIGHT : ROW_HEIGHT));
   const { value, error } = useAnswer("rows", { stage, ...viewport.window });
   const selected = store.relatedIn(stage);
   const list = {
     viewport,
     selected,
+    class: viewport.rowHeight === ROW_HEIGHT ? "listing one-line" : "listing two-line",
     total: value?.total ?? 0,
     items: value?.rows ?? [],
     start: value?.rows[0]?.index ?? 0,
