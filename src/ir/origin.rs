@@ -28,6 +28,7 @@ table! {
         Idiom => "A comparison and a select that amount to a minimum, a maximum or an absolute value.",
         Narrowed => "Done in 32 bits, since the upper half is known or never used.",
         Rebased => "The offset is kept apart from the buffer's address, which a message to a surface does not need.",
+        Relocated => "The data is moved to the start of its surface, so that less must be added to reach it.",
         Regrouped => "The sum is regrouped, so that constants, invariant terms and uniform terms combine first.",
         Neighbour => "A constant away from a sum that is already at hand.",
         Rotated => "The loop tests at its bottom, so its first test is made ahead of it.",

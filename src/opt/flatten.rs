@@ -17,6 +17,8 @@ use crate::ir::{
 const MOST_COST: f32 = 40.0;
 const MOST_BLOCKS: usize = 24;
 const MESSAGE_COST: f32 = 4.0;
+/// Of the flag that structures a further edge into a block, less the logic that flattens it.
+const JOIN_COST: f32 = 1.0;
 
 pub fn run(unit: &mut Unit) -> bool {
     if !unit.has_branches() {
@@ -96,7 +98,7 @@ impl Pass {
             let Some((at, cost)) = next.filter(|_| region.len() < MOST_BLOCKS) else { break };
             let exit = exits.swap_remove(at);
             total += cost;
-            // Each further edge into a block costs some logic here, and a flag to structure otherwise.
+            gain += JOIN_COST * (exit.edges.len() - 1) as f32;
             gain -= cost * (1.0 - exit.chance) + exit.select_cost();
             gain += self.leave(unit, exit.to, exit.chance, &mut exits) * exit.chance;
             branches += usize::from(function.blocks[exit.to].terminator.condition().is_some());

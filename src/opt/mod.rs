@@ -18,6 +18,7 @@ pub(crate) mod params;
 mod promote;
 mod reassociate;
 mod rebase;
+mod relocate;
 mod rotate;
 mod rules;
 pub(crate) mod shape;
@@ -40,6 +41,7 @@ const PASSES: &[(&str, Pass)] = &[
     ("unroll", unroll::run),
     ("narrow", narrow::run),
     ("promote", promote::run),
+    ("relocate", relocate::run),
     ("sink", sink::run),
     ("flatten", flatten::run),
     ("reassociate", reassociate::run),

@@ -83,6 +83,11 @@ fn with_constant(b: &mut Builder, how: Comparison, ty: Type, x: Value, k: u64) -
     if let Some(how) = with_zero {
         return Some(b.compare(how, ty, x, 0));
     }
+    if matches!(how, Lt | Ge) && !signed && k.is_power_of_two() {
+        let by = b.constant(k.trailing_zeros().into(), Width::Dword);
+        let shifted = b.existing(Op::Shr, ty, &[x, by])?;
+        return Some(b.compare(if how == Lt { Eq } else { Ne }, ty, shifted, 0));
+    }
     if !matches!(how, Eq | Ne) {
         return None;
     }
