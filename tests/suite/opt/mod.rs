@@ -1,6 +1,7 @@
 //! The passes from IR to IR.
 
 mod corpus;
+mod files;
 mod operations;
 mod random;
 

@@ -1,0 +1,54 @@
+//! Small kernels under `tests/passes`, each with a snapshot of what the passes make of it, and why.
+//!
+//! A file starts `// PASS on TARGET: …`, or `// no PASS on TARGET: …` if the pass must leave it alone.
+
+use std::fs;
+
+use genplay::{
+    frontend,
+    ir::Function,
+    launch::{self, Interface, Usage},
+    opt,
+    options::Options,
+};
+
+use super::{interpreted, optimised};
+use crate::corpus;
+
+fn explained(function: &Function) -> String {
+    let line = |(text, line): (&str, genplay::ir::Line)| match line.origin.rewrite {
+        Some(rewrite) => format!("{text:56} // {rewrite:?}\n"),
+        None => format!("{text}\n"),
+    };
+    function.to_string().lines().zip(function.lines()).map(line).collect()
+}
+
+#[test]
+fn passes() {
+    let folder = corpus::root().join("tests/passes");
+    insta::glob!(&folder, "*.gir", |path| {
+        let text = fs::read_to_string(path).unwrap();
+        let (pass, target) = text[3..text.find(':').unwrap()].split_once(" on ").unwrap();
+        let (target, options) = (target.parse().unwrap(), Options::default());
+        let kernel = frontend::kernels(&text).unwrap().pop().unwrap();
+
+        let mut fired = Vec::new();
+        opt::run(&mut kernel.clone(), target, &options, &mut |pass, _| fired.push(pass)).unwrap();
+        let (should_fire, pass) =
+            pass.strip_prefix("no ").map_or((true, pass), |pass| (false, pass));
+        assert_eq!(fired.contains(&pass), should_fire, "{}: {fired:?}", path.display());
+
+        let after = optimised(&kernel, target, &options);
+        let launch = launch::propose(&Interface::from(&kernel.signature), &Usage::default(), 1);
+        let expected = interpreted(&kernel, &launch).unwrap();
+        assert!(interpreted(&after, &launch) == Ok(expected), "{}", path.display());
+
+        let name = path.file_stem().unwrap().to_str().unwrap();
+        insta::with_settings!({
+            snapshot_path => &folder,
+            snapshot_suffix => "",
+            prepend_module_to_snapshot => false,
+            omit_expression => true,
+        }, { insta::assert_snapshot!(name, explained(&after)) });
+    });
+}
