@@ -43,6 +43,7 @@ table! {
         Promoted => "A small private array is kept in registers.",
         Forwarded => "These bytes were just loaded or stored, so they need no message.",
         Merged => "Neighbouring accesses share one message.",
+        Fenced => "No access lies between this and the fence before it, so one message does for both.",
         Fused => "A product and its sum become one multiply-add.",
         Field => "A whole byte or word of a register is read through a region, with no shift or mask.",
         WordProduct => "One factor fits in 16 bits, and this target has no free 32 × 32-bit multiply.",

@@ -16,11 +16,8 @@ pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Value>
     let dividend = Dividend { largest: high.max(-low) as u128, signed: low < 0 };
     let width = ty.width().max(Width::Dword);
     let method = dividend.method(magnitude, width)?;
-    // The divider is slow, but it takes only two instructions, and gives a remainder in the same two.
-    if width == Width::Dword
-        && matches!(method, Method::HighProduct { .. })
-        && (op == Op::Rem || dividend.signed)
-    {
+    // The divider is slow, but it gives a remainder in two instructions, where this needs five or more.
+    if width == Width::Dword && matches!(method, Method::HighProduct { .. }) && op == Op::Rem {
         return None;
     }
     b.explain(if magnitude.is_power_of_two() { Rewrite::PowerOfTwo } else { Rewrite::Reciprocal });

@@ -63,13 +63,14 @@ fn estimate(b: &mut Builder, function: MathFn, x: Value) -> Value {
     b.convert(result, F32, F64)
 }
 
-pub fn divide(b: &mut Builder, dividend: Value, divisor: Value) -> Value {
-    // Both are scaled to between 2⁻⁵¹ and 4, where nothing below overflows or underflows.
-    let exponents = [dividend, divisor].map(|value| exponent(b, value));
-    let [x, y] = [(dividend, exponents[0]), (divisor, exponents[1])].map(|(value, exponent)| {
-        let scale = power(b, 2047 * UNIT, Op::Sub, exponent);
-        mul(b, value, scale)
-    });
+pub struct Division {
+    rough: Value,
+    reciprocal: Value,
+    pub quotient: Value,
+}
+
+/// For numbers that are far from overflow and underflow, and a divisor that a float can hold.
+pub fn divide_moderate(b: &mut Builder, x: Value, y: Value) -> Division {
     let rough = estimate(b, MathFn::Rcp, y);
     let reciprocal = refine(b, y, rough);
     // With a reciprocal that is good to 2⁻⁵³, one step makes the quotient faithful and the next exact.
@@ -78,6 +79,17 @@ pub fn divide(b: &mut Builder, dividend: Value, divisor: Value) -> Value {
         let left = residual(b, y, quotient, x);
         quotient = mad(b, left, reciprocal, quotient);
     }
+    Division { rough, reciprocal, quotient }
+}
+
+pub fn divide(b: &mut Builder, dividend: Value, divisor: Value) -> Value {
+    // Both are scaled to between 2⁻⁵¹ and 4, where nothing below overflows or underflows.
+    let exponents = [dividend, divisor].map(|value| exponent(b, value));
+    let [x, y] = [(dividend, exponents[0]), (divisor, exponents[1])].map(|(value, exponent)| {
+        let scale = power(b, 2047 * UNIT, Op::Sub, exponent);
+        mul(b, value, scale)
+    });
+    let Division { rough, reciprocal, quotient } = divide_moderate(b, x, y);
     let left = residual(b, y, quotient, x);
     let shortfall = mul(b, left, reciprocal);
     let difference = b.sub(exponents[0], exponents[1]);

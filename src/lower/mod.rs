@@ -3,6 +3,7 @@
 mod check;
 mod constant_division;
 mod double;
+mod double_paths;
 mod memory;
 mod pairs;
 mod real;
@@ -13,12 +14,13 @@ mod wide;
 pub use self::{check::check, refuse::refuse_unsupported};
 use crate::{
     diagnostic::Result,
-    ir::{InstId, Op, Type, Values},
+    ir::{InstId, Op, Rewrite, Type, Values},
     opt::{Builder, Unit, access::is_access, shape},
 };
 
 pub(crate) fn run(unit: &mut Unit) -> Result<()> {
     let will_split = !unit.target.wide_types && pairs::has_qwords(unit.function, &unit.cfg);
+    let moderate = double_paths::split(unit);
     let surfaces = surfaces::Surfaces::new(unit);
     let mut outcome = Ok(());
     unit.rewrite(&mut |b, id| {
@@ -27,6 +29,11 @@ pub(crate) fn run(unit: &mut Unit) -> Result<()> {
                 b.list(id);
                 outcome = outcome.clone().and(Err(refusal));
             }
+        } else if moderate.contains(&id) {
+            let inst = b.function.insts[id].clone();
+            b.explain(Rewrite::DoubleMath);
+            let quotient = double::divide_moderate(b, inst.args[0], inst.args[1]).quotient;
+            b.replace(inst.results[0], quotient);
         } else if !arithmetic(b, id) {
             if will_split { b.keep(id) } else { shape::visit(b, id) }
         }

@@ -73,7 +73,9 @@ fn shortcut(unit: &Unit, edge: &Edge) -> Option<Edge> {
         }
     };
     let is_header = |block: BlockId| {
-        cfg.predecessors[block].iter().any(|&from| cfg.position(from) >= cfg.position(block))
+        cfg.predecessors[block]
+            .last()
+            .is_some_and(|&from| cfg.position(from) >= cfg.position(block))
     };
     let stays_inside = |&param: &Value| {
         block.terminator.uses().filter(|&used| used == param).count() == unit.uses[param] as usize

@@ -1,40 +1,11 @@
 //! What is known of an integer's bits and range.
 
-use index_vec::IndexVec;
-
 use crate::{
-    ir::{ArgumentKind, Def, Function, Input, Op, Signature, Type, Value, Width},
+    ir::{ArgumentKind, Input, Op, Signature, Type, Width},
     limits::Limit,
 };
 
-/// The facts that the latest rewrite found.
-#[derive(Default)]
-pub struct Known(IndexVec<Value, Option<Facts>>);
-
-impl Known {
-    pub fn forget(&mut self, function: &Function) {
-        self.0.clear();
-        self.0.resize(function.values.len(), None);
-    }
-
-    pub fn learn(&mut self, value: Value, facts: Facts) {
-        if value.index() >= self.0.len() {
-            self.0.resize(value.index() + 16, None);
-        }
-        self.0[value] = Some(facts);
-    }
-
-    pub fn of(&self, function: &Function, value: Value) -> Facts {
-        let data = function.values[value];
-        match data.def {
-            Def::Const(bits) => Facts::exactly(bits, data.width),
-            Def::Input(input) => Facts::of_input(input, data.width, &function.signature),
-            _ => self.0.get(value).copied().flatten().unwrap_or_else(|| Facts::any(data.width)),
-        }
-    }
-}
-
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub struct Facts {
     /// The bits that may be set.
     pub bits: u64,

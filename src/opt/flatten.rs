@@ -8,15 +8,15 @@ use std::cmp::Reverse;
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
-use super::{Unit, params, rules::inverse, variation::Variations};
+use super::{Unit, access::is_access, params, rules::inverse, variation::Variations};
 use crate::ir::{
     BlockId, Comparison, Edge, Function, Inst, Op, Origin, Rewrite, Terminator, Type, Value, Width,
 };
 
 /// Costs are in instructions.
-const MOST_COST: f32 = 40.0;
+const MOST_COST: f32 = 44.0;
 const MOST_BLOCKS: usize = 24;
-const MESSAGE_COST: f32 = 4.0;
+const MESSAGE_COST: f32 = 6.0;
 /// Of the flag that structures a further edge into a block, less the logic that flattens it.
 const JOIN_COST: f32 = 1.0;
 
@@ -162,14 +162,14 @@ impl Pass {
             _ if variation.scattered && is_rare => 0.6,
             _ if variation.scattered => {
                 if unit.loops.depth(block) > 0 {
-                    0.85
+                    0.8
                 } else {
-                    0.92
+                    0.9
                 }
             }
             _ if is_rare => 0.1,
             // A global id is checked against a bound that few items pass. A local one picks threads.
-            _ if variation.by_group => 0.88,
+            _ if variation.by_group => 0.91,
             _ => 0.5,
         })
     }
@@ -218,7 +218,7 @@ fn cost(function: &Function, block: BlockId, most: f32) -> Option<f32> {
                 let dwords = inst.results.len().max(inst.args.len() - 2) as f32 * wide;
                 MESSAGE_COST * (dwords / 4.0).ceil()
             }
-            Op::Copy | Op::Neg | Op::Not | Op::Abs | Op::Extract(_) => 0.0,
+            Op::Keep | Op::Copy | Op::Neg | Op::Not | Op::Abs | Op::Extract(_) => 0.0,
             Op::Convert { from, saturate: false } if from.is_integer() && inst.ty.is_integer() => {
                 0.0
             }
@@ -292,7 +292,7 @@ impl Flat<'_> {
             self.function.blocks[self.head].insts.push(id);
         }
         for id in std::mem::take(&mut self.function.blocks[block].insts) {
-            if !self.function.insts[id].op.is_pure() {
+            if is_access(self.function.insts[id].op) {
                 let own = self.function.insts[id].guard;
                 self.function.insts[id].guard =
                     Some(own.map_or(runs, |own| self.append(Op::And, &[runs, own])));

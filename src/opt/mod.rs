@@ -13,6 +13,7 @@ mod hoist;
 mod induction;
 mod loops;
 mod merge;
+mod messages;
 mod narrow;
 pub(crate) mod params;
 mod promote;
@@ -37,6 +38,7 @@ type Pass = fn(&mut Unit) -> bool;
 const PASSES: &[(&str, Pass)] = &[
     ("rebase", rebase::run),
     ("simplify", simplify),
+    ("messages", messages::run),
     ("rotate", rotate::run),
     ("unroll", unroll::run),
     ("narrow", narrow::run),

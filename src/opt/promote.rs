@@ -80,6 +80,7 @@ pub fn run(unit: &mut Unit) -> bool {
         None => b.keep(id),
     });
     cells.variables.finish(unit.function);
+    unit.known.unsettle();
     if promoted.len() == reaches.len() {
         unit.function.signature.stack_bytes = 0;
     }

@@ -30,7 +30,8 @@ pub fn run(unit: &mut Unit) -> bool {
         if is_access(inst.op) {
             roles[inst.args[1]].is_address = true;
         }
-        for (operand, _) in operands(unit.function, inst).unwrap_or_default() {
+        for (operand, _) in operands(unit.function, inst).unwrap_or_default().into_iter().flatten()
+        {
             roles[operand].is_inner = unit.uses[operand] == 1;
         }
     }
@@ -40,15 +41,20 @@ pub fn run(unit: &mut Unit) -> bool {
     true
 }
 
-/// The terms that an instruction adds up, if it is linear.
-fn operands(function: &Function, inst: &Inst) -> Option<SmallVec<[(Value, u64); 2]>> {
-    Some(match (inst.op, &inst.args[..]) {
-        _ if !inst.ty.is_integer() || inst.ty.width() < Width::Dword => return None,
-        (Op::Add, &[x, y]) => smallvec![(x, 1), (y, 1)],
-        (Op::Sub, &[x, y]) => smallvec![(x, 1), (y, u64::MAX)],
-        (Op::Neg, &[x]) => smallvec![(x, u64::MAX)],
-        (Op::Mul, &[x, y]) => smallvec![(x, function.as_constant(y)?)],
-        (Op::Shl, &[x, y]) => smallvec![(x, 1 << function.as_constant(y).filter(|&by| by < 32)?)],
+/// The values that an instruction adds up, with their factors, if it is linear.
+#[inline]
+fn operands(function: &Function, inst: &Inst) -> Option<[Option<(Value, u64)>; 2]> {
+    if !inst.ty.is_integer() || inst.ty.width() < Width::Dword {
+        return None;
+    }
+    let term = |index: usize, factor: u64| Some((inst.args[index], factor));
+    let constant = || function.as_constant(inst.args[1]);
+    Some(match inst.op {
+        Op::Add => [term(0, 1), term(1, 1)],
+        Op::Sub => [term(0, 1), term(1, u64::MAX)],
+        Op::Neg => [term(0, u64::MAX), None],
+        Op::Mul => [term(0, constant()?), None],
+        Op::Shl => [term(0, 1 << constant().filter(|&by| by < 32)?), None],
         _ => return None,
     })
 }
@@ -77,7 +83,9 @@ impl Sum {
                 sum.constant = sum.constant.wrapping_add(bits.wrapping_mul(factor)) & mask;
             } else if let Some(inner) = inner {
                 sum.expanded.push(value);
-                pending.extend(inner.into_iter().rev().map(|(x, by)| (x, by.wrapping_mul(factor))));
+                for (operand, by) in inner.into_iter().rev().flatten() {
+                    pending.push((operand, by.wrapping_mul(factor)));
+                }
             } else if let Some(term) = sum.terms.iter_mut().find(|term| term.0 == value) {
                 term.1 = term.1.wrapping_add(factor) & mask;
             } else {
@@ -111,10 +119,12 @@ impl Pass {
         let [result] = b.function.insts[id].results[..] else { return };
         let role = self.role(result);
         let mut value = b.resolved(result);
-        let is_linear =
-            b.function.producer(value).is_some_and(|inst| operands(b.function, inst).is_some());
-        self.variations.set(value, self.variations.of(result));
-        if !is_linear || role.is_inner {
+        if value != result {
+            self.variations.set(value, self.variations.of(result));
+        }
+        let inner = b.function.producer(value).and_then(|inst| operands(b.function, inst));
+        let Some(inner) = inner.filter(|_| !role.is_inner) else { return };
+        if !role.is_address && !inner.iter().flatten().any(|term| self.role(term.0).is_inner) {
             return;
         }
         let mut whole = role.is_address.then(|| Sum::gather(b.function, value, &|_| true));
@@ -151,7 +161,14 @@ impl Pass {
         let is_inner =
             |value| self.role(value).is_inner && b.loops.is_within(b.block, b.home(value));
         let mut sum = Sum::gather(b.function, value, &is_inner);
-        if sum.expanded.len() < 2 {
+        // Nothing cancels, and every order costs the same.
+        let own = weight(self.variations.of(value));
+        let is_plain =
+            |&(term, factor): &(Value, u64)| factor == 1 && weight(self.variations.of(term)) == own;
+        let additions = sum.terms.len() + usize::from(sum.constant != 0);
+        if sum.expanded.len() < 2
+            || (additions > sum.expanded.len() && sum.terms.iter().all(is_plain))
+        {
             return None;
         }
         let is_free = |value: Value| b.unary(value, Op::Neg).is_some();

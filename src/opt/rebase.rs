@@ -92,7 +92,9 @@ fn classify(unit: &Unit) -> Option<IndexVec<Value, Kind>> {
             }
         }
         let mut is_settled = true;
-        for &block in &cfg.order {
+        for block in
+            unit.cfg.order.iter().copied().filter(|&block| cfg.predecessors[block].len() > 1)
+        {
             for (index, &param) in function.blocks[block].params.iter().enumerate() {
                 let kind = of_param(&kinds, block, index, true);
                 if kind != kinds[param] && kinds[param] != Kind::Opaque {

@@ -8,12 +8,17 @@ pub fn run(unit: &mut Unit) -> bool {
     let signature = &unit.function.signature;
     let lowest_constant = signature.constants.iter().map(|constant| constant.offset).min();
     let local_gap = unused_bytes(unit, surface::LOCAL, ArgumentKind::Local, signature.slm_bytes);
-    let constant_gap = unused_bytes(unit, surface::CONSTANT, ArgumentKind::Constant, lowest_constant.unwrap_or(0));
+    let constant_gap =
+        unused_bytes(unit, surface::CONSTANT, ArgumentKind::Constant, lowest_constant.unwrap_or(0));
     if local_gap == 0 && constant_gap == 0 {
         return false;
     }
     unit.function.signature.slm_bytes -= local_gap;
-    unit.function.signature.constants.iter_mut().for_each(|constant| constant.offset -= constant_gap);
+    unit.function
+        .signature
+        .constants
+        .iter_mut()
+        .for_each(|constant| constant.offset -= constant_gap);
     unit.rewrite(&mut |b, id| {
         let inst = &b.function.insts[id];
         let gap = match bti(b.function, inst) {
@@ -45,7 +50,9 @@ fn unused_bytes(unit: &Unit, wanted: u8, argument: ArgumentKind, most: u32) -> u
         Some(surface::ABSOLUTE) if wanted == surface::CONSTANT => Some(0),
         Some(bti) if bti != wanted => None,
         // A block needs more than a dword's alignment.
-        Some(_) if !inst.op.is_convergent() => Some(unit.facts(inst.args[1]).bounds(Type::U32).0 as u32),
+        Some(_) if !inst.op.is_convergent() => {
+            Some(unit.facts(inst.args[1]).bounds(Type::U32).0 as u32)
+        }
         _ => Some(0),
     };
     let accesses = unit.insts().filter(|inst| is_access(inst.op));

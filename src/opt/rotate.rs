@@ -55,6 +55,7 @@ pub fn run(unit: &mut Unit) -> bool {
         function.blocks[block].terminator = terminator;
     }
     variables.finish(function);
+    unit.known.unsettle();
     unit.edges_changed();
     unit.simplify();
     true

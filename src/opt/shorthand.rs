@@ -1,5 +1,7 @@
 //! Short ways to make integer instructions, and to ask what made a value.
 
+use std::mem::discriminant;
+
 use super::Builder;
 use crate::ir::{Comparison, Def, Inst, Op, Type, Value, Width};
 
@@ -121,10 +123,13 @@ impl Builder<'_> {
         self.function.values[value].def == Def::Undefined
     }
 
-    /// The producer of `value`, if it is `op` and does no real arithmetic.
+    /// The producer of `value`, if it is `op`, which has no fields, and does no real arithmetic.
+    #[inline]
     fn made_by(&self, value: Value, op: Op) -> Option<&Inst> {
         let inst = self.function.producer(value)?;
-        (inst.op == op && (!inst.ty.is_float() || op == Op::Select)).then_some(inst)
+        (discriminant(&inst.op) == discriminant(&op)
+            && (!inst.ty.is_float() || matches!(op, Op::Select)))
+        .then_some(inst)
     }
 
     pub fn unary(&self, value: Value, op: Op) -> Option<Value> {

@@ -5,7 +5,9 @@
 use smallvec::SmallVec;
 
 use super::{Unit, params};
-use crate::ir::{BlockId, Function, InstId, Op, Rewrite, Terminator, Value, Values, evaluate};
+use crate::ir::{
+    BlockId, Function, Inst, InstId, Op, Rewrite, Terminator, Value, Values, evaluate,
+};
 
 const MOST_WAYS: usize = 8;
 const MOST_SUNK: usize = 8;
@@ -68,22 +70,29 @@ fn sink(unit: &mut Unit, join: BlockId) -> Option<()> {
                 == (model.op, model.ty, model.guard, value.as_ref())
                 && widths(&inst.args) == widths(&model.args)
         });
-        let args = match same {
-            Some(id) => unit.function.insts[id].args.clone(),
-            None => {
-                // A constant is passed as one that the operation turns into it.
-                let (bits, &[like]) = (unit.function.as_constant(value?)?, &model.args[..]) else {
-                    return None;
-                };
-                let width = unit.function.width(like);
-                let sources =
-                    [bits, !bits, bits.wrapping_neg()].map(|source| source & width.mask());
-                let source = sources
-                    .into_iter()
-                    .find(|&source| evaluate(model.op, model.ty, &[source]) == Some(bits))?;
-                Values::from_slice(&[unit.function.constant(source, width)])
-            }
+        let is_alike = |inst: &&Inst| {
+            let has_one_alike = matches!((&inst.args[..], &model.args[..]), (&[a], &[b]) if unit.function.width(a) == unit.function.width(b));
+            (inst.op, inst.ty) == (model.op, model.ty) && has_one_alike
         };
+        let args =
+            match (same, value.and_then(|value| unit.function.producer(value)).filter(is_alike)) {
+                (Some(id), _) => unit.function.insts[id].args.clone(),
+                (_, Some(earlier)) => earlier.args.clone(),
+                _ => {
+                    // A constant is passed as one that the operation turns into it.
+                    let (bits, &[like]) = (unit.function.as_constant(value?)?, &model.args[..])
+                    else {
+                        return None;
+                    };
+                    let width = unit.function.width(like);
+                    let sources =
+                        [bits, !bits, bits.wrapping_neg()].map(|source| source & width.mask());
+                    let source = sources
+                        .into_iter()
+                        .find(|&source| evaluate(model.op, model.ty, &[source]) == Some(bits))?;
+                    Values::from_slice(&[unit.function.constant(source, width)])
+                }
+            };
         plans.push((args, same));
     }
     let differs = |at: &usize| plans.iter().any(|plan| plan.0[*at] != model.args[*at]);

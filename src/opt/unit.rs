@@ -5,9 +5,9 @@ use rustc_hash::FxHashSet;
 
 use super::{
     branches,
-    builder::Builder,
+    builder::{Builder, Known},
     dead_code,
-    facts::{Facts, Known},
+    facts::Facts,
     loops::Loops,
 };
 use crate::{
@@ -45,7 +45,7 @@ impl<'a> Unit<'a> {
     }
 
     pub fn facts(&self, value: Value) -> Facts {
-        self.known.of(self.function, value)
+        self.known.facts(self.function, value)
     }
 
     pub fn has_branches(&self) -> bool {

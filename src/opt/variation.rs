@@ -72,7 +72,7 @@ impl Variations {
     }
 
     fn of_results(&self, inst: &Inst, depth: u8) -> Variation {
-        let args = self.of_all(inst.args.iter().copied());
+        let args = inst.args.iter().fold(Variation::default(), |all, &arg| all.with(self.0[arg]));
         let varies = !args.is_uniform();
         match inst.op {
             Op::And | Op::Xor | Op::Rem if inst.ty.width() != Width::Bool => {

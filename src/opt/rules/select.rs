@@ -121,7 +121,7 @@ pub fn distribute(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<V
         let [condition, yes, no] = b.selection(arg)?;
         Some((arg, condition, [yes, no], [b.constant_of(yes)?, b.constant_of(no)?]))
     };
-    if args.len() > 2 {
+    if args.len() > 2 || args.iter().all(|&arg| b.selection(arg).is_none()) {
         return None;
     }
     let (chosen, condition, arms, bits) = args.iter().rev().find_map(of_constants)?;
