@@ -137,8 +137,9 @@ pub fn add_entries_and_latches(unit: &mut Unit) {
         let jumps =
             |block: BlockId| matches!(function.blocks[block].terminator, Terminator::Jump(_));
         if !this.entry(cfg).is_some_and(jumps) {
-            let predecessors = &cfg.predecessors[this.header];
-            gather(function, &predecessors[..predecessors.len() - this.latches.len()], this.header);
+            let mut entries = cfg.predecessors[this.header].clone();
+            entries.retain(|from| !cfg.dominates(this.header, *from));
+            gather(function, &entries, this.header);
         }
         if this.latches.len() > 1 {
             gather(function, &this.latches, this.header);

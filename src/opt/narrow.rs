@@ -3,7 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::{Unit, params, shorthand::integer};
-use crate::ir::{Function, Inst, Op, Rewrite, Value, Values, Width};
+use crate::ir::{Edge, Function, Inst, Op, Rewrite, Value, Values, Width};
 
 /// How often demands may go round the loops before every parameter is taken to be needed whole.
 const MOST_SWEEPS: usize = 6;
@@ -83,7 +83,7 @@ fn demanded_bits(unit: &Unit) -> IndexVec<Value, u8> {
                         demanded[arg].max(if is_shift && index == 1 { 64 } else { bits });
                 }
             }
-            let has_reached = |(_, edge): (_, &crate::ir::Edge)| {
+            let has_reached = |(_, edge): (_, &Edge)| {
                 edge.args
                     .iter()
                     .zip(&block.params)

@@ -1,8 +1,8 @@
 //! Reads and changes the parameters of blocks.
 
 use crate::ir::{
-    BlockId, Cfg, Def, Edge, Function, Inst, InstId, Op, Origin, Type, Value, ValueData, Values,
-    Width,
+    BlockId, Cfg, Def, Edge, Function, Inst, InstId, Op, Origin, Rewrite, Type, Value, ValueData,
+    Values, Width,
 };
 
 /// A block that branches to one target twice is listed twice in a row.
@@ -65,7 +65,7 @@ pub fn release(function: &mut Function, (block, index): (BlockId, usize)) -> Val
 pub fn split_qwords(
     function: &mut Function,
     cfg: &Cfg,
-    rewrite: crate::ir::Rewrite,
+    rewrite: Rewrite,
     dwords: &dyn Fn(Value) -> Option<u8>,
 ) {
     for &block in &cfg.order {

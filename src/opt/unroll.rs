@@ -12,7 +12,9 @@ use super::{
     loops::{self, Loop, LoopId},
     params::edges_into,
 };
-use crate::ir::{BlockId, Edge, Function, Op, Rewrite, Terminator, Value, evaluate, surface};
+use crate::ir::{
+    BlockId, Edge, Function, InstId, Op, Rewrite, Terminator, Value, evaluate, surface,
+};
 
 const MOST_ITERATIONS: usize = 32;
 const MOST_INSTRUCTIONS: usize = 128;
@@ -75,8 +77,8 @@ impl Run<'_> {
     /// Gives the number of instructions that do not fold.
     fn execute(&mut self, block: BlockId) -> usize {
         let function = self.function;
-        let stays = |&&id: &&_| {
-            let inst: &crate::ir::Inst = &function.insts[id];
+        let stays = |&&id: &&InstId| {
+            let inst = &function.insts[id];
             let args: Option<SmallVec<[u64; 4]>> =
                 inst.args.iter().map(|&arg| self.bits(arg)).collect();
             let bits = args

@@ -6,7 +6,7 @@ use std::fs;
 
 use genplay::{
     frontend,
-    ir::Function,
+    ir::{Function, Line},
     launch::{self, Interface, Usage},
     opt,
     options::Options,
@@ -16,7 +16,7 @@ use super::{interpreted, optimised};
 use crate::corpus;
 
 fn explained(function: &Function) -> String {
-    let line = |(text, line): (&str, genplay::ir::Line)| match line.origin.rewrite {
+    let line = |(text, line): (&str, Line)| match line.origin.rewrite {
         Some(rewrite) => format!("{text:56} // {rewrite:?}\n"),
         None => format!("{text}\n"),
     };
