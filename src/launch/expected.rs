@@ -49,7 +49,8 @@ pub enum Mismatch {
 impl Expected {
     pub fn from_json(text: &str) -> Result<Self> {
         let expected: Self = super::from_json("expected results", text)?;
-        ensure!(expected.tolerance >= 0.0, "the expected results have a negative \"tolerance\"");
+        let is_usable = expected.tolerance >= 0.0;
+        ensure!(is_usable, "the expected results have a negative \"tolerance\"");
         Ok(expected)
     }
 

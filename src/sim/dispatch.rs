@@ -97,7 +97,7 @@ impl Dispatch<'_> {
             (20, THREAD_ID | SCRATCH_BASE, thread_id(thread, target) | scratch_base(thread)),
             (24, u32::MAX, y),
             (28, u32::MAX, z),
-            (file::STATE, PLACE, place(thread)),
+            (file::STATE, u32::MAX, place(thread)),
             (file::CONTROL, u32::MAX, 0),
         ];
         for (at, mask, bits) in fields {

@@ -31,7 +31,7 @@ pub struct Op {
 
 #[derive(Debug)]
 pub enum Action {
-    Compute(Computation),
+    Compute(Box<Computation>),
     /// To the instruction of this number, where one starts at the target.
     Jump(Option<u32>),
     /// The numbers of the instructions at JIP and UIP, where one starts there.
@@ -169,7 +169,7 @@ fn action(
         _ => {
             let computation = Computation::new(inst)?;
             let short_cut = ShortCut::find(inst, &computation, target);
-            Action::Compute(Computation { short_cut, ..computation })
+            Action::Compute(Box::new(Computation { short_cut, ..computation }))
         }
     })
 }

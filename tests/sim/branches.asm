@@ -86,6 +86,6 @@ far:
 mov (16|M0) r4.0<1>:d 3:d // masks 00ff
 
 == an addition to ip jumps targets=ivb
-(W) add (1|M0) ip<1>:ud ip<0;1,0>:ud 32:d
+(W) add (1|M0) ip<1>:ud ip<0;1,0>:ud 32:d {Switch}
 mov (16|M0) r4.0<1>:d 2:d // masks
 mov (16|M0) r4.0<1>:d 3:d // masks ffff

@@ -81,7 +81,6 @@ send (16|M0) null r4 STORE_LOCAL
 // The threads swap their places through local memory, and each forwards a dword to the other's r30.
 (W) shl (1|M0) r10.0<1>:ud r3.0<0;1,0>:ud 2:ud
 (W) mov (1|M0) r12.0<1>:ud sr0.0<0;1,0>:ud
-(W) and (1|M0) r12.0<1>:ud r12.0<0;1,0>:ud 0xf07:ud
 (W) send (1|M0) null r10 STORE_LOCAL
 (W) and (8|M0) r20.0<1>:ud r0.2<0;1,0>:ud 0x8f000000:ud
 (W) send (8|M0) null r20 BARRIER
@@ -106,7 +105,6 @@ cmp (16|M0) (lt)f0.0 null<1>:d r6.0<8;8,1>:d 0:d
 == a forwarded message is read before the wait items=32
 (W) shl (1|M0) r10.0<1>:ud r3.0<0;1,0>:ud 2:ud
 (W) mov (1|M0) r12.0<1>:ud sr0.0<0;1,0>:ud
-(W) and (1|M0) r12.0<1>:ud r12.0<0;1,0>:ud 0xf07:ud
 (W) send (1|M0) null r10 STORE_LOCAL
 (W) and (8|M0) r20.0<1>:ud r0.2<0;1,0>:ud 0x8f000000:ud
 (W) send (8|M0) null r20 BARRIER
@@ -123,7 +121,6 @@ wait n0.2<0;1,0>:ud
 == a second message overwrites the first items=32
 (W) shl (1|M0) r10.0<1>:ud r3.0<0;1,0>:ud 2:ud
 (W) mov (1|M0) r12.0<1>:ud sr0.0<0;1,0>:ud
-(W) and (1|M0) r12.0<1>:ud r12.0<0;1,0>:ud 0xf07:ud
 (W) send (1|M0) null r10 STORE_LOCAL
 (W) and (8|M0) r20.0<1>:ud r0.2<0;1,0>:ud 0x8f000000:ud
 (W) send (8|M0) null r20 BARRIER

@@ -1,6 +1,7 @@
 //! Sends: where a message's payload and response lie, and which shared function takes it.
 
 mod access;
+mod blocks;
 mod data_port;
 mod dwords;
 mod gateway;
