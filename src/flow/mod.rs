@@ -16,7 +16,10 @@ use index_vec::IndexVec;
 
 pub use uniformity::Uniformity;
 
-use crate::ir::{BlockId, Function};
+use crate::{
+    diagnostic::Result,
+    ir::{BlockId, Function},
+};
 
 /// What a block's terminator is in the nesting. The blocks lie in the order of their ids.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -62,10 +65,10 @@ pub struct Structure {
 }
 
 /// Afterwards a value that a loop defines is used outside it only through its exit's parameters.
-pub fn structure(function: &mut Function) -> Structure {
-    let (cfg, loops) = normalize::normalize(function);
+pub fn structure(function: &mut Function) -> Result<Structure> {
+    let (cfg, loops) = normalize::normalize(function)?;
     let plan = plan::Plan::new(function, &cfg, &loops);
     let structure = nest::nest(function, &cfg, &loops, &plan);
     close_loops::close_loops(function, &structure);
-    structure
+    Ok(structure)
 }

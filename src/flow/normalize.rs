@@ -4,9 +4,13 @@
 use rustc_hash::FxHashMap;
 
 use super::{irreducible, loops::Loops};
-use crate::ir::{BlockId, Cfg, Edge, Function, Rewrite, Terminator};
+use crate::{
+    diagnostic::Result,
+    ir::{BlockId, Cfg, Edge, Function, Rewrite, Terminator},
+    limits::Limit,
+};
 
-pub fn normalize(function: &mut Function) -> (Cfg, Loops) {
+pub fn normalize(function: &mut Function) -> Result<(Cfg, Loops)> {
     let mut cfg = Cfg::new(function);
     let refresh = |function: &Function, cfg: &mut Cfg| {
         if function.blocks.len() != cfg.predecessors.len() {
@@ -22,10 +26,14 @@ pub fn normalize(function: &mut Function) -> (Cfg, Loops) {
         refresh(function, &mut cfg);
     }
     let mut loops = Loops::new(&cfg);
+    for &block in &cfg.order {
+        Limit::Nesting
+            .check(loops.depth(loops.of[block]).into(), function.blocks[block].origin.span)?;
+    }
     merge_back_edges(function, &cfg, &mut loops);
     split_deep_exits(function, &cfg, &mut loops);
     refresh(function, &mut cfg);
-    (cfg, loops)
+    Ok((cfg, loops))
 }
 
 /// A new block that passes its parameters on to `to`.

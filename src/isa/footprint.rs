@@ -6,6 +6,8 @@ use super::{
 
 /// A register or a flag, virtual or physical, that has a number among its kind.
 pub trait Numbered: Copy {
+    const IS_VIRTUAL: bool = false;
+
     fn number(self) -> u32;
 }
 

@@ -20,6 +20,8 @@ pub type VInst = Inst<VReg, VFlag>;
 pub type VInstr = Instr<VReg, VFlag>;
 
 impl Numbered for VReg {
+    const IS_VIRTUAL: bool = true;
+
     fn number(self) -> u32 {
         self.raw()
     }

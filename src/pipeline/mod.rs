@@ -10,7 +10,7 @@ use crate::{
     diagnostic::{Diagnostic, Result},
     flow,
     ir::{self, Function},
-    isa::{self, GRF_BYTES},
+    isa::{self, GRF_BYTES, GRF_COUNT},
     launch::{Interface, KernelImage},
     machine::{Instr, Program, Virtual},
     opt,
@@ -21,8 +21,8 @@ use crate::{
     target::Target,
 };
 
-/// Above this many live bytes, a block is scheduled for pressure.
-const CROWDED: u32 = 96 * GRF_BYTES as u32;
+/// Above this many live registers, a block is scheduled for pressure.
+const CROWDED: u32 = 96;
 
 /// The kernel after one pass.
 #[derive(Clone, Copy)]
@@ -55,7 +55,8 @@ pub struct Compiled {
 
 /// Compiles as fast as it can. Only a debug build runs the verifiers and checkers.
 pub fn compile(function: Function, target: Target, options: &Options) -> Result<Compiled> {
-    Pipeline { target, options, check: cfg!(debug_assertions), observer: None }.run(function)
+    Pipeline { target, options, check: cfg!(debug_assertions), observer: None, withheld: 0 }
+        .run(function)
 }
 
 /// Compiles with every verifier and checker on, and shows `observe` the result of each pass.
@@ -65,7 +66,24 @@ pub fn compile_checked(
     options: &Options,
     observe: &mut dyn FnMut(&'static str, Stage),
 ) -> Result<Compiled> {
-    Pipeline { target, options, check: true, observer: Some(observe) }.run(function)
+    Pipeline { target, options, check: true, observer: Some(observe), withheld: 0 }.run(function)
+}
+
+/// As [`compile_checked`], with so few `registers` that small kernels spill. For tests.
+pub fn compile_cramped(
+    function: Function,
+    target: Target,
+    options: &Options,
+    registers: u32,
+) -> Result<Compiled> {
+    Pipeline {
+        target,
+        options,
+        check: true,
+        observer: None,
+        withheld: GRF_COUNT as u32 - registers,
+    }
+    .run(function)
 }
 
 type Observer<'a> = &'a mut dyn FnMut(&'static str, Stage);
@@ -75,6 +93,7 @@ struct Pipeline<'a> {
     options: &'a Options,
     check: bool,
     observer: Option<Observer<'a>>,
+    withheld: u32,
 }
 
 /// The kernel at one width, on physical registers.
@@ -97,7 +116,7 @@ impl Pipeline<'_> {
             self.observe(name, Stage::Ir(function))
         })?;
         self.verify(&function)?;
-        let structure = flow::structure(&mut function);
+        let structure = flow::structure(&mut function)?;
         self.observe("structure", Stage::Ir(&function));
         self.verify(&function)?;
 
@@ -120,7 +139,10 @@ impl Pipeline<'_> {
 
         let mut liveness = Liveness::new(&code);
         let crowded = if self.options.pre_schedule {
-            liveness.crowded_blocks(&code.registers, CROWDED)
+            liveness.crowded_blocks(
+                &code.registers,
+                CROWDED.saturating_sub(self.withheld) * GRF_BYTES as u32,
+            )
         } else {
             Vec::new()
         };
@@ -140,8 +162,13 @@ impl Pipeline<'_> {
         if regalloc::allocate_flags(&mut code, self.target) || reordered {
             liveness = Liveness::new(&code);
         }
-        let settings =
-            regalloc::Settings { target: self.target, lanes: simd.lanes(), r0, check: self.check };
+        let settings = regalloc::Settings {
+            target: self.target,
+            lanes: simd.lanes(),
+            r0,
+            check: self.check,
+            withheld: self.withheld,
+        };
         let allocated = regalloc::allocate(code, &liveness, &settings)?;
         self.observe(stage::ALLOCATION, Stage::Physical(&allocated.program));
         Ok(Attempt { simd, allocated, payload, slm_bytes })

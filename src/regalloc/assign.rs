@@ -39,7 +39,7 @@ struct File {
     fit: Fit,
 }
 
-pub fn assign(liveness: &Liveness, groups: &Groups, fit: Fit) -> Option<Assignment> {
+pub fn assign(liveness: &Liveness, groups: &Groups, fit: Fit, withheld: u32) -> Option<Assignment> {
     // The interval of each register of each group, side by side.
     let mut firsts = Vec::with_capacity(groups.shapes.len() + 1);
     firsts.push(0);
@@ -63,6 +63,7 @@ pub fn assign(liveness: &Liveness, groups: &Groups, fit: Fit) -> Option<Assignme
         next: 1,
         fit,
     };
+    file.registers[USABLE - withheld as usize..].fill(u32::MAX);
     let mut addresses = vec![0; groups.shapes.len()];
     let mut order = Vec::with_capacity(groups.shapes.len());
     for (group, shape) in groups.shapes.iter().enumerate() {

@@ -38,6 +38,8 @@ pub struct Settings {
     /// The virtual register that is r0.
     pub r0: VReg,
     pub check: bool,
+    /// Registers to go without.
+    pub withheld: u32,
 }
 
 /// The registers that spilling leaves free, in each try, for temporaries and for gaps.
@@ -46,12 +48,14 @@ const MARGINS: [u32; 9] = [4, 7, 10, 14, 20, 28, 44, 72, GRF_COUNT as u32];
 pub fn allocate(mut code: Virtual, liveness: &Liveness, settings: &Settings) -> Result<Allocated> {
     let groups = Groups::coalesce(&code, liveness, |_| true);
     let fitted = |liveness: &Liveness, groups: &Groups| {
-        [Fit::Roomy, Fit::Tight].into_iter().find_map(|fit| assign::assign(liveness, groups, fit))
+        [Fit::Roomy, Fit::Tight]
+            .into_iter()
+            .find_map(|fit| assign::assign(liveness, groups, fit, settings.withheld))
     };
     // A payload holds all its registers from when the first is written, which may be the trouble.
     let without_payloads = || {
         let groups = Groups::coalesce(&code, liveness, |rule| rule != Rule::Payload);
-        assign::assign(liveness, &groups, Fit::Tight)
+        assign::assign(liveness, &groups, Fit::Tight, settings.withheld)
     };
     if let Some(assignment) = fitted(liveness, &groups).or_else(without_payloads) {
         return finish(code, &assignment, 0, settings);
@@ -60,7 +64,7 @@ pub fn allocate(mut code: Virtual, liveness: &Liveness, settings: &Settings) -> 
     let r0 = groups.commit(&mut code, liveness)[settings.r0];
     let liveness = Liveness::new(&code);
     for margin in MARGINS {
-        let room = (GRF_COUNT as u32 - margin) * GRF_BYTES as u32;
+        let room = (GRF_COUNT as u32).saturating_sub(margin + settings.withheld) * GRF_BYTES as u32;
         let (spilled, scratch_bytes) = spill::spill(&code, &liveness, room, settings.target, r0)?;
         if let Some(assignment) =
             fitted(&Liveness::new(&spilled), &Groups::apart(&spilled.registers))

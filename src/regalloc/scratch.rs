@@ -15,6 +15,7 @@ use crate::{
 /// A descriptor's offset has twelve bits. Further registers are reached by moving the base in r0.5.
 const REACH: u32 = 1 << 12;
 const BASE: u32 = 5;
+const BASE_BITS: u32 = !0x3ff;
 const LARGEST_BLOCK: u32 = 4;
 
 pub struct Scratch<'a> {
@@ -74,17 +75,20 @@ impl Scratch<'_> {
         }
         if offset >= REACH {
             let base = VOperand::row(header, Type::UD, 0).plus_bytes(4 * BASE);
-            let distance =
-                VOperand::imm((offset / REACH * REACH * GRF_BYTES as u32).into(), Type::UD);
-            code.push((
-                VInst::new(
-                    Opcode::Add,
-                    Exec::SCALAR,
-                    VOperand { region: Region::stride(1), ..base },
-                    &[base, distance],
-                ),
-                true,
-            ));
+            let dst = VOperand { region: Region::stride(1), ..base };
+            for (opcode, bits) in
+                [(Opcode::And, BASE_BITS), (Opcode::Add, offset / REACH * REACH * GRF_BYTES as u32)]
+            {
+                code.push((
+                    VInst::new(
+                        opcode,
+                        Exec::SCALAR,
+                        dst,
+                        &[base, VOperand::imm(bits.into(), Type::UD)],
+                    ),
+                    true,
+                ));
+            }
         }
         let count = count as u8;
         let message = Message::Scratch {

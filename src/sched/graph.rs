@@ -225,7 +225,12 @@ impl Builder {
             let start = graph.edges.len();
             graph.first_incoming.push(start as u32);
             let mut steers = instr.is_control();
-            instr.footprint(|touch| {
+            instr.footprint(|mut touch| {
+// The write that starts a virtual register's life stays before those that fill in the rest.
+if R::IS_VIRTUAL && touch.writes && !instr.merges && matches!(touch.unit, Unit::Grf(_)) {
+touch.mask = u32::MAX;
+}
+
                 // These change how every other instruction runs.
                 steers |= touch.writes && matches!(touch.unit, Unit::Arf(reg) if [Arf::CONTROL, Arf::STATE, Arf::IP].contains(&Arf(reg).kind()));
                 if precision == Precision::Exact || !is_second_of_strided(instr, touch) {

@@ -3,11 +3,22 @@
 use genplay::{
     launch::{Expected, Launch},
     options::{ByteGather, Options, Simd, Workgroup},
+    pipeline::Compiled,
+    target::Target,
 };
 
 use crate::corpus::cases;
 
 fn check(filter: &str, orders: &[Option<u64>], options: Options) {
+    check_with(super::compile, filter, orders, options);
+}
+
+fn check_with(
+    compile: fn(&str, Target, &Options) -> Result<Compiled, String>,
+    filter: &str,
+    orders: &[Option<u64>],
+    options: Options,
+) {
     let mut failures = Vec::new();
     for case in cases().iter().filter(|case| case.name.contains(filter)) {
         let text = case.read("kernel.gir");
@@ -24,7 +35,7 @@ fn check(filter: &str, orders: &[Option<u64>], options: Options) {
             .flat_map(|target| widths.iter().map(move |simd| (target, simd)))
         {
             let outcome =
-                super::compile(&text, target, &Options { simd, ..options }).and_then(|compiled| {
+                compile(&text, target, &Options { simd, ..options }).and_then(|compiled| {
                     orders.iter().try_for_each(|&order| {
                         super::run(&compiled, &launch, &expected, order).map(drop)
                     })
@@ -77,5 +88,15 @@ fn through_the_gateway() {
         "wg_",
         &[None, Some(1), Some(2)],
         Options { workgroup: Workgroup::Gateway, ..Options::default() },
+    );
+}
+
+#[test]
+fn in_a_quarter_of_the_registers() {
+    check_with(
+        |text, target, options| super::compile_cramped(text, target, options, 32),
+        "",
+        &[None],
+        Options::default(),
     );
 }

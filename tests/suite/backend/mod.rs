@@ -1,6 +1,8 @@
 //! The backend, from the IR to simulated results.
 
 mod corpus;
+mod files;
+mod fixes;
 mod quality;
 
 use genplay::{
@@ -35,4 +37,15 @@ pub fn run(
     }
     expected.check(&outcome.buffers).map_err(|mismatch| mismatch.to_string())?;
     Ok(outcome)
+}
+
+pub fn compile_cramped(
+    text: &str,
+    target: Target,
+    options: &Options,
+    registers: u32,
+) -> Result<Compiled, String> {
+    let function = frontend::kernels(text).map_err(|error| error.to_string())?.remove(0);
+    pipeline::compile_cramped(function, target, options, registers)
+        .map_err(|error| error.to_string())
 }
