@@ -84,6 +84,14 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
         let (element, count) = (u32::from(operand.ty.bytes()), u32::from(self.exec.size));
         let Region { vstride, hstride, .. } = operand.region;
         let region = match (self.control.align16, is_destination) {
+            // A conversion from a double destroys the rest of each qword.
+            (false, true)
+                if self.src[0].ty == Type::DF
+                    && element < 8
+                    && u32::from(hstride) * element == 8 =>
+            {
+                return ones(8 * count) << offset;
+            }
             (false, true) => Region::new(0, self.exec.size, hstride),
             (false, false) => operand.region,
             (true, false) if self.opcode.sources() == 3 && operand.region == Region::SCALAR => {

@@ -18,6 +18,9 @@ pub const SPILLS_LESS_THAN_HALVING: &str =
 pub const HALVING_IS_CHEAPER: &str =
     "SIMD16 would spill, and the timing model finds twice the threads at SIMD8 cheaper.";
 
+/// Cycles that an instruction costs at any width: its fetch, and the latency that is not hidden.
+const OVERHEAD: u32 = 2;
+
 /// The width that the kernel or the options fix, and why.
 pub fn fixed(signature: &Signature, options: &Options) -> Result<Option<(Simd, &'static str)>> {
     match (signature.simd, options.simd) {
@@ -40,7 +43,9 @@ pub fn cost(program: &Program, simd: Simd, target: Target) -> u64 {
     let block_costs = program.blocks.iter().map(|block| {
         let cycles = block.instrs.iter().map(|instr| {
             let timing = latency::timing(&instr.inst, target);
-            u64::from(if instr.rule == Rule::Fill { timing.result } else { timing.issue })
+            u64::from(
+                OVERHEAD + if instr.rule == Rule::Fill { timing.result } else { timing.issue },
+            )
         });
         cycles.sum::<u64>() * block.weight()
     });
