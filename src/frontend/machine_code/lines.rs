@@ -45,7 +45,7 @@ pub fn unquote(text: &str) -> String {
     let (mut starts_line, mut in_escape) = (true, false);
     for letter in text.chars() {
         let ends_line = matches!(letter, '\n' | '\r');
-        let is_invisible = matches!(letter, '\u{feff}' | '\u{200b}' | '\x1a');
+        let is_invisible = matches!(letter, '\u{feff}' | '\u{200b}' | '\x1a' | '\0');
         in_escape = (in_escape || letter == '\x1b') && !ends_line;
         if !ends_line && (is_invisible || in_escape || (starts_line && letter == '>')) {
             plain.extend(std::iter::repeat_n(' ', letter.len_utf8()));

@@ -61,10 +61,9 @@ pub fn recognises(text: &str) -> bool {
 }
 
 pub fn is_binary(bytes: &[u8]) -> bool {
-    // Text may have an escape for a colour, and end in the old mark for the end of a file.
-    let is_text =
-        |byte: &u8| *byte >= b' ' || byte.is_ascii_whitespace() || b"\x0b\x1a\x1b".contains(byte);
-    !bytes.iter().all(is_text)
+    // Code is full of small bytes. Text may have escapes for colours, and a stray NUL.
+    let is_small = |byte: &&u8| **byte < b' ' && !byte.is_ascii_whitespace() && **byte != 0x1b;
+    bytes.iter().filter(is_small).count() > bytes.len() / 16
 }
 
 fn read_text(text: &str, target: Target, remarks: &mut Remarks) -> Result<(Vec<u8>, String)> {

@@ -22,8 +22,10 @@ pub const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
 /// The value of a macro operand's channels that names no extra accumulator.
 pub const NO_MACRO_ACCUMULATOR: u8 = 8;
 
-/// Each option in braces that is a control, and how to switch it on.
-pub const OPTIONS: &[(&str, fn(&mut Control))] = &[
+type SwitchOn = fn(&mut Control);
+
+/// Each option in braces that is a control.
+pub const OPTIONS: &[(&str, SwitchOn)] = &[
     ("AccWrEn", |control| control.acc_write = true),
     ("Atomic", |control| control.thread = ThreadControl::Atomic),
     ("Breakpoint", |control| control.breakpoint = true),

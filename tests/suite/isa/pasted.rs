@@ -84,7 +84,8 @@ pub fn forms() -> Vec<String> {
 
 #[test]
 fn every_form_gives_the_same_code_however_it_is_wrapped() {
-    let wrappers: [fn(&str) -> String; 6] = [
+    let wrappers: [fn(&str) -> String; 7] = [
+        |text| text.replacen('\n', "\0\n", 1),
         |text| text.to_owned(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
         |text| text.replace(' ', "\u{a0}"),
