@@ -2,9 +2,11 @@ import { App, expect, test } from "./support/app.ts";
 
 const draft = (mark) => `ADD.int32 %50 %51 %52 // ${mark}`;
 
-/** The module decodes text in every answer, so a fault put there happens in the midst of a query. */
-const sabotage = (app, fault) =>
-  app.page
+/** Enters a text whose compile traps or hangs. The module decodes text for every answer, so the fault goes there. */
+async function enterWithFault(app, fault, text) {
+  await app.editor.press("ControlOrMeta+a");
+  await app.settle();
+  await app.page
     .workers()
     .at(-1)
     .evaluate((fault) => {
@@ -13,6 +15,8 @@ const sabotage = (app, fault) =>
         throw new WebAssembly.RuntimeError("unreachable");
       };
     }, fault);
+  await app.page.keyboard.insertText(text);
+}
 
 test("a draft survives a reload, an example and a link", async ({ app, page }) => {
   const link = await app.link();
@@ -85,8 +89,7 @@ for (const [name, fault] of Object.entries(STORAGE_FAULTS)) {
 }
 
 test("a crash is an internal error with a report, and the next edit compiles", async ({ app }) => {
-  await sabotage(app, "trap");
-  await app.paste(draft("crashes"));
+  await enterWithFault(app, "trap", draft("crashes"));
   await expect(app.root.getByRole("alert")).toContainText(/Internal error.*unreachable/);
   await expect(app.region("Binary").getByText("stale")).toBeVisible();
   expect(await app.copy("Share", "Copy report")).toMatch(/^(?=.*#v1\.)(?=.*unreachable)/s);
@@ -101,8 +104,7 @@ test("a crash is an internal error with a report, and the next edit compiles", a
 });
 
 test("input that crashed is not compiled again by a reload", async ({ app, page }) => {
-  await sabotage(app, "trap");
-  await app.paste(draft("crashes"));
+  await enterWithFault(app, "trap", draft("crashes"));
   await app.says("Internal error");
   await page.reload();
   await app.settle();
@@ -114,8 +116,7 @@ test("input that crashed is not compiled again by a reload", async ({ app, page 
 
 test("a compile that does not end is superseded, stopped, or survived by a reload", async ({ app, page }) => {
   const hang = async (text) => {
-    await sabotage(app, "hang");
-    await app.editor.fill(text);
+    await enterWithFault(app, "hang", text);
     await app.says("Compiling…");
   };
   await hang(draft("hangs"));

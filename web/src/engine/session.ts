@@ -8,6 +8,8 @@ export class Session {
   static #count = 0;
   /** How many questions await an answer. */
   readonly pending = signal(0);
+  /** The message of the last crash that one of its questions caused. */
+  readonly crash = signal<string | null>(null);
   readonly #id = Session.#count++;
   readonly #engine: Engine;
   #generation: number;
@@ -40,6 +42,9 @@ export class Session {
       });
       signal?.throwIfAborted();
       return answer as AnswerOf<Name>;
+    } catch (error) {
+      if (error instanceof Crash && !signal?.aborted) this.crash.value = error.message;
+      throw error;
     } finally {
       this.pending.value = this.pending.peek() - 1;
     }

@@ -1,4 +1,4 @@
-import { batch, computed, type ReadonlySignal, signal } from "@preact/signals";
+import { batch, computed, type ReadonlySignal, type Signal, signal } from "@preact/signals";
 import type { Session } from "../engine/session.ts";
 import type { Catalog, Code, Input, Summary } from "../protocol.ts";
 import { messageOf } from "../ui/format.ts";
@@ -13,7 +13,8 @@ export class Compiler {
   readonly outcome = signal<{ input: Input; summary: Summary } | null>(null);
   /** The last good code, which the views show. Each compilation makes a new object. */
   readonly code = signal<Code | null>(null);
-  readonly crash = signal<string | null>(null);
+  /** Why the compile, or a question about it, crashed. The next compile clears it. */
+  readonly crash: Signal<string | null>;
   /** The compile under way has taken long enough to say so. */
   readonly slow = signal(false);
   /** An input that is not to be compiled until the user asks, and why. */
@@ -36,6 +37,7 @@ export class Compiler {
 
   constructor(session: Session, input: ReadonlySignal<Input>, fail: (error: unknown) => void) {
     this.#input = input;
+    this.crash = session.crash;
     session.ask("catalog", null).then((catalog) => {
       this.catalog.value = catalog;
     }, fail);
