@@ -61,18 +61,18 @@ need_chromium() {
   fi
 }
 
-# Builds the module under cargo profile $1, whose output is in folder $2, and binds it into pkg.
+# Builds the module under cargo profile $1, and binds it into pkg.
 build_module() {
   step "Building the wasm module"
   need_rust
   need_node_modules
   cargo rustc --lib --crate-type cdylib --target $wasm_target --profile "$1"
   cargo xtask bindgen --target web --out-dir pkg/dist --out-name genplay \
-    "$target_dir/$wasm_target/$2/genplay.wasm"
+    "$target_dir/$wasm_target/$1/genplay.wasm"
 }
 
 build() {
-  build_module wasm wasm
+  build_module wasm
   wasm-opt -O1 --strip-debug pkg/dist/genplay_bg.wasm -o pkg/dist/genplay_bg.wasm
   tsc --project pkg
   cp LICENSE-* pkg
@@ -80,24 +80,38 @@ build() {
   vite build web
 }
 
+# Clippy takes the profiles of the tests, and so shares their macros and build scripts.
 lint() {
   step "Linting"
   cargo fmt --all --check
-  cargo clippy --workspace --all-targets --all-features -- --deny warnings
+  cargo fmt --manifest-path fuzz/Cargo.toml --check
   biome ci
-  tsc --project web
+  cargo clippy --profile checked --all-targets --all-features -- --deny warnings
+  cargo clippy --profile quick --target $wasm_target --lib -- --deny warnings
+  cargo clippy --profile quick --package xtask -- --deny warnings
 }
 
 test_all() {
-  build
+  need_rust
+  need_node_modules
   need_chromium
+  # The module's link keeps one core busy for minutes, so the native checks run beside it.
+  build &
+  local building=$!
+  trap wait EXIT
   lint
   step "Testing natively"
   cargo test --profile checked --all-features
+  wait $building
+
   step "Testing the wasm build"
-  GENPLAY=$(realpath "$target_dir/checked/genplay") cargo test --target $wasm_target --test wasm
+  GENPLAY=$(realpath "$target_dir/checked/genplay") cargo test --profile quick --target $wasm_target --test wasm
+  step "Checking types"
+  tsc --project web
+  tsc --project benches --noEmit
   step "Testing the page"
   playwright test --config web --project tests
+  step "All passed"
 }
 
 command=${1:-}
@@ -106,13 +120,16 @@ case $command in
   serve) build; vite preview web "$@" ;;
   test) test_all ;;
   build) build ;;
-  dev) build_module dev debug; vite web "$@" ;;
+  dev) build_module quick; vite web "$@" ;;
   pack)
     build
     need_chromium
     tests/package/check.sh "$@"
     ;;
-  fuzz) cargo run --profile checked --example fuzz -- "$@" ;;
+  fuzz)
+    need_rust
+    cargo run --profile checked --example fuzz -- "$@"
+    ;;
   bench)
     build
     need_chromium

@@ -22,6 +22,7 @@ const ORDER = [
   "formats",
   "limits",
   "architecture",
+  "passes",
   "benchmarks",
 ];
 

@@ -51,7 +51,8 @@ test("a link that cannot be opened says why, and leaves the draft alone", async 
     await expect(app.root.getByRole("alert")).toContainText(message);
     await expect(app.editor).toContainText("my draft");
   }
-  await app.page.reload();
+  await app.page.goto("about:blank");
+  await app.page.goto(broken[2][0]);
   await expect(app.root.getByRole("alert")).toContainText(/newer/);
   await expect(app.editor).toContainText("my draft");
 });

@@ -24,6 +24,15 @@ import { lineMarks, occurrenceMarks, occurrences, selectedLines, tints, within }
 
 const wrapping = new Compartment();
 
+/** Left to itself, Chromium types over a selection with inline styles, which the content security policy forbids. */
+const typingOverSelections = EditorView.domEventHandlers({
+  beforeinput({ inputType, data }, view) {
+    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
+    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
+    return true;
+  },
+});
+
 /** A CodeMirror editor, kept in step with a store. */
 export class Binding {
   /** About the word at the cursor. */
@@ -76,6 +85,7 @@ export class Binding {
       folding,
       [tints, selectedLines, occurrences].map(({ field }) => field),
       wrapping.of([]),
+      typingOverSelections,
       placeholder("Paste Gen IR, LLVM IR, machine code or a kernel image."),
       keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
       hoverTooltip((_view, at) => this.#tooltipAt(at), { hideOnChange: true }),

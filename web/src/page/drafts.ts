@@ -80,6 +80,7 @@ export class Drafts {
     const { notices, compiler } = this.#store;
     const left = this.#draft;
     this.#loaded = from;
+    if (!from.linked) this.#leaveLink();
     this.#draft = from.draft ? { ...from.draft, input: from.input } : null;
     const previous = left ?? this.latest;
     if (this.#draft) {
@@ -98,7 +99,11 @@ export class Drafts {
     this.#draft = draft;
     this.shelf.put(draft);
     this.#store.notices.dismiss("draft");
-    // The address must not bring the link back over this draft at the next reload.
+    this.#leaveLink();
+  }
+
+  /** Once the editor holds something else, a reload must not bring the link back. */
+  #leaveLink() {
     if (location.hash) this.shelf.writeHistory(location.pathname + location.search);
   }
 

@@ -51,8 +51,10 @@ export async function openLink(store: Store, link: string, { quiet = false } = {
 
 /** Loads what a link holds, repeats its run, and says whether its code is still today's: if `quiet`, only if not. */
 export async function openShared(store: Store, { state, provenance, pinned }: Shared, quiet = false) {
-  store.load({ ...state, view: state.view ?? "" });
+  store.load({ ...state, view: state.view ?? "", linked: true });
+  const input = store.input.peek();
   const code = await store.compiled();
+  if (store.input.peek() !== input) return;
   const { same, sentence } = await store.session.ask("check_link", provenance);
   const compare = (text: string) => {
     store.other.value = { text };

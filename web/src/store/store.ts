@@ -24,7 +24,7 @@ export const plainInput = (text: string): Input => ({
 
 /** What can be loaded into a playground: a link's state, an example, a draft or a file. */
 export type Document = Pick<State, "input"> &
-  Partial<State> & { sample?: boolean; tour?: Tour; draft?: Draft };
+  Partial<State> & { sample?: boolean; linked?: boolean; tour?: Tour; draft?: Draft };
 
 /** All the state of one playground. */
 export class Store {
