@@ -1,6 +1,13 @@
 //! The LLVM IR reader and the library of built-in functions.
 
+mod accuracy;
 mod corpus;
+mod files;
+mod header;
+mod input;
+mod integers;
+mod kernels;
+mod worst_case;
 
 use std::{
     io::Write,
@@ -12,6 +19,8 @@ use genplay::{
     frontend,
     ir::{self, Function, interpret},
     launch::{Buffer, Expected, Launch},
+    pipeline, sim,
+    target::Target,
 };
 
 /// The message, and the text that it points to.
@@ -43,6 +52,24 @@ fn interpreted(kernel: &Function, launch: &Launch) -> Result<Vec<Buffer>, String
     outcome.faults.first().map_or(Ok(outcome.buffers.clone()), |fault| Err(fault.message.clone()))
 }
 
+fn simulated(kernel: &Function, launch: &Launch, target: Target) -> Result<sim::Outcome, String> {
+    let compiled = pipeline::compile(kernel.clone(), target, &Default::default());
+    let image = compiled.map_err(|error| error.message)?.image;
+    let outcome = sim::run(&image, launch, &Default::default()).map_err(|error| error.0)?;
+    match outcome.findings.first() {
+        Some(finding) => Err(format!("{finding:?}")),
+        None => Ok(outcome),
+    }
+}
+
+/// In the interpreter, or on the simulated target that the environment variable `TARGET` names.
+fn executed(kernel: &Function, launch: &Launch) -> Result<Vec<Buffer>, String> {
+    match std::env::var("TARGET") {
+        Ok(target) => simulated(kernel, launch, target.parse()?).map(|outcome| outcome.buffers),
+        Err(_) => interpreted(kernel, launch),
+    }
+}
+
 /// A launch with its results.
 struct Trial {
     launch: Launch,
@@ -61,6 +88,18 @@ impl Trial {
     fn interpret(&self, text: &str) -> Result<(), String> {
         let buffers = interpreted(&kernel_for(text, &self.launch)?, &self.launch)?;
         self.expected.check(&buffers).map_err(|mismatch| mismatch.to_string())
+    }
+
+    /// In the interpreter, and then on each of the targets.
+    fn run(&self, text: &str, targets: &[Target]) -> Result<(), String> {
+        self.interpret(text)?;
+        let kernel = kernel_for(text, &self.launch)?;
+        targets.iter().try_for_each(|&target| {
+            let buffers = simulated(&kernel, &self.launch, target).map(|outcome| outcome.buffers);
+            let check =
+                |buffers: Vec<_>| self.expected.check(&buffers).map_err(|why| why.to_string());
+            buffers.and_then(check).map_err(|why| format!("on {target}, {why}"))
+        })
     }
 }
 

@@ -157,8 +157,8 @@ impl Translator<'_> {
         let builder = &mut self.builder;
         // With no addressing mode the coordinates are inside the image, where all modes agree.
         let mode = builder.with_constant(Op::And, bits, ADDRESSING.into());
-        let (has_no_mode, to_edge) = (builder.equals(mode, 0), builder.dword(TO_EDGE));
-        let mode = builder.select(has_no_mode, to_edge, mode);
+        let mode = builder.with_constant(Op::Max, mode, TO_EDGE.into());
+        let mode = builder.with_constant(Op::Min, mode, MIRROR.into());
         let rest = builder.with_constant(Op::And, bits, (NORMALISED | LINEAR).into());
         let key = builder.binary(Op::Or, mode, rest);
         let possible = match builder.known(key).map(|key| key as u32) {

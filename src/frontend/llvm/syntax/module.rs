@@ -65,7 +65,7 @@ impl<'a> Parser<'a> {
     /// Finds the target, the types and the metadata, which may all stand after their uses.
     fn survey(&mut self) -> Result<()> {
         let mut next = 0;
-        for line in self.text.split_inclusive('\n') {
+        for line in self.text.split_inclusive(['\n', '\r']) {
             let mut lexer = Lexer::new(self.text, next);
             next += line.len();
             let line = line.trim_start_matches(is_blank);

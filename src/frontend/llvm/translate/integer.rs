@@ -156,6 +156,10 @@ impl Translator<'_> {
             return Ok(a.iter().zip(b).map(|(&a, &b)| self.builder.binary(op, a, b)).collect());
         }
         let bits = self.types.lane_bits(ty);
+        let is_shift = matches!(op, Op::Shl | Op::Shr | Op::Asr);
+        if bits > 64 && is_shift && self.builder.known(b[0]).is_none() {
+            return self.shift_in_steps(op, ty, a, b[0]);
+        }
         if bits > 64 {
             let pieces = self.wide_operation(op, ty, a, b)?;
             return Ok(self.repack(&pieces, 0, &self.types.leaf_bits(ty)));
@@ -164,6 +168,21 @@ impl Translator<'_> {
         let (b, _) = self.widen(b[0], bits, signed && op != Op::Asr);
         let result = self.builder.op(op, wide, &[a, b]);
         Ok(Values::from_slice(&[self.narrow(result, bits)]))
+    }
+
+    /// Shifts by each power of two that the count has.
+    fn shift_in_steps(&mut self, op: Op, ty: TypeId, a: &[Value], count: Value) -> Result<Values> {
+        let mut limbs = Values::from_slice(a);
+        for power in 0..=(self.types.lane_bits(ty) - 1).ilog2() {
+            let step = self.builder.constant(1 << power, Width::Qword);
+            let shifted = self.integer_operation(op, false, ty, [&limbs, &[step]])?;
+            let bit = self.builder.binary(Op::And, count, step);
+            let is_skipped = self.builder.equals(bit, 0);
+            for (limb, shifted) in limbs.iter_mut().zip(shifted) {
+                *limb = self.builder.select(is_skipped, *limb, shifted);
+            }
+        }
+        Ok(limbs)
     }
 
     /// Such integers come from copies of structures, and from the closed forms of loops.
@@ -210,10 +229,7 @@ impl Translator<'_> {
                     }
                 }
             }
-            _ => {
-                let message = format!("an i{bits} cannot be divided, or shifted by a variable");
-                return Err(self.builder.error(message));
-            }
+            _ => return Err(self.builder.error("only integers of up to 64 bits can be divided")),
         }
         Ok(sum.iter().map(|&value| Piece { value, bits: 64 }).collect())
     }

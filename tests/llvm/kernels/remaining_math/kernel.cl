@@ -1,0 +1,40 @@
+// The rest of the math functions, in vectors, with second results in each address space.
+kernel void remaining_math(global const float2 *real, global float2 *out, global int2 *whole) {
+  local float2 shared[32];
+  size_t i = get_global_id(0);
+  float2 x = real[i], y = real[i + 32], unit = x / 8.5f, own;
+  global float2 *o = out + i * 30;
+  int2 count;
+  o[0] = asin(unit) + acos(unit) * 3;
+  o[1] = asinpi(unit) + acospi(unit) * 3 + atanpi(x) * 5;
+  o[2] = atan2(x, y) + atan2pi(x, y);
+  o[3] = sinh(x);
+  o[4] = cosh(x) + tanh(y);
+  o[5] = asinh(x) + acosh(fabs(y) + 1) * 3;
+  o[6] = atanh(unit);
+  o[7] = sinpi(x) + 3 * cospi(y);
+  o[8] = cbrt(x) + hypot(x, y);
+  o[9] = erf(unit) + erfc(y);
+  o[10] = tgamma(fabs(x));
+  o[11] = lgamma(fabs(y));
+  o[12] = pown(x, (int2)(3, -2));
+  o[13] = rootn(x, (int2)(3, -5));
+  o[14] = powr(fabs(x), unit);
+  o[15] = fdim(x, y) + 100 * round(x);
+  o[16] = maxmag(x, y) + 3 * minmag(x, y);
+  o[17] = ldexp(x, 5) + logb(y);
+  o[18] = remainder(x, y);
+  o[19] = fract(x, &own);
+  o[20] = own;
+  o[21] = modf(x, &shared[i]);
+  o[22] = shared[i];
+  o[23] = sincos(x, o + 24);
+  o[25] = frexp(x, whole + i * 4);
+  o[26] = remquo(x, y, &count);
+  o[27] = fmin(x, 1.0f) + fmax(y, x.x);
+  o[28] = nan((uint2)(1, 2));
+  o[29] = tanpi(unit * 0.4f);
+  whole[i * 4 + 1] = count % 8;
+  whole[i * 4 + 2] = ilogb(x);
+  whole[i * 4 + 3] = as_int2(nextafter(x, y));
+}
