@@ -164,12 +164,14 @@ impl Editable for Listing {
         }
     }
 
-    /// A register that loses its first definition, and is still read, gets a constant.
+    /// A register that is still read gets a constant if it loses its first definition or, without
+    /// sweeping, its only ones.
     fn without(&self, range: Range<usize>, sweeps: bool) -> String {
         let (before, after) = (&self.lines[..range.start], &self.lines[range.end..]);
         let mut needed: FxHashSet<u32> =
             before.iter().chain(after).flat_map(|line| &line.reads).copied().collect();
-        for register in before.iter().flat_map(|line| &line.writes).chain(&self.given) {
+        let defining = before.iter().chain(if sweeps { &[] } else { after });
+        for register in defining.flat_map(|line| &line.writes).chain(&self.given) {
             needed.remove(register);
         }
         let mut lines = before.to_vec();

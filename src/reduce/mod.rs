@@ -56,6 +56,9 @@ struct Soundness {
 
 pub struct Reducer {
     trial: Trial,
+    /// The trial with its fix back in, if that passes. It must go on passing, or a fault of the
+    /// kernel's own making, such as a race, could take the place of the one that is hunted.
+    mended: Option<Trial>,
     language: Language,
     failure: Failure,
     soundness: Soundness,
@@ -82,7 +85,10 @@ impl Reducer {
             Language::GenIr => frontend::gen_ir::tidy(text, &kernel.signature.name)?,
             _ => text.to_owned(),
         };
+        let mended =
+            Trial { options: Options { undo: Undo::None, ..trial.options }, ..trial.clone() };
         Ok(Self {
+            mended: Some(mended).filter(|it| it.options != trial.options && passes(it, &kernel)),
             soundness: soundness(&trial, &kernel, Settings::default().step_limit)?,
             listing: listing(&text, language).ok_or_else(|| refusal("the kernel is empty"))?,
             trial,
@@ -187,15 +193,7 @@ impl Reducer {
         }
         let failure =
             self.trial.judge(&kernel).ok()?.filter(|it| it.symptom == self.failure.symptom)?;
-        // A race of the kernel's own making must not take the place of the one that is hunted.
-        if self.trial.options.undo != Undo::None
-            && failure.symptom == Symptom::Finding(crate::sim::FindingKind::Race)
-        {
-            let options = Options { undo: Undo::None, ..self.trial.options };
-            let mended = Trial { options, ..self.trial.clone() };
-            return mended.judge(&kernel).ok()?.is_none().then_some(failure);
-        }
-        Some(failure)
+        self.mended.as_ref().is_none_or(|mended| passes(mended, &kernel)).then_some(failure)
     }
 }
 
@@ -204,6 +202,10 @@ fn listing(text: &str, language: Language) -> Option<Box<dyn Editable>> {
         Language::GenIr => Box::new(gen_ir::Listing::new(text)?),
         _ => Box::new(llvm::Listing::new(text)),
     })
+}
+
+fn passes(trial: &Trial, kernel: &Function) -> bool {
+    matches!(trial.judge(kernel), Ok(None))
 }
 
 fn soundness(trial: &Trial, kernel: &Function, step_limit: u64) -> Result<Soundness> {

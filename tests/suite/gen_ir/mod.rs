@@ -5,6 +5,7 @@ mod interpreter;
 mod manual;
 mod random;
 mod reader;
+mod reduce;
 mod ssa;
 
 use genplay::{
