@@ -14,7 +14,21 @@ pub struct Cursor<'a> {
 }
 
 pub fn is_word_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.'
+    const WORD_BYTES: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0u8);
+        while byte.is_ascii() {
+            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.';
+            byte += 1;
+        }
+        table
+    };
+    WORD_BYTES[usize::from(byte)]
+}
+
+/// For short words this is quicker than the call that `==` makes.
+#[inline]
+pub fn is_same(a: &str, b: &str) -> bool {
+    a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
 }
 
 /// Byte-order marks and zero-width spaces come along when text is copied.
@@ -43,14 +57,26 @@ impl<'a> Cursor<'a> {
         Span::new(start..self.at)
     }
 
+    #[inline]
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
-        let start = self.at;
-        while self.peek().is_some_and(&wanted) {
-            self.at += 1;
-        }
-        &self.text[start..self.at]
+        let rest = self.rest();
+        let length = rest.bytes().position(|byte| !wanted(byte)).unwrap_or(rest.len());
+        self.at += length;
+        &rest[..length]
     }
 
+    /// Decimal digits, if there are any. A number past 32 bits may come out as another such one.
+    #[inline]
+    pub fn number(&mut self) -> Option<u64> {
+        let (start, mut number) = (self.at, 0);
+        while let Some(digit @ b'0'..=b'9') = self.peek() {
+            number = (number * 10 + u64::from(digit - b'0')).min(1 << 32);
+            self.at += 1;
+        }
+        (self.at > start).then_some(number)
+    }
+
+    #[inline]
     pub fn eat(&mut self, text: &str) -> bool {
         let found = self.text.as_bytes()[self.at..].starts_with(text.as_bytes());
         self.at += if found { text.len() } else { 0 };
@@ -59,13 +85,15 @@ impl<'a> Cursor<'a> {
 
     /// Everything up to the next blank or comment.
     pub fn token(&mut self) -> &'a str {
-        let rest = self.rest();
-        let ends = |&(at, letter): &(usize, char)| {
-            is_blank(letter) || letter == '\x1b' || rest.as_bytes()[at..].starts_with(b"//")
-        };
-        let length = rest.char_indices().find(ends).map_or(rest.len(), |(at, _)| at);
-        self.at += length;
-        &rest[..length]
+        let start = self.at;
+        loop {
+            self.take_while(|byte| byte.is_ascii_graphic() && byte != b'/');
+            let is_inside = |letter: &char| !is_blank(*letter) && *letter != '\x1b';
+            match self.rest().chars().next().filter(is_inside) {
+                Some(letter) if !self.rest().starts_with("//") => self.at += letter.len_utf8(),
+                _ => return &self.text[start..self.at],
+            }
+        }
     }
 
     /// Skips blanks and a comment, up to the end of the line.
@@ -84,7 +112,19 @@ impl<'a> Cursor<'a> {
         }
     }
 
+    #[inline]
     pub fn skip_blanks(&mut self) {
+        let starts_token =
+            |byte: u8| is_word_byte(byte) || matches!(byte, b'%' | b'{' | b'}' | b':');
+        match self.text.as_bytes()[self.at..] {
+            [next, ..] if starts_token(next) => {}
+            [b' ', next, ..] if starts_token(next) => self.at += 1,
+            [b'\n', next, ..] if starts_token(next) && self.prefix.is_empty() => self.at += 1,
+            _ => self.skip_any_blanks(),
+        }
+    }
+
+    fn skip_any_blanks(&mut self) {
         self.skip_spaces();
         while let Some(b'\n' | b'\r' | b'\x0c') = self.peek() {
             self.at += 1;

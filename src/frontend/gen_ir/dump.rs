@@ -60,10 +60,12 @@ impl<'a> Dump<'a> {
             instructions: Vec::with_capacity(32),
         };
         let mut cursor = start;
+        dump.registers.all.reserve(128);
         while !dump.is_ended && cursor.at < end {
             match cursor.peek() {
                 Some(b'#') => dump.skip_counts(&mut cursor),
                 Some(b'`') if dump.heading.is_some() && cursor.eat("```") => break,
+                Some(b'.') if dump.declare_quickly(&mut cursor).is_some() => {}
                 _ if dump.skip_omission(&mut cursor)? => {}
                 _ => {
                     let statement = statement::parse(&mut cursor, &mut dump.registers)?;
@@ -132,8 +134,8 @@ impl<'a> Dump<'a> {
 
     fn skip_omission(&mut self, cursor: &mut Cursor) -> Result<bool> {
         let start = cursor.at;
-        let may_be_one = matches!(cursor.peek(), Some(b'[' | b'<' | b'(' | 0x80..))
-            || cursor.rest().starts_with("..");
+        let rest = &cursor.text.as_bytes()[start..];
+        let may_be_one = matches!(rest, [b'[' | b'<' | b'(' | 0x80.., ..] | [b'.', b'.', ..]);
         let marks = ["...", "…", "[...]", "[…]", "(...)", "<snip>", "[snip]"];
         if !may_be_one || !marks.iter().any(|mark| cursor.eat(mark)) {
             return Ok(false);
@@ -172,6 +174,29 @@ impl<'a> Dump<'a> {
             _ => self.instructions.push(statement),
         }
         Ok(())
+    }
+
+    /// Most of a dump is declarations, so those that stand just as printed skip the general parser.
+    fn declare_quickly(&mut self, cursor: &mut Cursor<'a>) -> Option<()> {
+        let mut ahead = *cursor;
+        ahead.eat(".decl.").then_some(())?;
+        let width = match () {
+            () if ahead.eat("dword %") => Width::Dword,
+            () if ahead.eat("qword %") => Width::Qword,
+            () if ahead.eat("word %") => Width::Word,
+            () if ahead.eat("byte %") => Width::Byte,
+            () => ahead.eat("bool %").then_some(Width::Bool)?,
+        };
+        let number = ahead.number()?;
+        let name =
+            if ahead.eat(" ") { ahead.take_while(|it| is_word_byte(it) && it != b'.') } else { "" };
+        matches!(ahead.text.as_bytes()[ahead.at..], [b'\n', b'.' | b'#', ..]).then_some(())?;
+        let id = self.registers.numbered(number)?;
+        let register = Some(&mut self.registers.all[id]).filter(|it| it.width.is_none())?;
+        (register.width, register.name) = (Some(width), name);
+        register.declaration = ahead.span_from(cursor.at);
+        (*cursor, self.is_printed) = (ahead, true);
+        Some(())
     }
 
     fn declare(&mut self, statement: &Statement<'a>) -> Result<()> {

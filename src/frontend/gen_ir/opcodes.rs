@@ -85,8 +85,7 @@ impl Opcode {
     pub fn named(name: &str) -> Option<&'static Self> {
         // Beignet prints no space after this one.
         let name = if name == "CALC_TIMESTAMPTimeStamp" { "CALC_TIMESTAMP" } else { name };
-        let first = name.as_bytes().first();
-        OPCODES.iter().find(|row| row.name.as_bytes().first() == first && row.name == name)
+        OPCODES.iter().find(|row| super::cursor::is_same(row.name, name))
     }
 
     /// The whole printed form, for people to read.

@@ -5,7 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{
-    cursor::{Cursor, is_word_byte},
+    cursor::{Cursor, is_same, is_word_byte},
     opcodes::{Meaning, Opcode},
 };
 use crate::{
@@ -33,16 +33,19 @@ pub struct Registers<'a> {
 }
 
 impl Registers<'_> {
-    fn numbered(&mut self, number: u32) -> RegisterId {
+    /// Gives nothing past the limit.
+    #[inline]
+    pub fn numbered(&mut self, number: u64) -> Option<RegisterId> {
+        let number = (number <= Limit::Register.most()).then_some(number as u32)?;
         // A dump declares its registers in order, which saves the map.
         if self.all.get(number as usize).is_some_and(|register| register.number == number) {
-            return RegisterId::from_raw(number);
+            return Some(RegisterId::from_raw(number));
         }
         let new = Register { number, ..Register::default() };
         if self.by_number.is_empty() && self.all.len() == number as usize {
-            return self.all.push(new);
+            return Some(self.all.push(new));
         }
-        *self.by_number.entry(number).or_insert_with(|| self.all.push(new))
+        Some(*self.by_number.entry(number).or_insert_with(|| self.all.push(new)))
     }
 }
 
@@ -113,7 +116,7 @@ pub fn type_name(ty: Type) -> &'static str {
 
 /// Splits at the first dot that does not lead.
 pub fn split_head(head: &str) -> (&str, &str) {
-    match head.bytes().skip(1).position(|byte| byte == b'.') {
+    match head.as_bytes().get(1..).and_then(|rest| rest.iter().position(|&byte| byte == b'.')) {
         Some(at) => (&head[..=at], &head[at + 2..]),
         None => (head, ""),
     }
@@ -145,7 +148,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, registers: &mut Registers<'a>) -> Resu
     let mut types = SmallVec::new();
     while !name.starts_with('.') && !modifiers.is_empty() {
         let (first, rest) = split_head(modifiers);
-        let Some(row) = TYPES.iter().find(|row| row.0 == first) else { break };
+        let Some(row) = TYPES.iter().find(|row| is_same(row.0, first)) else { break };
         types.push(row.1);
         modifiers = rest;
     }
@@ -208,11 +211,13 @@ impl Parser<'_, '_> {
     fn follow(&mut self, form: &'static str) -> Step {
         let mut at = 0;
         while let Some(&symbol) = form.as_bytes().get(at) {
-            let rest = &form[at..];
             at += 1;
+            if symbol == b' ' || symbol == b',' {
+                continue;
+            }
+            let rest = &form[at - 1..];
             self.failed_at = self.cursor.at;
             match symbol {
-                b' ' | b',' => {}
                 b'[' => {
                     let length = rest.find(']').unwrap_or(rest.len());
                     let before = self.cursor.at;
@@ -224,7 +229,7 @@ impl Parser<'_, '_> {
                     at += length;
                 }
                 b'%' => {
-                    let repeats = rest[2..].starts_with('…');
+                    let repeats = rest.as_bytes()[2..].starts_with("…".as_bytes());
                     self.operands(rest.as_bytes()[1] == b'd', repeats)?;
                     at += 1 + if repeats { '…'.len_utf8() } else { 0 };
                 }
@@ -259,33 +264,22 @@ impl Parser<'_, '_> {
         ahead.peek().is_some_and(wanted)
     }
 
-    fn digits(&mut self, what: &'static str) -> Step<u32> {
-        let digits = self.cursor.take_while(|byte| byte.is_ascii_digit());
-        if digits.is_empty() {
-            return Err(Expected::Thing(what));
-        }
-        digits.parse().map_err(|_| Expected::Thing("a number of at most 32 bits"))
-    }
-
     fn number(&mut self) -> Step<u32> {
         self.cursor.skip_blanks();
-        self.digits("a number")
+        let number = self.cursor.number().ok_or(Expected::Thing("a number"))?;
+        number.try_into().map_err(|_| Expected::Thing("a number of at most 32 bits"))
     }
 
+    #[inline]
     fn operand(&mut self) -> Step<Operand> {
         self.cursor.skip_blanks();
         let start = self.cursor.at;
         if !self.cursor.eat("%") {
             return Err(Expected::Thing("a register"));
         }
-        match self.digits("a register with a number") {
-            Ok(number) if u64::from(number) <= Limit::Register.most() => {
-                let register = self.registers.numbered(number);
-                Ok(Operand { register, span: self.cursor.span_from(start) })
-            }
-            Err(expected) if self.cursor.at == start + 1 => Err(expected),
-            _ => Err(Expected::SmallerNumber),
-        }
+        let number = self.cursor.number().ok_or(Expected::Thing("a register with a number"))?;
+        let register = self.registers.numbered(number).ok_or(Expected::SmallerNumber)?;
+        Ok(Operand { register, span: self.cursor.span_from(start) })
     }
 
     fn operands(&mut self, are_written: bool, repeats: bool) -> Step {
@@ -310,7 +304,11 @@ impl Parser<'_, '_> {
     fn value(&mut self) -> Step {
         self.cursor.skip_blanks();
         let start = self.cursor.at;
-        if starts_statement(self.cursor) || self.cursor.peek().is_none() {
+        if self
+            .cursor
+            .peek()
+            .is_none_or(|byte| !byte.is_ascii_digit() && starts_statement(self.cursor))
+        {
             return Err(Expected::Thing("a value"));
         }
         self.statement.word = self.cursor.token();
@@ -363,7 +361,10 @@ impl Parser<'_, '_> {
         if !self.comes_next(|byte| byte == b'b') {
             return Ok(());
         }
-        self.follow("bti[(mixed)][:]")?;
+        self.cursor.skip_blanks();
+        if !self.cursor.eat("bti:") {
+            self.follow("bti[(mixed)][:]")?;
+        }
         if self.comes_next(|byte| byte == b'%') {
             self.statement.surface = Some(self.operand()?);
             return Ok(());

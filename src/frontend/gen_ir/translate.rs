@@ -92,16 +92,27 @@ pub fn translate(dump: &Dump, numbering: Numbering, remarks: &mut Remarks) -> Re
 
 /// The results that no later line reads, with their instructions' indices, last first.
 fn unused_results(dump: &Dump) -> Vec<(usize, Operand)> {
-    let mut is_read: IndexVec<RegisterId, bool> =
-        dump.registers.all.iter().map(|_| false).collect();
-    let mut unused = Vec::new();
+    #[derive(Clone, Copy, PartialEq)]
+    enum Next {
+        Nothing,
+        Read,
+        /// A write in another block may be on another path.
+        WriteInBlock(usize),
+    }
+    let mut next: IndexVec<RegisterId, _> =
+        index_vec::index_vec![Next::Nothing; dump.registers.all.len()];
+    let (mut unused, mut block) = (Vec::new(), 0);
     for (index, statement) in dump.instructions.iter().enumerate().rev() {
+        block += usize::from(statement.label().or(statement.target()).is_some());
         for &result in &statement.destinations {
-            if !std::mem::take(&mut is_read[result.register]) {
+            let next = &mut next[result.register];
+            if [Next::Nothing, Next::WriteInBlock(block)].contains(next) {
                 unused.push((index, result));
+            } else {
+                *next = Next::WriteInBlock(block);
             }
         }
-        statement.reads().for_each(|source| is_read[source.register] = true);
+        statement.reads().for_each(|source| next[source.register] = Next::Read);
     }
     unused
 }
