@@ -13,6 +13,8 @@ use crate::limits::Limit;
 
 /// The newest format, which is the one that is written.
 const FORMAT: u32 = 1;
+/// The first line of a bug report's Markdown, whose first link is the one to open.
+pub const REPORT_HEADING: &str = "### genplay report";
 const REPORT_KEY: &str = "\"genplay_report\"";
 
 /// All that reproduces a compilation and a run. Readers skip keys that they do not know.
@@ -101,9 +103,14 @@ impl Link {
         Ok(Self { report_format: None, ..serde_json::from_str(text).map_err(damaged)? })
     }
 
-    /// Opens `text` if it is a link or a report file.
+    /// Opens `text` if it is a link or a report file, perhaps fenced, or a copied report.
     pub fn recognise(text: &str) -> Option<Result<Self, Error>> {
         let text = text.trim_start_matches('\u{feff}').trim();
+        let text = match text.strip_prefix("```").and_then(|rest| rest.split_once('\n')) {
+            Some((_, fenced)) => fenced.trim_end_matches('`').trim(),
+            None if text.starts_with(REPORT_HEADING) => text.split_once("](")?.1,
+            None => text,
+        };
         let first_word = text.split_whitespace().next()?;
         let has_fragment = |(page, fragment): (&str, &str)| {
             (page.is_empty() || page.contains("://")) && fragment::format_of(fragment).is_some()

@@ -10,7 +10,7 @@ use super::{
     escape::{self, code_block, code_span},
     text::Text,
 };
-use crate::link::Link;
+use crate::link::{Link, REPORT_HEADING};
 
 /// Trackers and their proxies refuse addresses of much more than this.
 const LONGEST_LINK: usize = 8000;
@@ -33,7 +33,7 @@ pub struct Evidence<'a> {
 
 pub fn report(link: &Link, base: &str, evidence: &Evidence) -> BugReport {
     let url = link.to_url(base).ok().filter(|url| url.len() <= LONGEST_LINK);
-    let mut markdown = String::from("### genplay report\n\n");
+    let mut markdown = format!("{REPORT_HEADING}\n\n");
     markdown += &match &url {
         Some(url) => format!("- Link: [open in the playground]({})\n", escape::url(url)),
         None => format!("- Link: too long for a tracker; open the attached `{REPORT_FILE}`\n"),

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Compiles a kernel through each published form of genplay, outside the checkout, and compares the
 # bytes. Run it after `./x build`. With arguments, it checks only those of: npm, git, crate.
+# GENPLAY may name a native build to compare with.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
 work=$(mktemp -d)
@@ -9,7 +10,7 @@ case=$root/tests/corpus/saxpy
 PATH=$root/web/node_modules/.bin:$PATH
 
 cd "$root"
-cargo run --quiet -- compile "$case/kernel.gir" --target skl --emit bin -o "$work/native.bin"
+${GENPLAY:-cargo run --quiet --} compile "$case/kernel.gir" --target skl --emit bin -o "$work/native.bin"
 cd "$work"
 
 same_bytes() {

@@ -162,6 +162,7 @@ fn a_bug_report_has_the_link_the_finding_and_the_lines_round_it() {
         .bug_report(BugRequest { state: state(input), base: BASE.into(), crash: None })
         .unwrap();
     assert_eq!(report.file, None);
+    assert_eq!(open_file(&report.markdown).unwrap().state.input.settings["undo"], "wg-mask");
     for part in [
         BASE,
         genplay::VERSION,
@@ -185,4 +186,5 @@ fn a_crash_on_a_long_kernel_is_reported_with_a_file() {
     assert!(report.markdown.contains("out of bounds") && report.markdown.contains(&file.name));
     assert!(report.markdown.len() < 1000);
     assert_eq!(open_file(&file.text).unwrap().state, state);
+    assert_eq!(open_file(&format!("```json\r\n{}```\r\n", file.text)).unwrap().state, state);
 }
