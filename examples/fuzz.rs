@@ -47,14 +47,14 @@ fn command() -> Command {
     ])
 }
 
-fn case(seed: u64, arguments: &ArgMatches) -> Case {
+fn case(seed: u64, largest: u32, arguments: &ArgMatches) -> Case {
     let mut conditions = random::conditions(seed);
     conditions.target = arguments.get_one("target").copied().unwrap_or(conditions.target);
     if let Some(fix) = arguments.get_one::<String>("undo") {
         conditions.options.set("undo", fix).expect("clap has checked the name");
     }
     let mut recipe = Recipe::new(seed, conditions.target);
-    recipe.size = arguments.get_one("size").copied().unwrap_or(recipe.size);
+    recipe.size = arguments.get_one("size").copied().unwrap_or(recipe.size).min(largest);
     for (flag, is_on) in [("with", true), ("without", false)] {
         let names: Vec<&String> = arguments.get_many(flag).into_iter().flatten().collect();
         for &feature in Feature::ALL.iter().filter(|it| names.iter().any(|name| *name == it.name()))
@@ -120,8 +120,8 @@ fn main() -> std::io::Result<ExitCode> {
                 break;
             }
             let seed = from + index;
-            let case = case(seed, &arguments);
-            let Some(failure) = case.failure() else {
+            let whole = case(seed, u32::MAX, &arguments);
+            let Some(failure) = whole.failure() else {
                 let passed = passed.fetch_add(1, Ordering::Relaxed) + 1;
                 if passed % 5000 == 0 {
                     eprintln!("{passed} passed in {:.0?}", start.elapsed());
@@ -133,6 +133,11 @@ fn main() -> std::io::Result<ExitCode> {
                 && seen.contains(&failure.symptom);
             seen.push(failure.symptom.clone());
             drop(seen);
+            // Fewer statements from the same seed are mostly the start of the same kernel.
+            let case = (0..9)
+                .map(|power| case(seed, 1 << power, &arguments))
+                .find(|it| it.failure().is_some_and(|it| it.symptom == failure.symptom))
+                .unwrap_or(whole);
             let patience = Duration::from_secs(if is_repeat { 0 } else { patience });
             println!(
                 "seed {seed}: {}",

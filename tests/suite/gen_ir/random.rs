@@ -2,7 +2,10 @@
 
 use genplay::{
     ir::interpret::{self, Settings},
-    random::Recipe,
+    options::Undo,
+    random::{self, Case, Recipe},
+    reduce::Symptom,
+    sim::FindingKind,
     target::Target,
 };
 
@@ -20,5 +23,29 @@ fn random_kernels_are_defined_and_do_not_depend_on_the_order() {
         assert_eq!(forwards.faults, [], "seed {seed}");
         assert!(!forwards.has_strayed, "seed {seed}");
         assert!(forwards.buffers == backwards.buffers, "seed {seed}");
+    }
+}
+
+#[test]
+fn compiled_random_kernels_agree_with_the_interpreter() {
+    let count = std::env::var("KERNELS").map_or(300, |count| count.parse().unwrap());
+    let failure = |seed| random::check(seed).err().map(|failure| format!("seed {seed}: {failure}"));
+    let failures: Vec<_> = (0..count).filter_map(failure).collect();
+    assert!(failures.is_empty(), "shrink with `./x fuzz --from SEED --count 1`: {failures:#?}");
+}
+
+#[test]
+fn random_kernels_find_each_undone_fix() {
+    for (undo, kind) in [
+        (Undo::WgBarrier, FindingKind::Race),
+        (Undo::WgMask, FindingKind::Undefined),
+        (Undo::LongDeps, FindingKind::Dependency),
+    ] {
+        let failure = (0..1000).find_map(|seed| {
+            let mut conditions = random::conditions(seed);
+            conditions.options.undo = undo;
+            Case::new(Recipe::new(seed, conditions.target), conditions).failure()
+        });
+        assert_eq!(failure.map(|it| it.symptom), Some(Symptom::Finding(kind)));
     }
 }
