@@ -26,11 +26,11 @@ fn command() -> Command {
         argument.value_parser(features.clone()).value_delimiter(',').action(ArgAction::Append)
     };
     Command::new("fuzz").about("Compares compiled random kernels with the interpreter").args([
-        arg!(--from <SEED> "The first seed").value_parser(number.clone()).default_value("0"),
-        arg!(--count <N> "How many kernels").value_parser(number.clone()).default_value("10000"),
-        arg!(--seconds <N> "Start no kernel after this time").value_parser(number.clone()),
-        arg!(--threads <N> "By default, one for each core").value_parser(number.clone()),
-        arg!(--failures <N> "Stop after this many").value_parser(number.clone()).default_value("5"),
+        arg!(--from <SEED> "The first seed").value_parser(number).default_value("0"),
+        arg!(--count <N> "How many kernels").value_parser(number).default_value("10000"),
+        arg!(--seconds <N> "Start no kernel after this time").value_parser(number),
+        arg!(--threads <N> "By default, one for each core").value_parser(number),
+        arg!(--failures <N> "Stop after this many").value_parser(number).default_value("5"),
         arg!(--shrink <SECONDS> "For each failure").value_parser(number).default_value("20"),
         arg!(--size <N> "Statements in each kernel").value_parser(value_parser!(u32)),
         arg!(--target <NAME> "By default, the seed chooses").value_parser(value_parser!(Target)),

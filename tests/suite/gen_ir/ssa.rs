@@ -92,17 +92,12 @@ fn every_read_sees_the_last_write_on_any_path() {
 #[test]
 fn the_verifier_finds_each_broken_invariant() {
     let input = super::read(&crate::corpus::Case::named("collatz").read("kernel.gir"));
-    fn join(function: &mut Function) -> &mut ir::Block {
-        function.blocks.iter_mut().find(|block| !block.params.is_empty()).unwrap()
-    }
-    let breakages: [(fn(&mut Function), &str); 7] = [
+    type Breakage = fn(&mut Function);
+    let breakages: [(Breakage, &str); 7] = [
         (|it| _ = it.add_param(Function::ENTRY, Width::Dword), "the entry"),
         (|it| it.blocks[0].insts.push(0.into()), "also defined"),
         (|it| it.blocks[0].insts.swap(0, 1), "does not dominate"),
-        (
-            |it| _ = it.add_param(join(&mut it.clone()).terminator.edges()[0].to, Width::Byte),
-            "does not fit",
-        ),
+        (|it| _ = it.add_param(1.into(), Width::Byte), "does not fit"),
         (|it| it.insts[1].guard = Some(it.constant(1, Width::Bool)), "guard"),
         (|it| it.insts[0].args[0] = it.constant(1, Width::Byte), "arguments are wrong"),
         (|it| it.insts[0].op = Op::Lerp, "does not exist"),
