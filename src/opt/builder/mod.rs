@@ -237,7 +237,6 @@ impl<'a> Builder<'a> {
     }
 
     /// Moves the instruction of a value out of a short branch, to where this block can use it too.
-    /// Its arguments are those of the instruction at hand, so they are available there.
     fn share(&mut self, value: Value) -> Option<()> {
         let Def::Result(id) = self.function.values[value].def else { return None };
         let home = self.values.get(value)?.home?;
@@ -245,6 +244,9 @@ impl<'a> Builder<'a> {
         let is_cheap = self.function.insts[id].op != Op::Div && self.width(value) != Width::Bool;
         let is_safe = !matches!(self.function.insts[id].op, Op::ReadArgument(_));
         let is_near = self.cfg.dominates(above, self.block) && self.loops.is_within(home, above);
+        // Once a branch has folded, a value may be used where this walk's dominators do not reach.
+        let reaches = |&arg: &Value| self.cfg.dominates(self.home(arg), above);
+        let is_near = is_near && self.function.insts[id].args.iter().all(reaches);
         let insts = &mut self.function.blocks[home].insts;
         if !(is_cheap
             && is_safe

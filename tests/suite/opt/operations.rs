@@ -150,7 +150,7 @@ fn awkward(rng: &mut Rng, ty: Type) -> u64 {
     let fraction = [0, rng.u64(..), awkward_integer(rng), awkward_integer(rng)][rng.usize(0..4)];
     u64::from(rng.bool()) << (ty.width().bits() - 1)
         | exponent << fraction_bits
-        | fraction % (1 << fraction_bits)
+        | (fraction % (1 << fraction_bits))
 }
 
 fn check(op: Op, ty: Type, operands: &[[u64; 3]], arity: usize, constant: Option<u64>) {
