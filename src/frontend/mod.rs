@@ -49,9 +49,7 @@ pub fn read(bytes: &[u8]) -> Result<Input> {
     Limit::Input.check(bytes.len() as u64, Span::default())?;
     near_miss::refuse_file(bytes)?;
     let mut remarks = Remarks::default();
-    // The strict check is ten times as fast.
-    let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
-    let (language, content) = read_text(&text, &mut remarks)?;
+    let (language, content) = read_text(&String::from_utf8_lossy(bytes), &mut remarks)?;
     Ok(Input { language, content, warnings: remarks.warnings, notes: remarks.notes })
 }
 
