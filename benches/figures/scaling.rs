@@ -38,8 +38,17 @@ fn close_branch(number: u32) -> String {
     format!("LABEL ${}\nXOR.int32 {SUM} {SUM} %0\n", 2 * number)
 }
 
-fn many_blocks(branches: u32) -> String {
-    (FIRST..FIRST + branches).map(|number| open_branch(number) + &close_branch(number)).collect()
+/// Loops, since short branches would be predicated into one block.
+fn many_blocks(loops: u32) -> String {
+    let repeat = |number: u32| {
+        let label = 2 * number + 1;
+        format!(
+            "LABEL ${label}\nMUL.int32 {SUM} {SUM} {SUM}\nLT.int32 %{number} {SUM} %0\n\
+             BRA<%{number}> -> label${label}\n{}",
+            close_branch(number)
+        )
+    };
+    (FIRST..FIRST + loops).map(repeat).collect()
 }
 
 fn deep_nesting(depth: u32) -> String {

@@ -20,7 +20,7 @@ async function save(name: string, server: PreviewServer | ViteDevServer, path = 
 }
 
 const loopback = { host: "127.0.0.1", port: 0 };
-const config = { logLevel: "warn", server: loopback, preview: loopback } as const;
+const config = { logLevel: "error", server: loopback, preview: loopback } as const;
 try {
   await build(config);
   await save("vite-build", await preview(config));
