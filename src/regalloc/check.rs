@@ -147,3 +147,49 @@ impl Checker<'_> {
         Ok(present)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use index_vec::index_vec;
+
+    use super::check;
+    use crate::{
+        isa::{Exec, Opcode, Type},
+        machine::{Block, BlockId, Layout, Rule, VInst, VOperand, Virtual},
+    };
+
+    /// Whether a value that only the false arm reads may share its register with one that the true
+    /// arm writes, or with one that is written before the branch.
+    fn may_share(layout: Layout, exec: Exec, writer: usize) -> bool {
+        let mut code = Virtual::default();
+        let kept = VOperand::row(code.registers.add(32, Layout::Lanes(4)), Type::D, 1);
+        let other = VOperand::row(code.registers.add(32, layout), Type::D, 1);
+        code.program.blocks = index_vec![Block::default(); 4];
+        for (from, to) in [(0, 1), (0, 2), (1, 3), (2, 3)] {
+            code.program.blocks[from].logical.push(BlockId::new(to));
+        }
+        code.program.blocks[2].waits_from = Some(BlockId::new(1));
+        let (all, one) = (Exec::masked(8), VOperand::imm(1, Type::D));
+        for (block, exec, dst, source) in
+            [(0, all, kept, one), (writer, exec, other, one), (2, all, kept, kept)]
+        {
+            let instr = code.program.ids.instr(
+                VInst::new(Opcode::Mov, exec, dst, &[source]),
+                Default::default(),
+                Rule::Direct,
+            );
+            code.program.blocks[block].instrs.push(instr);
+        }
+        assert!(check(&code, &index_vec![32, 64], 8).is_ok());
+        check(&code, &index_vec![32, 32], 8).is_ok()
+    }
+
+    #[test]
+    fn only_masked_writes_of_one_layout_spare_waiting_lanes() {
+        assert!(may_share(Layout::Lanes(4), Exec::masked(8), 1));
+        assert!(!may_share(Layout::Lanes(4), Exec::masked(8), 0));
+        assert!(!may_share(Layout::Lanes(4), Exec::unmasked(8), 1));
+        assert!(!may_share(Layout::Lanes(8), Exec::masked(8), 1));
+        assert!(!may_share(Layout::Shared, Exec::SCALAR, 1));
+    }
+}

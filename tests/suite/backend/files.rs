@@ -310,3 +310,21 @@ fn a_width_that_the_kernel_forbids_is_refused() {
     .unwrap_err();
     assert!(error.message.contains("requires SIMD8"), "{error}");
 }
+
+#[test]
+fn a_fifth_flag_is_evicted_and_compared_again() {
+    // Four conditions are tested before and after a scan of dword pairs, which needs a flag too.
+    let mut body = String::from("MOV.int32 %60 %a\nCVT.int64.int32 %62 %c\n");
+    for (flag, value) in (100..).zip(["%a", "%b", "%c", "%d"]) {
+        writeln!(body, "LT.int32 %{flag} {value} %n").unwrap();
+    }
+    let tests: String = (100..104)
+        .map(|flag| format!("SEL.int32 %60 %{flag} %60 %d\nMUL.int32 %60 %60 %b\n"))
+        .collect();
+    write!(body, "{tests}SUBGROUP_INCLUSIVE_MIN.int64 %63 %62\n{tests}").unwrap();
+    body += "BITCAST.uint32.uint64 {%64 %65} {%63}\nSTORE.int32.global.aligned %out {%60 %64 %65} bti:3\n";
+    for target in [Target::Ivb, Target::Hsw] {
+        let compiled = run_once(&body, target, Options { optimize: false, ..Options::default() });
+        assert!(compiled.program.instrs().any(|instr| instr.rule == Rule::FlagEvicted));
+    }
+}
