@@ -12,13 +12,13 @@ mod normalize;
 mod plan;
 mod uniformity;
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 
 pub use uniformity::Uniformity;
 
 use crate::{
     diagnostic::Result,
-    ir::{BlockId, Function},
+    ir::{BlockId, Function, Terminator},
 };
 
 /// What a block's terminator is in the nesting. The blocks lie in the order of their ids.
@@ -66,6 +66,14 @@ pub struct Structure {
 
 /// Afterwards a value that a loop defines is used outside it only through its exit's parameters.
 pub fn structure(function: &mut Function) -> Result<Structure> {
+    if function.blocks[Function::ENTRY].terminator == Terminator::Return {
+        function.blocks.truncate(1);
+        return Ok(Structure {
+            exits: index_vec![Exit::Return],
+            loops: Vec::new(),
+            loop_of: index_vec![None],
+        });
+    }
     let (cfg, loops) = normalize::normalize(function)?;
     let plan = plan::Plan::new(function, &cfg, &loops);
     let structure = nest::nest(function, &cfg, &loops, &plan);

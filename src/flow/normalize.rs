@@ -87,17 +87,22 @@ fn merge_back_edges(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
     }
 }
 
-/// `break` leaves one loop, so such an edge stops at a relay in each loop between.
+/// `break` leaves one loop, so such an edge stops at a relay in each loop between. A relay serves
+/// one inner loop, so that it can stand right after it.
 fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
     let mut relays: FxHashMap<(BlockId, BlockId), BlockId> = FxHashMap::default();
     let mut pending = cfg.order.clone();
     while let Some(block) = pending.pop() {
-        let Some(outer) = loops.of[block].and_then(|header| loops.parent[header]) else { continue };
+        let Some((inner, outer)) =
+            loops.of[block].and_then(|inner| Some((inner, loops.parent[inner]?)))
+        else {
+            continue;
+        };
         for index in 0..function.blocks[block].terminator.edges().len() {
             let to = function.blocks[block].terminator.edges()[index].to;
             if loops.depth(Some(outer)) > loops.depth(loops.around(to)) {
                 function.blocks[block].terminator.edges_mut()[index].to =
-                    *relays.entry((outer, to)).or_insert_with(|| {
+                    *relays.entry((inner, to)).or_insert_with(|| {
                         let through = relay(function, to, block);
                         loops.push(Some(outer));
                         pending.push(through);

@@ -1,7 +1,8 @@
 //! The exact bytes that an instruction reads and writes.
 
 use super::{
-    Arf, Flag, GRF_BYTES, GRF_COUNT, Grf, Inst, Opcode, Operand, Place, PredMode, Region, Type,
+    Arf, Detail, Flag, GRF_BYTES, GRF_COUNT, Grf, Inst, MathFn, Opcode, Operand, Place, PredMode,
+    Region, Type,
 };
 
 /// A register or a flag, virtual or physical, that has a number among its kind.
@@ -106,54 +107,77 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
         region_bytes(offset, element, region, count)
     }
 
+    /// Nearly every operand is one element, or a packed row in the general registers.
+    #[inline]
     fn visit_operand(&self, operand: &Operand<R>, through: Through, visit: &mut impl FnMut(Touch)) {
         let writes = through == Through::Destination;
-        let mut spread = |mut bytes: u128, unit: &dyn Fn(u8) -> Unit| {
-            let mut nth = 0;
-            while bytes != 0 {
-                if bytes as u32 != 0 {
-                    visit(Touch { unit: unit(nth), mask: bytes as u32, writes, through, nth });
-                }
-                bytes >>= GRF_BYTES;
-                nth += 1;
-            }
+        let Place::Grf { reg, offset } = operand.place else {
+            return self.visit_special(operand, through, visit);
         };
+        let mut touch = |nth: u8, mask| {
+            visit(Touch {
+                unit: Unit::Grf(reg.number() + u32::from(nth)),
+                mask,
+                writes,
+                through,
+                nth,
+            })
+        };
+        if let Some(count) = self.whole_registers(through) {
+            return (0..count).for_each(|nth| touch(nth, WHOLE));
+        }
+        let Region { vstride, width, hstride } = operand.region;
+        let count = match (hstride, writes || vstride == width) {
+            _ if self.control.align16 || self.src[0].ty == Type::DF => None,
+            (0, _) if vstride == 0 => Some(1),
+            (1, true) => Some(u32::from(self.exec.size)),
+            _ => None,
+        };
+        let end = count.map(|count| u32::from(offset) + count * u32::from(operand.ty.bytes()));
+        let mut bytes = match end {
+            Some(end @ 1..=64) => u128::from(u64::MAX >> (64 - end) & u64::MAX << offset),
+            _ => self.operand_bytes(operand, offset.into(), writes),
+        };
+        let mut nth = 0;
+        while bytes != 0 {
+            if bytes as u32 != 0 {
+                touch(nth, bytes as u32);
+            }
+            bytes >>= GRF_BYTES;
+            nth += 1;
+        }
+    }
+
+    #[inline(never)]
+    fn visit_special(&self, operand: &Operand<R>, through: Through, visit: &mut impl FnMut(Touch)) {
+        let writes = through == Through::Destination;
+        let mut touch = |unit, mask| visit(Touch { unit, mask, writes, through, nth: 0 });
         match operand.place {
-            Place::Absent | Place::Imm(_) => {}
-            Place::Grf { reg, offset } => match self.whole_registers(through) {
-                Some(count) => (0..count).for_each(|nth| {
-                    let unit = Unit::Grf(reg.number() + u32::from(nth));
-                    visit(Touch { unit, mask: WHOLE, writes, through, nth });
-                }),
-                None => {
-                    let bytes = self.operand_bytes(operand, offset.into(), writes);
-                    spread(bytes, &|nth| Unit::Grf(reg.number() + u32::from(nth)));
-                }
-            },
+            Place::Absent
+            | Place::Imm(_)
+            | Place::Grf { .. }
+            | Place::Arf { reg: Arf::NULL, .. } => {}
             Place::Arf { reg, offset } => {
                 let bytes = self.operand_bytes(operand, offset.into(), writes);
                 match reg.kind() {
                     Arf::NULL => {}
                     Arf::FLAG => {
                         (0..2).filter(|half| bytes >> (2 * half) & 3 != 0).for_each(|half| {
-                            let unit = Unit::Flag(u32::from(reg.index()) * 2 + half);
-                            visit(Touch { unit, mask: WHOLE_FLAG, writes, through, nth: 0 });
+                            touch(Unit::Flag(u32::from(reg.index()) * 2 + half), WHOLE_FLAG)
                         })
                     }
                     // Which accumulator bits hold a channel depends on the type, so they count as one.
-                    Arf::ACCUMULATOR => spread(WHOLE.into(), &|_| Unit::Arf(Arf::ACCUMULATOR.0)),
-                    _ => spread(bytes & u128::from(WHOLE), &|_| Unit::Arf(reg.0)),
+                    Arf::ACCUMULATOR => touch(Unit::Arf(Arf::ACCUMULATOR.0), WHOLE),
+                    _ => touch(Unit::Arf(reg.0), bytes as u32),
                 }
             }
-            Place::Indirect { .. } => {
-                visit(Touch {
-                    unit: Unit::Arf(Arf::ADDRESS.0),
-                    mask: WHOLE,
-                    writes: false,
-                    through,
-                    nth: 0,
-                });
-            }
+            Place::Indirect { .. } => visit(Touch {
+                unit: Unit::Arf(Arf::ADDRESS.0),
+                mask: WHOLE,
+                writes: false,
+                through,
+                nth: 0,
+            }),
         }
     }
 
@@ -171,7 +195,7 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
             (Opcode::Pln | Opcode::Line, Through::Source(0)) => Some(1),
             (Opcode::Pln, Through::Source(1)) => Some(self.exec.size.div_ceil(4)),
             (Opcode::Math, Through::Destination)
-                if self.detail == super::Detail::Math(super::MathFn::IntDivBoth) =>
+                if self.detail == Detail::Math(MathFn::IntDivBoth) =>
             {
                 Some(2)
             }

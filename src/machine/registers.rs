@@ -91,6 +91,10 @@ pub struct Registers {
 }
 
 impl Registers {
+    pub fn with_capacity(runs: usize) -> Self {
+        Self { runs: Vec::with_capacity(runs), run_of: IndexVec::with_capacity(2 * runs), flags: 0 }
+    }
+
     pub fn add(&mut self, bytes: u32, layout: Layout) -> VReg {
         let first = self.run_of.next_idx();
         let whole = GRF_BYTES as u32;

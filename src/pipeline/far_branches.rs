@@ -4,12 +4,19 @@
 //! such a branch cannot hop. It moves instead, with all the branches that it pairs with, to an
 //! island after the code. A `jmpi` takes its place, and another leads back.
 
-use super::layout::Entry;
 use crate::{
     isa::{Detail, Exec, Inst, Opcode, Operand},
-    machine::{Ids, Rule},
+    machine::{Ids, Instr, Rule},
     target::Target,
 };
+
+/// An instruction, with the indices of those that it branches to.
+#[derive(Clone, Copy)]
+pub struct Entry {
+    pub instr: Instr,
+    pub jip: Option<usize>,
+    pub uip: Option<usize>,
+}
 
 pub fn gather(entries: &[Entry], offsets: &[u32], target: Target, ids: &mut Ids) -> Vec<Entry> {
     let is_moved = choose(entries, offsets, target);

@@ -1,8 +1,8 @@
 //! Encodes a program, and gives its branches their distances.
 
-use super::far_branches;
+use super::far_branches::{self, Entry};
 use crate::{
-    diagnostic::Result,
+    diagnostic::{Diagnostic, Result},
     isa::{
         self, Arf, Control, Detail, Encoding, Exec, FULL_BYTES, Inst, Opcode, Operand, Place,
         Region, ThreadControl, Type,
@@ -11,12 +11,11 @@ use crate::{
     target::Target,
 };
 
-/// An instruction, with the indices of those that it branches to.
-#[derive(Clone, Copy)]
-pub struct Entry {
-    pub instr: Instr,
-    pub jip: Option<usize>,
-    pub uip: Option<usize>,
+/// The indices of the instructions that one branches to.
+#[derive(Clone, Copy, Default)]
+struct Targets {
+    jip: Option<usize>,
+    uip: Option<usize>,
 }
 
 /// Gives the code and each instruction's offset. Branches are never compacted, so every size is
@@ -26,41 +25,65 @@ pub fn lay_out(
     target: Target,
     compact: bool,
 ) -> Result<(Vec<u8>, Vec<u32>)> {
-    let mut entries = flatten(program);
-    let (mut code, mut offsets) = encode_all(&entries, target, compact)?;
-    let has_far_branches = code.len() > target.branch_reach as usize;
-    if has_far_branches {
-        entries = far_branches::gather(&entries, &offsets, target, &mut program.ids);
-        (code, offsets) = encode_all(&entries, target, compact)?;
-    }
-    for (entry, &offset) in
-        entries.iter_mut().zip(&offsets).filter(|(entry, _)| entry.jip.is_some())
-    {
-        let distance =
-            |to: Option<usize>| to.map_or(0, |index| offsets[index] as i32 - offset as i32);
-        let inst = &mut entry.instr.inst;
-        inst.detail = Detail::Branch {
-            jip: distance(entry.jip),
-            uip: if inst.opcode.has_uip(target.generation) { distance(entry.uip) } else { 0 },
-        };
-        if inst.opcode == Opcode::Jmpi && distance(entry.jip).unsigned_abs() > target.jump_reach {
-            *inst = long_jump(inst, distance(entry.jip));
-        }
-        code[offset as usize..][..FULL_BYTES]
-            .copy_from_slice(encode(&entry.instr, target, false)?.bytes());
-    }
-    if has_far_branches {
-        let placed: Vec<_> =
-            offsets.iter().copied().zip(entries.iter().map(|entry| entry.instr)).collect();
-        *program = cut_into_blocks(&placed, std::mem::take(&mut program.ids));
-    } else {
+    let targets = targets_of(program);
+    let (mut code, offsets) = encode_all(program.instrs(), target, compact)?;
+    if code.len() <= target.branch_reach as usize {
         let instrs = program.blocks.iter_mut().flat_map(|block| &mut block.instrs);
-        instrs.zip(&entries).for_each(|(instr, entry)| instr.inst.detail = entry.instr.inst.detail);
+        patch(instrs.zip(targets), &mut code, &offsets, target)?;
+        return Ok((code, offsets));
     }
+    let entries: Vec<_> = program
+        .instrs()
+        .zip(targets)
+        .map(|(&instr, Targets { jip, uip })| Entry { instr, jip, uip })
+        .collect();
+    let mut entries = far_branches::gather(&entries, &offsets, target, &mut program.ids);
+    let (mut code, offsets) =
+        encode_all(entries.iter().map(|entry| &entry.instr), target, compact)?;
+    let branches = entries
+        .iter_mut()
+        .map(|entry| (&mut entry.instr, Targets { jip: entry.jip, uip: entry.uip }));
+    patch(branches, &mut code, &offsets, target)?;
+    let placed: Vec<_> =
+        offsets.iter().copied().zip(entries.iter().map(|entry| entry.instr)).collect();
+    *program = cut_into_blocks(&placed, std::mem::take(&mut program.ids));
     Ok((code, offsets))
 }
 
-fn flatten(program: &Program) -> Vec<Entry> {
+fn patch<'a>(
+    instrs: impl Iterator<Item = (&'a mut Instr, Targets)>,
+    code: &mut [u8],
+    offsets: &[u32],
+    target: Target,
+) -> Result<()> {
+    for ((instr, targets), &offset) in
+        instrs.zip(offsets).filter(|((_, targets), _)| targets.jip.is_some())
+    {
+        let [jip, uip] = [targets.jip, targets.uip]
+            .map(|to| to.map_or(0, |index| offsets[index] as i32 - offset as i32));
+        let inst = &mut instr.inst;
+        inst.detail = Detail::Branch {
+            jip,
+            uip: if inst.opcode.has_uip(target.generation) { uip } else { 0 },
+        };
+        if inst.opcode == Opcode::Jmpi && jip.unsigned_abs() > target.jump_reach {
+            *inst = long_jump(inst, jip);
+        } else if inst.opcode != Opcode::Jmpi
+            && jip.abs().max(uip.abs()) as u32 > target.branch_reach
+        {
+            let message = format!(
+                "too many branches here are further apart than the {} bytes that they reach on {target}",
+                target.branch_reach
+            );
+            return Err(Diagnostic::error(instr.origin.span, message));
+        }
+        code[offset as usize..][..FULL_BYTES]
+            .copy_from_slice(encode(instr, target, false)?.bytes());
+    }
+    Ok(())
+}
+
+fn targets_of(program: &Program) -> Vec<Targets> {
     let mut starts = vec![0];
     program
         .blocks
@@ -70,31 +93,29 @@ fn flatten(program: &Program) -> Vec<Entry> {
         Label::Start(block) => starts[block.index()],
         Label::End(block) => starts[block.index() + 1] - 1,
     };
-    let mut entries = Vec::with_capacity(starts[starts.len() - 1]);
-    for &instr in program.instrs() {
-        let (jip, uip) = match instr.role {
-            Role::Branch { jip, .. }
-                if instr.inst.opcode == Opcode::Endif && index_of(jip) == entries.len() =>
-            {
-                (Some(entries.len() + 1), None)
-            }
-            Role::Branch { jip, uip } => (Some(index_of(jip)), uip.map(index_of)),
-            _ => (None, None),
-        };
-        entries.push(Entry { instr, jip, uip });
+    let mut targets = vec![Targets::default(); starts[starts.len() - 1]];
+    for (index, instr) in program.instrs().enumerate() {
+        if let Role::Branch { jip, uip } = instr.role {
+            let goes_on = instr.inst.opcode == Opcode::Endif && index_of(jip) == index;
+            targets[index] =
+                Targets { jip: Some(index_of(jip) + usize::from(goes_on)), uip: uip.map(index_of) };
+        }
     }
-    entries
+    targets
 }
 
 /// Leaves room for the branches.
-fn encode_all(entries: &[Entry], target: Target, compact: bool) -> Result<(Vec<u8>, Vec<u32>)> {
-    let (mut code, mut offsets) =
-        (Vec::with_capacity(entries.len() * FULL_BYTES), Vec::with_capacity(entries.len()));
-    for entry in entries {
+fn encode_all<'a>(
+    instrs: impl Iterator<Item = &'a Instr>,
+    target: Target,
+    compact: bool,
+) -> Result<(Vec<u8>, Vec<u32>)> {
+    let (mut code, mut offsets) = (Vec::with_capacity(1024), Vec::with_capacity(128));
+    for instr in instrs {
         offsets.push(code.len() as u32);
-        match entry.jip {
-            Some(_) => code.extend_from_slice(&[0; FULL_BYTES]),
-            None => code.extend_from_slice(encode(&entry.instr, target, compact)?.bytes()),
+        match instr.inst.detail {
+            Detail::Branch { .. } => code.extend_from_slice(&[0; FULL_BYTES]),
+            _ => code.extend_from_slice(encode(instr, target, compact)?.bytes()),
         }
     }
     Ok((code, offsets))

@@ -7,7 +7,7 @@ use smallvec::SmallVec;
 
 use crate::{
     isa::{
-        GRF_BYTES, Opcode,
+        Opcode,
         footprint::{Through, Touch, Unit},
     },
     machine::{BlockId, Layout, Registers, Role, VInstr, VReg, Virtual},
@@ -72,7 +72,7 @@ impl Liveness {
     pub fn new(code: &Virtual) -> Self {
         let count = code.registers.count();
         let mut block_starts = IndexVec::with_capacity(code.program.blocks.len());
-        let mut found: Vec<(VReg, Access)> = Vec::with_capacity(4 * count);
+        let mut found: Vec<(VReg, Access)> = Vec::with_capacity(6 * code.program.ids.count());
         let mut position = 0;
         for (block, each) in code.program.blocks.iter_enumerated() {
             block_starts.push(position);
@@ -95,7 +95,7 @@ impl Liveness {
         }
 
         let (segments, segments_of, hulls) = (
-            Vec::with_capacity(count),
+            Vec::with_capacity(2 * count),
             IndexVec::with_capacity(count),
             IndexVec::with_capacity(count),
         );
@@ -140,6 +140,15 @@ impl Liveness {
     fn trace(&mut self, reg: VReg, code: &Virtual, explorer: &mut Explorer) {
         let mut segments = std::mem::take(&mut self.segments);
         let (first, accesses) = (segments.len(), self.accesses(reg));
+        // Most values are written once and read in the same block.
+        if let [write, reads @ ..] = accesses
+            && write.kills()
+            && reads.iter().all(|read| read.block == write.block && !read.kills())
+        {
+            let end = reads.last().map_or(write.position, |read| read.position.max(write.position));
+            segments.push(Interval { start: write.position, end });
+            return self.record(segments, first, u32::MAX);
+        }
         let by_block = || accesses.chunk_by(|a, b| a.block == b.block);
         let mut earliest = u32::MAX;
         let is_local = by_block().all(|accesses| accesses[0].kills());
@@ -171,6 +180,11 @@ impl Liveness {
             join_neighbours(&mut own);
             segments.extend(own);
         }
+        self.record(segments, first, earliest);
+    }
+
+    /// Takes the segments back, with the next register's from `first` on.
+    fn record(&mut self, segments: Vec<Interval>, first: usize, earliest: u32) {
         let ends = segments[first..].first().zip(segments.last());
         self.hulls.push(
             ends.map(|(first, last)| Interval { start: first.start.min(earliest), end: last.end }),
@@ -181,7 +195,12 @@ impl Liveness {
 
     /// The blocks in which more than `bytes` are live at once, each with what is live at its end.
     pub fn crowded_blocks(&self, registers: &Registers, bytes: u32) -> Vec<(BlockId, Vec<VReg>)> {
-        if (registers.count() * GRF_BYTES) as u32 <= bytes {
+        let total = self
+            .hulls
+            .iter_enumerated()
+            .filter(|(_, hull)| hull.is_some())
+            .map(|(reg, _)| registers.weight(reg));
+        if total.sum::<u32>() <= bytes {
             return Vec::new();
         }
         let mut changes = vec![0i32; self.end as usize + 1];
@@ -206,6 +225,9 @@ impl Liveness {
             .filter(&mut is_crowded)
             .map(|block| (block, Vec::new()))
             .collect();
+        if crowded.is_empty() {
+            return crowded;
+        }
         for reg in self.hulls.indices() {
             for segment in self.segments(reg) {
                 let first =
@@ -240,6 +262,10 @@ fn for_each_access(instr: &VInstr, mut visit: impl FnMut(VReg, u32, Kind)) {
         }
     });
     let inst = &instr.inst;
+    let first_payload = inst
+        .send()
+        .filter(|_| inst.opcode == Opcode::Sends)
+        .and_then(|send| Some(send.lengths()?.payload));
     let in_halves = inst.send().is_none()
         && touches.last().is_some_and(|(_, touch)| touch.writes && touch.nth > 0);
     for (index, &(reg, touch)) in touches.iter().enumerate() {
@@ -251,21 +277,18 @@ fn for_each_access(instr: &VInstr, mut visit: impl FnMut(VReg, u32, Kind)) {
             (true, false) => 2,
             (writes, true) => u32::from(writes) + u32::from(!has_second),
         };
-        let kind =
-            match (touch.writes, inst.src[0].reg(), inst.send().and_then(|send| send.lengths())) {
-                (false, Some(first), Some(lengths))
-                    if inst.opcode == Opcode::Sends && touch.through == Through::Source(1) =>
-                {
-                    Kind::ReadApartFrom(first, lengths.payload)
-                }
-                (false, ..) => Kind::Read,
-                (true, ..) if instr.merges => Kind::Merge,
-                (true, Some(source), _) if instr.role == Role::Copy => {
-                    Kind::CopyOf(source + usize::from(touch.nth))
-                }
-                (true, ..) if instr.role == Role::Undefined => Kind::Undefined,
-                (true, ..) => Kind::Write,
-            };
+        let kind = match (touch.writes, inst.src[0].reg(), first_payload) {
+            (false, Some(first), Some(count)) if touch.through == Through::Source(1) => {
+                Kind::ReadApartFrom(first, count)
+            }
+            (false, ..) => Kind::Read,
+            (true, ..) if instr.merges => Kind::Merge,
+            (true, Some(source), _) if instr.role == Role::Copy => {
+                Kind::CopyOf(source + usize::from(touch.nth))
+            }
+            (true, ..) if instr.role == Role::Undefined => Kind::Undefined,
+            (true, ..) => Kind::Write,
+        };
         visit(reg, step, kind);
     }
 }

@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     isa::{
-        Arf,
+        Arf, GRF_COUNT,
         footprint::{Numbered, Through, Touch, Unit},
         latency::{self, Timing},
     },
@@ -197,10 +197,12 @@ impl Builder {
         }
         history.reads.iter().for_each(|earlier| depend(earlier, Kind::Anti));
         for uses in [&mut history.writes, &mut history.reads] {
-            uses.retain(|earlier| {
-                earlier.mask &= !mask;
-                earlier.mask != 0
-            });
+            if mask == u32::MAX {
+                uses.clear();
+            } else {
+                uses.iter_mut().for_each(|earlier| earlier.mask &= !mask);
+                uses.retain(|earlier| earlier.mask != 0);
+            }
         }
         history.writes.push(Use { node: to, mask });
     }
@@ -212,9 +214,10 @@ impl Builder {
         precision: Precision,
     ) -> Graph {
         self.graph += 1;
+        self.histories.reserve((2 * instrs.len()).min(GRF_COUNT));
         let timings = instrs.iter().map(|instr| latency::timing(&instr.inst, target)).collect();
         let mut graph = Graph {
-            edges: Vec::with_capacity(4 * instrs.len()),
+            edges: Vec::with_capacity(6 * instrs.len()),
             timings,
             first_incoming: Vec::with_capacity(instrs.len() + 1),
         };

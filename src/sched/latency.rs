@@ -20,12 +20,12 @@ pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Pr
             graph: &graph,
             heights: graph.heights(),
             earliest: vec![0; graph.len()],
-            stalled: BinaryHeap::new(),
-            ready: BinaryHeap::new(),
+            stalled: BinaryHeap::with_capacity(graph.len()),
+            ready: BinaryHeap::with_capacity(graph.len()),
             issued_at: 0,
             now: 0,
         };
-        list::reorder(instrs, &list::schedule(&graph, &mut policy));
+        list::reorder(instrs, list::schedule(&graph, &mut policy));
     }
 }
 

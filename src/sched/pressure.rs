@@ -50,7 +50,7 @@ pub fn reduce_pressure(
                 level
             });
             if policy.peak < levels.max().unwrap_or(0) {
-                list::reorder(instrs, &order);
+                list::reorder(instrs, order);
                 changed = true;
             }
         }

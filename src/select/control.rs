@@ -103,6 +103,7 @@ impl Selector<'_> {
                 self.expect_collectives(&structure.loops[index]);
                 self.start_loop(!self.kernel.uniformity.is_uniform_loop(index));
             }
+            self.block().instrs.reserve(block.insts.len() + 4);
             block.insts.iter().try_for_each(|&inst| self.select(&function.insts[inst]))?;
             self.origin = block.origin;
             let exec_for = |selector: &Self, uniform: bool| {

@@ -40,7 +40,7 @@ use crate::{
     diagnostic::Result,
     flow::{Structure, Uniformity},
     ir::{BlockId, Function, Inst, Op, Origin, Scope, Value, Width},
-    machine::{Block, Rule, VOperand, VReg, Virtual},
+    machine::{Block, Registers, Rule, VOperand, VReg, Virtual},
     options::{Options, Simd},
     target::Target,
 };
@@ -95,7 +95,10 @@ pub struct Selected {
 }
 
 pub fn select(kernel: &Kernel, target: Target, simd: Simd, options: &Options) -> Result<Selected> {
-    let mut code = Virtual::default();
+    let mut code = Virtual {
+        registers: Registers::with_capacity(kernel.function.insts.len()),
+        ..Virtual::default()
+    };
     code.program.blocks.push(Block::default());
     let mut selector = Selector {
         kernel,
