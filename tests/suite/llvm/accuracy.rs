@@ -134,7 +134,8 @@ fn measure(reference: &Path, row: Row, ty: Type, samples: usize) -> Vec<(f64, [f
     };
     let kernel = kernels(&caller(name, form, ty)).unwrap().remove(0);
     let mut found = vec![worst(&kernel)];
-    if ty == Type::F32 {
+    // The worst unit is worked out with functions of doubles, which only the interpreter has.
+    if ty == Type::F32 && std::env::var_os("TARGET").is_none() {
         let degraded = [0, 1].map(|seed| {
             let mut degraded = kernel.clone();
             degrade(&mut degraded, seed);

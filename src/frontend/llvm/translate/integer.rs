@@ -138,7 +138,7 @@ impl Translator<'_> {
     }
 
     /// An index or a size, as a dword.
-    pub fn to_dword(&mut self, limbs: &[Value], ty: TypeId, signed: bool) -> Value {
+    pub fn dword_of(&mut self, limbs: &[Value], ty: TypeId, signed: bool) -> Value {
         match self.types.lane_bits(ty) {
             bits @ ..32 if signed => self.extend(Piece { value: limbs[0], bits }, Type::S32),
             _ => self.builder.resize(limbs[0], Width::Dword),

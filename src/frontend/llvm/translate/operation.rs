@@ -142,7 +142,7 @@ impl Translator<'_> {
             return Ok(leaves);
         }
         let last = operands.len() - 1;
-        let index = self.to_dword(&values[last], operands[last].ty, false);
+        let index = self.dword_of(&values[last], operands[last].ty, false);
         let mut vector = std::mem::take(&mut values[0]);
         let inserts = matches!(opcode, Opcode::InsertElement);
         let mut other = Values::from_slice(if inserts { &values[1] } else { &vector[..size] });
@@ -193,7 +193,7 @@ impl Translator<'_> {
             (Opcode::Address(stepped), _) => {
                 let indices = operands.iter().zip(args).skip(1);
                 let index = |(operand, limbs): (&Operand<'_>, &Values)| {
-                    self.to_dword(limbs, operand.ty, true)
+                    self.dword_of(limbs, operand.ty, true)
                 };
                 let indices: Values = indices.map(index).collect();
                 return Ok(self.address(Pointer::of(a), stepped, &indices)?.leaves());
