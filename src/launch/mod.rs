@@ -12,6 +12,7 @@ mod usage;
 use std::fmt;
 
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
+use serde_json::error::Category;
 
 pub use element::Element;
 pub use expected::{Expected, ExpectedBuffer, Mismatch};
@@ -82,8 +83,14 @@ impl TryFrom<u32> for Version {
 }
 
 fn from_json<T: DeserializeOwned>(what: &str, text: &str) -> Result<T> {
-    serde_json::from_str(text.trim_start_matches('\u{feff}'))
-        .map_err(|error| Error(format!("cannot read the {what}: {error}")))
+    serde_json::from_str(text.trim_start_matches('\u{feff}')).map_err(|error| {
+        let problem = match error.classify() {
+            Category::Syntax => "it must be plain JSON, with no comment or code fence: ",
+            Category::Eof => "it is empty or cut short: ",
+            Category::Data | Category::Io => "",
+        };
+        Error(format!("cannot read the {what}: {problem}{error}"))
+    })
 }
 
 fn to_json(value: &impl Serialize) -> String {

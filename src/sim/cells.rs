@@ -64,6 +64,12 @@ impl Cells {
         self.undefined[range].iter().fold(0, |any, bits| any | bits) == 0
     }
 
+    /// Whether a byte is undefined for no better reason than that nothing has written it.
+    #[inline]
+    pub fn is_unwritten(&self, at: usize) -> bool {
+        self.undefined[at] != 0 && self.causes[at] == CauseId::UNWRITTEN
+    }
+
     /// Writes the low `size` bytes of a defined value.
     #[inline]
     pub fn set(&mut self, at: usize, size: usize, bits: u64) {

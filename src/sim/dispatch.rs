@@ -34,8 +34,10 @@ pub fn thread_id(thread: &Thread, target: Target) -> u32 {
     if target.generation == Generation::Gen75 { (id / 4) | (id % 4) << 7 } else { id }
 }
 
+/// Never 0, and a whole number of kilobytes.
 pub fn scratch_base(thread: &Thread) -> u32 {
-    (thread.hardware_id + 1) << 22
+    let pitch = (thread.scratch.bytes.len() as u32 + 1).next_multiple_of(!SCRATCH_BASE + 1);
+    (thread.hardware_id + 1) * pitch
 }
 
 /// Scattered, so that no kernel gets by with working it out from r0.5.

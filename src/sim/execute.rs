@@ -2,7 +2,7 @@
 
 use super::{
     alu::Workspace,
-    cause::{Cause, CauseId, Causes, Use},
+    cause::{Cause, Causes, Use},
     cells::{Cells, lanes_of, low_bits},
     file,
     finding::{FindingKind, Findings, Site},
@@ -182,7 +182,7 @@ impl Executor<'_> {
         let (at, lanes) = (self.op.offset, masked << self.op.inst.exec.offset);
         let (registers, mut cause) = (&mut self.thread.registers, None);
         for start in starts {
-            if registers.undefined[start] != 0 && registers.causes[start] == CauseId::UNWRITTEN {
+            if registers.is_unwritten(start) {
                 let id = || self.shared.causes.id(Cause::MaskedWrite { at, lanes });
                 registers.causes[start..start + size].fill(*cause.get_or_insert_with(id));
             }

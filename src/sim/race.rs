@@ -236,7 +236,7 @@ impl Races {
     }
 
     /// Notes an access to some `bytes` of a dword. In the second pass, gives the race on each byte.
-    #[inline]
+    #[inline(always)]
     pub fn note(
         &mut self,
         access: &Access,
@@ -245,12 +245,12 @@ impl Races {
         bytes: u8,
     ) -> Option<[Option<Race>; 4]> {
         self.stores += u64::from(access.party.kind != Kind::Read);
-        let key = (space, if space == Space::Local { access.group } else { 0 }, dword);
+        let key = || (space, if space == Space::Local { access.group } else { 0 }, dword);
         if self.is_second_pass {
-            return self.judge(access, key, bytes);
+            return self.judge(access, key(), bytes);
         }
         if summary.note(access) {
-            self.remember(access, key, bytes);
+            self.remember(access, key(), bytes);
         }
         None
     }

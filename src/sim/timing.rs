@@ -45,7 +45,7 @@ fn slots(bytes: Range<usize>) -> impl Iterator<Item = u8> {
 
 impl Cost {
     pub fn new(inst: &Inst, action: &Action, target: Target) -> Self {
-        let (mut writes, mut reads): (SmallVec<[u8; 16]>, Vec<u8>) = Default::default();
+        let (mut writes, mut reads): (SmallVec<[u8; 16]>, SmallVec<[u8; 16]>) = Default::default();
         let flag = || slots(file::flag(inst.flag)..file::flag(inst.flag) + 2);
         let address = || slots(file::ADDRESS..file::ADDRESS + 1);
         match action {

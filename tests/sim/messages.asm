@@ -38,6 +38,13 @@ send (8|M0) r8 r4 0xC 0x0824B7FF // = 0 1 0xffffffff 1 0xfffffffe 2
 send (16|M0) null r4 SPILL
 (W) send (16|M0) r8 r4 FILL // = ? ? 8 7
 
+== a scratch message adds its offset to the header's base
+(W) mov (8|M0) r4.0<1>:ud r0.0<8;8,1>:ud
+(W) mov (16|M0) r5.0<1>:ud 7:ud
+(W) send (16|M0) null r4 0xA 0x060F1020
+(W) add (1|M0) r4.5<1>:ud r0.5<0;1,0>:ud 1024:ud
+(W) send (16|M0) r8 r4 FILL // = 7 7
+
 == ld takes u, lod, v before Gen9 targets=ivb,bdw
 mov (8|M0) r4.0<1>:ud r1.0<8;8,1>:ud
 mov (8|M0) r5.0<1>:ud 0:ud

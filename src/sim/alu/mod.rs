@@ -168,11 +168,13 @@ impl Executor<'_> {
 
     #[inline]
     fn note_masked_dst(&mut self, dst: &Operand, unmasked: u32) {
-        let masked = self.op.all & !unmasked;
-        if let Place::Direct { layout, span } = &dst.place
-            && masked != 0
-            && !self.thread.registers.is_defined(span.clone())
-        {
+        let (Place::Direct { layout, .. }, masked @ 1..) = (&dst.place, self.op.all & !unmasked)
+        else {
+            return;
+        };
+        // Looking at the ends alone saves time, and at worst leaves a cause less precise.
+        let ends = [masked.trailing_zeros(), masked.ilog2()].map(|lane| layout.at(lane as usize));
+        if ends.iter().any(|&at| self.thread.registers.is_unwritten(at)) {
             self.note_masked(lanes_of(masked).map(|lane| layout.at(lane)), dst.size, masked);
         }
     }

@@ -38,18 +38,17 @@ impl Executor<'_> {
                 (access, self.at_address(address), in_register(size), BlockMask::Ignored)
             }
             Message::Scratch { access, registers, offset, per_dword } => {
-                if self.header(envelope, 5, dispatch::SCRATCH_BASE)
-                    != dispatch::scratch_base(self.thread)
-                {
+                // Code reaches past the range of the descriptor's offset by adding to the base.
+                let base = self.header(envelope, 5, dispatch::SCRATCH_BASE);
+                let further = base.wrapping_sub(dispatch::scratch_base(self.thread));
+                if further >= self.image.scratch_bytes {
                     self.break_rule(
                         None,
-                        format_args!("has a header without the scratch base of r0.5"),
+                        format_args!("has a scratch base outside the thread's scratch space"),
                     );
                 }
-                let start = Location {
-                    space: Space::Scratch,
-                    offset: i64::from(offset) * GRF_BYTES as i64,
-                };
+                let offset = i64::from(further) + i64::from(offset) * GRF_BYTES as i64;
+                let start = Location { space: Space::Scratch, offset };
                 let mask = if per_dword { BlockMask::Dwords } else { BlockMask::Owords };
                 (access, start, 0..usize::from(registers) * GRF_BYTES, mask)
             }

@@ -46,7 +46,7 @@ const END: &str = "
 pub fn image(code: Vec<u8>, target: Target) -> KernelImage {
     let image = json!({
         "target": target, "kernel": "test", "simd": 16, "payload_bytes": 96,
-        "slm_bytes": 256, "stack_bytes_per_lane": 4, "scratch_bytes": 1024,
+        "slm_bytes": 256, "stack_bytes_per_lane": 4, "scratch_bytes": 2048,
         "args": [
             {"name": "data", "kind": "global", "size": 8, "align": 4, "bti": 2},
             {"name": "picture", "kind": "image", "size": 8, "align": 4},
