@@ -11,6 +11,11 @@ shr (16|M0) r6.0<1>:ud r8.0<8;8,1>:ud 1:ud // = ?
 (f0.0) sel (16|M0) r6.0<1>:ud r1.0<8;8,1>:ud r8.0<8;8,1>:ud // = 0 ?
 (f0.0) send (16|M0) null r4 STORE_DATA
 
+== an undefined bit spoils only the bits that its carry can reach
+and (8|M0) r4.0<1>:ud r40.0<8;8,1>:ud 1:ud
+add (8|M0) r5.0<1>:ud r4.0<8;8,1>:ud r1.0<8;8,1>:ud
+shr (8|M0) r5.0<1>:ud r5.0<8;8,1>:ud 1:ud // = 0 ? 1 ?
+
 == the rest of a byte read's dword reaches a store
 shl (16|M0) r4.0<1>:ud r1.0<8;8,1>:ud 2:ud
 send (16|M0) r6 r4 LOAD_BYTE

@@ -216,7 +216,11 @@ fn integer_taint(job: Job, target: Target, [a, b, _]: [i128; 3], masks: [u64; 3]
         Opcode::Sel if inst.cond.is_none() => in_a | in_b,
         Opcode::And => (in_a | in_b) & (in_a | a) & (in_b | b),
         Opcode::Or => (in_a | in_b) & (in_a | !a) & (in_b | !b),
-        Opcode::Add | Opcode::Addc | Opcode::Subb => carried(in_a | in_b),
+        // A carry is undefined only where the least and the greatest possible sums differ.
+        Opcode::Add | Opcode::Addc => {
+            in_a | in_b | ((a & !in_a).wrapping_add(b & !in_b) ^ (a | in_a).wrapping_add(b | in_b))
+        }
+        Opcode::Subb => carried(in_a | in_b),
         Opcode::Mul => {
             let used = if integer::takes_low_word(job, target) { 0xffff } else { ALL };
             // The lowest bit that might be set in one factor moves the other's undefined bits up.
