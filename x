@@ -133,6 +133,7 @@ case $command in
   bench)
     build
     need_chromium
+    cargo test --profile checked --all-features --test suite -- --nocapture quality llvm::corpus::code_is
     cargo bench
     playwright test --config web --project bench
     ;;

@@ -9,7 +9,10 @@ export function Pickers() {
   const { target, simd, settings } = store.input.value;
   const [catalog, code] = [store.compiler.catalog.value, store.compiler.outcome.value?.summary.code];
   if (!catalog) return null;
-  const targets = catalog.targets.map(({ name, title }) => ({ value: name, label: `${name} · ${title}` }));
+  const targets = catalog.targets.map(({ name, title }) => ({
+    value: name,
+    label: store.layout.narrow.value ? name : `${name} · ${title}`,
+  }));
   // A kernel image names its own target, and an embed or a link may use another of a target's names.
   const image = code?.kind === "kernelImage";
   const shown = image || !targets.some(({ value }) => value === target) ? code?.target : target;

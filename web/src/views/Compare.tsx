@@ -10,6 +10,9 @@ import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
 import { Pane, ROW_HEIGHT, Tokens, textOf } from "./parts.tsx";
 import { Settings, simdChoices } from "./Settings.tsx";
 
+/** In a narrower list, the right side of a pair goes below the left. */
+const SIDE_BY_SIDE_WIDTH = 640;
+
 const FIGURES: (keyof Figures)[] = ["instructions", "bytes", "registers", "spills", "cycles"];
 
 function TargetRow({ target }: { target: string }) {
@@ -118,7 +121,7 @@ const markOf = ({ left, right, change }: Pair) =>
 /** Two compilations side by side, and the figures of every target. */
 export function Compare() {
   const store = useStore();
-  const viewport = useViewport(ROW_HEIGHT);
+  const viewport = useViewport((width) => (width < SIDE_BY_SIDE_WIDTH ? 2 : 1) * ROW_HEIGHT);
   const [comparison, code, other] = [
     store.comparison.value,
     store.compiler.code.value,
@@ -188,7 +191,7 @@ export function Compare() {
   return (
     <Pane view="compare" controls={controls}>
       <div class="compare">
-        <div class="pairs">
+        <div class={classes("pairs", viewport.rowHeight > ROW_HEIGHT && "stacked")}>
           {refusal && <Note tone="warning">The other side does not compile: {refusal}</Note>}
           <div class="row heading">
             {heading(code)}

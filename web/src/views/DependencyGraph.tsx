@@ -14,6 +14,17 @@ const MOST_LABELS = 60;
 export const describeEdge = ({ kind, latency, cause, lost }: Edge) =>
   `${kind}, ${counted(latency, "cycle")}: ${cause}${lost ? ". Lost: the scheduler did not see it" : ""}`;
 
+/** The edges whose labels keep clear of the labels before them. */
+function uncrowded(edges: Edge[]) {
+  const kept: Edge[] = [];
+  for (const edge of edges) {
+    const [x, y] = edge.label;
+    if (!kept.some(({ label }) => Math.abs(label[0] - x) < 22 && Math.abs(label[1] - y) < 11))
+      kept.push(edge);
+  }
+  return kept;
+}
+
 function Sketch({ graph }: { graph: Graph }) {
   return useMemo(() => {
     const joined = (edges: Edge[]) => edges.map(({ path }) => path).join("");
@@ -99,9 +110,12 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
         const crossing = graph.edges.filter(({ bounds }) => inSight(bounds));
         const edges =
           crossing.length > MOST_EDGES ? crossing.filter(stressed).slice(0, MOST_EDGES) : crossing;
-        const labelled = edges.filter(
-          (edge) => stressed(edge) || (edges.length <= MOST_LABELS && edge.latency > 0),
-        );
+        const others = edges.length > MOST_LABELS ? [] : edges.filter(({ latency }) => latency > 0);
+        const labelled = uncrowded([
+          ...edges.filter(({ lost }) => lost),
+          ...edges.filter(stressed),
+          ...others,
+        ]);
         return (
           <>
             {/* biome-ignore lint/a11y/noAriaHiddenOnFocusable: the strip below the graph lists the edges as text */}

@@ -96,6 +96,9 @@ export function Timeline() {
     <>
       <BlockPicker {...place} />
       <Segments<typeof scale> label="Scale" value={scale} choices={SCALES} onChange={setScale} />
+      <span class="hint">
+        {counted(timeline?.cycles ?? 0, "cycle")} for one thread, by the model's estimate
+      </span>
     </>
   );
   return (
@@ -145,8 +148,8 @@ export function Timeline() {
           </p>
         ) : (
           <p class="hint">
-            {counted(timeline?.cycles ?? 0, "cycle")} for one thread, by the model's estimate. A thin line is
-            a stall, a tall bar the issue, and a pale bar the time in flight. The critical path is in bold.
+            A thin line is a stall, a tall bar the issue, and a pale bar the time in flight. The critical path
+            is in bold.
           </p>
         )}
       </Explanation>
