@@ -25,6 +25,10 @@ export class Compiler {
       this.slow.value || this.crash.value !== null || this.holding.value || !this.outcome.value?.summary.code,
   );
   readonly holding = computed(() => this.held.value?.input === this.#input.value);
+  /** The present input has yet to be compiled, and will be. */
+  readonly awaited = computed(
+    () => this.outcome.value?.input !== this.#input.value && this.crash.value === null && !this.holding.value,
+  );
   readonly internalError = computed(
     () =>
       this.crash.value ??

@@ -171,6 +171,7 @@ export class Store {
       this.related.value = null;
       return;
     }
+    if (this.compiler.awaited.value) return;
     const graphStage = this.graphStage.value;
     const stages = [...new Set([graphStage, this.stage.value, BINARY])];
     const related = await this.session.ask("related", { selection, stages }, abort);
