@@ -31,10 +31,15 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn new(function: &'a mut Function, target: Target, options: &'a Options) -> Self {
+        // Room for what the passes usually add, so that the tables are not copied again and again.
+        let room = 32 + function.insts.len() / 2;
+        function.insts.reserve(room);
+        function.values.reserve(room);
         let cfg = Cfg::new(function);
         let keeps = function.insts.iter().filter(|inst| inst.op == Op::Keep);
         let shown = keeps.map(|inst| inst.args[0]).collect();
-        let (uses, known) = Default::default();
+        let (uses, known) =
+            (IndexVec::with_capacity(function.values.raw.capacity()), Known::default());
         Self { loops: Loops::new(&cfg), cfg, function, target, options, uses, known, shown }
     }
 

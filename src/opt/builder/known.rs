@@ -40,6 +40,8 @@ pub struct Known {
 
 impl Known {
     pub fn reserve(&mut self, function: &Function) {
+        self.values
+            .reserve((function.values.raw.capacity() + 16).saturating_sub(self.values.len()));
         self.values.resize(self.values.len().max(function.values.len() + 16), Entry::default());
         self.numbered.reserve(function.insts.len().saturating_sub(self.numbered.len()));
     }

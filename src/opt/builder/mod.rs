@@ -60,7 +60,8 @@ impl<'a> Builder<'a> {
     pub(super) fn new(unit: &'a mut Unit) -> Self {
         let Unit { function, target, options, cfg, loops, uses, known, shown } = unit;
         known.reserve(function);
-        let values = index_vec::index_vec![Info::default(); function.values.len() + 16];
+        let mut values = IndexVec::with_capacity(function.values.raw.capacity() + 16);
+        values.resize(function.values.len() + 16, Info::default());
         Self {
             function,
             target: *target,
