@@ -135,9 +135,14 @@ impl Translator<'_, '_> {
         let pointer = statement.sources[0];
         let is_wide = statement.numbers[..] == [u32::from(surface::ABSOLUTE)];
         let address = self.read(pointer, if is_wide { Width::Qword } else { Width::Dword })?;
+        // Local memory has no 64-bit atomics, so a generic one can only be global.
+        let is_long_atomic =
+            matches!(request.op, Op::Atomic(_)) && request.ty.width() == Width::Qword;
         let results = match space {
             Space::Local if is_wide => self.request_local(request, address),
-            Space::Generic | Space::Mixed if is_wide => self.request_generic(request, address),
+            Space::Generic | Space::Mixed if is_wide && !is_long_atomic => {
+                self.request_generic(request, address)
+            }
             _ if is_wide => {
                 let surface = self.dword(surface::ABSOLUTE.into());
                 self.request(request, surface, address)
