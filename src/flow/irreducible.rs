@@ -39,13 +39,11 @@ pub fn make_reducible(function: &mut Function, cfg: &Cfg) {
                 let sort = |&entry: &BlockId| {
                     search.predecessors[entry]
                         .iter()
-                        .partition(|&&from| entry == entries[0] || is_outside(from))
+                        .copied()
+                        .partition(|&from| entry == entries[0] || is_outside(from))
                 };
-                let (redirected, kept): (Vec<Sources>, Vec<Sources>) = entries
-                    .iter()
-                    .map(sort)
-                    .map(|(a, b): (Vec<BlockId>, Vec<BlockId>)| (a.into(), b.into()))
-                    .unzip();
+                let (redirected, kept): (Vec<Sources>, Vec<Sources>) =
+                    entries.iter().map(sort).unzip();
                 for ((&entry, mut sources), test) in
                     entries.iter().zip(kept).zip(dispatch(function, &entries, &redirected))
                 {

@@ -14,6 +14,7 @@ mod liveness;
 mod rewrite;
 mod scratch;
 mod spill;
+mod spill_code;
 
 pub use flags::allocate_flags;
 pub use liveness::Liveness;

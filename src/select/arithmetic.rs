@@ -3,7 +3,8 @@
 use super::{
     Selector,
     emit::{dword, integer_type, machine_type},
-    operands::Reads,
+    message::Operands,
+    operands::{Reads, dword_immediate},
 };
 use crate::{
     ir::{self, Inst, Op, Rounding, Value},
@@ -55,7 +56,7 @@ impl Selector<'_> {
                 // The hardware negates a dword before it extends it to a qword.
                 None if negated && ty == Type::Q => match self.function.as_constant(value) {
                     Some(bits) => {
-                        return super::operands::dword_immediate(bits.wrapping_neg())
+                        return dword_immediate(bits.wrapping_neg())
                             .unwrap_or(VOperand::imm(bits.wrapping_neg(), ty));
                     }
                     None => self.plain(value, ty),
@@ -170,7 +171,7 @@ impl Selector<'_> {
             Detail::Math(function);
     }
 
-    fn register_sources(&mut self, args: &[Value], ty: Type) -> smallvec::SmallVec<[VOperand; 3]> {
+    fn register_sources(&mut self, args: &[Value], ty: Type) -> Operands {
         let source = |&arg: &Value| {
             let operand = if ty.is_float() {
                 self.source(arg, ty, Reads::Number)

@@ -4,7 +4,7 @@ use super::{
     Selector,
     arithmetic::wrapping_type,
     emit::{dword, integer_type, machine_type},
-    operands::{Reads, immediate},
+    operands::{Home, Reads, immediate},
 };
 use crate::{
     ir::{Inst, Op, Value, Width},
@@ -34,7 +34,9 @@ impl Selector<'_> {
             self.make(inst, Rule::Direct, Opcode::Not, ty, &[source]);
             return;
         }
-        if if inst.op == Op::And { self.extract_bits(inst) } else { self.insert_bits(inst) } {
+        let is_field =
+            if inst.op == Op::And { self.extract_bits(inst) } else { self.insert_bits(inst) };
+        if is_field {
             return;
         }
         let (mut sources, swapped) = self.sources(&inst.args, ty, Reads::Bits, true);
@@ -124,8 +126,7 @@ impl Selector<'_> {
                 .with_constant(low, Op::Shr)
                 .is_some_and(|(_, dropped)| dropped % 32 + count >= 32)
                 || self.with_constant(low, Op::And).is_some_and(|(_, mask)| mask >> count == 0);
-            let is_plain =
-                |home: super::operands::Home| home.narrow.is_none() && home.operand.stride() <= 1;
+            let is_plain = |home: Home| home.narrow.is_none() && home.operand.stride() <= 1;
             if fits && is_plain(self.home(inserted)) {
                 let mask = self.in_register(immediate(u64::MAX << count, Type::D));
                 let sources = [mask, self.register(inserted, Type::D), self.register(low, Type::D)];

@@ -2,6 +2,7 @@
 
 use super::{
     Selector,
+    arithmetic::wrapping_type,
     emit::{integer_type, machine_type},
     operands::{Reads, dword_immediate, immediate},
 };
@@ -13,7 +14,7 @@ use crate::{
 
 impl Selector<'_> {
     pub(super) fn multiply(&mut self, inst: &Inst) {
-        let ty = super::arithmetic::wrapping_type(inst.ty);
+        let ty = wrapping_type(inst.ty);
         let exec = self.exec_of(inst.results[0]);
         let (a, b) = (inst.args[0], inst.args[1]);
         if ty.is_float() || ty.bytes() < 4 {
