@@ -17,20 +17,20 @@ impl Run {
         Self { low, len: high - low + 1 }
     }
 
-    #[inline]
+    #[inline(always)]
     pub const fn mask(self) -> u128 {
         ((1 << self.len) - 1) << self.low
     }
 }
 
 /// The value that `runs` of `word` hold, the least significant run first.
-#[inline]
+#[inline(always)]
 pub fn gather(word: u128, runs: &[Run]) -> u64 {
     runs.iter().rev().fold(0, |value, run| value << run.len | (word & run.mask()) >> run.low) as u64
 }
 
 /// The word whose `runs` hold `value`, and whose other bits are zero.
-#[inline]
+#[inline(always)]
 pub fn scatter(value: u64, runs: &[Run]) -> u128 {
     let mut rest = u128::from(value);
     runs.iter().fold(0, |word, run| {
@@ -92,6 +92,12 @@ impl Field {
         self
     }
 
+    /// The field's bits before Gen8, and from it.
+    pub const fn masks(&self) -> [u128; 2] {
+        let [old, new] = self.runs;
+        [old[0].mask() | old[1].mask(), new[0].mask() | new[1].mask()]
+    }
+
     #[inline]
     pub fn runs(&self, target: Target) -> &[Run; 2] {
         &self.runs[usize::from(target.generation >= Generation::Gen8)]
@@ -104,7 +110,7 @@ impl Field {
 
     #[inline]
     pub fn mask(&self, target: Target) -> u128 {
-        self.runs(target).iter().fold(0, |mask, run| mask | run.mask())
+        self.masks()[usize::from(target.generation >= Generation::Gen8)]
     }
 
     #[inline]
@@ -190,25 +196,44 @@ impl Reader {
 pub struct Writer {
     word: u128,
     pub target: Target,
+    is_gen8: bool,
     fault: Option<Error>,
 }
 
 impl Writer {
     pub fn new(target: Target) -> Self {
-        Self { word: 0, target, fault: None }
+        Self { word: 0, target, is_gen8: target.generation >= Generation::Gen8, fault: None }
     }
 
-    #[inline]
+    /// Inlined with a branch for each layout, so that a field's place and width are constants.
+    #[inline(always)]
     pub fn set(&mut self, field: &Field, value: impl Into<u64>) {
         let value = value.into();
-        if u128::from(value) >> field.width(self.target) != 0 {
-            self.refuse(field, &value);
+        if !self.try_set(field, value) {
+            self.refuse_number(field, value);
         }
-        self.word |= scatter(value, field.runs(self.target));
+    }
+
+    #[inline(always)]
+    fn try_set(&mut self, field: &Field, value: u64) -> bool {
+        if self.is_gen8 { self.put(field.runs[1], value) } else { self.put(field.runs[0], value) }
+    }
+
+    #[inline(always)]
+    fn put(&mut self, [low, high]: [Run; 2], value: u64) -> bool {
+        let value = u128::from(value);
+        self.word |= value << low.low & low.mask() | value >> low.len << high.low & high.mask();
+        value >> (low.len + high.len) == 0
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn refuse_number(&mut self, field: &Field, value: u64) {
+        self.refuse(field, &value);
     }
 
     /// Writes `bytes` in units of `unit` bytes.
-    #[inline]
+    #[inline(always)]
     pub fn set_scaled(&mut self, field: &Field, bytes: u16, unit: u16) {
         if !bytes.is_multiple_of(unit) {
             self.refuse(field, &format_args!("byte {bytes}, which is no multiple of {unit}"));
@@ -224,7 +249,7 @@ impl Writer {
         self.word |= scatter(value as u64, field.runs(self.target));
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_coded<T: PartialEq + std::fmt::Debug>(
         &mut self,
         field: &Field,
@@ -237,11 +262,11 @@ impl Writer {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn set_type(&mut self, field: &Field, codes: &[(u8, Type)], ty: Type) {
-        match codes.iter().find(|entry| entry.1 == ty && entry.0 >> field.width(self.target) == 0) {
-            Some(entry) => self.set(field, entry.0),
-            None => self.refuse(field, &format_args!(":{}", ty.name())),
+        let code = codes.iter().find(|entry| entry.1 == ty).map(|entry| entry.0);
+        if !code.is_some_and(|code| self.try_set(field, code.into())) {
+            self.refuse(field, &format_args!(":{}", ty.name()));
         }
     }
 

@@ -118,8 +118,8 @@ fn controls(bits: &mut Writer, inst: &Inst) {
     bits.set(&field::NIBBLE, inst.exec.offset / 4 % 2);
     bits.set(&field::NO_MASK, inst.exec.no_mask);
     if let Some(pred) = inst.pred {
-        let (predicate, modes) = codes::predicates(control.align16);
-        bits.set_coded(predicate, modes, Some(pred.mode));
+        let (_, modes) = codes::predicates(control.align16);
+        bits.set_coded(&field::PREDICATE, modes, Some(pred.mode));
         bits.set(&field::INVERT, pred.invert);
     }
     let computes = !opcode.is_send() && !opcode.is_branch();
@@ -143,7 +143,7 @@ fn controls(bits: &mut Writer, inst: &Inst) {
     }
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn general_register(bits: &mut Writer, field: &Field, reg: Grf) {
     if usize::from(reg.0) >= GRF_COUNT {
         bits.refuse(field, &reg);

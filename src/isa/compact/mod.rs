@@ -4,10 +4,10 @@ mod equivalent;
 mod tables;
 
 use super::{
-    COMPACT_BYTES, Encoding, Error, FULL_BYTES, Inst, Opcode, Result,
+    COMPACT_BYTES, Encoding, Error, FULL_BYTES, Inst, Opcode, Operand, Place, Result,
     Role::{self, Control, Dst, Modifier, Src0, Src1, Src2},
     bits::{self, Run},
-    codes, decode, encode, field,
+    decode, encode, field,
 };
 use crate::target::{Generation, Target};
 
@@ -19,6 +19,10 @@ pub(super) struct Part {
     pub stands_for: &'static [Run],
     /// The values that the field indexes. Without any, the bits are copied.
     pub table: &'static [u64],
+    /// The runs again, worked out while compiling, since every instruction is tried against them.
+    full_mask: u128,
+    gather_full: fn(u128) -> u64,
+    scatter_compact: fn(u64) -> u64,
 }
 
 macro_rules! parts {
@@ -30,6 +34,9 @@ macro_rules! parts {
             at: &[$(Run::new($high, $low)),*],
             stands_for: &[$(Run::new($full_high, $full_low)),*],
             table: [$(tables::$table,)? &[]][0],
+            full_mask: $(Run::new($full_high, $full_low).mask())|*,
+            gather_full: |full| bits::gather(full, &[$(Run::new($full_high, $full_low)),*]),
+            scatter_compact: |value| bits::scatter(value, &[$(Run::new($high, $low)),*]) as u64,
         }),*]
     };
 }
@@ -95,15 +102,19 @@ impl Part {
 }
 
 /// Both forms have the opcode in one place.
-fn is_ternary(word: u128, target: Target) -> bool {
-    let code = field::OPCODE.get(word, target) as u8;
+fn is_ternary(word: u128) -> bool {
+    let code = (word & const { field::OPCODE.masks()[0] }) as u8;
     [Opcode::Mad, Opcode::Lrp, Opcode::Bfe, Opcode::Bfi2, Opcode::Csel, Opcode::Madm]
         .map(Opcode::code)
         .contains(&code)
 }
 
 fn has_immediate(full: u128, target: Target) -> bool {
-    field::SRC.iter().any(|source| source.place.file.get(full, target) == u64::from(codes::IMM))
+    // Both bits of the file field are set for an immediate, and for nothing else.
+    const FILES: [[u128; 2]; 2] =
+        [field::SRC[0].place.file.masks(), field::SRC[1].place.file.masks()];
+    let layout = usize::from(target.generation >= Generation::Gen8);
+    FILES.iter().any(|masks| full & masks[layout] == masks[layout])
 }
 
 fn by_generation(target: Target) -> &'static [Part] {
@@ -113,18 +124,15 @@ fn by_generation(target: Target) -> &'static [Part] {
 /// The fields of the compact form of `full`, with those that fit least often first.
 pub(super) fn parts(full: u128, target: Target) -> impl Iterator<Item = &'static Part> {
     let last = if has_immediate(full, target) { WITH_IMMEDIATE } else { WITH_REGISTER };
-    let groups = if is_ternary(full, target) {
-        [TERNARY, &[], &[]]
-    } else {
-        [by_generation(target), last, COMMON]
-    };
+    let groups =
+        if is_ternary(full) { [TERNARY, &[], &[]] } else { [by_generation(target), last, COMMON] };
     groups.into_iter().flatten()
 }
 
 /// The full-size instruction that `compact` stands for.
 pub(super) fn expand(compact: u64, target: Target) -> Result<u128> {
     let expand = |parts: &[Part]| parts.iter().fold(0, |full, part| full | part.expand(compact));
-    if is_ternary(compact.into(), target) {
+    if is_ternary(compact.into()) {
         if target.generation < Generation::Gen8 {
             return Err(Error("a three-source instruction has no compact form before Gen8".into()));
         }
@@ -140,25 +148,25 @@ pub(super) fn expand(compact: u64, target: Target) -> Result<u128> {
 
 /// The compact form that stands for `full`, in all the bits of `significant`.
 pub(super) fn shrink(full: u128, significant: u128, target: Target) -> Option<u64> {
-    let mut compact = field::COMPACT.mask(target);
+    let mut compact = const { field::COMPACT.masks()[0] as u64 };
     let mut unplaced = full & significant;
-    let is_ternary = is_ternary(full, target);
+    let is_ternary = is_ternary(full);
     if is_ternary && target.generation < Generation::Gen8 {
         return None;
     }
     for part in parts(full, target) {
-        let mut value = bits::gather(full & significant, part.stands_for);
+        let mut value = (part.gather_full)(full & significant);
         if !part.table.is_empty() {
-            let mask = bits::gather(significant, part.stands_for);
+            let mask = (part.gather_full)(significant);
             value = part.table.iter().position(|entry| entry & mask == value)? as u64;
         }
-        compact |= bits::scatter(value, part.at);
-        unplaced &= !bits::scatter(u64::MAX, part.stands_for);
+        compact |= (part.scatter_compact)(value);
+        unplaced &= !part.full_mask;
     }
     let is_negative =
         !is_ternary && has_immediate(full, target) && full & IMMEDIATE_SIGN.mask() != 0;
     let fill = if is_negative { IMMEDIATE_FILL.mask() & significant } else { 0 };
-    (unplaced == fill).then_some(compact as u64)
+    (unplaced == fill).then_some(compact)
 }
 
 /// The shortest encoding that has the effect of `inst`, perhaps with other types or regions.
@@ -168,6 +176,9 @@ pub fn encode_compact(inst: &Inst, target: Target) -> Result<Encoding> {
     let opcode = inst.opcode;
     // No table has a 64-bit type, and Intel's tools never compact these opcodes.
     if opcode.is_branch() || opcode.is_send() || inst.dst.is_absent() || inst.dst.ty.bytes() == 8 {
+        return Ok(Encoding::new(full));
+    }
+    if !inst.sources().all(may_fit) {
         return Ok(Encoding::new(full));
     }
     let mut significant = u128::MAX;
@@ -183,6 +194,14 @@ pub fn encode_compact(inst: &Inst, target: Target) -> Result<Encoding> {
         shrink(encode::full_word(&other, target, FULL_BYTES).ok()?, significant, target)
     });
     Ok(Encoding::new(compact.map_or(full, u128::from)))
+}
+
+/// Whether some spelling of the source could be in the tables, which saves searching them.
+fn may_fit(source: &Operand) -> bool {
+    match (source.place, source.ty.immediate_bytes()) {
+        (Place::Imm(bits), 4) => (-4096..4096).contains(&(bits as i32)),
+        (_, bytes) => bytes == 2 || bytes == 4,
+    }
 }
 
 /// The compact form that decodes to `inst` itself, with whatever ignored bits it takes.
