@@ -49,7 +49,6 @@ fn beignet_cycles(case: &Case, launch: &Launch) -> Option<u64> {
 }
 
 #[test]
-#[ignore]
 fn no_figure_is_worse_than_recorded() {
     let mut ratios: BTreeMap<String, Vec<f64>> = BTreeMap::new();
     let mut record = String::from("case\ttarget\tissued\tsends\tbytes\n");
