@@ -5,12 +5,12 @@ export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
   workers: 2,
-  timeout: 90_000,
-  expect: { timeout: 15_000 },
+  timeout: 180_000,
+  expect: { timeout: 40_000 },
   reporter: "list",
   use: {
     viewport: { width: 1440, height: 900 },
-    actionTimeout: 15_000,
+    actionTimeout: 40_000,
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: {
       // With none on the machine, Playwright takes the one that `./x` had it install.

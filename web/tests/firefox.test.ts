@@ -7,6 +7,7 @@ const executablePath = findProgram("FIREFOX", "firefox-esr", "firefox");
 
 // Playwright drives only its own build of Firefox. Puppeteer drives the one that people have.
 test("the main flows pass in Firefox", async ({ site }) => {
+  test.slow();
   test.skip(!executablePath, "Firefox is not installed");
   const browser = await puppeteer.launch({
     browser: "firefox",
@@ -39,7 +40,7 @@ test("the main flows pass in Firefox", async ({ site }) => {
     await textOf("Instruction bits").toMatch(/opcode/i);
 
     await press("Examples");
-    await click("dialog li:nth-child(2) button");
+    await press("Masked lanes");
     await textOf("Tour").toContain("undefined");
     await press("See the run");
     await textOf("Findings").toContain("undefined");

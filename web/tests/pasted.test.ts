@@ -23,6 +23,7 @@ test("what people really paste has its outcome", async ({ app }) => {
         const { code } = JSON.parse(readFileSync(peerImage(kernel, target), "utf8"));
         expect((await app.bytes()).replace(/\s/g, "")).toBe(code);
       } else if (outcome === "runs") {
+        if (await app.picker("Kernel").isVisible()) await app.choose("Kernel", kernel);
         await app.tab("Run");
         await app.chooseFile("Open launch", corpusPath(kernel, "launch.json"));
         await app.chooseFile("Open expected results", corpusPath(kernel, "expected.json"));

@@ -62,7 +62,11 @@ export function Editor() {
   );
   return (
     <Pane view="editor" controls={picker}>
-      <Scroller class="recognised hint">{recognised.join(" ")}</Scroller>
+      <Scroller class="recognised hint">
+        {recognised.map((sentence) => (
+          <p>{sentence}</p>
+        ))}
+      </Scroller>
       <div class="editor" ref={host} />
       {editor && problems.length > 0 && (
         <Scroller class="problems">
