@@ -143,6 +143,10 @@ impl Listing {
     }
 
     pub fn shape(&self, row: usize) -> Option<Shape> {
+        // Our instructions may hold values that are never encoded, so a binary goes by its bytes.
+        if let Some(Ok(inst)) = self.binary().map(|binary| &binary.decoded[row].inst) {
+            return Some(align::shape(inst));
+        }
         either!(self, instrs => Some(align::shape(&instrs[row].inst)), _ => None)
     }
 
