@@ -18,7 +18,11 @@ test("the main flows pass in Firefox", async ({ site }) => {
     const page = await browser.newPage();
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    const find = (selector) => page.waitForSelector(`>>> ${selector}`);
+    // `waitForSelector` watches for mutations, and sees none within a shadow root.
+    const find = async (selector) => {
+      await expect.poll(() => page.$(`>>> ${selector}`).then(Boolean), selector).toBe(true);
+      return page.$(`>>> ${selector}`);
+    };
     const click = async (selector) => (await find(selector)).click();
     const press = (text) => click(`button::-p-text(${text})`);
     const textOf = (region) =>

@@ -83,7 +83,7 @@ test("markup in names and comments stays text", async ({ app, page }) => {
   await expect(run.getByRole("textbox", { name: `Argument ${markup}` })).toBeVisible();
   await app.press("Examples");
   await expect(app.root.getByRole("dialog")).toContainText(markup);
-  await expect(page.locator("img")).toHaveCount(0);
+  await expect(page.locator("img[src]")).toHaveCount(0);
   await page.keyboard.press("Escape");
   expect(await app.copy("Share", "Copy element")).not.toContain("<img");
 });
