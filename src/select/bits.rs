@@ -142,6 +142,9 @@ impl Selector<'_> {
         let count = match self.home(inst.args[1]).operand {
             VOperand { place: Place::Imm(bits), .. } => dword(bits as u32 % width.bits().max(32)),
             operand if operand.ty.bytes() == 8 => operand.part(Type::D, 0),
+            // No instruction has both a byte and a qword.
+            _ if width == Width::Qword => self
+                .extended(inst.args[1], machine_type(self.function.width(inst.args[1]).unsigned())),
             _ => self.source(
                 inst.args[1],
                 machine_type(self.function.width(inst.args[1]).signed()),

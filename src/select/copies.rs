@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Selector, boolean::Condition, emit::result_type, operands::Reads};
 use crate::{
-    ir::{Def, Edge},
+    ir::{self, Def, Edge, Value, Width},
     isa::{Exec, Opcode, Type},
     machine::{Role, Rule, VOperand},
 };
@@ -29,6 +29,10 @@ impl Selector<'_> {
         for edge in edges {
             let pairs = self.function.blocks[edge.to].params.iter().zip(&edge.args);
             for (&param, &arg) in pairs.filter(|(param, arg)| param != arg) {
+                if self.function.width(param) == Width::Qword && !self.target.wide_types {
+                    moves.extend(self.moves_of_pair(param, arg));
+                    continue;
+                }
                 let home = self.home(param).operand;
                 let dst = home.retyped(result_type(home.ty));
                 let source = (self.function.values[arg].def != Def::Undefined).then(|| match self
@@ -42,6 +46,25 @@ impl Selector<'_> {
             }
         }
         moves
+    }
+
+    /// Structuring may carry a collective's qword out of a loop, on a target that has no such type.
+    fn moves_of_pair(&mut self, param: Value, arg: Value) -> [Move; 2] {
+        let exec = self.exec_of(param);
+        let pair = self.pairs.get(&param).copied().unwrap_or_else(|| {
+            [(); 2].map(|()| {
+                let half = self.temporary(exec, Type::UD);
+                self.joined(half)
+            })
+        });
+        self.pairs.insert(param, pair);
+        let is_defined = self.function.values[arg].def != Def::Undefined;
+        let sources = self.planes(arg, ir::Type::U64);
+        [0, 1].map(|half| Move {
+            exec,
+            dst: pair[half],
+            source: is_defined.then(|| sources.0[half]),
+        })
     }
 
     pub(super) fn make_moves(&mut self, mut moves: Moves, only_where: Option<Condition>) {
