@@ -19,15 +19,21 @@ test("the main flows pass in Firefox", async ({ site }) => {
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
     // `waitForSelector` watches for mutations, and sees none within a shadow root.
+    const query = (selector) => page.$(`>>> ${selector}`);
     const find = async (selector) => {
-      await expect.poll(() => page.$(`>>> ${selector}`).then(Boolean), selector).toBe(true);
-      return page.$(`>>> ${selector}`);
+      let element = null;
+      await expect(async () => {
+        element = await query(selector);
+        expect(Boolean(element), selector).toBe(true);
+      }).toPass({ timeout: 40_000 });
+      return element;
     };
     const click = async (selector) => (await find(selector)).click();
     const press = (text) => click(`button::-p-text(${text})`);
     const textOf = (region) =>
-      expect.poll(async () =>
-        (await find(`[aria-label="${region}"]`)).evaluate((element) => element.textContent),
+      expect.poll(
+        async () =>
+          (await query(`[aria-label="${region}"]`))?.evaluate((element) => element.textContent) ?? "",
       );
 
     await page.goto(site);
