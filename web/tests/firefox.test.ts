@@ -18,32 +18,43 @@ test("the main flows pass in Firefox", async ({ site }) => {
     const page = await browser.newPage();
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    // `waitForSelector` watches for mutations, and sees none within a shadow root.
-    const query = (selector) => page.$(`>>> ${selector}`);
-    const find = async (selector) => {
-      let element = null;
-      await expect(async () => {
-        element = await query(selector);
-        expect(Boolean(element), selector).toBe(true);
-      }).toPass({ timeout: 40_000 });
-      return element;
-    };
-    const click = async (selector) => (await find(selector)).click();
-    const press = (text) => click(`button::-p-text(${text})`);
-    const textOf = (region) =>
-      expect.poll(
-        async () =>
-          (await query(`[aria-label="${region}"]`))?.evaluate((element) => element.textContent) ?? "",
+    // Puppeteer's handles to nodes within a shadow root go stale in Firefox, so only plain data leaves the page.
+    const inspect = (selector, text = "") =>
+      page.evaluate(
+        (selector, text) => {
+          const nodes = document
+            .querySelector("main, gen-playground")
+            ?.shadowRoot?.querySelectorAll(selector);
+          const node = [...(nodes ?? [])].find((node) => node.textContent.includes(text));
+          const box = node?.getBoundingClientRect();
+          return (
+            node && {
+              text: node.value ?? node.textContent,
+              x: box.x + box.width / 2,
+              y: box.y + box.height / 2,
+            }
+          );
+        },
+        selector,
+        text,
       );
+    const click = async (selector, text) => {
+      await expect.poll(() => inspect(selector, text)).toBeTruthy();
+      await expect.poll(() => inspect("[data-idle=true]")).toBeTruthy();
+      const { x, y } = await inspect(selector, text);
+      await page.mouse.click(x, y);
+    };
+    const press = (text) => click("button", text);
+    const read = async (name) => (await inspect(`[aria-label="${name}"]`))?.text ?? "";
+    const textOf = (name) => expect.poll(() => read(name));
 
     await page.goto(site);
     await textOf("Binary").toContain("EOT");
-    await click(".cm-content");
+    await click(".cm-line");
     await page.keyboard.down("Control");
     await page.keyboard.press("a");
     await page.keyboard.up("Control");
     await page.keyboard.type("XOR.int32 %50 %51 %52");
-    await (await find("select")).select("bdw");
     await page.reload();
     for (const pane of ["Selected instructions", "Schedule", "Binary"]) await textOf(pane).toContain("xor");
     await click('[aria-label="Machine code"] [role=option]');
@@ -52,14 +63,13 @@ test("the main flows pass in Firefox", async ({ site }) => {
     await press("Examples");
     await press("Masked lanes");
     await textOf("Tour").toContain("undefined");
+    await expect.poll(() => inspect(".side-card.good")).toBeTruthy();
     await press("See the run");
     await textOf("Findings").toContain("undefined");
 
     await press("Share");
-    const field = await find('[aria-label="Link"]');
-    const link = () => field.evaluate((input) => input.value);
-    await expect.poll(link).toContain("#v1.");
-    const address = await link();
+    await textOf("Link").toContain("#v1.");
+    const address = await read("Link");
     await page.goto("about:blank");
     await page.goto(address);
     await textOf("Findings").toContain("undefined");
