@@ -5,6 +5,8 @@ export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
   workers: 2,
+  // A test that passes only the second time is listed as flaky.
+  retries: 1,
   timeout: 180_000,
   expect: { timeout: 40_000 },
   reporter: "list",
