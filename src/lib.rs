@@ -79,4 +79,5 @@ pub mod target;
 pub mod wasm;
 
 mod api;
+mod sort;
 mod table;

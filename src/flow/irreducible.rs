@@ -3,8 +3,9 @@
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
-use crate::ir::{
-    BlockId, Cfg, Comparison, Edge, Function, Op, Rewrite, Terminator, Type, Values, Width,
+use crate::{
+    ir::{BlockId, Cfg, Comparison, Edge, Function, Op, Rewrite, Terminator, Type, Values, Width},
+    sort,
 };
 
 pub fn is_reducible(cfg: &Cfg) -> bool {
@@ -29,7 +30,7 @@ pub fn make_reducible(function: &mut Function, cfg: &Cfg) {
     while let Some(region) = regions.pop() {
         for mut cycle in search.cycles(&region) {
             let inside = search.mark_all(&cycle);
-            cycle.sort_unstable_by_key(|&block| cfg.position(block));
+            sort::by_key(&mut cycle, |&block| cfg.position(block));
             let is_outside = |from: BlockId| search.mark[from] != inside;
             let is_entry =
                 |&block: &BlockId| search.predecessors[block].iter().any(|&from| is_outside(from));

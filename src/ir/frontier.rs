@@ -7,6 +7,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::{BlockId, Cfg, Function};
+use crate::sort;
 
 const TAKEN: u32 = u32::MAX;
 
@@ -26,7 +27,7 @@ impl Frontiers {
             let joins = targets.filter(|&to| cfg.immediate_dominator[to] != block);
             edges.extend(joins.map(|to| (cfg.subtree(block).start, to)));
         }
-        edges.sort_unstable();
+        sort::ascending(&mut edges);
         let highest = vec![TAKEN; 2 * edges.len().next_power_of_two()];
         let mut frontiers =
             Self { edges, highest, is_found: index_vec![false; function.blocks.len()] };

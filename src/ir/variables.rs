@@ -9,6 +9,7 @@ use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 
 use super::{BlockId, Cfg, Def, Function, Value, ValueData, Width, frontier::Frontiers};
+use crate::sort;
 
 define_index_type! { pub struct Variable = u32; }
 define_index_type! { struct VisitId = u32; }
@@ -144,7 +145,7 @@ impl<'a> Definitions<'a> {
         };
         let mut sites: Vec<_> = joins.iter().map(|&block| site(block, None)).collect();
         sites.extend(writes.iter().map(|&(block, value)| site(block, Some(value))));
-        sites.sort_unstable_by_key(|site| cfg.subtree(site.block).start);
+        sort::by_key(&mut sites, |site| cfg.subtree(site.block).start);
         sites.dedup_by(|second, first| {
             let same = first.block == second.block;
             if same {

@@ -7,7 +7,7 @@ use super::{
     bits::{self, Field, Reader, Run, Values},
     compact, decode, field, message, text,
 };
-use crate::target::Target;
+use crate::{sort, target::Target};
 
 /// One field of one instruction.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -71,7 +71,7 @@ pub fn explain(bytes: &[u8], target: Target) -> Vec<Explained> {
         }
         low += unnamed.max(1);
     }
-    fields.sort_by_key(|field| field.mask().trailing_zeros());
+    sort::by_key(&mut fields, |field| field.mask().trailing_zeros());
     fields
 }
 

@@ -9,8 +9,12 @@ use index_vec::IndexVec;
 use smallvec::SmallVec;
 
 use super::{Unit, access::is_access, params, rules::inverse, variation::Variations};
-use crate::ir::{
-    BlockId, Comparison, Edge, Function, Inst, Op, Origin, Rewrite, Terminator, Type, Value, Width,
+use crate::{
+    ir::{
+        BlockId, Comparison, Edge, Function, Inst, Op, Origin, Rewrite, Terminator, Type, Value,
+        Width,
+    },
+    sort,
 };
 
 /// Costs are in instructions.
@@ -189,7 +193,7 @@ impl Pass {
             self.entering[to] -= flat.exits.iter().filter(|exit| exit.1.to == to).count() - 1;
             exits.push(flat.take(to));
         }
-        exits.sort_by_key(|exit| exit.0.size);
+        sort::by_key(&mut exits, |exit| exit.0.size);
         let terminator = match &exits[..] {
             [(runs, yes), (_, no)] => Terminator::Branch(runs.value, [yes.clone(), no.clone()]),
             _ => Terminator::Jump(exits[0].1.clone()),
@@ -273,7 +277,7 @@ impl Flat<'_> {
     /// Makes one edge of those to `block`. The selects never test the largest condition.
     fn take(&mut self, block: BlockId) -> (Condition, Edge) {
         let mut edges: Vec<_> = self.exits.extract_if(.., |exit| exit.1.to == block).collect();
-        edges.sort_by_key(|exit| Reverse(exit.0.size));
+        sort::by_key(&mut edges, |exit| Reverse(exit.0.size));
         let merged = edges.into_iter().reduce(|(runs, mut merged), (taken, edge)| {
             for (old, &new) in merged.args.iter_mut().zip(&edge.args) {
                 *old = self.append(Op::Select, &[taken.value, new, *old]);

@@ -8,7 +8,10 @@ use super::{
     access::{Extent, Spaces, elements},
     bytes::{Bytes, bytes_of, gathers_bytes},
 };
-use crate::ir::{Access, BlockId, InstId, Op, Rewrite, Type, Value, Values, Width};
+use crate::{
+    ir::{Access, BlockId, InstId, Op, Rewrite, Type, Value, Values, Width},
+    sort,
+};
 
 /// How many groups may be waiting for more members.
 const MOST_OPEN: usize = 16;
@@ -159,7 +162,7 @@ impl Scan<'_, '_> {
                 let start = group.extent.start;
                 let is_aligned =
                     group.aligned_offset(self.unit).is_some_and(|at| (start - at) % 4 == 0);
-                group.members.sort_unstable_by_key(|member| member.position);
+                sort::by_key(&mut group.members, |member| member.position);
                 self.merged.push(Merged { group, align: if is_aligned { 4 } else { 1 } });
             }
         }
@@ -190,7 +193,7 @@ fn cluster(unit: &Unit, mut all: Group, merged: &mut Vec<Merged>) {
         // A load of several values keeps its own way of loading them.
         all.members.retain(|member| unit.function.insts[member.id].results.len() == 1);
     }
-    all.members.sort_by_key(|member| member.extent.start);
+    sort::by_key(&mut all.members, |member| member.extent.start);
     let mut rest = &all.members[..];
     while let Some(&first) = rest.first() {
         let (mut extent, mut apart) = (first.extent, 0);
@@ -217,7 +220,7 @@ fn cluster(unit: &Unit, mut all: Group, merged: &mut Vec<Merged>) {
         if run.len() > 1 {
             let extent = run.iter().fold(first.extent, |all, member| all.spanning(&member.extent));
             let mut group = Group { extent: widened(extent), members: run.into() };
-            group.members.sort_unstable_by_key(|member| member.position);
+            sort::by_key(&mut group.members, |member| member.position);
             merged.push(Merged { group, align: if aligned.is_some() { 4 } else { 1 } });
         }
     }

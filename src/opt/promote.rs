@@ -10,9 +10,12 @@ use super::{
     access::{Spaces, elements, is_access},
     bytes::{Bytes, bytes_of},
 };
-use crate::ir::{
-    Comparison, Def, Function, Input, Inst, InstId, Op, Rewrite, Type, Value, Values, Variable,
-    Variables, Width, surface,
+use crate::{
+    ir::{
+        Comparison, Def, Function, Input, Inst, InstId, Op, Rewrite, Type, Value, Values, Variable,
+        Variables, Width, surface,
+    },
+    sort,
 };
 
 const MOST_DWORDS: i64 = 48;
@@ -52,7 +55,7 @@ impl Reach {
 
 pub fn run(unit: &mut Unit) -> bool {
     let Some(mut reaches) = reaches(unit) else { return false };
-    reaches.sort_by_key(|reach| reach.first);
+    sort::by_key(&mut reaches, |reach| reach.first);
     let mut cells = Cells::default();
     let mut promoted = FxHashMap::default();
     let mut end = 0;

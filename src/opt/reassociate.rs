@@ -10,7 +10,10 @@ use super::{
     access::is_access,
     variation::{Variation, Variations},
 };
-use crate::ir::{Function, Inst, InstId, Op, Rewrite, Value, Width};
+use crate::{
+    ir::{Function, Inst, InstId, Op, Rewrite, Value, Width},
+    sort,
+};
 
 /// How many instructions one sum may be gathered from.
 const MOST_EXPANDED: usize = 12;
@@ -128,7 +131,7 @@ impl Pass {
             return;
         }
         let mut whole = role.is_address.then(|| Sum::gather(b.function, value, &|_| true));
-        whole.iter_mut().for_each(|whole| whole.terms.sort_unstable());
+        whole.iter_mut().for_each(|whole| sort::ascending(&mut whole.terms));
         let neighbour = whole.as_ref().and_then(|whole| {
             let &(other, constant) = self.addresses.get(&whole.terms)?;
             let is_near = b.is_available(other) && b.loops.is_within(b.block, b.home(other));
@@ -174,7 +177,7 @@ impl Pass {
         let is_free = |value: Value| b.unary(value, Op::Neg).is_some();
         let old = sum.expanded.iter().filter(|&&value| !is_free(value));
         let old_cost: u32 = old.map(|&value| weight(self.variations.of(value))).sum();
-        sum.terms.sort_by_key(|term| weight(self.variations.of(term.0)));
+        sort::by_key(&mut sum.terms, |term| weight(self.variations.of(term.0)));
         b.explain(Rewrite::Regrouped);
         let mut emitter = Emitter { b, variations: &mut self.variations, sum: &sum, cost: 0 };
         let regrouped = emitter.emit(emitter.b.width(value));

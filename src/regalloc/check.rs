@@ -14,6 +14,7 @@ use crate::{
     diagnostic::{Diagnostic, Result},
     isa::{GRF_BYTES, GRF_COUNT, footprint::Unit},
     machine::{BlockId, Layout, Role, VInstr, VOperand, VReg, Virtual},
+    sort,
 };
 
 /// Sorted.
@@ -109,7 +110,7 @@ impl Checker<'_> {
                 }
             });
         }
-        harm.sort_unstable();
+        sort::ascending(&mut harm);
         harm.dedup();
         harm
     }
@@ -143,7 +144,7 @@ impl Checker<'_> {
             }
         }
         let mut present: Present = file.into_iter().flatten().collect();
-        present.sort_unstable();
+        sort::ascending(&mut present);
         Ok(present)
     }
 }

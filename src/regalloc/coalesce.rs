@@ -14,6 +14,7 @@ use super::liveness::{Access, Interval, Kind, Liveness, STEP, join_neighbours};
 use crate::{
     isa::GRF_BYTES,
     machine::{Registers, Role, Rule, Run, VInstr, VReg, Virtual},
+    sort,
 };
 
 /// Larger groups are hard to place, and no message is longer.
@@ -74,7 +75,7 @@ impl Groups {
                 copies.extend(ends.map(|ends| (Reverse(block.depth), ends)));
             }
         }
-        copies.sort_by_key(|copy| copy.0);
+        sort::by_key(&mut copies, |copy| copy.0);
         let mut coalescer = Coalescer {
             groups: Self::apart(&code.registers),
             registers: &code.registers,
@@ -236,13 +237,13 @@ impl Life {
         let mut tail =
             self.segments.split_off(self.segments.partition_point(|segment| segment.end < start));
         tail.extend(other.segments);
-        tail.sort();
+        sort::ascending(&mut tail);
         join_neighbours(&mut tail);
         self.segments.extend(tail);
 
         let first = self.events.partition_point(|event| event.position < start);
         self.events.extend(other.events);
-        self.events[first..].sort_by_key(|event| event.position);
+        sort::by_key(&mut self.events[first..], |event| event.position);
     }
 }
 

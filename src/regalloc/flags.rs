@@ -6,6 +6,7 @@
 use crate::{
     isa::{Cond, Exec, Opcode, PredMode, Predicate, Region, ThreadControl, Type},
     machine::{Layout, Rule, VFlag, VInst, VInstr, VOperand, VReg, Virtual},
+    sort,
     target::Target,
 };
 
@@ -62,7 +63,7 @@ pub fn allocate_flags(code: &mut Virtual, target: Target) -> bool {
         if !added.is_empty() {
             evicted = true;
             added.extend(std::mem::take(&mut block.instrs).into_iter().enumerate());
-            added.sort_by_key(|entry| entry.0);
+            sort::by_key(&mut added, |entry| entry.0);
             block.instrs.extend(added.into_iter().map(|(_, instr)| VInstr {
                 merges: instr.merges
                     || (instr.rule == Rule::FlagEvicted && instr.inst.pred.is_some()),

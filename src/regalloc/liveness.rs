@@ -11,6 +11,7 @@ use crate::{
         footprint::{Through, Touch, Unit},
     },
     machine::{BlockId, Layout, Registers, Role, VInstr, VReg, Virtual},
+    sort,
 };
 
 /// An instruction has three positions, because one that writes two registers runs as two halves:
@@ -176,7 +177,7 @@ impl Liveness {
         }
         if segments.len() > first + 1 {
             let mut own = segments.split_off(first);
-            own.sort_unstable();
+            sort::ascending(&mut own);
             join_neighbours(&mut own);
             segments.extend(own);
         }

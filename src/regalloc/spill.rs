@@ -11,6 +11,7 @@ use crate::{
     diagnostic::{Diagnostic, Result, Span},
     isa::{GRF_BYTES, Opcode},
     machine::{Run, VInst, VReg, Virtual},
+    sort,
     target::Target,
 };
 
@@ -122,7 +123,7 @@ fn choose(
             changes[to as usize] -= bytes;
         });
     }
-    waiting.sort_unstable_by_key(|&entry| Reverse(entry));
+    sort::by_key(&mut waiting, |&entry| Reverse(entry));
 
     let (mut candidates, mut victims, mut level) = (BinaryHeap::new(), Vec::new(), 0);
     for now in 0..liveness.end {
@@ -147,7 +148,7 @@ fn choose(
             }
         }
     }
-    victims.sort_unstable();
+    sort::ascending(&mut victims);
     let levels = changes.iter().scan(0, |level, change| {
         *level += change;
         Some(*level as u32)

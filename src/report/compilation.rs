@@ -22,6 +22,7 @@ use crate::{
     link,
     options::Options,
     pipeline::{self, Compiled, stage},
+    sort,
     target::Target,
 };
 
@@ -260,7 +261,7 @@ impl Compilation {
         let binary = self.binary();
         let mut lines: Vec<_> =
             (0..binary.len()).filter_map(|row| self.line_of(binary, row)).collect();
-        lines.sort_unstable();
+        sort::ascending(&mut lines);
         lines.dedup();
         Code {
             kind: self.kind,

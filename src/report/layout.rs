@@ -9,6 +9,7 @@ use std::fmt::Write;
 use rustc_hash::FxHashSet;
 
 use super::data::schedule::Rect;
+use crate::sort;
 
 pub const NODE_HEIGHT: u32 = 24;
 /// Of the 12-pixel monospace font, rounded up.
@@ -54,7 +55,7 @@ pub fn node_width(text: &str) -> u32 {
 pub fn lay_out(widths: &[u32], edges: &[(usize, usize)]) -> Layout {
     let mut downwards: Vec<_> =
         edges.iter().filter(|(a, b)| a != b).map(|&(a, b)| (a.min(b), a.max(b))).collect();
-    downwards.sort_unstable();
+    sort::ascending(&mut downwards);
     downwards.dedup();
     let mut drawing = Drawing::new(widths, rank(widths.len(), &downwards));
     for &(from, to) in &downwards {
@@ -152,7 +153,7 @@ impl Drawing {
                 (if neighbours.is_empty() { slot.centre } else { mean }, index)
             };
             let mut wishes: Vec<_> = self.layers[layer].iter().map(wish).collect();
-            wishes.sort_unstable_by(|a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
+            sort::by(&mut wishes, |a, b| a.0.total_cmp(&b.0).then(a.1.cmp(&b.1)));
             self.pack(&wishes);
         }
     }

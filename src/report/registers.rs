@@ -6,6 +6,7 @@ use super::listing::Block;
 use crate::{
     isa::{GRF_BYTES, GRF_COUNT, Opcode, Place, footprint::Unit},
     machine::{Instr, Rule},
+    sort,
 };
 
 /// A bit for each byte of each register.
@@ -119,7 +120,7 @@ fn lives(instrs: &[Instr], blocks: &[Block]) -> Vec<Life> {
         }
     }
     ended.extend(open.into_iter().flatten());
-    ended.sort_unstable();
+    sort::ascending(&mut ended);
     ended
 }
 
@@ -218,7 +219,7 @@ pub fn writers(instrs: &[Instr], blocks: &[Block], row: usize, bytes: Bytes) -> 
             pending.extend(new.map(|new| (before, blocks[before].rows.end, new)));
         }
     }
-    writers.sort_unstable();
+    sort::ascending(&mut writers);
     writers.dedup();
     (writers, from_entry)
 }

@@ -20,6 +20,7 @@ use crate::{
     machine::{Memory, VFlag},
     options::Undo,
     sched::{self, Cause, Kind, Precision},
+    sort,
 };
 
 /// A larger block opens on its critical path.
@@ -126,7 +127,7 @@ impl Compilation {
         let dependencies = Dependencies::of(listing, request.block)?;
         let Dependencies { graph, first_row, critical, is_critical, .. } = &dependencies;
         let mut all_edges = graph.edges.clone();
-        all_edges.sort_by_key(|edge| (edge.to, edge.from, edge.kind));
+        sort::by_key(&mut all_edges, |edge| (edge.to, edge.from, edge.kind));
         let lost = self.lost_pairs(listing, request.block, &all_edges);
 
         let mut shown = dependencies.shown(request);

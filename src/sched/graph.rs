@@ -229,15 +229,16 @@ impl Builder {
             graph.first_incoming.push(start as u32);
             let mut steers = instr.is_control();
             instr.footprint(|mut touch| {
-// The write that starts a virtual register's life stays before those that fill in the rest.
-if R::IS_VIRTUAL && touch.writes && !instr.merges && matches!(touch.unit, Unit::Grf(_)) {
-touch.mask = u32::MAX;
-}
-
-                // These change how every other instruction runs.
-                steers |= touch.writes && matches!(touch.unit, Unit::Arf(reg) if [Arf::CONTROL, Arf::STATE, Arf::IP].contains(&Arf(reg).kind()));
+                // The write that starts a virtual register's life stays before those that fill it in.
+                let starts_life =
+                    touch.writes && !instr.merges && matches!(touch.unit, Unit::Grf(_));
+                if R::IS_VIRTUAL && starts_life {
+                    touch.mask = u32::MAX;
+                }
+                steers |= changes_how_all_runs(touch);
                 if precision == Precision::Exact || !is_second_of_strided(instr, touch) {
-                    self.touch(&mut graph, to, Cause::Bytes(touch.unit, touch.mask), touch.writes, &is_barrier);
+                    let cause = Cause::Bytes(touch.unit, touch.mask);
+                    self.touch(&mut graph, to, cause, touch.writes, &is_barrier);
                 }
             });
             let memory_use = MemoryUse::of(instr, target);
@@ -271,6 +272,11 @@ touch.mask = u32::MAX;
         graph.first_incoming.push(graph.edges.len() as u32);
         graph
     }
+}
+
+fn changes_how_all_runs(touch: Touch) -> bool {
+    let steers = |reg| [Arf::CONTROL, Arf::STATE, Arf::IP].contains(&Arf(reg).kind());
+    touch.writes && matches!(touch.unit, Unit::Arf(reg) if steers(reg))
 }
 
 fn is_second_of_strided<R, F>(instr: &Instr<R, F>, touch: Touch) -> bool {

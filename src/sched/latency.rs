@@ -7,7 +7,7 @@ use super::{
     graph::Builder,
     list::{self, Policy},
 };
-use crate::{machine::Program, target::Target};
+use crate::{machine::Program, sort, target::Target};
 
 pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Precision) {
     let mut builder = Builder::default();
@@ -25,7 +25,7 @@ pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Pr
             issued_at: 0,
             now: 0,
         };
-        list::reorder(instrs, list::schedule(&graph, &mut policy));
+        sort::reorder(instrs, list::schedule(&graph, &mut policy));
     }
 }
 

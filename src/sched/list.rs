@@ -55,22 +55,3 @@ pub fn schedule<P: Policy>(graph: &Graph, policy: &mut P) -> Vec<u32> {
     }
     order
 }
-
-/// Follows the cycles of the permutation, since instructions are large and most stay put.
-pub fn reorder<T: Copy>(items: &mut [T], mut order: Vec<u32>) {
-    for start in 0..items.len() {
-        if order[start] as usize == start {
-            continue;
-        }
-        let (first, mut place) = (items[start], start);
-        loop {
-            let from = std::mem::replace(&mut order[place], place as u32) as usize;
-            if from == start {
-                items[place] = first;
-                break;
-            }
-            items.copy_within(from..=from, place);
-            place = from;
-        }
-    }
-}

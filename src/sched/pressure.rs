@@ -12,6 +12,7 @@ use super::{
 use crate::{
     isa::{GRF_BYTES, footprint::Unit},
     machine::{BlockId, Registers, VInstr, VReg, Virtual},
+    sort,
     target::Target,
 };
 
@@ -50,7 +51,7 @@ pub fn reduce_pressure(
                 level
             });
             if policy.peak < levels.max().unwrap_or(0) {
-                list::reorder(instrs, order);
+                sort::reorder(instrs, order);
                 changed = true;
             }
         }

@@ -10,6 +10,7 @@ use crate::{
     isa::GRF_BYTES,
     launch::{ImageBinding, PayloadEntry, What},
     machine::{Registers, VReg},
+    sort,
 };
 
 /// The payload stays in its registers, so it must leave room for the rest.
@@ -45,7 +46,7 @@ impl Payload {
         }
         let is_read = |input: &&(Content, VReg)| needed[input.1.index()];
         let mut inputs: Vec<_> = inputs.iter().filter(is_read).collect();
-        inputs.sort_by_key(|input| Reverse(registers.run(input.1).bytes));
+        sort::by_key(&mut inputs, |input| Reverse(registers.run(input.1).bytes));
         let register = GRF_BYTES as u32;
         for &(content, reg) in inputs {
             let (run, offset) = (registers.run_mut(reg), payload.bytes);

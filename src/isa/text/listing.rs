@@ -5,6 +5,7 @@ use std::fmt::Write;
 use super::{assemble_over, print, tokens};
 use crate::{
     isa::{COMPACT_BYTES, Decoded, Detail, Inst, Opcode, Role, decode_program},
+    sort,
     target::Target,
 };
 
@@ -27,7 +28,7 @@ impl Labels {
                 places.extend(named.filter(starts_a_line));
             }
         }
-        places.sort_unstable();
+        sort::ascending(&mut places);
         places.dedup();
         Self(places)
     }

@@ -8,6 +8,7 @@ use super::{
 };
 use crate::{
     isa::{Arf, Detail, Inst, Opcode, Operand, Place, Region, Role, Send, Type, codes},
+    sort,
     target::{Generation, Target},
 };
 
@@ -221,7 +222,7 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         let controls = names::OPTIONS.iter().map(|&(name, switch_on)| (name, is_on(switch_on)));
         let mut options: Vec<_> =
             controls.chain(others).filter(|option| option.1).map(|option| option.0).collect();
-        options.sort_unstable();
+        sort::ascending(&mut options);
         if !options.is_empty() {
             self.word(Role::Control, format!("{{{}}}", options.join(",")));
         }

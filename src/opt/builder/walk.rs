@@ -9,6 +9,7 @@ use super::Builder;
 use crate::{
     ir::{BlockId, Def, Function, Input, InstId, Op, Terminator, Value, Values, Width},
     opt::{facts::Facts, params::edges_into},
+    sort,
 };
 
 impl Builder<'_> {
@@ -79,7 +80,7 @@ impl Builder<'_> {
             (info.decided_in[usize::from(holds)], info.is_touched) = (Some(block), true);
         }
         // Those that come from above go first.
-        sources.sort_by_key(|&(from, _)| is_ahead(from));
+        sort::by_key(&mut sources, |&(from, _)| is_ahead(from));
         let settled = sources.iter().filter(|source| !is_ahead(source.0)).count();
         let mut seen: FxHashMap<Values, Value> = FxHashMap::default();
         for index in 0..self.function.blocks[block].params.len() {

@@ -8,7 +8,10 @@ use super::{
     parser::{Parser, ensure},
     tree::Block,
 };
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::{
+    diagnostic::{Diagnostic, Result, Span},
+    sort,
+};
 
 /// Numbers the values and the labels of one function as they are first named.
 #[derive(Default)]
@@ -192,7 +195,7 @@ impl<'a> Parser<'a> {
             ensure(case.ty == value.ty, case.span, "the `switch` is on another type")?;
             cases.push((self.next_target()?, case));
         }
-        cases.sort_unstable_by_key(|(target, case)| (*target, case.span));
+        sort::by_key(&mut cases, |(target, case)| (*target, case.span));
         Ok(Exit::Switch { value, default, cases })
     }
 
