@@ -36,6 +36,11 @@ pub fn evaluate(op: Op, ty: Type, args: &[u64]) -> Option<u64> {
         }
         Op::Compare(comparison) => compare(comparison, ty, a, b).into(),
         Op::Convert { from, saturate } => convert(from, ty, saturate, a),
+        // The math unit has no halves, so these round twice.
+        Op::Math(_) if ty == Type::F16 => {
+            let floats = [a, b, c].map(|half| Real::F16.convert(half, Real::F32));
+            Real::F32.convert(real(op, Real::F32, floats)?, Real::F16)
+        }
         _ if ty.is_float() => real(op, ty.arithmetic(), [a, b, c])?,
         _ => integer(op, ty, [a, b, c].map(|bits| ty.integer(bits)))? as u64,
     };

@@ -239,10 +239,18 @@ fn halves_and_doubles_round_correctly() {
         let values = operands(rng, ty, 500);
         check(Op::Div, ty, &values, 2, None);
         check(Op::Lerp, ty, &values, 3, None);
-        for op in roundings.into_iter().chain([MathFn::Sqrt, MathFn::Rcp].map(Op::Math)) {
+        let roots = [MathFn::Sqrt, MathFn::Rsq, MathFn::Rcp].map(Op::Math);
+        for op in roundings.into_iter().chain(roots) {
             check(op, ty, &values, 1, None);
         }
     }
+}
+
+/// Only these two sines round differently by way of a float than straight to a half.
+#[test]
+fn a_function_of_a_half_is_folded_as_it_would_run() {
+    let values = [0x32b3, 0x5cb0].map(|bits| [bits, 0, 0]);
+    check(Op::Math(MathFn::Sin), Type::F16, &values, 1, None);
 }
 
 /// Quotients next to a tie between denormals, and divisors just under a power of two.
