@@ -36,7 +36,13 @@ impl Frontiers {
     }
 
     /// The blocks where paths from different `blocks`, or from one and from the entry, first meet.
-    pub fn iterated(&mut self, cfg: &Cfg, blocks: impl Iterator<Item = BlockId>) -> Vec<BlockId> {
+    /// Only those that `top` strictly dominates are found.
+    pub fn iterated(
+        &mut self,
+        cfg: &Cfg,
+        blocks: impl Iterator<Item = BlockId>,
+        top: BlockId,
+    ) -> Vec<BlockId> {
         let mut pending: Vec<_> = blocks.collect();
         let (mut found, mut taken) = (Vec::new(), Vec::new());
         while let Some(block) = pending.pop() {
@@ -50,7 +56,8 @@ impl Frontiers {
                 self.update(edge, TAKEN);
                 taken.push(edge);
                 from = edge;
-                if !std::mem::replace(&mut self.is_found[target], true) {
+                let is_below = target != top && cfg.dominates(top, target);
+                if is_below && !std::mem::replace(&mut self.is_found[target], true) {
                     found.push(target);
                     pending.push(target);
                 }

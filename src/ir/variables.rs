@@ -105,7 +105,13 @@ impl Variables {
                 continue;
             }
             let frontiers = frontiers.get_or_insert_with(|| Frontiers::new(function, &cfg));
-            let joins = frontiers.iterated(&cfg, writes.iter().map(|write| write.0));
+            // A write above all the reads hides every join that is not below it.
+            let written = || writes.iter().map(|write| write.0);
+            let is_above_reads = |&top: &BlockId| {
+                reads.iter().all(|&(block, _)| block != top && cfg.dominates(top, block))
+            };
+            let top = written().min_by_key(|&block| cfg.position(block)).filter(is_above_reads);
+            let joins = frontiers.iterated(&cfg, written(), top.unwrap_or(Function::ENTRY));
             let mut definitions = Definitions::new(&cfg, state.width, &writes, &joins);
             for &(block, placeholder) in &reads {
                 replacements[placeholder] = definitions.on_entry(function, block);
