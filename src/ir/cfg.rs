@@ -50,6 +50,12 @@ impl Cfg {
         self.position[block] as usize
     }
 
+    /// Whether an edge leads back to the block, from itself or from later in the order.
+    pub fn is_reentered(&self, block: BlockId) -> bool {
+        let latest = self.predecessors[block].last();
+        latest.is_some_and(|&from| self.position[from] >= self.position[block])
+    }
+
     /// The preorder numbers of the blocks that `block` dominates. Its own is the first.
     pub fn subtree(&self, block: BlockId) -> std::ops::Range<u32> {
         self.subtree[block].clone()
@@ -86,7 +92,8 @@ impl Cfg {
 fn reverse_postorder(function: &Function, tree: &mut SearchTree) -> Vec<BlockId> {
     let edges = |block: BlockId| function.blocks[block].terminator.edges().iter();
     let mut order = Vec::with_capacity(function.blocks.len());
-    let mut stack = vec![(Function::ENTRY, edges(Function::ENTRY))];
+    let mut stack = Vec::with_capacity(function.blocks.len());
+    stack.push((Function::ENTRY, edges(Function::ENTRY)));
     tree.visit(Function::ENTRY, Function::ENTRY);
     while let Some((block, remaining)) = stack.last_mut() {
         match remaining.next_back() {

@@ -37,6 +37,13 @@ pub enum Input {
     Free(u32),
 }
 
+impl Input {
+    /// Whether the lanes of a thread may have different values.
+    pub fn varies(self) -> bool {
+        matches!(self, Self::LocalId(_) | Self::LaneId | Self::StackPointer | Self::Free(_))
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum ImageField {
     Width,
@@ -55,6 +62,18 @@ pub enum Comparison {
     Le,
     Gt,
     Ge,
+}
+
+impl Comparison {
+    /// The comparison of integers that holds where this one does not.
+    pub fn inverse(self) -> Self {
+        [Self::Ne, Self::Eq, Self::Ge, Self::Gt, Self::Le, Self::Lt][self as usize]
+    }
+
+    /// The same comparison with its arguments exchanged.
+    pub fn mirrored(self) -> Self {
+        [Self::Eq, Self::Ne, Self::Gt, Self::Ge, Self::Lt, Self::Le][self as usize]
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -290,6 +309,14 @@ impl Op {
                 | Self::ReadTexel { .. }
                 | Self::MediaLoad { .. }
                 | Self::Timestamp
+        )
+    }
+
+    /// Whether all lanes get the same result, whatever their arguments.
+    pub fn is_uniform(self) -> bool {
+        matches!(
+            self,
+            Self::Vote { .. } | Self::Broadcast | Self::Collective { fold: Fold::Reduce, .. }
         )
     }
 

@@ -9,7 +9,9 @@ pub fn is_access(op: Op) -> bool {
 
 /// An address as a value and a constant.
 pub fn split_address(function: &Function, address: Value) -> (Option<Value>, i64) {
-    let sum = function.producer(address).filter(|inst| inst.op == Op::Add && inst.ty.is_integer());
+    let sum = function
+        .producer(address)
+        .filter(|inst| matches!(inst.op, Op::Add) && inst.ty.is_integer());
     let split = sum.and_then(|sum| Some((Some(sum.args[0]), function.as_constant(sum.args[1])?)));
     let whole = || function.as_constant(address).map(|offset| (None, offset));
     // Offsets stay far enough from the ends of their range to be added to.

@@ -72,17 +72,12 @@ fn shortcut(unit: &Unit, edge: &Edge) -> Option<Edge> {
             &edges[usize::from(function.as_constant(passed(*condition))? == 0)]
         }
     };
-    let is_header = |block: BlockId| {
-        cfg.predecessors[block]
-            .last()
-            .is_some_and(|&from| cfg.position(from) >= cfg.position(block))
-    };
     let stays_inside = |&param: &Value| {
         block.terminator.uses().filter(|&used| used == param).count() == unit.uses[param] as usize
     };
     // A loop keeps its one way in and its one way round.
     let gathers = cfg.predecessors[edge.to].len() > 1;
-    let shapes_loop = gathers && (is_header(edge.to) || is_header(next.to));
+    let shapes_loop = gathers && (cfg.is_reentered(edge.to) || cfg.is_reentered(next.to));
     (block.params.iter().all(stays_inside) && !shapes_loop)
         .then(|| Edge { to: next.to, args: next.args.iter().map(|&arg| passed(arg)).collect() })
 }

@@ -41,16 +41,22 @@ impl Builder<'_> {
             let Byte { value, index } = run[0];
             run.iter().zip(index..).all(|(&byte, index)| byte == Byte { value, index })
         };
-        let first = bytes[0];
-        if is_run(bytes) && !first.index.is_multiple_of(width.bytes()) {
-            let shifted = self.shr(first.value, u64::from(8 * first.index));
-            return self.extract(shifted, 0, width);
+        let Byte { value, index } = bytes[0];
+        if is_run(bytes) {
+            return match index % width.bytes() {
+                _ if self.width(value) == width => value,
+                0 => self.extract(value, index / width.bytes(), width),
+                _ => {
+                    let shifted = self.shr(value, u64::from(8 * index));
+                    self.extract(shifted, 0, width)
+                }
+            };
         }
         let is_whole = |part: &Width| {
             let mut runs = bytes.chunks(part.bytes() as usize);
-            *part <= width && runs.all(|run| is_run(run) && run[0].index % part.bytes() == 0)
+            *part < width && runs.all(|run| is_run(run) && run[0].index % part.bytes() == 0)
         };
-        let part = [Width::Qword, Width::Dword, Width::Word].into_iter().find(is_whole);
+        let part = [Width::Dword, Width::Word].into_iter().find(is_whole);
         let part = part.unwrap_or(Width::Byte);
         let starts = bytes.iter().step_by(part.bytes() as usize);
         let parts: Values =

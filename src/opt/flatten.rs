@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
-use super::{Unit, access::is_access, params, rules::inverse, variation::Variations};
+use super::{Unit, access::is_access, params, variation::Variations};
 use crate::{
     ir::{
         BlockId, Comparison, Edge, Function, Inst, Op, Origin, Rewrite, Terminator, Type, Value,
@@ -133,20 +133,10 @@ impl Pass {
         let has_else = terminator.edges().iter().all(|edge| self.entering[edge.to] == 1);
         match terminator.condition().map(|condition| self.variations.of(condition).is_uniform()) {
             None => 0.0,
-            Some(true) => {
-                if has_else {
-                    1.5
-                } else {
-                    1.0
-                }
-            }
-            Some(false) => {
-                if has_else {
-                    3.0
-                } else {
-                    2.0
-                }
-            }
+            Some(true) if has_else => 1.5,
+            Some(true) => 1.0,
+            Some(false) if has_else => 3.0,
+            Some(false) => 2.0,
         }
     }
 
@@ -161,16 +151,11 @@ impl Pass {
         let is_rare = |side: fn(Comparison) -> Comparison| {
             how.is_some_and(|(how, bits)| side(how) == Comparison::Eq && bits > 3)
         };
-        [is_rare(|how| how), is_rare(inverse)].map(|is_rare| match () {
+        [is_rare(|how| how), is_rare(Comparison::inverse)].map(|is_rare| match () {
             _ if variation.is_uniform() => 0.5,
             _ if variation.scattered && is_rare => 0.6,
-            _ if variation.scattered => {
-                if unit.loops.depth(block) > 0 {
-                    0.8
-                } else {
-                    0.9
-                }
-            }
+            _ if variation.scattered && unit.loops.depth(block) > 0 => 0.8,
+            _ if variation.scattered => 0.9,
             _ if is_rare => 0.1,
             // A global id is checked against a bound that few items pass. A local one picks threads.
             _ if variation.by_group => 0.91,

@@ -29,7 +29,6 @@ struct Member {
     align: u8,
 }
 
-#[derive(Clone)]
 struct Group {
     extent: Extent,
     members: SmallVec<[Member; 4]>,
@@ -65,7 +64,7 @@ struct Merged {
 
 pub fn run(unit: &mut Unit) -> bool {
     let mut merged = Vec::new();
-    for &block in &unit.cfg.order {
+    for &block in unit.cfg.order.iter().filter(|&&block| may_have_neighbours(unit, block)) {
         Scan { unit, loads: Vec::new(), stores: Vec::new(), merged: &mut merged }.block(block);
     }
     if merged.is_empty() {
@@ -86,6 +85,20 @@ pub fn run(unit: &mut Unit) -> bool {
         }
     });
     true
+}
+
+/// Whether two loads, or two stores, may have the same surface.
+fn may_have_neighbours(unit: &Unit, block: BlockId) -> bool {
+    let mut surfaces = [0u64; 2];
+    unit.function.blocks[block].insts.iter().map(|&id| &unit.function.insts[id]).any(|inst| {
+        let seen = match inst.op {
+            Op::Load(_) => &mut surfaces[0],
+            Op::Store(_) => &mut surfaces[1],
+            _ => return false,
+        };
+        let bit = 1 << (inst.args[0].index() % 64);
+        std::mem::replace(seen, *seen | bit) & bit != 0
+    })
 }
 
 struct Scan<'a, 'b> {
@@ -139,17 +152,18 @@ impl Scan<'_, '_> {
         let extent = member.extent;
         self.close_loads(&|_, stores| stores.len() >= MOST_OPEN);
         let mut joined = Group::of(member);
-        self.stores.retain(|group| {
+        let joins = |group: &Group, joined: &Group| {
             let whole = group.extent.spanning(&joined.extent);
             let touches = whole.size() <= group.extent.size() + joined.extent.size();
             // A full message gains nothing by waiting.
             let is_full = group.extent.size() % 16 == 0 && !group.extent.may_overlap(&extent);
-            let joins = group.is_like(&extent) && touches && !is_full && whole.size() <= MOST_BYTES;
-            if joins {
-                joined.absorb(group.clone());
-            }
-            !joins
-        });
+            group.is_like(&extent) && touches && !is_full && whole.size() <= MOST_BYTES
+        };
+        while let Some(at) = self.stores.iter().position(|group| joins(group, &joined)) {
+            // The older group takes in the newer, since stores to one place make it ever longer.
+            let newer = std::mem::replace(&mut joined, self.stores.remove(at));
+            joined.absorb(newer);
+        }
         self.loads.iter_mut().for_each(|(_, stores)| stores.push(joined.extent));
         let is_full = self.stores.len() >= MOST_OPEN;
         self.close_stores(&|group| is_full || group.extent.may_overlap(&joined.extent));

@@ -6,7 +6,7 @@ mod builder;
 pub(crate) mod bytes;
 mod dead_code;
 mod duplicate;
-mod facts;
+pub(crate) mod facts;
 mod flatten;
 mod forward;
 mod hoist;

@@ -195,6 +195,11 @@ struct Emitter<'a, 'b> {
 
 impl Emitter<'_, '_> {
     fn apply(&mut self, op: Op, x: Value, y: Value) -> Value {
+        match (op, self.b.constant_of(x), self.b.constant_of(y)) {
+            (Op::Add, Some(0), _) => return y,
+            (Op::Add, _, Some(0)) | (Op::Mul, _, Some(1)) => return x,
+            _ => {}
+        }
         let value = self.b.op(op, self.b.width(x).signed(), &[x, y]);
         let is_needed_anyway = self.b.uses(value) > 0 && !self.sum.expanded.contains(&value);
         let is_free = self.b.function.producer(value).is_none_or(|inst| inst.op == Op::Neg);

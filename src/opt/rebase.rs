@@ -39,7 +39,8 @@ pub fn run(unit: &mut Unit) -> bool {
             shadows.parts[param] =
                 Some([if base == param { add(BASE) } else { base }, add(OFFSET)]);
         }
-        for id in std::mem::take(&mut function.blocks[block].insts) {
+        let room = Vec::with_capacity(2 * function.blocks[block].insts.len());
+        for id in std::mem::replace(&mut function.blocks[block].insts, room) {
             shadows.follow(function, block, id);
             function.blocks[block].insts.push(id);
         }
@@ -92,9 +93,7 @@ fn classify(unit: &Unit) -> Option<IndexVec<Value, Kind>> {
             }
         }
         let mut is_settled = true;
-        for block in
-            unit.cfg.order.iter().copied().filter(|&block| cfg.predecessors[block].len() > 1)
-        {
+        for block in cfg.order.iter().copied().filter(|&block| cfg.is_reentered(block)) {
             for (index, &param) in function.blocks[block].params.iter().enumerate() {
                 let kind = of_param(&kinds, block, index, true);
                 if kind != kinds[param] && kinds[param] != Kind::Opaque {

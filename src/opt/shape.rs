@@ -10,7 +10,7 @@ pub fn visit(b: &mut Builder, id: InstId) {
         _ if !b.options.optimize => None,
         [x, y] if ty.is_float() && matches!(op, Op::Add | Op::Sub) => fuse(b, op, ty, x, y),
         [x, y] if matches!(op, Op::And | Op::Shr | Op::Asr) => field(b, op, x, y),
-        [x, y] if op == Op::Mul && ty.is_integer() => word_product(b, ty, x, y),
+        [x, y] if matches!(op, Op::Mul) && ty.is_integer() => word_product(b, ty, x, y),
         _ => None,
     };
     match shaped {

@@ -51,50 +51,46 @@ fn last(unit: &Unit, block: BlockId) -> Option<InstId> {
     can_move.then_some(id)
 }
 
+/// The arguments that a way would pass to `model` in place of `value`, and whether it would lose
+/// its last instruction.
+fn plan(
+    unit: &mut Unit,
+    model: &Inst,
+    way: BlockId,
+    value: Option<Value>,
+) -> Option<(Values, bool)> {
+    let function = &*unit.function;
+    let width = |arg: &Value| function.width(*arg);
+    let is_alike = |inst: &&Inst| {
+        (inst.op, inst.ty, inst.guard) == (model.op, model.ty, model.guard)
+            && inst.args.iter().map(width).eq(model.args.iter().map(width))
+    };
+    let own = last(unit, way).map(|id| &function.insts[id]).filter(is_alike);
+    if let Some(own) = own.filter(|own| own.results.first() == value.as_ref()) {
+        return Some((own.args.clone(), true));
+    }
+    let (value, &[like]) = (value?, &model.args[..]) else { return None };
+    if let Some(earlier) = function.producer(value).filter(is_alike) {
+        return Some((earlier.args.clone(), false));
+    }
+    // A constant is passed as one that the operation turns into it.
+    let (bits, width) = (function.as_constant(value)?, function.width(like));
+    let mut sources = [bits, !bits, bits.wrapping_neg()].into_iter().map(|it| it & width.mask());
+    let source = sources.find(|&source| evaluate(model.op, model.ty, &[source]) == Some(bits))?;
+    Some((Values::from_slice(&[unit.function.constant(source, width)]), false))
+}
+
 fn sink(unit: &mut Unit, join: BlockId) -> Option<()> {
     let ways = unit.cfg.predecessors[join].clone();
     let (model_way, model) = ways.iter().find_map(|&way| Some((way, last(unit, way)?)))?;
     let model = unit.function.insts[model].clone();
     let result = model.results.first();
     let index = passed(unit.function, model_way, join).iter().position(|arg| Some(arg) == result);
-    // The arguments that each way would pass instead, and the instruction that it would lose.
-    let mut plans: SmallVec<[(Values, Option<InstId>); 2]> = SmallVec::new();
-    for &way in &ways {
+    let plans = ways.iter().map(|&way| {
         let value = index.map(|index| passed(unit.function, way, join)[index]);
-        let same = last(unit, way).filter(|&id| {
-            let inst = &unit.function.insts[id];
-            let widths = |args: &[Value]| {
-                args.iter().map(|&arg| unit.function.width(arg)).collect::<Vec<_>>()
-            };
-            (inst.op, inst.ty, inst.guard, inst.results.first())
-                == (model.op, model.ty, model.guard, value.as_ref())
-                && widths(&inst.args) == widths(&model.args)
-        });
-        let is_alike = |inst: &&Inst| {
-            let has_one_alike = matches!((&inst.args[..], &model.args[..]), (&[a], &[b]) if unit.function.width(a) == unit.function.width(b));
-            (inst.op, inst.ty) == (model.op, model.ty) && has_one_alike
-        };
-        let args =
-            match (same, value.and_then(|value| unit.function.producer(value)).filter(is_alike)) {
-                (Some(id), _) => unit.function.insts[id].args.clone(),
-                (_, Some(earlier)) => earlier.args.clone(),
-                _ => {
-                    // A constant is passed as one that the operation turns into it.
-                    let (bits, &[like]) = (unit.function.as_constant(value?)?, &model.args[..])
-                    else {
-                        return None;
-                    };
-                    let width = unit.function.width(like);
-                    let sources =
-                        [bits, !bits, bits.wrapping_neg()].map(|source| source & width.mask());
-                    let source = sources
-                        .into_iter()
-                        .find(|&source| evaluate(model.op, model.ty, &[source]) == Some(bits))?;
-                    Values::from_slice(&[unit.function.constant(source, width)])
-                }
-            };
-        plans.push((args, same));
-    }
+        plan(unit, &model, way, value)
+    });
+    let plans: SmallVec<[_; 2]> = plans.collect::<Option<_>>()?;
     let differs = |at: &usize| plans.iter().any(|plan| plan.0[*at] != model.args[*at]);
     let differing: SmallVec<[usize; 2]> = (0..model.args.len()).filter(differs).collect();
     let is_immediate =
@@ -122,7 +118,7 @@ fn sink(unit: &mut Unit, join: BlockId) -> Option<()> {
             edges.filter(|edge| edge.to == join).for_each(|edge| edge.args.push(plan.0[at]));
         }
     }
-    for (&way, _) in ways.iter().zip(&plans).filter(|(_, plan)| plan.1.is_some()) {
+    for (&way, _) in ways.iter().zip(&plans).filter(|(_, plan)| plan.1) {
         function.blocks[way].insts.pop();
     }
     let origin = model.origin.rewritten(Rewrite::Sunk);

@@ -36,7 +36,7 @@ impl<'a> Unit<'a> {
         function.insts.reserve(room);
         function.values.reserve(room);
         let cfg = Cfg::new(function);
-        let keeps = function.insts.iter().filter(|inst| inst.op == Op::Keep);
+        let keeps = function.insts.iter().filter(|inst| matches!(inst.op, Op::Keep));
         let shown = keeps.map(|inst| inst.args[0]).collect();
         let (uses, known) =
             (IndexVec::with_capacity(function.values.raw.capacity()), Known::default());

@@ -1,10 +1,11 @@
 //! An estimate of how values vary from lane to lane and from iteration to iteration. It only
-//! steers choices between equivalent code, so it may err either way.
+//! steers choices between equivalent code, so it may err either way. The exact answer needs
+//! structured control flow, and `flow` gives it later.
 
 use index_vec::IndexVec;
 
 use super::{Unit, params::edges_into};
-use crate::ir::{Def, Fold, Input, Inst, Op, Value, Width};
+use crate::ir::{BlockId, Def, Input, Inst, Op, Value, ValueData, Width};
 
 #[derive(Clone, Copy, Default)]
 pub struct Variation {
@@ -37,34 +38,36 @@ pub struct Variations(IndexVec<Value, Variation>);
 impl Variations {
     pub fn new(unit: &Unit) -> Self {
         let (function, cfg) = (&*unit.function, &unit.cfg);
-        let of_input = |def| Variation {
-            by_item: matches!(def, Def::Input(Input::LocalId(_))),
-            by_group: matches!(def, Def::Input(Input::GroupId(_))),
-            scattered: matches!(
-                def,
-                Def::Input(Input::LaneId | Input::StackPointer | Input::Free(_))
-            ),
-            depth: 0,
+        let of_value = |data: &ValueData| match data.def {
+            Def::Input(Input::LocalId(_)) => Variation { by_item: true, ..Variation::default() },
+            Def::Input(Input::GroupId(_)) => Variation { by_group: true, ..Variation::default() },
+            Def::Input(input) => Variation { scattered: input.varies(), ..Variation::default() },
+            _ => Variation::default(),
         };
-        let mut this = Self(function.values.iter().map(|data| of_input(data.def)).collect());
-        for _ in 0..if unit.loops.all.is_empty() { 1 } else { 2 } {
-            for &block in &cfg.order {
-                let depth = unit.loops.depth(block).min(u8::MAX.into()) as u8;
-                let above = &function.blocks[cfg.immediate_dominator[block]].terminator;
-                let is_header =
-                    unit.loops.around(block).is_some_and(|id| unit.loops.all[id].header == block);
-                let choice = above.condition().filter(|_| !is_header);
-                for (index, &param) in function.blocks[block].params.iter().enumerate() {
-                    let args = edges_into(function, cfg, block).map(|(_, edge)| edge.args[index]);
-                    this.0[param] = Variation { depth, ..this.of_all(args.chain(choice)) };
-                }
-                for inst in function.blocks[block].insts.iter().map(|&id| &function.insts[id]) {
-                    let variation = this.of_results(inst, depth);
-                    inst.results.iter().for_each(|&result| this.0[result] = variation);
-                }
-            }
+        let mut this = Self(function.values.iter().map(of_value).collect());
+        // The stretch with loops is gone through twice, for what comes round them.
+        let is_in_loop = |&block: &BlockId| unit.loops.around(block).is_some();
+        let start = cfg.order.iter().position(is_in_loop).unwrap_or(0);
+        let end = cfg.order.iter().rposition(is_in_loop).map_or(0, |last| last + 1);
+        for &block in cfg.order[..end].iter().chain(&cfg.order[start..]) {
+            this.visit(unit, block);
         }
         this
+    }
+
+    fn visit(&mut self, unit: &Unit, block: BlockId) {
+        let (function, cfg) = (&*unit.function, &unit.cfg);
+        let depth = unit.loops.depth(block).min(u8::MAX.into()) as u8;
+        for (index, &param) in function.blocks[block].params.iter().enumerate() {
+            let above = &function.blocks[cfg.immediate_dominator[block]].terminator;
+            let choice = above.condition().filter(|_| !cfg.is_reentered(block));
+            let args = edges_into(function, cfg, block).map(|(_, edge)| edge.args[index]);
+            self.0[param] = Variation { depth, ..self.of_all(args.chain(choice)) };
+        }
+        for inst in function.blocks[block].insts.iter().map(|&id| &function.insts[id]) {
+            let variation = self.of_results(inst, depth);
+            inst.results.iter().for_each(|&result| self.0[result] = variation);
+        }
     }
 
     fn of_all(&self, values: impl Iterator<Item = Value>) -> Variation {
@@ -79,9 +82,7 @@ impl Variations {
                 Variation { scattered: varies, depth: args.depth.min(depth), ..args }
             }
             Op::Load(_) => Variation { scattered: varies, depth, ..args },
-            Op::Vote { .. } | Op::Broadcast | Op::Collective { fold: Fold::Reduce, .. } => {
-                Variation { depth, ..Variation::default() }
-            }
+            op if op.is_uniform() => Variation { depth, ..Variation::default() },
             op if op.is_pure() => Variation { depth: args.depth.min(depth), ..args },
             _ => Variation { scattered: true, depth, ..args },
         }

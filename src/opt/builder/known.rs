@@ -8,19 +8,25 @@ use crate::{
     opt::{facts::Facts, rules},
 };
 
+/// The arguments are packed in pairs, which hash faster. The first stands in for absent ones.
 #[derive(PartialEq, Eq, Hash)]
-pub struct Key(Op, Type, [Value; 4]);
+pub struct Key(Op, Type, u64, u64);
 
 impl Key {
     /// Instructions that give the same bits get the same key. One with many arguments gets none.
+    #[inline]
     pub fn new(op: Op, ty: Type, args: &[Value]) -> Option<Self> {
-        let mut padded = [*args.first()?; 4];
-        padded.get_mut(..args.len())?.copy_from_slice(args);
-        if rules::commutes(op) && args[0] > args[1] {
-            padded = [args[1], args[0], args[1], args[1]];
-        }
+        let [a, b, c, d] = match *args {
+            [a] => [a; 4],
+            [a, b] if a > b && rules::commutes(op) => [b, a, b, b],
+            [a, b] => [a, b, a, a],
+            [a, b, c] => [a, b, c, a],
+            [a, b, c, d] => [a, b, c, d],
+            _ => return None,
+        };
+        let pair = |low: Value, high: Value| u64::from(low.raw()) | u64::from(high.raw()) << 32;
         let ty = if rules::ignores_sign(op, ty) { ty.width().unsigned() } else { ty };
-        Some(Self(op, ty, padded))
+        Some(Self(op, ty, pair(a, b), pair(c, d)))
     }
 }
 

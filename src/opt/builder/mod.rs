@@ -13,7 +13,9 @@ use self::known::Key;
 pub use self::known::Known;
 use super::{Unit, facts::Facts, loops::Loops, rules};
 use crate::{
-    ir::{BlockId, Cfg, Def, Function, InstId, Op, Origin, Rewrite, Type, Value, Values, Width},
+    ir::{
+        BlockId, Cfg, Def, Function, Inst, InstId, Op, Origin, Rewrite, Type, Value, Values, Width,
+    },
     options::Options,
     target::Target,
 };
@@ -150,14 +152,14 @@ impl<'a> Builder<'a> {
     /// Lists the instruction being visited, or a simpler way to its result.
     pub fn keep(&mut self, id: InstId) {
         let inst = &self.function.insts[id];
-        if !self.options.optimize || (inst.op == Op::Copy && self.shown.contains(&inst.results[0]))
-        {
+        let is_copy = matches!(inst.op, Op::Copy);
+        if !self.options.optimize || (is_copy && self.shown.contains(&inst.results[0])) {
             return self.list(id);
         }
         if inst.op.is_pure() {
             let result = inst.results[0];
             // Conditions have rules that depend on what else is at hand.
-            let is_plain = inst.op != Op::Copy && self.function.width(result) != Width::Bool;
+            let is_plain = !is_copy && self.function.width(result) != Width::Bool;
             if !self.is_disturbed && is_plain && self.known.entry(result).is_settled {
                 return self.list(id);
             }
@@ -242,19 +244,15 @@ impl<'a> Builder<'a> {
         let Def::Result(id) = self.function.values[value].def else { return None };
         let home = self.values.get(value)?.home?;
         let above = self.cfg.immediate_dominator[home];
-        let is_cheap = self.function.insts[id].op != Op::Div && self.width(value) != Width::Bool;
-        let is_safe = !matches!(self.function.insts[id].op, Op::ReadArgument(_));
+        let Inst { op, ref args, .. } = self.function.insts[id];
+        let is_cheap = op != Op::Div && self.width(value) != Width::Bool;
+        let is_safe = !matches!(op, Op::ReadArgument(_));
         let is_near = self.cfg.dominates(above, self.block) && self.loops.is_within(home, above);
         // Once a branch has folded, a value may be used where this walk's dominators do not reach.
         let reaches = |&arg: &Value| self.cfg.dominates(self.home(arg), above);
-        let is_near = is_near && self.function.insts[id].args.iter().all(reaches);
+        let moves = is_cheap && is_safe && is_near && args.iter().all(reaches);
         let insts = &mut self.function.blocks[home].insts;
-        if !(is_cheap
-            && is_safe
-            && is_near
-            && self.options.optimize
-            && insts.len() <= MOST_SHARED_FROM)
-        {
+        if !moves || !self.options.optimize || insts.len() > MOST_SHARED_FROM {
             return None;
         }
         insts.remove(insts.iter().position(|&inst| inst == id)?);
@@ -275,7 +273,8 @@ impl<'a> Builder<'a> {
             }
             self.known.entry(twin).is_settled = false;
         }
-        let has_facts = (ty.is_integer() || op == Op::Select) && !matches!(op, Op::Compare(_));
+        let has_facts =
+            (ty.is_integer() || matches!(op, Op::Select)) && !matches!(op, Op::Compare(_));
         let facts = (has_facts && ty != Type::Bool).then(|| {
             let mut known = [self.facts(args[0]); 3];
             known.iter_mut().zip(args).skip(1).for_each(|(facts, &arg)| *facts = self.facts(arg));

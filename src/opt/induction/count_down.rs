@@ -7,10 +7,7 @@ use crate::{
         Comparison::{self, Gt, Lt, Ne},
         Op, Rewrite, Terminator, Type, Value,
     },
-    opt::{
-        Unit,
-        rules::{inverse, mirrored},
-    },
+    opt::Unit,
 };
 
 /// The loop goes round again while `how` holds of a counter and the bound.
@@ -35,9 +32,9 @@ impl Inductions {
         else {
             return None;
         };
-        let how = if edges[0].to == self.header { how } else { inverse(how) };
+        let how = if edges[0].to == self.header { how } else { how.inverse() };
         let (how, tested, bound) =
-            if is_invariant(y) { (how, x, y) } else { (mirrored(how), y, x) };
+            if is_invariant(y) { (how, x, y) } else { (how.mirrored(), y, x) };
         let counter = self.counters.iter().position(|c| tested == c.next || tested == c.param)?;
         let Counter { step, next, .. } = self.counters[counter];
         let step = function.as_constant(step).map(|step| compare.ty.width().sign_extend(step));
@@ -57,7 +54,7 @@ impl Inductions {
         let is_guarded = how == Ne
             || holds_at(unit, self.entry, how, ty, [first, bound])
             || (tested != next
-                && holds_at(unit, self.entry, inverse(mirrored(how)), ty, [first, bound]));
+                && holds_at(unit, self.entry, how.mirrored().inverse(), ty, [first, bound]));
         let function = &mut *unit.function;
         let origin = function.blocks[self.latch].origin.rewritten(Rewrite::CountedDown);
         let mut ahead = |op, args: [Value; 2]| function.append(self.entry, op, ty, &args, origin);
@@ -89,10 +86,10 @@ fn holds_at(unit: &Unit, block: BlockId, how: Comparison, ty: Type, [x, y]: [Val
         let terminator = &function.blocks[from].terminator;
         let compare = function.producer(terminator.condition()?)?;
         let Op::Compare(tested) = compare.op else { return None };
-        let tested = if terminator.edges()[0].to == block { tested } else { inverse(tested) };
+        let tested = if terminator.edges()[0].to == block { tested } else { tested.inverse() };
         let tested = match compare.args[..] {
             [a, b] if [a, b] == [x, y] => tested,
-            [a, b] if [a, b] == [y, x] => mirrored(tested),
+            [a, b] if [a, b] == [y, x] => tested.mirrored(),
             _ => return None,
         };
         let is_above_zero = how == Lt && !ty.is_signed() && function.as_constant(x) == Some(0);

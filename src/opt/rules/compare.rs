@@ -8,24 +8,14 @@ use crate::{
     opt::Builder,
 };
 
-/// The comparison of integers that holds where this one does not.
-pub fn inverse(comparison: Comparison) -> Comparison {
-    [Ne, Eq, Ge, Gt, Le, Lt][comparison as usize]
-}
-
-/// The same comparison with its arguments exchanged.
-pub fn mirrored(comparison: Comparison) -> Comparison {
-    [Eq, Ne, Gt, Ge, Lt, Le][comparison as usize]
-}
-
 pub fn compare(b: &mut Builder, how: Comparison, ty: Type, x: Value, y: Value) -> Option<Value> {
     if ty == Type::Bool {
         return Some(compare_bools(b, how, x, y));
     }
     if b.constant_of(x).is_some() {
-        return Some(b.compare(mirrored(how), ty, y, x));
+        return Some(b.compare(how.mirrored(), ty, y, x));
     }
-    if let Some(same) = b.existing(Op::Compare(mirrored(how)), ty, &[y, x]) {
+    if let Some(same) = b.existing(Op::Compare(how.mirrored()), ty, &[y, x]) {
         return Some(same);
     }
     if ty.is_float() {
@@ -34,7 +24,7 @@ pub fn compare(b: &mut Builder, how: Comparison, ty: Type, x: Value, y: Value) -
     if let Some(holds) = decide(b, how, ty, x, y) {
         return Some(b.constant(holds.into(), Width::Bool));
     }
-    let opposite = b.existing(Op::Compare(inverse(how)), ty, &[x, y]);
+    let opposite = b.existing(Op::Compare(how.inverse()), ty, &[x, y]);
     if let Some(opposite) = opposite {
         return Some(b.not(opposite));
     }
@@ -64,7 +54,7 @@ fn decide(b: &Builder, how: Comparison, ty: Type, x: Value, y: Value) -> Option<
         Gt => left.0 > right.1,
         Ge => left.0 >= right.1,
     };
-    always(how).then_some(true).or(always(inverse(how)).then_some(false))
+    always(how).then_some(true).or(always(how.inverse()).then_some(false))
 }
 
 /// Aims at comparisons with zero, which the instruction that makes the value can do on the side.
@@ -77,7 +67,7 @@ fn with_constant(b: &mut Builder, how: Comparison, ty: Type, x: Value, k: u64) -
         (Le, -1) => Some(Lt),
         (Gt, 0) if !signed => Some(Ne),
         (Le, 0) if !signed => Some(Eq),
-        (Eq | Ne, _) if k.is_power_of_two() && b.facts(x).bits == k => Some(inverse(how)),
+        (Eq | Ne, _) if k.is_power_of_two() && b.facts(x).bits == k => Some(how.inverse()),
         _ => None,
     };
     if let Some(how) = with_zero {

@@ -10,7 +10,6 @@ mod select;
 
 use smallvec::SmallVec;
 
-pub use self::compare::{inverse, mirrored};
 use super::Builder;
 use crate::ir::{Comparison, Op, Type, Value, Width, evaluate};
 

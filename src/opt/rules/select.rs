@@ -38,10 +38,18 @@ pub fn select(b: &mut Builder, ty: Type, condition: Value, yes: Value, no: Value
     if compared.width() != ty.width() {
         return None;
     }
-    match compared.is_float() {
-        true => real_extreme(b, how, compared, [x, y], [yes, no]),
-        false => idiom(b, how, compared, [x, y], [yes, no]),
-    }
+    let choice = Choice { how, ty: compared, x, y, yes, no };
+    if compared.is_float() { real_extreme(b, choice) } else { idiom(b, choice) }
+}
+
+/// `yes` where `how` holds of `x` and `y`, which are read as `ty`, and else `no`.
+struct Choice {
+    how: Comparison,
+    ty: Type,
+    x: Value,
+    y: Value,
+    yes: Value,
+    no: Value,
 }
 
 fn between_bools(b: &mut Builder, condition: Value, yes: Value, no: Value) -> Option<Value> {
@@ -57,13 +65,7 @@ fn between_bools(b: &mut Builder, condition: Value, yes: Value, no: Value) -> Op
     Some(b.op(op, Type::Bool, &[condition, other]))
 }
 
-fn idiom(
-    b: &mut Builder,
-    how: Comparison,
-    ty: Type,
-    [x, y]: [Value; 2],
-    [yes, no]: [Value; 2],
-) -> Option<Value> {
+fn idiom(b: &mut Builder, Choice { how, ty, x, y, yes, no }: Choice) -> Option<Value> {
     let is_same_pair = [yes, no] == [x, y] || [yes, no] == [y, x];
     if matches!(how, Eq | Ne) {
         return is_same_pair.then_some(if how == Eq { no } else { yes });
@@ -90,13 +92,7 @@ fn idiom(
 
 /// A select passes NaNs, zeros' signs and denormals on as they are, and `Min` and `Max` do not. They
 /// agree on a result of arithmetic and a bound that is none of those and that a NaN would choose.
-fn real_extreme(
-    b: &mut Builder,
-    how: Comparison,
-    ty: Type,
-    [x, y]: [Value; 2],
-    [yes, no]: [Value; 2],
-) -> Option<Value> {
+fn real_extreme(b: &mut Builder, Choice { how, ty, x, y, yes, no }: Choice) -> Option<Value> {
     let maker = b.function.producer(x)?;
     let is_flushed = maker.ty == ty
         && matches!(
@@ -121,7 +117,7 @@ pub fn distribute(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<V
         let [condition, yes, no] = b.selection(arg)?;
         Some((arg, condition, [yes, no], [b.constant_of(yes)?, b.constant_of(no)?]))
     };
-    if args.len() > 2 || args.iter().all(|&arg| b.selection(arg).is_none()) {
+    if args.len() > 2 {
         return None;
     }
     let (chosen, condition, arms, bits) = args.iter().rev().find_map(of_constants)?;
