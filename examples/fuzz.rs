@@ -1,6 +1,7 @@
 //! Compares the compiler with the interpreter on random kernels, and shrinks those that fail.
 
 use std::{
+    collections::{BTreeMap, HashSet},
     fs,
     path::{Path, PathBuf},
     process::ExitCode,
@@ -14,6 +15,9 @@ use std::{
 
 use clap::{ArgAction, ArgMatches, Command, arg, value_parser};
 use genplay::{
+    ir::Rewrite,
+    machine::Rule,
+    pipeline::{self, Stage},
     random::{self, Case, Feature, Recipe},
     reduce::{Failure, Reducer, Symptom, Trial},
     target::Target,
@@ -41,6 +45,7 @@ fn command() -> Command {
             "wg-mask",
             "long-deps",
         ]),
+        arg!(--tally "Also count the kernels in which each rewrite and rule fires"),
         arg!(--out <FOLDER> "For what fails")
             .value_parser(value_parser!(PathBuf))
             .default_value("target/fuzz"),
@@ -63,6 +68,25 @@ fn case(seed: u64, largest: u32, arguments: &ArgMatches) -> Case {
         }
     }
     Case::new(recipe, conditions)
+}
+
+/// Counts the case for each rewrite and rule that leaves its mark on some stage.
+fn count_reasons(Case { text, trial }: &Case, tally: &Mutex<BTreeMap<String, u64>>) {
+    let (mut rewrites, mut rules) = (HashSet::new(), HashSet::new());
+    let mut observe = |_, stage: Stage| match stage {
+        Stage::Ir(function) => {
+            rewrites.extend(function.lines().iter().filter_map(|line| line.origin.rewrite));
+        }
+        Stage::Virtual(code) => rules.extend(code.program.instrs().map(|instr| instr.rule)),
+        Stage::Physical(program) => rules.extend(program.instrs().map(|instr| instr.rule)),
+    };
+    _ = trial.read(text).and_then(|kernel| {
+        pipeline::compile_checked(kernel, trial.target, &trial.options, &mut observe)
+    });
+    let mut tally = tally.lock().unwrap();
+    let mut count = |name, fired: bool| *tally.entry(name).or_default() += u64::from(fired);
+    Rewrite::ALL.iter().for_each(|it| count(format!("Rewrite::{it:?}"), rewrites.contains(it)));
+    Rule::ALL.iter().for_each(|it| count(format!("Rule::{it:?}"), rules.contains(it)));
 }
 
 /// The options of `genplay run` for a trial.
@@ -112,6 +136,7 @@ fn main() -> std::io::Result<ExitCode> {
 
     let (start, next, passed) = (Instant::now(), AtomicU64::new(0), AtomicU64::new(0));
     let symptoms = Mutex::new(Vec::<Symptom>::new());
+    let tally = Mutex::default();
     let failures = || symptoms.lock().unwrap().len() as u64;
     let work = || -> std::io::Result<()> {
         while start.elapsed() < time && failures() < most {
@@ -122,6 +147,9 @@ fn main() -> std::io::Result<ExitCode> {
             let seed = from + index;
             let whole = case(seed, u32::MAX, &arguments);
             let Some(failure) = whole.failure() else {
+                if arguments.get_flag("tally") {
+                    count_reasons(&whole, &tally);
+                }
                 let passed = passed.fetch_add(1, Ordering::Relaxed) + 1;
                 if passed % 5000 == 0 {
                     eprintln!("{passed} passed in {:.0?}", start.elapsed());
@@ -151,6 +179,7 @@ fn main() -> std::io::Result<ExitCode> {
         let panicked = |_| Err(std::io::Error::other("the generator or the interpreter panicked"));
         workers.into_iter().try_for_each(|worker| worker.join().unwrap_or_else(panicked))
     })?;
+    tally.lock().unwrap().iter().for_each(|(reason, kernels)| println!("{kernels:7} {reason}"));
     println!("{} passed and {} failed in {:.0?}", passed.into_inner(), failures(), start.elapsed());
     Ok(ExitCode::from(u8::from(failures() > 0)))
 }

@@ -24,6 +24,7 @@ pub const COUNTERS: u32 = 16;
 const GROUP_ID: Register = Register(3);
 const STACK_POINTER: Register = Register(21);
 const STACK_BUFFER: Register = Register(22);
+const WORK_DIMENSIONS: Register = Register(26);
 const THREAD_ID: Register = Register(37);
 const CONSTANT_BASE: Register = Register(38);
 
@@ -122,7 +123,9 @@ impl Binder<'_> {
     fn tables(&mut self, recipe: &Recipe) -> Vec<Area> {
         let mut tables = vec![self.area("global", "table", TABLE_BYTES)];
         if recipe.has(Feature::Constants) {
-            tables.push(self.area("constant", "given", TABLE_BYTES));
+            if self.rng.bool() {
+                tables.push(self.area("constant", "given", TABLE_BYTES));
+            }
             let (offset, data) = (8 * self.rng.u64(1..9), hex::encode(self.bytes(TABLE_BYTES)));
             self.out.directive(format_args!(".constant fixed {offset} {data}"));
             let mut base = self.out.integer(self.pointer, offset);
@@ -165,7 +168,7 @@ impl Binder<'_> {
         Value { register, ty, is_uniform: true }
     }
 
-    fn structure(&mut self, values: &mut Vec<Value>) -> Register {
+    fn structure(&mut self, is_packed: bool, values: &mut Vec<Value>) -> Register {
         let content = Content::Value(self.bytes(STRUCTURE_BYTES));
         let index = self.args.len();
         let structure =
@@ -173,7 +176,8 @@ impl Binder<'_> {
         for _ in 0..3 {
             let ty = values[self.rng.usize(..values.len())].ty;
             let (register, size) = (self.out.register(ty.width()), ty.width().bytes());
-            let offset = size * self.rng.u32(..STRUCTURE_BYTES / size);
+            let offset = self.rng.u32(..=STRUCTURE_BYTES - size);
+            let offset = if is_packed { offset } else { offset / size * size };
             self.out.directive(format_args!("decl_pushed {register} @{{{index},{offset}}}"));
             values.push(Value { register, ty, is_uniform: true });
         }
@@ -218,7 +222,9 @@ impl Arguments {
         {
             values.extend(recipe.has(feature).then(|| binder.value(ty)));
         }
-        let structure = recipe.has(Feature::Structures).then(|| binder.structure(&mut values));
+        let structure = recipe
+            .has(Feature::Structures)
+            .then(|| binder.structure(recipe.has(Feature::Unaligned), &mut values));
         let (tables, slots) = (binder.tables(recipe), binder.slots(recipe, items, groups));
         let stack = recipe.has(Feature::Private).then(|| binder.stack());
         let counters = binder.area("global", "counters", COUNTERS * 8);
@@ -242,6 +248,10 @@ impl Arguments {
         // The ids, then the sizes and offsets.
         values
             .extend([dword(Register(rng.u32(..3)), false), dword(Register(rng.u32(3..21)), true)]);
+        if rng.u32(..4) == 0 {
+            let [width, lane] = ["SIMD_SIZE", "SIMD_ID"].map(|name| out.op(name, Type::S32, &[]));
+            values.extend([dword(WORK_DIMENSIONS, true), dword(width, true), dword(lane, false)]);
+        }
         let launch = Launch {
             global: [local[0] * groups, local[1], local[2]][..dimensions].to_vec(),
             local: local[..dimensions].to_vec(),

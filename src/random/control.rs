@@ -1,8 +1,8 @@
-//! Statements and control flow. Every loop counts, so every kernel ends.
+//! Statements and branches.
 
 use super::{
     Feature,
-    generator::{Generator, Together, Value},
+    generator::{Generator, Together},
     writer::Register,
 };
 use crate::ir::Type;
@@ -12,10 +12,15 @@ const DEEPEST: u32 = 4;
 type Writes = fn(&mut Generator, u32);
 
 /// What a statement needs, how likely it is, and what writes it at a given depth.
-const STATEMENTS: [(Option<Feature>, Together, u32, Writes); 15] = [
-    (None, Together::Unknown, 10, |it, _| it.assignment()),
+const STATEMENTS: &[(Option<Feature>, Together, u32, Writes)] = &[
+    (None, Together::Unknown, 12, |it, _| it.assignment()),
     (Some(Feature::Branches), Together::Unknown, 4, Generator::branch),
-    (Some(Feature::Loops), Together::Unknown, 2, Generator::counted_loop),
+    (Some(Feature::Branches), Together::Unknown, 1, Generator::flagged_branch),
+    (Some(Feature::Branches), Together::Unknown, 1, Generator::switch),
+    (Some(Feature::Flags), Together::Unknown, 1, |it, _| it.many_conditions()),
+    (Some(Feature::Pointers), Together::Unknown, 5, |it, _| it.use_pointer()),
+    (Some(Feature::Timestamps), Together::Unknown, 1, |it, _| it.timestamp()),
+    (Some(Feature::Loops), Together::Unknown, 3, Generator::counted_loop),
     (Some(Feature::Exits), Together::Unknown, 1, Generator::labelled_block),
     (Some(Feature::Exits), Together::Unknown, 3, |it, _| it.exit()),
     (Some(Feature::Irreducible), Together::Unknown, 1, Generator::tangle),
@@ -42,35 +47,35 @@ impl Generator {
         write(self, depth);
     }
 
-    fn statements(&mut self, depth: u32) {
-        for _ in 0..self.rng.u32(..=4).min(self.budget).max(self.rng.u32(..2)) {
+    pub fn statements(&mut self, depth: u32) {
+        let most = if self.has(Feature::Terse) { 2 } else { 4 };
+        for _ in 0..self.rng.u32(..=most).min(self.budget).max(self.rng.u32(..2)) {
             self.statement(depth + 1);
         }
     }
 
-    /// Statements whose temporaries end with them.
-    fn scope(&mut self, depth: u32) {
+    /// Writes code whose temporaries end with it.
+    pub fn scope(&mut self, write: impl FnOnce(&mut Self)) {
         let known = self.temporaries.len();
-        self.statements(depth);
+        write(self);
         self.temporaries.truncate(known);
     }
 
     /// Writes a construct, in which the items stay together no better than at present, and at
     /// best as `most` says.
-    fn construct(&mut self, most: Together, write: impl FnOnce(&mut Self)) {
-        let (outer, exits, known) = (self.together, self.exits.len(), self.temporaries.len());
+    pub fn construct(&mut self, most: Together, write: impl FnOnce(&mut Self)) {
+        let (outer, exits) = (self.together, self.exits.len());
         let chosen = self.pick(&[Together::Group, Together::Structured, Together::Unknown]);
         self.together = match chosen.min(outer) {
             Together::Structured if most == Together::Unknown => Together::Unknown,
             together => together,
         };
-        write(self);
+        self.scope(write);
         self.together = outer;
         self.exits.truncate(exits);
-        self.temporaries.truncate(known);
     }
 
-    fn steers_uniformly(&mut self) -> bool {
+    pub fn steers_uniformly(&mut self) -> bool {
         self.together == Together::Group || self.one_in(4)
     }
 
@@ -79,66 +84,94 @@ impl Generator {
         self.expression(Type::Bool, is_uniform, depth)
     }
 
+    /// Writes an `if`, whose first arm runs where the condition is false. `arm` is told if it is that.
+    fn fork(&mut self, condition: Register, has_else: bool, arm: &dyn Fn(&mut Self, bool)) {
+        let (otherwise, end, is_structured) = (self.out.label(), self.out.label(), self.rng.bool());
+        let opcode = if is_structured { "IF !" } else { "BRA" };
+        let skip = if has_else { otherwise } else { end };
+        self.out.line(format_args!("{opcode}<{condition}> -> label${skip}"));
+        self.scope(|it| arm(it, true));
+        if has_else {
+            if is_structured {
+                self.out.line(format_args!("ELSE -> label${end}  <**>label: {otherwise}"));
+            } else {
+                self.out.jump(end);
+                self.out.place(otherwise);
+            }
+            self.scope(|it| arm(it, false));
+        }
+        match is_structured {
+            true => self.out.line(format_args!("ENDIF -> label${end}")),
+            false => self.out.place(end),
+        }
+    }
+
     fn branch(&mut self, depth: u32) {
         self.construct(Together::Structured, |it| {
-            let (condition, otherwise, end) = (it.predicate(), it.out.label(), it.out.label());
-            let (is_structured, has_else) = (it.rng.bool(), it.rng.bool());
-            let opcode = if is_structured { "IF !" } else { "BRA" };
-            let skip = if has_else { otherwise } else { end };
-            it.out.line(format_args!("{opcode}<{condition}> -> label${skip}"));
-            it.scope(depth);
-            if has_else && is_structured {
-                it.out.line(format_args!("ELSE -> label${end}  <**>label: {otherwise}"));
-            } else if has_else {
-                it.out.jump(end);
-                it.out.place(otherwise);
-            }
-            if has_else {
-                it.scope(depth);
-            }
-            match is_structured {
-                true => it.out.line(format_args!("ENDIF -> label${end}")),
-                false => it.out.place(end),
-            }
+            let (condition, has_else) = (it.predicate(), it.rng.bool());
+            // From one seed, both arms end in the same statement.
+            let ending = (has_else && it.rng.bool()).then(|| it.rng.fork());
+            it.fork(condition, has_else, &|it, _| {
+                it.scope(|it| it.statements(depth));
+                if let Some(ending) = &ending {
+                    let own = std::mem::replace(&mut it.rng, ending.clone());
+                    if it.rng.bool() {
+                        it.access()
+                    } else {
+                        it.assignment()
+                    }
+                    it.rng = own;
+                }
+            });
         });
     }
 
-    fn counted_loop(&mut self, depth: u32) {
-        let zero = self.out.integer(Type::S32, 0);
-        let counter = self.out.op("MOV", Type::S32, &[zero]);
+    /// One arm sets a value and clears a flag. The value is read only where the flag is clear.
+    fn flagged_branch(&mut self, depth: u32) {
         self.construct(Together::Structured, |it| {
-            let limit = if it.one_in(3) {
-                it.out.integer(Type::S32, it.rng.u64(..if depth == 0 { 10 } else { 4 }))
-            } else {
-                let is_uniform = it.steers_uniformly();
-                let any = it.expression(Type::U32, is_uniform, 1);
-                it.out.with("AND", Type::S32, any, 3)
-            };
-            let [top, next, end] = [(); 3].map(|()| it.out.label());
-            let tests_first = it.one_in(3);
-            it.out.place(top);
-            if tests_first {
-                let is_over = it.out.compare("GE", Type::S32, counter, limit);
-                it.out.jump_if(is_over, end);
+            let (condition, ty) = (it.predicate(), it.any_type());
+            let (held, is_unset) = (it.out.register(ty.width()), it.out.integer(Type::Bool, 1));
+            it.fork(condition, false, &|it, _| {
+                it.statements(depth);
+                let (value, no) = (it.expression(ty, false, 1), it.out.integer(Type::Bool, 0));
+                it.out.assign(held, "MOV", ty, &[value]);
+                it.out.assign(is_unset, "MOV", Type::Bool, &[no]);
+            });
+            if it.one_in(4) {
+                let other = it.expression(ty, false, 1);
+                let chosen = it.out.op("SEL", ty, &[is_unset, other, held]);
+                return it.absorb(chosen, ty);
             }
-            it.exits.extend([(next, it.together), (end, it.together)]);
-            let is_uniform = it.together == Together::Group;
-            it.temporaries.push(Value { register: counter, ty: Type::U32, is_uniform });
-            it.scope(depth);
-            it.out.place(next);
-            let one = it.out.integer(Type::S32, 1);
-            it.out.assign(counter, "ADD", Type::S32, &[counter, one]);
-            if tests_first {
-                it.out.jump(top);
-            } else {
-                let goes_on = it.out.compare("LT", Type::S32, counter, limit);
-                it.out.line(format_args!("WHILE<{goes_on}> -> label${top}"));
+            let has_else = it.rng.bool();
+            it.fork(is_unset, has_else, &|it, is_set| {
+                if is_set {
+                    it.absorb(held, ty);
+                }
+                it.statements(depth);
+            });
+        });
+    }
+
+    /// Tests of one value lead to cases, which may fall through.
+    fn switch(&mut self, depth: u32) {
+        self.construct(Together::Unknown, |it| {
+            let (ty, is_uniform) = (it.integer_type(), it.steers_uniformly());
+            let selector = it.selector(ty, is_uniform, 1);
+            let labels: Vec<_> = (0..it.rng.u32(2..5)).map(|_| it.out.label()).collect();
+            for _ in 0..it.rng.u32(2..7) {
+                let (test, label) = (it.case_test(selector, ty), it.pick(&labels));
+                it.out.jump_if(test, label);
+            }
+            let end = labels[0];
+            for &label in &labels[1..] {
+                it.out.place(label);
+                it.scope(|it| it.statement(depth + 2));
+                if !it.one_in(4) {
+                    it.out.jump(end);
+                }
             }
             it.out.place(end);
         });
-        if self.rng.bool() {
-            self.absorb(counter, Type::U32);
-        }
     }
 
     fn labelled_block(&mut self, depth: u32) {
@@ -166,7 +199,7 @@ impl Generator {
         }
         let stay = self.out.label();
         self.out.jump_if(condition, stay);
-        self.scope(DEEPEST);
+        self.scope(|it| it.statements(DEEPEST));
         self.out.jump(label);
         self.out.place(stay);
     }

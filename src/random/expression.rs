@@ -1,4 +1,4 @@
-//! Expressions of any type, and of bools and reals in particular.
+//! Expressions of any type, and of reals in particular.
 //!
 //! A real is never a denormal float, and any NaN stands for all. An inexact product is hidden from
 //! sums, into which the compiler might fuse it.
@@ -15,6 +15,7 @@ const RECENT: usize = 12;
 
 impl Generator {
     pub fn expression(&mut self, ty: Type, is_uniform: bool, depth: u32) -> Register {
+        let depth = if self.has(Feature::Terse) { depth.min(1) } else { depth };
         if depth == 0 || self.one_in(8) {
             return self.leaf(ty, is_uniform);
         }
@@ -58,7 +59,8 @@ impl Generator {
             .collect();
         match self.rng.u32(..12) {
             0 => self.constant(ty),
-            2.. if !fitting.is_empty() => self.pick(&fitting),
+            1 if !self.has(Feature::Terse) => self.fresh(ty, is_uniform),
+            _ if !fitting.is_empty() => self.pick(&fitting),
             _ => self.fresh(ty, is_uniform),
         }
     }
@@ -88,6 +90,7 @@ impl Generator {
         if ty.is_float() {
             let rare = [f64::INFINITY, f64::NAN, 4294967296.0, 2147483648.0, 1e19, 1e-3, 255.5];
             let number = match self.rng.u32(..8) {
+                0 if ty == Type::F64 && self.rng.bool() => self.pick(&[1e300, 3e-308, 7e-321]),
                 0 => self.pick(&rare),
                 1..4 => self.pick(&[0.0, 1.0, 2.0, 0.5, 3.0]),
                 _ => self.rng.f64() * 100.0,
@@ -101,25 +104,6 @@ impl Generator {
             self.pick(&[0, 1, small, small, !small, power, power - 1, !power, any, any >> 48]);
         let ty = self.either_sign(ty);
         self.out.integer(ty, bits)
-    }
-
-    fn condition(&mut self, is_uniform: bool, depth: u32) -> Register {
-        if self.one_in(4) {
-            let sides: [_; 2] = self.operands(Type::Bool, is_uniform, depth);
-            let name = self.pick(&["AND", "OR", "XOR"]);
-            return self.out.op(name, Type::Bool, &sides);
-        }
-        let ty = self.any_type();
-        let [mut a, mut b] = self.operands(ty, is_uniform, depth);
-        let names = ["EQ", "NE", "LT", "LE", "GT", "GE", "ORD"];
-        let name = self.pick(&names[..6 + usize::from(ty.is_float())]);
-        if ty.is_integer() && matches!(name, "EQ" | "NE") && !self.one_in(4) {
-            // Else they would hardly ever be equal.
-            let bit = 1 << self.rng.u32(..4);
-            (a, b) = (self.out.with("AND", ty, a, bit), self.out.integer(ty, 0));
-        }
-        let ty = self.either_sign(ty);
-        self.out.compare(name, ty, a, b)
     }
 
     /// Any bits as a real of moderate size.
@@ -141,8 +125,8 @@ impl Generator {
         let unary = [
             "ABS", "RNDD", "RNDU", "RNDZ", "RNDE", "RCP", "RSQ", "SQR", "SIN", "COS", "LOG", "EXP",
         ];
-        let unary = if ty == Type::F32 { &unary[..] } else { &unary[..5] };
-        match self.rng.u32(..13) {
+        let unary = if ty == Type::F64 { &unary[..8] } else { &unary[..] };
+        match self.rng.u32(..14) {
             0..3 => {
                 let name = self.pick(&["ADD", "SUB", "ADD", "SUB", "DIV"]);
                 let sides: [_; 2] = self.operands(ty, is_uniform, depth);
@@ -150,7 +134,7 @@ impl Generator {
             }
             3 => {
                 let sides: [_; 2] = self.operands(ty, is_uniform, depth);
-                let name = if ty == Type::F32 && self.one_in(4) { "POW" } else { "MUL" };
+                let name = if ty != Type::F64 && self.one_in(4) { "POW" } else { "MUL" };
                 let product = self.out.op(name, ty, &sides);
                 self.observe(product, ty).0
             }
@@ -162,7 +146,7 @@ impl Generator {
                 let name = self.pick(&["ADD", "SUB"]);
                 self.out.op(name, ty, &sides)
             }
-            6 if ty == Type::F32 && self.one_in(3) => {
+            6 if self.one_in(3) => {
                 let operands = [(); 3].map(|()| self.small_real(ty, is_uniform, 5));
                 // The sign of a zero depends on how it is worked out.
                 let blend = self.out.op("LRP", ty, &operands);
@@ -182,8 +166,22 @@ impl Generator {
                 self.out.op(name, ty, &[value])
             }
             10 if ty == Type::F32 && self.has(Feature::Narrow) => {
-                let bits = self.expression(Type::U16, is_uniform, depth - 1);
+                let [mut bits, other] = self.operands(Type::U16, is_uniform, depth);
+                if self.one_in(4) {
+                    // Even a target with no half arithmetic can choose between halves.
+                    let condition = self.expression(Type::Bool, is_uniform, 0);
+                    bits = self.out.op("SEL", Type::F16, &[condition, bits, other]);
+                }
                 self.out.convert("F16TO32", ty, Type::U16, bits)
+            }
+            // A minimum or a maximum.
+            11 => {
+                let sides: [_; 2] = self.operands(ty, is_uniform, depth);
+                let (sum, bound) = (self.out.op("ADD", ty, &sides), self.constant(ty));
+                let name = self.pick(&["LT", "LE", "GT", "GE"]);
+                let is_first = self.out.compare(name, ty, sum, bound);
+                let choices = if self.one_in(4) { [bound, sum] } else { [sum, bound] };
+                self.out.op("SEL", ty, &[is_first, choices[0], choices[1]])
             }
             _ => self.conversion("CVT", ty, is_uniform, depth),
         }

@@ -6,6 +6,7 @@ use fastrand::Rng;
 use super::{
     Feature, Kernel, Recipe,
     arguments::Arguments,
+    pointer::Pointer,
     writer::{Register, Writer},
 };
 use crate::{
@@ -44,6 +45,7 @@ pub struct Generator {
     pub types: Vec<Type>,
     /// Set at the start, assigned anywhere, and stored at the end.
     pub variables: Vec<Value>,
+    pub pointers: Vec<Pointer>,
     /// Values whose definitions dominate this point.
     pub temporaries: Vec<Value>,
     /// Takes in values that later statements might overwrite unseen.
@@ -76,6 +78,7 @@ pub fn generate(recipe: Recipe, mut rng: Rng) -> Kernel {
         out,
         types: types.iter().filter(|row| row.1).map(|row| row.0).collect(),
         variables: Vec::new(),
+        pointers: Vec::new(),
         temporaries: arguments.values.clone(),
         arguments,
         checksum,
@@ -85,6 +88,9 @@ pub fn generate(recipe: Recipe, mut rng: Rng) -> Kernel {
     };
     generator.clear_memory();
     (0..count).for_each(|_| generator.add_variable());
+    if recipe.has(Feature::Pointers) {
+        (0..2).for_each(|_| generator.add_pointer());
+    }
     while generator.budget > 0 {
         generator.statement(0);
     }
@@ -153,6 +159,15 @@ impl Generator {
             _ if ty == Type::Bool => self.out.assign(register, "MOV", ty, &[value]),
             _ => self.out.assign(register, "ADD", ty, &[register, value]),
         }
+    }
+
+    /// Only what holds of any time shows in the results.
+    pub fn timestamp(&mut self) {
+        let time = self.out.register(Width::Dword);
+        self.out.line(format_args!("READ_ARF {time} arf:11"));
+        let odd = self.out.with("OR", Type::U32, time, 1);
+        let lowest = self.out.op("FBL", Type::U32, &[odd]);
+        self.absorb(lowest, Type::U32);
     }
 
     /// Makes a value show in the results, and offers it to later statements.

@@ -91,14 +91,16 @@ impl Generator {
     fn media_block(&mut self, image: Image) {
         let (x, count) = (self.out.integer(Type::S32, 0), self.rng.usize(1..=2));
         let y = self.out.with("SHL", Type::S32, self.arguments.thread, 1);
+        let ty = Some(self.integer_type()).filter(|&ty| ty != Type::U64).unwrap_or(Type::U32);
+        let head = format!("{}.{count}", type_name(ty));
         let at = format!("2D surface id {} byte coord x {x} row coord y {y}", image.bti);
         if self.rng.bool() {
-            let rows = self.out.registers(Width::Dword, count);
-            self.out.line(format_args!("MBREAD.uint32.{count} {{{}}} {at}", list(&rows)));
-            self.absorb_some(&rows, Type::U32);
+            let rows = self.out.registers(ty.width(), count);
+            self.out.line(format_args!("MBREAD.{head} {{{}}} {at}", list(&rows)));
+            self.absorb_some(&rows, ty);
         } else {
-            let rows: Vec<_> = (0..count).map(|_| self.expression(Type::U32, false, 0)).collect();
-            self.out.line(format_args!("MBWRITE.uint32.{count} {at} {{{}}}", list(&rows)));
+            let rows: Vec<_> = (0..count).map(|_| self.expression(ty, false, 0)).collect();
+            self.out.line(format_args!("MBWRITE.{head} {at} {{{}}}", list(&rows)));
         }
     }
 }

@@ -1,4 +1,4 @@
-//! Integer expressions, and the idioms that optimisations look for.
+//! Integer expressions.
 
 use super::{Feature, generator::Generator, writer::Register};
 use crate::ir::{Type, Width};
@@ -14,10 +14,14 @@ impl Generator {
         match (kind, width) {
             (0..3, _) => {
                 let name = self.pick(&["SHL", "SHR", "ASR"]);
-                let count = match self.rng.bool() {
+                let mut count = match self.rng.bool() {
                     true => self.out.with("AND", ty, b, u64::from(width.bits()) - 1),
                     false => self.out.integer(ty, self.rng.u64(0..width.bits().into())),
                 };
+                if self.one_in(8) {
+                    let other = self.integer_type();
+                    count = self.out.convert("CVT", other, unsigned, count);
+                }
                 self.out.op(name, ty, &[a, count])
             }
             (3, _) => {
@@ -32,11 +36,7 @@ impl Generator {
                 let name = self.pick(&["ADDSAT", "SUBSAT"]);
                 self.out.op(name, ty, &[a, b])
             }
-            (5, Width::Dword) => {
-                let name = self.pick(&["MUL_HI", "HADD", "RHADD", "UPSAMPLE_INT"]);
-                self.out.op(name, ty, &[a, b])
-            }
-            (5, Width::Qword) if self.one_in(5) => {
+            (5, _) if self.one_in(5) => {
                 let c = self.expression(unsigned, is_uniform, 0);
                 self.out.op("I64MADSAT", ty, &[a, b, c])
             }
@@ -44,7 +44,12 @@ impl Generator {
                 let name = self.pick(&["I64_MUL_HI", "I64HADD", "I64RHADD", "UPSAMPLE_LONG"]);
                 self.out.op(name, ty, &[a, b])
             }
-            (5, Width::Word) => self.out.op("UPSAMPLE_SHORT", ty, &[a, b]),
+            (5, _) => {
+                let upsample = if width == Width::Word { "UPSAMPLE_SHORT" } else { "UPSAMPLE_INT" };
+                let names = ["MUL_HI", "HADD", "RHADD", upsample];
+                let name = self.pick(&names[..3 + usize::from(width > Width::Byte)]);
+                self.out.op(name, ty, &[a, b])
+            }
             (6, Width::Dword) => {
                 let name = self.pick(&["LZD", "FBH", "FBL", "CBIT", "BFREV", "BSF", "BSB"]);
                 self.out.op(name, unsigned, &[a])
@@ -52,7 +57,7 @@ impl Generator {
             (7, _) if width > Width::Byte && self.rng.bool() => {
                 self.out.op("BSWAP", unsigned, &[a])
             }
-            (7, _) => self.out.op("ABS", width.signed(), &[a]),
+            (7, _) => self.out.op("ABS", if self.rng.bool() { ty } else { width.signed() }, &[a]),
             _ => {
                 let name = self.pick(&["ADD", "ADD", "SUB", "MUL", "AND", "OR", "XOR"]);
                 self.out.op(name, ty, &[a, b])
@@ -87,86 +92,6 @@ impl Generator {
                 count
             }
             _ => self.conversion("CVT", ty, is_uniform, depth),
-        }
-    }
-
-    pub fn idiom(&mut self, unsigned: Type, is_uniform: bool, depth: u32) -> Register {
-        let (ty, bits) = (self.either_sign(unsigned), u64::from(unsigned.width().bits()));
-        let [a, b] = self.operands(unsigned, is_uniform, depth);
-        let (shift, length) = (self.rng.u64(1..bits), self.rng.u64(1..bits));
-        let field = (1 << length) - 1;
-        let out = &mut self.out;
-        match self.rng.u32(..12) {
-            // A rotation, or a funnel shift.
-            0 => {
-                let low = if self.rng.bool() { a } else { b };
-                let halves =
-                    [out.with("SHL", ty, a, shift), out.with("SHR", ty, low, bits - shift)];
-                out.op(["OR", "XOR", "ADD"][self.rng.usize(..3)], ty, &halves)
-            }
-            1 => {
-                let zero = out.integer(ty, 0);
-                let negated = out.op("SUB", ty, &[zero, b]);
-                let [up, down] = [b, negated].map(|count| out.with("AND", ty, count, bits - 1));
-                let halves = [out.op("SHL", ty, &[a, up]), out.op("SHR", ty, &[a, down])];
-                out.op("OR", ty, &halves)
-            }
-            // Bit fields, taken out and put in.
-            2 => {
-                let shifted = out.with(["SHR", "ASR", "SHL"][self.rng.usize(..3)], ty, a, shift);
-                out.with("AND", ty, shifted, field)
-            }
-            3 => {
-                let raised = out.with("SHL", ty, a, shift);
-                out.with(["SHR", "ASR"][self.rng.usize(..2)], ty, raised, length)
-            }
-            4 => {
-                let (raised, mask) = (out.with("SHL", ty, a, shift), field << shift);
-                let parts = [out.with("AND", ty, raised, mask), out.with("AND", ty, b, !mask)];
-                out.op("OR", ty, &parts)
-            }
-            5 => {
-                let divisors =
-                    [1 << shift, 3, 7, 10, self.rng.u64(1..128), !self.rng.u64(1..100), field];
-                let divisor = divisors[self.rng.usize(..divisors.len())];
-                out.with(["DIV", "REM"][self.rng.usize(..2)], ty, a, divisor)
-            }
-            // A minimum or a maximum.
-            6 => {
-                let is_first = out.compare(["LT", "LE", "GT", "GE"][self.rng.usize(..4)], ty, a, b);
-                out.op("SEL", ty, &[is_first, a, b])
-            }
-            // A source modifier.
-            7 => {
-                let zero = out.integer(ty, 0);
-                let changed = match self.rng.u32(..3) {
-                    0 => out.with("XOR", ty, a, u64::MAX),
-                    1 => out.op("SUB", ty, &[zero, a]),
-                    _ => out.op("ABS", unsigned.width().signed(), &[a]),
-                };
-                let names = ["AND", "OR", "XOR", "ADD", "MUL", "ADDSAT"];
-                out.op(names[self.rng.usize(..names.len())], ty, &[changed, b])
-            }
-            // Arithmetic on extended halves.
-            8 | 9 if ty.width() > Width::Byte => {
-                let half = Width::ALL[ty.width() as usize - 1];
-                let sides = [a, b].map(|whole| {
-                    let narrow = if self.rng.bool() { half.signed() } else { half.unsigned() };
-                    let whole =
-                        if self.rng.bool() { out.with("SHR", ty, whole, bits / 2) } else { whole };
-                    let part = out.convert("CVT", narrow, ty, whole);
-                    out.convert("CVT", ty, narrow, part)
-                });
-                let result = out.op(["MUL", "ADD", "SUB"][self.rng.usize(..3)], ty, &sides);
-                if self.rng.bool() { out.with("SHR", ty, result, bits / 2) } else { result }
-            }
-            // A chain with constants, as in an address.
-            _ => {
-                let sum = out.with("ADD", ty, a, self.rng.u64(..300));
-                let scaled = out.with(["MUL", "SHL"][self.rng.usize(..2)], ty, sum, shift);
-                let sum = out.op("ADD", ty, &[scaled, b]);
-                out.op("SUB", ty, &[sum, if self.rng.bool() { a } else { b }])
-            }
         }
     }
 }

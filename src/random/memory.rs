@@ -1,19 +1,16 @@
-//! Loads, stores and atomics. An item writes only its own slots, but between two barriers.
+//! Loads and stores. An item writes only its own slots, but between two barriers.
 
 use super::{
     Feature,
-    arguments::{Area, COUNTERS, SLOT_BYTES, STRUCTURE_BYTES, TABLE_BYTES, THREAD_BYTES},
+    arguments::{Area, SLOT_BYTES, STRUCTURE_BYTES, TABLE_BYTES, THREAD_BYTES},
     generator::Generator,
     writer::{Register, list},
 };
 use crate::{
     frontend::gen_ir::type_name,
     ir::{Type, Width, surface},
+    opt::shorthand::width_of,
 };
-
-/// Their order makes no difference.
-const COMMUTING: [&str; 11] =
-    ["ADD", "SUB", "INC", "DEC", "AND", "OR", "XOR", "IMIN", "IMAX", "UMIN", "UMAX"];
 
 /// An address, as an instruction names it.
 pub struct Place {
@@ -23,14 +20,28 @@ pub struct Place {
 }
 
 impl Generator {
+    pub fn pointer_type(&self) -> Type {
+        if self.has(Feature::WidePointers) { Type::U64 } else { Type::U32 }
+    }
+
+    /// The pointer that lies a dword's worth of bytes further on.
+    pub fn advanced(&mut self, pointer: Register, mut offset: Register) -> Register {
+        let ty = self.pointer_type();
+        if ty == Type::U64 {
+            offset = self.out.convert("CVT", ty, Type::U32, offset);
+        }
+        self.out.op("ADD", ty.width().signed(), &[pointer, offset])
+    }
+
     pub fn place(&mut self, area: Area, offset: Register) -> Place {
-        let Area { space, bti, base } = area;
+        let pointer = self.advanced(area.base, offset);
+        self.place_at(area, pointer)
+    }
+
+    pub fn place_at(&mut self, Area { space, bti, base }: Area, mut address: Register) -> Place {
         if self.has(Feature::WidePointers) {
-            let offset = self.out.convert("CVT", Type::U64, Type::U32, offset);
-            let address = self.out.op("ADD", Type::S64, &[base, offset]);
             return Place { space, address, surface: format!("bti:{}", surface::ABSOLUTE) };
         }
-        let mut address = self.out.op("ADD", Type::S32, &[base, offset]);
         if space == "global" {
             address = self.out.op("SUB", Type::U32, &[address, base]);
         }
@@ -51,8 +62,14 @@ impl Generator {
             };
         }
         let [first, second] = areas.map(|area| self.out.integer(Type::U32, area.bti.into()));
-        let surface =
-            format!("bti: {}", self.out.op("SEL", Type::U32, &[condition, first, second]));
+        let mut chosen = self.out.op("SEL", Type::U32, &[condition, first, second]);
+        if self.one_in(8) {
+            // The same number, by a way that hides which it can be.
+            let item = self.arguments.item;
+            let sum = self.out.op("ADDSAT", Type::U32, &[chosen, item]);
+            chosen = self.out.op("SUB", Type::U32, &[sum, item]);
+        }
+        let surface = format!("bti: {chosen}");
         Place { space: "mixed", address: self.out.op("SEL", Type::U32, &choice), surface }
     }
 
@@ -75,7 +92,7 @@ impl Generator {
     }
 
     /// A multiple of `align` that is at most `room`, from the low bits of `index` or a constant.
-    fn offset(&mut self, index: Option<Register>, room: u32, align: u32) -> Register {
+    pub fn offset(&mut self, index: Option<Register>, room: u32, align: u32) -> Register {
         let mask = ((1 << (room + 1).ilog2()) - 1) & !(align - 1);
         let Some(index) = index else {
             return self.out.integer(Type::U32, (self.rng.u32(..=room) & !(align - 1)).into());
@@ -89,47 +106,63 @@ impl Generator {
         )
     }
 
-    fn index(&mut self) -> Option<Register> {
+    pub fn index(&mut self) -> Option<Register> {
         let is_uniform = self.one_in(4);
         (self.has(Feature::Indexing) && self.rng.bool())
             .then(|| self.expression(Type::U32, is_uniform, 1))
     }
 
+    pub fn any_table(&mut self) -> Area {
+        self.arguments.tables[self.rng.usize(..self.arguments.tables.len())]
+    }
+
     pub fn read_table(&mut self, ty: Type, index: Register) -> Register {
-        let area = self.arguments.tables[self.rng.usize(..self.arguments.tables.len())];
+        let area = self.any_table();
         let is_aligned = !self.has(Feature::Unaligned) || self.rng.bool();
         let offset = self.offset(Some(index), TABLE_BYTES - 8, if is_aligned { 4 } else { 1 });
         let place = self.place(area, offset);
         self.load(&place, ty, is_aligned, 1)[0]
     }
 
-    /// A place in the slot of the item with these numbers in its group and in the launch.
-    fn in_slot(&mut self, area: Area, [local_id, item]: [Register; 2], offset: Register) -> Place {
+    /// A pointer into the slot of the item with these numbers in its group and in the launch.
+    pub fn in_slot(
+        &mut self,
+        area: Area,
+        [local_id, item]: [Register; 2],
+        offset: Register,
+    ) -> Register {
         if area.space == "private" {
-            return self.place(area, offset);
+            return self.advanced(area.base, offset);
         }
         let owner = if area.space == "local" { local_id } else { item };
         let start = self.out.with("MUL", Type::S32, owner, SLOT_BYTES.into());
         let offset = self.out.op("ADD", Type::S32, &[start, offset]);
-        self.place(area, offset)
+        self.advanced(area.base, offset)
     }
 
-    fn own_areas(&self) -> Vec<Area> {
+    pub fn in_own_slot(&mut self, area: Area, offset: Register) -> Register {
+        self.in_slot(area, [self.arguments.local_id, self.arguments.item], offset)
+    }
+
+    pub fn own_areas(&self) -> Vec<Area> {
         self.arguments.slots.iter().copied().chain(self.arguments.stack).collect()
     }
 
-    fn own_place(&mut self, areas: [Area; 2], offset: Register) -> Place {
-        let own = [self.arguments.local_id, self.arguments.item];
-        let first = self.in_slot(areas[0], own, offset);
+    pub fn own_place(&mut self, areas: [Area; 2], offset: Register) -> Place {
+        let place = |it: &mut Self, area| {
+            let pointer = it.in_own_slot(area, offset);
+            it.place_at(area, pointer)
+        };
+        let first = place(self, areas[0]);
         if !self.has(Feature::Surfaces) || areas[0].bti == areas[1].bti {
             return first;
         }
-        let second = self.in_slot(areas[1], own, offset);
+        let second = place(self, areas[1]);
         self.either(areas, [first, second])
     }
 
     /// Usually the same one twice.
-    fn two_of(&mut self, areas: &[Area]) -> [Area; 2] {
+    pub fn two_of(&mut self, areas: &[Area]) -> [Area; 2] {
         let first = self.pick(areas);
         [first, if self.one_in(3) { self.pick(areas) } else { first }]
     }
@@ -153,7 +186,7 @@ impl Generator {
         let is_table = own.is_empty() || self.one_in(5);
         let (room, size) = (if is_table { TABLE_BYTES } else { SLOT_BYTES }, ty.width().bytes());
         let count = self.pick(&[1, 1, 1, 1, 2, 3, 4, 8, 16]).min(room / size);
-        let run = self.pick(&[1, 1, 2, 4]).min(room / size / count);
+        let run = self.pick(&[1, 1, 1, 2, 3, 4]).min(room / size / count);
         let is_aligned = match self.has(Feature::Unaligned) {
             true => self.rng.bool(),
             false => size >= 4 || self.rng.bool(),
@@ -169,19 +202,34 @@ impl Generator {
         let start = self.offset(index, room - run * count * size, align);
         let areas = self.two_of(&if is_table { self.arguments.tables.clone() } else { own });
         let mut is_store = !is_table && self.rng.bool();
-        for step in (0..run).map(|step| step * count * size) {
+        let mut steps: Vec<_> = (0..run).map(|step| step * count * size).collect();
+        if self.one_in(3) {
+            // Out of order, with gaps and repeats.
+            steps.fill_with(|| self.rng.u32(..=(run - 1) * count) * size);
+        }
+        for step in steps {
             let offset = self.out.with("ADD", Type::U32, start, step.into());
             let place =
                 if is_table { self.place(areas[0], offset) } else { self.own_place(areas, offset) };
             let is_aligned = is_aligned && step % 4 == 0;
             if is_store {
                 let depth = u32::from(count <= 2);
-                let values: Vec<_> =
+                let mut values: Vec<_> =
                     (0..count).map(|_| self.expression(ty, false, depth)).collect();
+                let is_offset = place.space == "global" && !self.has(Feature::WidePointers);
+                if is_offset && ty == Type::U32 && self.one_in(8) {
+                    values[0] = place.address;
+                }
                 self.store(&place, ty, is_aligned, &values);
             } else {
                 let values = self.load(&place, ty, is_aligned, count as usize);
-                self.absorb_some(&values, ty);
+                match width_of(8 * count * size).filter(|_| count > 1 && self.rng.bool()) {
+                    Some(whole) => {
+                        let joined = self.out.bitcast(whole.unsigned(), ty, &values)[0];
+                        self.absorb(joined, whole.unsigned());
+                    }
+                    None => self.absorb_some(&values, ty),
+                }
             }
             is_store ^= !is_table && self.one_in(6);
         }
@@ -208,76 +256,6 @@ impl Generator {
             let is_aligned = self.rng.bool();
             self.store(&place, value.ty, is_aligned, &[value.register]);
         }
-    }
-
-    fn atomic_at(&mut self, place: &Place, name: &str, ty: Type) -> Register {
-        let mut operands = Vec::new();
-        if name == "CMPXCHG" {
-            let expected = self.load(place, ty, true, 1)[0];
-            let flip = self.expression(ty, false, 0);
-            let flip = self.out.with("AND", ty, flip, 1);
-            operands.push(self.out.op("XOR", ty, &[expected, flip]));
-        }
-        if !matches!(name, "INC" | "DEC") {
-            let is_uniform = self.one_in(3);
-            operands.push(self.expression(ty, is_uniform, 1));
-        }
-        let (old, Place { space, address, surface }) = (self.out.register(ty.width()), place);
-        self.out.line(format_args!(
-            "ATOMIC.{space}.{name} {old} {{{address}}} {} {surface}",
-            list(&operands)
-        ));
-        old
-    }
-
-    pub fn atomic(&mut self) {
-        let is_long = self.has(Feature::WidePointers) && self.has(Feature::Long);
-        if self.arguments.slots.is_empty() || self.rng.bool() {
-            // Each counter has its own operation, and nothing looks at the old value.
-            let counter = self.rng.u32(..COUNTERS) as usize;
-            let ty = if is_long && counter % 2 == 1 { Type::U64 } else { Type::U32 };
-            let offset = self.out.integer(Type::U32, 8 * counter as u64);
-            let place = self.place(self.arguments.counters, offset);
-            self.atomic_at(&place, COMMUTING[counter % COMMUTING.len()], ty);
-            return;
-        }
-        let areas = self.two_of(&self.arguments.slots.clone());
-        let is_global = areas.iter().all(|area| area.space == "global");
-        let ty = if is_long && is_global && self.rng.bool() { Type::U64 } else { Type::U32 };
-        let index = self.index();
-        let offset = self.offset(index, SLOT_BYTES - 8, ty.width().bytes());
-        let place = self.own_place(areas, offset);
-        let name =
-            if self.one_in(3) { self.pick(&["XCHG", "CMPXCHG"]) } else { self.pick(&COMMUTING) };
-        let old = self.atomic_at(&place, name, ty);
-        self.absorb(old, ty);
-    }
-
-    /// Between two barriers, items read or atomically change each other's slots.
-    pub fn exchange(&mut self) {
-        let barrier = "SYNC.workgroup.local_read.local_write.global_read.global_write";
-        if self.arguments.slots.is_empty() || self.one_in(8) {
-            let other =
-                self.pick(&["SYNC.workgroup", "SYNC.global_read.global_write", "SYNC.local_write"]);
-            return self.out.line(format_args!("{other}"));
-        }
-        self.out.line(format_args!("{barrier}"));
-        let (area, is_uniform) = (self.pick(&self.arguments.slots.clone()), self.one_in(4));
-        let any = self.expression(Type::U32, is_uniform, 1);
-        let other = self.out.with("REM", Type::U32, any, self.arguments.items().into());
-        let first = self.out.op("SUB", Type::S32, &[self.arguments.item, self.arguments.local_id]);
-        let ids = [other, self.out.op("ADD", Type::S32, &[first, other])];
-        let offset = self.offset(None, SLOT_BYTES - 8, 4);
-        let place = self.in_slot(area, ids, offset);
-        if self.has(Feature::Atomics) && self.one_in(3) {
-            let name = self.pick(&COMMUTING);
-            self.atomic_at(&place, name, Type::U32);
-        } else {
-            let ty = self.integer_type();
-            let value = self.load(&place, ty, true, 1)[0];
-            self.absorb(value, ty);
-        }
-        self.out.line(format_args!("{barrier}"));
     }
 
     pub fn read_structure(&mut self) {

@@ -4,14 +4,19 @@
 //! Each kernel uses a random part of the features, so that rare mixtures come up often.
 
 mod arguments;
+mod atomic;
 mod check;
 mod collective;
+mod condition;
 mod control;
 mod expression;
 mod generator;
+mod idiom;
 mod image;
 mod integer;
+mod loops;
 mod memory;
+mod pointer;
 mod writer;
 
 pub use check::{Case, check, conditions};
@@ -29,6 +34,8 @@ table! {
         Half => ("half", 25, true),
         Double => ("double", 25, true),
         Idioms => ("idioms", 60, false),
+        /// Short expressions and bodies, which passes with a budget can take on.
+        Terse => ("terse", 40, false),
         Branches => ("branches", 75, false),
         Loops => ("loops", 65, false),
         Exits => ("exits", 50, false),
@@ -42,14 +49,20 @@ table! {
         Unaligned => ("unaligned", 35, false),
         /// Surfaces chosen by lane, or generic pointers.
         Surfaces => ("surfaces", 30, false),
+        /// Pointers in variables.
+        Pointers => ("pointers", 25, false),
         WidePointers => ("wide-pointers", 25, true),
         Structures => ("structures", 20, false),
         Atomics => ("atomics", 30, false),
+        LongAtomics => ("long-atomics", 40, true),
         Barriers => ("barriers", 30, false),
         Subgroups => ("subgroups", 25, false),
         Workgroups => ("workgroups", 25, false),
         Blocks => ("blocks", 12, false),
         Images => ("images", 15, false),
+        Timestamps => ("timestamps", 4, false),
+        /// More conditions at once than there are flags.
+        Flags => ("flags", 12, false),
         Pressure => ("pressure", 12, false),
     }
 }
