@@ -19,6 +19,8 @@ export default defineConfig({
     reportCompressedSize: false,
     rolldownOptions: {
       input: { page: here("index.html"), frame: here("embed.html"), embed: here("src/embed/element.tsx") },
+      // The editor's commands import Lezer, whose start-up code only a grammar needs.
+      treeshake: { moduleSideEffects: [{ test: /@lezer/, sideEffects: false }] },
       // Other sites name embed.js, so it keeps its name and its place.
       output: { entryFileNames: ({ name }) => (name === "embed" ? "embed.js" : "assets/[name]-[hash].js") },
     },

@@ -41,11 +41,9 @@ pub fn report(link: &Link, base: &str, evidence: &Evidence) -> BugReport {
     markdown += &facts(link, evidence.code);
     markdown += &failures(evidence);
     markdown += &surroundings(link, evidence);
-    let file = url.is_none().then(|| File {
-        name: REPORT_FILE.into(),
-        media_type: "application/json".into(),
-        text: escape::json(&link.to_report_file()),
-    });
+    let file = url
+        .is_none()
+        .then(|| File { name: REPORT_FILE.into(), text: escape::json(&link.to_report_file()) });
     BugReport { markdown, file }
 }
 

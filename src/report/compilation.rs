@@ -28,7 +28,11 @@ use crate::{
 
 pub const BINARY: &str = "binary";
 
-/// The id that the page knows each machine stage by, and its pass.
+/// The first stage, which no pass has touched.
+const READ: &str = "read";
+
+/// The id of each machine stage, and its pass. A stage of the IR has its pass's name for an id.
+/// Links hold these ids.
 const MACHINE_STAGES: [(&str, &str); 4] = [
     ("selection", stage::SELECTION),
     ("scheduled", stage::FIRST_SCHEDULE),
@@ -66,7 +70,7 @@ enum Product {
 }
 
 struct KeptStage {
-    id: String,
+    id: &'static str,
     title: &'static str,
     milliseconds: Option<f64>,
     /// The IR is not kept at first: it is compiled again when someone asks to see it.
@@ -75,28 +79,23 @@ struct KeptStage {
 }
 
 impl KeptStage {
-    fn new(id: String, title: &'static str, listing: Option<Listing>) -> Self {
+    fn new(id: &'static str, title: &'static str, listing: Option<Listing>) -> Self {
         let listing = listing.map_or_else(OnceCell::new, OnceCell::from);
         Self { id, title, milliseconds: None, listing, changes: OnceCell::new() }
     }
 
-    fn of_pass(
-        number: usize,
-        pass: &'static str,
-        stage: pipeline::Stage,
-        target: Target,
-    ) -> Option<Self> {
+    fn of_pass(pass: &'static str, stage: pipeline::Stage, target: Target) -> Option<Self> {
         if let pipeline::Stage::Ir(_) = stage {
-            return Some(Self::new(format!("ir-{number}"), pass, None));
+            return Some(Self::new(pass, pass, None));
         }
         let &(id, _) = MACHINE_STAGES.iter().find(|row| row.1 == pass)?;
-        Some(Self::new(id.into(), pass, (id != BINARY).then(|| Listing::of_stage(stage, target))))
+        Some(Self::new(id, pass, (id != BINARY).then(|| Listing::of_stage(stage, target))))
     }
 }
 
 impl Compilation {
     fn new(text: Rc<Text>, kind: InputKind, target: Target, product: Product) -> Self {
-        let stages = vec![KeptStage::new(BINARY.into(), stage::FINAL, None)];
+        let stages = vec![KeptStage::new(BINARY, stage::FINAL, None)];
         Self { text, kind, target, options: Options::default(), product, stages }
     }
 
@@ -122,11 +121,11 @@ impl Compilation {
             Care::Checked => pipeline::compile_checked(source, target, &options, &mut |_, _| {}),
             Care::Explained(clock) => {
                 let now = || clock.map(|clock| clock());
+                stages.push(KeptStage::new(READ, "as read", None));
                 let mut since = now();
                 pipeline::compile_checked(source, target, &options, &mut |pass, stage| {
                     let milliseconds = now().zip(since).map(|(now, since)| now - since);
-                    let kept = KeptStage::of_pass(stages.len(), pass, stage, target);
-                    if let Some(kept) = kept {
+                    if let Some(kept) = KeptStage::of_pass(pass, stage, target) {
                         // A second try, at another width, replaces the first.
                         stages.truncate(
                             stages.iter().take_while(|it: &&KeptStage| it.id != kept.id).count(),
@@ -199,14 +198,12 @@ impl Compilation {
         }
         let kept = &self.stages[self.position(stage)?];
         if let (None, Some(function)) = (kept.listing.get(), self.function()) {
-            let mut stages = self.stages.iter();
-            let mut keep = |_, stage: pipeline::Stage| {
-                if let Some(kept) =
-                    matches!(stage, pipeline::Stage::Ir(_)).then(|| stages.next()).flatten()
-                {
+            let mut keep = |pass, stage: pipeline::Stage| {
+                if let Some(kept) = self.stages.iter().find(|kept| kept.id == pass) {
                     kept.listing.get_or_init(|| Listing::of_stage(stage, self.target));
                 }
             };
+            keep(READ, pipeline::Stage::Ir(function));
             pipeline::compile_checked(function.clone(), self.target, &self.options, &mut keep)
                 .map_err(|error| error.message)?;
         }
@@ -253,10 +250,10 @@ impl Compilation {
 
     pub fn describe(&self) -> Code {
         let stage = |kept: &KeptStage| Stage {
-            id: kept.id.clone(),
+            id: kept.id.into(),
             title: kept.title.into(),
             milliseconds: kept.milliseconds,
-            machine: !kept.id.starts_with("ir-"),
+            machine: MACHINE_STAGES.iter().any(|row| row.0 == kept.id),
         };
         let binary = self.binary();
         let mut lines: Vec<_> =

@@ -42,15 +42,15 @@ impl Compilation {
             let (block, graph) = self.whole_graph(stage, request.block)?;
             Ok(draw(&format!("{} on {}, block {block}", self.name(), self.target), &graph))
         };
-        let (extension, media_type, text) = match request.format {
-            Export::Assembly => ("asm", "text/plain", self.assembly()),
-            Export::Hex => ("hex", "text/plain", hex_lines(self.code())),
-            Export::Image => ("json", "application/json", escape::json(&self.image()?.to_json())),
-            Export::Svg => ("svg", "image/svg+xml", draw(picture::svg)?),
-            Export::Dot => ("dot", "text/vnd.graphviz", draw(picture::dot)?),
+        let (extension, text) = match request.format {
+            Export::Assembly => ("asm", self.assembly()),
+            Export::Hex => ("hex", hex_lines(self.code())),
+            Export::Image => ("json", escape::json(&self.image()?.to_json())),
+            Export::Svg => ("svg", draw(picture::svg)?),
+            Export::Dot => ("dot", draw(picture::dot)?),
         };
         let stem = self.name().replace(|c: char| !c.is_ascii_alphanumeric(), "_");
         let name = format!("{stem:.64}.{}.{extension}", self.target);
-        Ok(File { name, media_type: media_type.into(), text })
+        Ok(File { name, text })
     }
 }

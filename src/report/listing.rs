@@ -153,7 +153,7 @@ impl Listing {
     /// The name of the block, with the label that branches call it by in the binary.
     pub fn label(&self, block: usize) -> String {
         let offset =
-            |binary: &Binary| Some(binary.decoded.get(self.blocks[block].rows.start)?.offset);
+            |binary: &Binary| Some(binary.decoded[self.blocks[block].rows.clone()].first()?.offset);
         match self.binary().and_then(|binary| binary.labels.at(offset(binary)?)) {
             Some(label) => format!("B{block} {label}"),
             None => format!("B{block}"),

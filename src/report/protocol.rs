@@ -7,7 +7,8 @@ macro_rules! for_each_query {
             catalog(()) -> source::Catalog;
             /// Replaces the compilation, and ends any run, comparison or reduction.
             compile(source::Input) -> source::Summary;
-            hover(source::Position) -> Option<source::Hover>;
+            /// About the word at a position of the text that was last given to `compile`.
+            hover(u32) -> Option<source::Hover>;
 
             rows(listing::RowsRequest) -> listing::Rows;
             related(listing::RelatedRequest) -> listing::Related;
@@ -19,9 +20,8 @@ macro_rules! for_each_query {
             timeline(schedule::TimelineRequest) -> schedule::Timeline;
             registers(()) -> schedule::RegisterMap;
 
-            instruction(binary::RowRequest) -> binary::Instruction;
-            /// Shows the edited instruction, and changes nothing.
-            edit(binary::EditRequest) -> binary::Instruction;
+            /// Shows the instruction as edited, and changes nothing.
+            instruction(binary::EditRequest) -> binary::Instruction;
             /// The edited code as a new input: a kernel image, or hex for bare machine code.
             patch(binary::EditRequest) -> String;
             export(binary::ExportRequest) -> share::File;
@@ -29,10 +29,10 @@ macro_rules! for_each_query {
             compare(source::Input) -> compare::Comparison;
             pairs(compare::Window) -> Vec<compare::Pair>;
             /// Compiles the input for one more target.
-            figures(compare::TargetRequest) -> compare::TargetFigures;
+            figures(String) -> compare::TargetFigures;
 
-            /// The text of a launch file that fits the kernel.
-            propose_launch(run::Seed) -> String;
+            /// The text of a launch file that fits the kernel, from a seed.
+            propose_launch(u32) -> String;
             launch_form(String) -> run::LaunchForm;
             launch_text(run::LaunchForm) -> String;
             start_run(run::RunRequest) -> run::Progress;

@@ -52,13 +52,14 @@ fn add(bytes: &mut Bytes, more: &Bytes) -> Option<Bytes> {
     (new != NO_BYTES).then_some(new)
 }
 
-/// The bytes that are live at the end of each block.
-fn live_out(instrs: &[Instr], blocks: &[Block]) -> Vec<Bytes> {
+/// The bytes that are live at the start of each block.
+fn live_in(instrs: &[Instr], blocks: &[Block]) -> Vec<Bytes> {
     let predecessors = predecessors(blocks);
-    let mut live_out = vec![NO_BYTES; blocks.len()];
-    let mut pending: std::collections::BTreeSet<usize> = (0..blocks.len()).collect();
-    while let Some(index) = pending.pop_last() {
-        let mut live = live_out[index];
+    let mut live_in = vec![NO_BYTES; blocks.len()];
+    let (mut is_pending, mut end) = (vec![true; blocks.len()], blocks.len());
+    while let Some(index) = is_pending[..end].iter().rposition(|&is_pending| is_pending) {
+        (is_pending[index], end) = (false, index);
+        let mut live = live_at(&blocks[index].successors, &live_in);
         for instr in instrs[blocks[index].rows.clone()].iter().rev() {
             effects(instr, |effect, register, mask| {
                 live[register] &= if effect == Effect::Overwrites { !mask } else { u32::MAX };
@@ -67,10 +68,22 @@ fn live_out(instrs: &[Instr], blocks: &[Block]) -> Vec<Bytes> {
                 live[register] |= if effect == Effect::Reads { mask } else { 0 };
             });
         }
-        let grows = |&&before: &&usize| add(&mut live_out[before], &live).is_some();
-        pending.extend(predecessors[index].iter().filter(grows));
+        if add(&mut live_in[index], &live).is_some() {
+            for &before in &predecessors[index] {
+                (is_pending[before], end) = (true, end.max(before + 1));
+            }
+        }
     }
-    live_out
+    live_in
+}
+
+/// The bytes that are live at the start of any of these blocks.
+fn live_at(blocks: &[usize], live_in: &[Bytes]) -> Bytes {
+    let mut live = NO_BYTES;
+    for &block in blocks {
+        add(&mut live, &live_in[block]);
+    }
+    live
 }
 
 /// Some bytes of one register, from their writer to their last reader.
@@ -93,11 +106,17 @@ fn lives(instrs: &[Instr], blocks: &[Block]) -> Vec<Life> {
             unheld & !life.mask
         })
     };
-    for (block, live) in blocks.iter().zip(live_out(instrs, blocks)) {
+    let live_in = live_in(instrs, blocks);
+    // The later blocks at which some lanes wait. Their values stay while the others run.
+    let mut waiting: Vec<usize> = Vec::new();
+    for (index, block) in blocks.iter().enumerate() {
+        waiting.retain(|&later| later > index);
+        let held = live_at(&waiting, &live_in);
         for row in block.rows.start as u32..block.rows.end as u32 {
             effects(&instrs[row as usize], |effect, register, mut mask| {
                 let lives = &mut open[register];
                 if effect == Effect::Overwrites {
+                    prolong(lives, mask & held[register], row);
                     for life in lives.iter_mut().filter(|life| life.mask & mask != 0) {
                         ended.push(Life { mask: life.mask & mask, ..*life });
                         life.mask &= !mask;
@@ -115,12 +134,24 @@ fn lives(instrs: &[Instr], blocks: &[Block]) -> Vec<Life> {
                 }
             });
         }
-        for (lives, mask) in open.iter_mut().zip(live).filter(|_| !block.rows.is_empty()) {
-            prolong(lives, mask, block.rows.end as u32 - 1);
+        let Some(last) = block.rows.clone().last() else { continue };
+        let live = live_at(&block.successors, &live_in);
+        for (register, lives) in open.iter_mut().enumerate() {
+            prolong(lives, live[register] | held[register], last as u32);
+        }
+        for &later in block.successors.iter().filter(|_| instrs[last].inst.opcode != Opcode::Jmpi) {
+            if !waiting.contains(&later) {
+                waiting.push(later);
+            }
         }
     }
     ended.extend(open.into_iter().flatten());
     sort::ascending(&mut ended);
+    ended.dedup_by(|next, life| {
+        let is_same = Life { mask: life.mask, ..*next } == *life;
+        life.mask |= if is_same { next.mask } else { 0 };
+        is_same
+    });
     ended
 }
 

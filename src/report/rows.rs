@@ -1,7 +1,5 @@
 //! The rows of a stage as the page lists them, and the selection that links all stages.
 
-use rustc_hash::FxHashMap;
-
 use super::{
     Compilation, Result, align,
     data::listing::{Change, Related, RelatedRows, Row, Rows, Selection},
@@ -9,7 +7,10 @@ use super::{
     listing::Listing,
     window,
 };
-use crate::machine::{InstrId, Rule};
+use crate::{
+    machine::{InstrId, Rule},
+    sort,
+};
 
 /// A source line is cut to this many characters.
 const LONGEST_SOURCE: usize = 200;
@@ -20,24 +21,29 @@ pub struct Changes {
     removed: u32,
 }
 
-/// What tells a row from the others, and stays the same from stage to stage.
-#[derive(PartialEq, Eq, Hash)]
-enum Key {
-    Instruction(InstrId),
-    /// The results, or else the whole line, and how many lines like it came before.
-    Line(String, u32),
+/// What tells a row from the others from stage to stage: its id, or in the IR its results.
+type Key = (Option<InstrId>, String);
+
+/// The rows in the order of their keys.
+fn by_key(listing: &Listing) -> Vec<(Key, u32)> {
+    let key = |row| match listing.id(row) {
+        None => (None, listing.text(row).split(" = ").next().unwrap_or_default().into()),
+        id => (id, String::new()),
+    };
+    let mut rows: Vec<_> = (0..listing.len()).map(key).zip(0..).collect();
+    sort::ascending(&mut rows);
+    rows
 }
 
-fn keys(listing: &Listing) -> Vec<Key> {
-    let mut seen: FxHashMap<String, u32> = FxHashMap::default();
-    let mut line_key = |text: String| {
-        let name = text.split(" = ").next().unwrap_or_default().to_owned();
-        let count = seen.entry(name.clone()).or_default();
-        *count += 1;
-        Key::Line(name, *count)
-    };
-    let key = |row| listing.id(row).map_or_else(|| line_key(listing.text(row)), Key::Instruction);
-    (0..listing.len()).map(key).collect()
+/// Where each row of `after` stood in `before`. Rows with one key are matched in order.
+fn former_rows(before: &Listing, after: &Listing) -> Vec<Option<u32>> {
+    let mut former = vec![None; after.len()];
+    let mut olds = by_key(before).into_iter().peekable();
+    for (key, row) in by_key(after) {
+        while olds.next_if(|old| old.0 < key).is_some() {}
+        former[row as usize] = olds.next_if(|old| old.0 == key).map(|old| old.1);
+    }
+    former
 }
 
 impl Changes {
@@ -46,8 +52,7 @@ impl Changes {
         let Some(before) = before.filter(|before| before.is_machine() == after.is_machine()) else {
             return Self { rows: vec![Change::Same; after.len()], removed: 0 };
         };
-        let positions: FxHashMap<Key, u32> = keys(before).into_iter().zip(0..).collect();
-        let former: Vec<_> = keys(after).iter().map(|key| positions.get(key).copied()).collect();
+        let former = former_rows(before, after);
         let stays = align::in_place(&former);
         let differs = |old: usize, row: usize| match after.shape(row) {
             Some(shape) => before.shape(old) != Some(shape),

@@ -1,7 +1,5 @@
 //! The control-flow graph, and a block's dependency graph and timeline.
 
-use std::collections::BTreeSet;
-
 use super::{
     Compilation, Result,
     data::{
@@ -35,8 +33,8 @@ type Bundle<'a> = &'a [sched::Edge];
 struct Dependencies {
     graph: sched::Graph,
     first_row: u32,
-    /// The pairs of nodes along the critical path.
-    critical: BTreeSet<(u32, u32)>,
+    /// The pairs of nodes along the critical path, in order.
+    critical: Vec<(u32, u32)>,
     is_critical: Vec<bool>,
     critical_cycles: u32,
 }
@@ -58,9 +56,11 @@ impl Dependencies {
         for node in path.iter().flat_map(|edge| [edge.from, edge.to]) {
             is_critical[node as usize] = true;
         }
+        let mut critical: Vec<_> = path.iter().map(|edge| (edge.from, edge.to)).collect();
+        sort::ascending(&mut critical);
         Ok(Self {
             first_row: listing.blocks[block as usize].rows.start as u32,
-            critical: path.iter().map(|edge| (edge.from, edge.to)).collect(),
+            critical,
             is_critical,
             critical_cycles: path.iter().map(|edge| edge.latency).sum(),
             graph,
@@ -95,7 +95,7 @@ impl Compilation {
         let edges: Vec<_> = blocks()
             .flat_map(|(from, block)| block.successors.iter().map(move |&to| (from, to)))
             .collect();
-        let caption = |index, rows: usize| format!("{} {rows} instr", listing.label(index));
+        let caption = |index, rows: usize| format!("{} · {rows}", listing.label(index));
         let widths: Vec<_> = blocks()
             .map(|(index, block)| layout::node_width(&caption(index, block.rows.len())))
             .collect();
@@ -172,8 +172,8 @@ impl Compilation {
                 kind: edge_kind(kind),
                 latency: bundle.iter().map(|edge| edge.latency).max().unwrap_or(0),
                 cause: causes(listing, bundle),
-                critical: critical.contains(&(from, to)),
-                lost: lost.contains(&(from, to)),
+                critical: critical.binary_search(&(from, to)).is_ok(),
+                lost: lost.binary_search(&(from, to)).is_ok(),
                 path: route.path,
                 bounds: route.bounds,
                 label: route.label,
@@ -190,21 +190,20 @@ impl Compilation {
     }
 
     /// The pairs of nodes whose `edges` the last scheduler does not see, with `undo=long-deps`.
-    fn lost_pairs(
-        &self,
-        listing: &Listing,
-        block: u32,
-        edges: &[sched::Edge],
-    ) -> BTreeSet<(u32, u32)> {
+    fn lost_pairs(&self, listing: &Listing, block: u32, edges: &[sched::Edge]) -> Vec<(u32, u32)> {
         if self.options.undo != Undo::LongDeps || listing.physical().is_empty() {
-            return BTreeSet::new();
+            return Vec::new();
         }
-        let pairs = |edges: &[sched::Edge]| -> BTreeSet<_> {
+        let pairs = |edges: &[sched::Edge]| {
             let of_data = edges.iter().filter(|edge| edge.cause != Cause::Control);
-            of_data.map(|edge| (edge.from, edge.to)).collect()
+            let mut pairs: Vec<_> = of_data.map(|edge| (edge.from, edge.to)).collect();
+            sort::ascending(&mut pairs);
+            pairs
         };
         let seen = listing.graph(block as usize, Precision::FirstRegisterOfStrided);
-        &pairs(edges) - &pairs(&seen.map_or_else(Vec::new, |graph| graph.edges))
+        let (mut lost, seen) = (pairs(edges), pairs(&seen.map_or_else(Vec::new, |it| it.edges)));
+        lost.retain(|pair| seen.binary_search(pair).is_err());
+        lost
     }
 
     pub fn timeline(&self, request: &TimelineRequest) -> Result<Timeline> {
@@ -275,8 +274,16 @@ fn edge_kind(kind: Kind) -> EdgeKind {
 }
 
 fn causes(listing: &Listing, bundle: Bundle) -> String {
-    let strongest = bundle.iter().filter(|edge| edge.kind == bundle[0].kind);
-    let mut names: Vec<_> = strongest.map(|edge| cause(listing, edge.cause)).collect();
+    let mut merged: Vec<Cause> = Vec::new();
+    for edge in bundle.iter().filter(|edge| edge.kind == bundle[0].kind) {
+        match (merged.last_mut(), edge.cause) {
+            (Some(Cause::Bytes(last, bytes)), Cause::Bytes(unit, more)) if *last == unit => {
+                *bytes |= more;
+            }
+            (_, cause) => merged.push(cause),
+        }
+    }
+    let mut names: Vec<_> = merged.into_iter().map(|it| cause(listing, it)).collect();
     names.dedup();
     if names.len() > MOST_CAUSES {
         let more = names.drain(MOST_CAUSES - 1..).count();

@@ -13,7 +13,6 @@ use super::{
     text::Text,
 };
 use crate::{
-    VERSION,
     frontend::gen_ir::{self, Outline},
     launch::{self, Element, Launch, Usage},
     link::Link,
@@ -97,7 +96,6 @@ impl Session {
             values: setting.values.iter().map(|&value| value.into()).collect(),
         });
         Ok(source::Catalog {
-            version: VERSION.into(),
             targets: Target::ALL.iter().map(target).collect(),
             settings: settings.collect(),
             element_types: Element::ALL.iter().map(|element| element.name().into()).collect(),
@@ -115,10 +113,10 @@ impl Session {
         Ok(summary)
     }
 
-    pub fn hover(&mut self, position: source::Position) -> Result<Option<source::Hover>> {
+    pub fn hover(&mut self, position: u32) -> Result<Option<source::Hover>> {
         let Some((text, _)) = &self.last else { return Ok(None) };
         let outline = || gen_ir::outline(&text.string).unwrap_or_default();
-        Ok(hover::at(text, position.at, &|| self.outlines.get_or_init(outline)))
+        Ok(hover::at(text, position, &|| self.outlines.get_or_init(outline)))
     }
 
     pub fn rows(&mut self, request: listing::RowsRequest) -> Result<listing::Rows> {
@@ -149,11 +147,7 @@ impl Session {
         Ok(self.code()?.register_map())
     }
 
-    pub fn instruction(&mut self, request: binary::RowRequest) -> Result<binary::Instruction> {
-        self.code()?.instruction(request.row, &[])
-    }
-
-    pub fn edit(&mut self, request: binary::EditRequest) -> Result<binary::Instruction> {
+    pub fn instruction(&mut self, request: binary::EditRequest) -> Result<binary::Instruction> {
         self.code()?.instruction(request.row, &request.edits)
     }
 
@@ -169,13 +163,8 @@ impl Session {
         let left = self.code()?;
         let (_, right, compilation) = summarise(&mut other, Care::Fast);
         self.alignment = compilation.map(|right| Alignment::new(left, right));
-        let alignment = self.alignment.as_ref();
-        Ok(compare::Comparison {
-            right,
-            total: alignment.map_or(0, Alignment::total),
-            differences: alignment.map(Alignment::differences).unwrap_or_default(),
-            pair_of_row: alignment.map(Alignment::pair_of_row).unwrap_or_default(),
-        })
+        let aligned = self.alignment.as_ref().map(Alignment::describe).unwrap_or_default();
+        Ok(compare::Comparison { right, ..aligned })
     }
 
     pub fn pairs(&mut self, window: compare::Window) -> Result<Vec<compare::Pair>> {
@@ -183,8 +172,8 @@ impl Session {
         Ok(alignment.pairs(self.code()?, window.start, window.count))
     }
 
-    pub fn figures(&mut self, request: compare::TargetRequest) -> Result<compare::TargetFigures> {
-        let (code, target): (_, Target) = (self.code()?, request.target.parse()?);
+    pub fn figures(&mut self, target: String) -> Result<compare::TargetFigures> {
+        let (code, target): (_, Target) = (self.code()?, target.parse()?);
         let figures =
             |code: &Compilation| (code.image().ok().map(|image| image.simd), code.figures());
         let outcome = match code.function().cloned() {
@@ -209,11 +198,11 @@ impl Session {
         })
     }
 
-    pub fn propose_launch(&mut self, request: run::Seed) -> Result<String> {
+    pub fn propose_launch(&mut self, seed: u32) -> Result<String> {
         let code = self.code()?;
         let image = code.image()?;
         let usage = code.function().map_or_else(|| Usage::from(image), Usage::from);
-        Ok(launch::propose(&image.interface(), &usage, request.seed.into()).to_json())
+        Ok(launch::propose(&image.interface(), &usage, seed.into()).to_json())
     }
 
     pub fn launch_form(&mut self, launch: String) -> Result<run::LaunchForm> {

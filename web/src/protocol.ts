@@ -6,7 +6,8 @@ export interface Queries {
   catalog: { request: null; answer: Catalog };
   /** Replaces the compilation, and ends any run, comparison or reduction. */
   compile: { request: Input; answer: Summary };
-  hover: { request: Position; answer: Hover | null };
+  /** About the word at a position of the text that was last given to `compile`. */
+  hover: { request: number; answer: Hover | null };
   rows: { request: RowsRequest; answer: Rows };
   related: { request: RelatedRequest; answer: Related };
   /** The rows whose text holds this, in any letter case. */
@@ -15,18 +16,17 @@ export interface Queries {
   graph: { request: GraphRequest; answer: Graph };
   timeline: { request: TimelineRequest; answer: Timeline };
   registers: { request: null; answer: RegisterMap };
-  instruction: { request: RowRequest; answer: Instruction };
-  /** Shows the edited instruction, and changes nothing. */
-  edit: { request: EditRequest; answer: Instruction };
+  /** Shows the instruction as edited, and changes nothing. */
+  instruction: { request: EditRequest; answer: Instruction };
   /** The edited code as a new input: a kernel image, or hex for bare machine code. */
   patch: { request: EditRequest; answer: string };
   export: { request: ExportRequest; answer: File };
   compare: { request: Input; answer: Comparison };
   pairs: { request: Window; answer: Array<Pair> };
   /** Compiles the input for one more target. */
-  figures: { request: TargetRequest; answer: TargetFigures };
-  /** The text of a launch file that fits the kernel. */
-  propose_launch: { request: Seed; answer: string };
+  figures: { request: string; answer: TargetFigures };
+  /** The text of a launch file that fits the kernel, from a seed. */
+  propose_launch: { request: number; answer: string };
   launch_form: { request: string; answer: LaunchForm };
   launch_text: { request: LaunchForm; answer: string };
   start_run: { request: RunRequest; answer: Progress };
@@ -92,7 +92,7 @@ crash: string | null, };
 /**
  * What never changes in one build.
  */
-export type Catalog = { version: string, targets: Array<Choice>, settings: Array<Setting>, elementTypes: Array<string>, };
+export type Catalog = { targets: Array<Choice>, settings: Array<Setting>, elementTypes: Array<string>, };
 
 export type Change = "same" | "added" | "changed" | "moved";
 
@@ -136,6 +136,10 @@ total: number,
  * The pairs that differ by more than the numbers of their registers.
  */
 differences: Array<number>,
+/**
+ * The pairs that are equal, but stand at another place in the order of the code.
+ */
+moves: Array<number>,
 /**
  * For each row on the left, the index of its pair.
  */
@@ -215,7 +219,7 @@ export type Figures = { instructions: number, bytes: number, registers: number, 
  */
 cycles: number, };
 
-export type File = { name: string, mediaType: string, text: string, };
+export type File = { name: string, text: string, };
 
 export type FileRequest = { bytes: Uint8Array, };
 
@@ -263,9 +267,6 @@ expanded: Array<number>,
  */
 all: boolean, };
 
-/**
- * About the word at a position of the text that was last given to `compile`.
- */
 export type Hover = { range: TextRange, title: string, help: string | null,
 /**
  * Of a register; empty for an opcode.
@@ -389,7 +390,7 @@ export type Pair = { left: Side | null, right: Side | null,
  */
 change: Change, };
 
-export type Picture = { width: number, height: number, rgba: Array<number>, };
+export type Picture = { width: number, height: number, rgba: Uint8Array, };
 
 export type PictureRequest = { buffer: number, reference: boolean, };
 
@@ -398,8 +399,6 @@ export type Place = { range: TextRange, line: number,
  * Counts characters, from 1.
  */
 column: number, };
-
-export type Position = { at: number, };
 
 export type Problem = { level: Level, message: string, place: Place | null, fix: TextEdit | null, };
 
@@ -498,8 +497,6 @@ bytes: string | null,
  */
 faults: Array<string>, };
 
-export type RowRequest = { row: number, };
-
 export type Rows = { total: number,
 /**
  * How many rows of the stage before are gone.
@@ -534,8 +531,6 @@ failed: boolean,
  * A sentence, with the first wrong value if there is one.
  */
 verdict: string, };
-
-export type Seed = { seed: number, };
 
 /**
  * A graph's node, a timeline's row and a word of the binary are all rows of some stage.
@@ -637,8 +632,6 @@ export type TargetFigures = { target: string, simd: number | null, figures: Figu
  * Why there are no figures.
  */
 refusal: string | null, };
-
-export type TargetRequest = { target: string, };
 
 export type TextEdit = { range: TextRange, insert: string, };
 

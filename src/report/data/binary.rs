@@ -3,10 +3,6 @@
 use super::listing::{Role, Token};
 
 requests! {
-    pub struct RowRequest {
-        pub row: u32,
-    }
-
     pub struct EditRequest {
         pub row: u32,
         /// Applied in order to the row's bytes.

@@ -10,20 +10,19 @@ requests! {
         pub start: u32,
         pub count: u32,
     }
-
-    pub struct TargetRequest {
-        pub target: String,
-    }
 }
 
 answers! {
     /// The session's code is on the left, and the other input's on the right.
+    #[derive(Default)]
     pub struct Comparison {
         pub right: Summary,
         /// Aligned pairs; none if the other input was refused.
         pub total: u32,
         /// The pairs that differ by more than the numbers of their registers.
         pub differences: Vec<u32>,
+        /// The pairs that are equal, but stand at another place in the order of the code.
+        pub moves: Vec<u32>,
         /// For each row on the left, the index of its pair.
         pub pair_of_row: Vec<u32>,
     }

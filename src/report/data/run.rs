@@ -5,10 +5,6 @@ use serde::Deserialize;
 use super::listing::{Role, Token};
 
 requests! {
-    pub struct Seed {
-        pub seed: u32,
-    }
-
     pub struct RunRequest {
         /// The text of a launch file.
         pub launch: String,
@@ -154,6 +150,8 @@ answers! {
     pub struct Picture {
         pub width: u32,
         pub height: u32,
+        #[cfg_attr(feature = "typescript", ts(type = "Uint8Array"))]
+        #[serde(serialize_with = "serde_bytes::serialize")]
         pub rgba: Vec<u8>,
     }
 

@@ -77,7 +77,6 @@ answers! {
 
     pub struct File {
         pub name: String,
-        pub media_type: String,
         pub text: String,
     }
 }

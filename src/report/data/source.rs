@@ -6,12 +6,6 @@ use serde::Deserialize;
 
 use super::listing::Stage;
 
-requests! {
-    pub struct Position {
-        pub at: u32,
-    }
-}
-
 answers! {
     /// Everything that a compilation depends on.
     #[derive(Deserialize)]
@@ -29,7 +23,6 @@ answers! {
 
     /// What never changes in one build.
     pub struct Catalog {
-        pub version: String,
         pub targets: Vec<Choice>,
         pub settings: Vec<Setting>,
         pub element_types: Vec<String>,
@@ -129,7 +122,6 @@ answers! {
         pub insert: String,
     }
 
-    /// About the word at a position of the text that was last given to `compile`.
     pub struct Hover {
         pub range: TextRange,
         pub title: String,

@@ -9,7 +9,7 @@ use genplay::{
             listing::Role,
             run::{
                 Direction, ElementRequest, ElementsRequest, PictureRequest, Reference, RunRequest,
-                Seed, StepRequest, TraceRequest, Writer,
+                StepRequest, TraceRequest, Writer,
             },
         },
     },
@@ -40,7 +40,7 @@ fn a_bad_number_names_its_argument() {
 #[test]
 fn a_proposed_launch_runs_beside_the_interpreter() {
     let (mut session, _) = open(case_input("saxpy", "ivb", ""));
-    let launch = session.propose_launch(Seed { seed: 1 }).unwrap();
+    let launch = session.propose_launch(1).unwrap();
     let result = run(&mut session, launch, None);
     assert_eq!((result.failed, result.reference), (false, Some(Reference::Interpreter)));
     assert_eq!(

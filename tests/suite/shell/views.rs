@@ -3,13 +3,13 @@ use std::fs;
 use genplay::report::{
     BINARY, Session,
     data::{
-        binary::{Edit, EditRequest, RowRequest},
-        compare::{TargetRequest, Window},
+        binary::{Edit, EditRequest},
+        compare::Window,
         listing::{
             Change, FindRequest, RelatedRequest, Role, RowsRequest, Selection, StageRequest,
         },
         schedule::{EdgeKind, Graph, GraphRequest, Rect, TimelineRequest},
-        source::{Place, Position},
+        source::Place,
     },
 };
 
@@ -31,6 +31,16 @@ fn graph(session: &mut Session, block: u32, expanded: &[u32], all: bool) -> Grap
     session
         .graph(GraphRequest { stage: BINARY.into(), block, expanded: expanded.into(), all })
         .unwrap()
+}
+
+fn unedited(row: u32) -> EditRequest {
+    EditRequest { row, edits: Vec::new() }
+}
+
+fn lives(text: &str, name: &str) -> Vec<(u32, u32)> {
+    let map = open(input(text, "skl", "")).0.registers(()).unwrap();
+    let named = map.ranges.iter().filter(|range| range.name == name);
+    named.map(|range| (range.first_row, range.last_row)).collect()
 }
 
 fn assert_well_drawn(graph: &Graph) {
@@ -80,7 +90,7 @@ fn a_fix_settles_its_warning() {
 fn hover_explains_opcodes_and_finds_registers() {
     let text = "// 😀\nMUL.float %52 %50 %51\nADD.float %53 %52 %52";
     let (mut session, _) = open(input(text, "skl", ""));
-    let mut hover = |at| session.hover(Position { at }).unwrap();
+    let mut hover = |at| session.hover(at).unwrap();
     assert!(hover(7).unwrap().title.starts_with("MUL"));
     let register = hover(17).unwrap();
     assert_eq!((register.range.from, register.range.to), (16, 19));
@@ -93,7 +103,7 @@ fn hover_finds_a_value_of_llvm_ir_within_its_function() {
     let function = "define void @f(i32 %1) {\n  %10 = add i32 %1, %1\n  ret void\n}\n";
     let mut session = Session::default();
     session.compile(input(&function.repeat(2), "skl", "")).unwrap();
-    let value = session.hover(Position { at: (function.len() + 42) as u32 }).unwrap().unwrap();
+    let value = session.hover((function.len() + 42) as u32).unwrap().unwrap();
     let lines = |places: &[Place]| places.iter().map(|place| place.line).collect::<Vec<_>>();
     assert_eq!((lines(&value.definitions), lines(&value.uses)), (vec![5], vec![6, 6]));
 }
@@ -104,16 +114,17 @@ fn one_selection_links_every_stage() {
     let line = 1 + input.text.lines().position(|line| line.starts_with("STORE")).unwrap() as u32;
     let (mut session, code) = open(input);
     assert!(code.lines.contains(&line));
-    let stages: Vec<_> = code.stages.into_iter().map(|stage| stage.id).collect();
+    let stages: Vec<_> = code.stages.iter().map(|stage| stage.id.clone()).collect();
+    assert_eq!(stages[0], "read");
     assert!(stages.ends_with(&["selection", "scheduled", "allocated", BINARY].map(String::from)));
     let mut related =
         |selection| session.related(RelatedRequest { selection, stages: stages.clone() }).unwrap();
     let row = *related(Selection::Line(line)).stages.last().unwrap().rows.last().unwrap();
     let back = related(Selection::Row { stage: BINARY.into(), row });
     assert_eq!(back.lines, [line]);
-    for stage in back.stages {
+    for (stage, described) in back.stages.into_iter().zip(code.stages) {
         let row = &rows(&mut session, &stage.stage)[*stage.rows.last().unwrap() as usize];
-        let is_ir = stage.stage.starts_with("ir-");
+        let is_ir = !described.machine;
         assert!(text_of(row).contains(if is_ir { "store" } else { "send" }), "{row:?}");
         assert!(is_ir || (stage.rows.len() == 1 && !row.why.is_empty()));
     }
@@ -168,7 +179,7 @@ fn foreign_code_has_edges_stalls_and_blocks() {
 #[test]
 fn an_operand_has_its_bytes_and_its_writers() {
     let (mut session, _) = open(input(LOOP, "skl", ""));
-    let operands = session.instruction(RowRequest { row: 2 }).unwrap().operands;
+    let operands = session.instruction(unedited(2)).unwrap().operands;
     assert_eq!(
         (operands[1].role, &*operands[1].writers, operands[1].from_entry),
         (Role::Source0, &[0, 3][..], false)
@@ -179,21 +190,32 @@ fn an_operand_has_its_bytes_and_its_writers() {
 
 #[test]
 fn a_value_that_a_loop_reads_lives_to_its_end() {
-    let map = open(input(LOOP, "skl", "")).0.registers(()).unwrap();
-    let lives = |name: &str| {
-        let named = map.ranges.iter().filter(|range| range.name == name);
-        named.map(|range| (range.first_row, range.last_row)).collect::<Vec<_>>()
-    };
-    assert_eq!(lives("r6"), [(1, 5)]);
-    assert_eq!(lives("r5"), [(2, 3), (4, 6)]);
-    assert_eq!(lives("r1 bytes 0-3"), [(0, 0)]);
-    assert_eq!(map.pressure.len(), 7);
+    assert_eq!(lives(LOOP, "r6"), [(1, 5)]);
+    assert_eq!(lives(LOOP, "r5"), [(2, 3), (4, 6)]);
+    assert_eq!(lives(LOOP, "r1 bytes 0-3"), [(0, 0)]);
+}
+
+#[test]
+fn a_value_of_waiting_lanes_lives_through_the_other_arm() {
+    let arms = "
+        (f0.0) if (8|M0) other join
+        mov (8|M0) r5.0<1>:d 1:d
+        else (8|M0) join join
+    other:
+        mov (8|M0) r6.0<1>:d 2:d
+        add (8|M0) r5.0<1>:d r6.0<8;8,1>:d 3:d
+    join:
+        endif (8|M0) end
+    end:
+        mov (8|M0) r9.0<1>:d r5.0<8;8,1>:d";
+    assert_eq!(lives(arms, "r5"), [(1, 4), (4, 6)]);
+    assert_eq!(lives(arms, "r6"), [(3, 4)]);
 }
 
 #[test]
 fn a_field_edit_decodes_at_once_and_names_the_broken_rule() {
     let (mut session, _) = open(input(LOOP, "skl", ""));
-    let before = session.instruction(RowRequest { row: 2 }).unwrap();
+    let before = session.instruction(unedited(2)).unwrap();
     assert_eq!(
         before.fields.iter().flat_map(|it| &it.bits).map(|(high, low)| high - low + 1).sum::<u32>(),
         128
@@ -203,14 +225,16 @@ fn a_field_edit_decodes_at_once_and_names_the_broken_rule() {
         row: 2,
         edits: vec![Edit::Field { name: name.clone(), value: value.into() }],
     };
-    let narrow = session.edit(request(" 0b1")).unwrap();
+    let narrow = session.instruction(request(" 0b1")).unwrap();
     assert!(narrow.tokens.iter().any(|token| token.text == "(2|M0)"));
     assert!(before.faults.is_empty() && !narrow.faults.is_empty());
-    assert!(session.edit(request("8")).is_err() && session.edit(request("two")).is_err());
+    assert!(
+        session.instruction(request("8")).is_err() && session.instruction(request("two")).is_err()
+    );
 
     let (mut patched, _) = open(input(&session.patch(request("1")).unwrap(), "skl", ""));
-    assert_eq!(patched.instruction(RowRequest { row: 2 }).unwrap().bytes, narrow.bytes);
-    assert_eq!(session.instruction(RowRequest { row: 2 }).unwrap(), before);
+    assert_eq!(patched.instruction(unedited(2)).unwrap().bytes, narrow.bytes);
+    assert_eq!(session.instruction(unedited(2)).unwrap(), before);
 }
 
 #[test]
@@ -232,6 +256,15 @@ fn a_comparison_ignores_renumbering() {
 }
 
 #[test]
+fn another_order_of_the_same_code_is_marked_as_moves() {
+    let (mut session, _) = open(case_input("saxpy", "skl", ""));
+    let mut compare = |settings| session.compare(case_input("saxpy", "skl", settings)).unwrap();
+    let (same, unscheduled) = (compare(""), compare("post-schedule=off"));
+    assert!(same.differences.is_empty() && same.moves.is_empty());
+    assert!(!unscheduled.moves.is_empty());
+}
+
+#[test]
 fn two_targets_are_aligned_by_source_line() {
     let (mut session, code) = open(case_input("byte_load", "ivb", ""));
     let comparison = session.compare(case_input("byte_load", "hsw", "")).unwrap();
@@ -243,7 +276,7 @@ fn two_targets_are_aligned_by_source_line() {
     );
     let mut both = pairs.iter().filter_map(|pair| pair.left.as_ref().zip(pair.right.as_ref()));
     assert!(both.all(|(left, right)| left.line == right.line));
-    let figures = session.figures(TargetRequest { target: "hsw".into() }).unwrap().figures;
+    let figures = session.figures("hsw".into()).unwrap().figures;
     assert_eq!(figures, comparison.right.code.map(|code| code.figures));
 }
 

@@ -1,12 +1,8 @@
-import { defaultKeymap, history, historyKeymap } from "@codemirror/commands";
-import { setDiagnostics } from "@codemirror/lint";
-import { searchKeymap } from "@codemirror/search";
 import { Compartment, EditorState } from "@codemirror/state";
 import {
   EditorView,
   highlightSpecialChars,
   hoverTooltip,
-  keymap,
   lineNumbers,
   placeholder,
   type ViewUpdate,
@@ -17,21 +13,22 @@ import type { Hover, Place, TextEdit } from "../protocol.ts";
 import type { Document, Store } from "../store/store.ts";
 import { asyncEffect } from "../store/task.ts";
 import { tint } from "../ui/format.ts";
-import { foldDeclarations, folding } from "./folding.ts";
+import { folding } from "./folding.ts";
 import { Help } from "./Help.tsx";
 import { highlighting } from "./highlight.ts";
-import { lineMarks, occurrenceMarks, occurrences, selectedLines, tints, within } from "./marks.ts";
+import { keys } from "./keys.ts";
+import {
+  lineMarks,
+  occurrenceMarks,
+  occurrences,
+  problemMarks,
+  problems,
+  selectedLines,
+  tints,
+  within,
+} from "./marks.ts";
 
 const wrapping = new Compartment();
-
-/** Left to itself, Chromium types over a selection with inline styles, which the content security policy forbids. */
-const typingOverSelections = EditorView.domEventHandlers({
-  beforeinput({ inputType, data }, view) {
-    if (inputType !== "insertText" || data === null || view.state.selection.main.empty) return false;
-    view.dispatch(view.state.replaceSelection(data), { userEvent: "input.type", scrollIntoView: true });
-    return true;
-  },
-});
 
 /** A CodeMirror editor, kept in step with a store. */
 export class Binding {
@@ -50,7 +47,10 @@ export class Binding {
   constructor(store: Store, parent: HTMLElement) {
     this.#store = store;
     this.#view = new EditorView({ parent });
+    const resizes = new ResizeObserver(() => this.#view.hasFocus || this.#revealSelection());
+    resizes.observe(parent);
     this.#disposers = [
+      () => resizes.disconnect(),
       effect(() => this.#showText()),
       effect(() => this.#showOutcome()),
       effect(() => this.#showSelection()),
@@ -79,15 +79,13 @@ export class Binding {
   #extensions() {
     return [
       lineNumbers(),
-      history(),
       highlightSpecialChars(),
       highlighting,
       folding,
-      [tints, selectedLines, occurrences].map(({ field }) => field),
+      [tints, selectedLines, occurrences, problems].map(({ field }) => field),
       wrapping.of([]),
-      typingOverSelections,
       placeholder("Paste Gen IR, LLVM IR, machine code or a kernel image."),
-      keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap]),
+      keys,
       hoverTooltip((_view, at) => this.#tooltipAt(at), { hideOnChange: true }),
       EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
       EditorView.updateListener.of((update) => this.#onUpdate(update)),
@@ -113,7 +111,7 @@ export class Binding {
     const view = this.#view;
     if (document !== this.#document) {
       view.setState(EditorState.create({ doc: text, extensions: this.#extensions() }));
-      view.dispatch({ effects: [...foldDeclarations(view.state.doc), EditorView.scrollIntoView(0)] });
+      view.dispatch({ effects: EditorView.scrollIntoView(0) });
       this.#cursor.value = null;
     } else if (text !== this.#text) {
       this.#updating = true;
@@ -134,15 +132,6 @@ export class Binding {
     const summary = this.#summary;
     if (!summary) return;
     const { state } = this.#view;
-    const diagnostics = summary.problems.flatMap(({ place, level, message }) =>
-      place
-        ? {
-            ...within(state.doc, place.range),
-            message,
-            severity: level === "warning" ? level : ("error" as const),
-          }
-        : [],
-    );
     const { code } = summary;
     const effects = code
       ? [
@@ -151,37 +140,50 @@ export class Binding {
           wrapping.reconfigure(code.kind === "kernelImage" ? EditorView.lineWrapping : []),
         ]
       : [];
-    this.#view.dispatch(setDiagnostics(state, diagnostics), { effects });
+    this.#view.dispatch({
+      effects: [problems.set.of(problemMarks(state.doc, summary.problems)), ...effects],
+    });
   }
 
   #showSelection() {
     const marks = lineMarks(this.#view.state.doc, this.#store.related.value?.lines ?? [], () => "selected");
+    this.#view.dispatch({ effects: selectedLines.set.of(marks) });
     const selection = this.#store.selection.peek();
-    const fromElsewhere = (selection && "row" in selection) || this.#cursor.peek() === null;
-    const scroll =
-      fromElsewhere && marks[0] ? [EditorView.scrollIntoView(marks[0].from, { yMargin: 40 })] : [];
-    this.#view.dispatch({ effects: [selectedLines.set.of(marks), ...scroll] });
+    if ((selection && "row" in selection) || this.#cursor.peek() === null) this.#revealSelection();
+  }
+
+  #revealSelection() {
+    const { value, from } = this.#view.state.field(selectedLines.field).iter();
+    if (value) this.#view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 40 }) });
   }
 
   async #showHelp(abort: AbortSignal) {
     const at = this.#cursor.value;
     if (at === null) untracked(() => this.#setHelp(null));
-    else if (this.#summary) this.#setHelp(await this.#store.session.ask("hover", { at }, abort));
+    else if (this.#summary) this.#setHelp(await this.#store.session.ask("hover", at, abort));
   }
 
   #setHelp(hover: Hover | null) {
+    if (hover === this.help.peek()) return;
     this.help.value = hover;
     this.#view.dispatch({ effects: occurrences.set.of(occurrenceMarks(this.#view.state.doc, hover)) });
   }
 
   async #tooltipAt(at: number) {
-    const hover = this.#summary && (await this.#store.session.ask("hover", { at }));
-    if (!hover || !this.#summary) return null;
+    const hover = this.#summary && (await this.#store.session.ask("hover", at));
+    const here = this.#summary?.problems.filter(
+      ({ place }) => place && place.range.from <= at && at <= place.range.to,
+    );
+    const range = hover?.range ?? here?.[0]?.place?.range;
+    if (!here || !range) return null;
     const create = () => {
       const dom = Object.assign(document.createElement("div"), { className: "help" });
-      render(<Help hover={hover} onGo={this.goTo} />, dom);
+      render(
+        [here.map(({ message }) => <p>{message}</p>), hover && <Help hover={hover} onGo={this.goTo} />],
+        dom,
+      );
       return { dom };
     };
-    return { pos: hover.range.from, end: hover.range.to, above: true, create };
+    return { pos: range.from, end: range.to, above: true, create };
   }
 }

@@ -1,48 +1,85 @@
-import { codeFolding, foldEffect, foldGutter, foldKeymap, foldService } from "@codemirror/language";
-import { EditorState, type Text } from "@codemirror/state";
-import { keymap } from "@codemirror/view";
+import { StateEffect, StateField, type Text } from "@codemirror/state";
+import { Decoration, EditorView, keymap, WidgetType } from "@codemirror/view";
 
 const LEAST_FOLDED = 4;
 
-const declares = (doc: Text, line: number) =>
-  line >= 1 && line <= doc.lines && doc.line(line).text.slice(0, 80).includes(".decl.");
+const setFolded = StateEffect.define<boolean>();
 
-/** The rest of the run of `.decl` lines that starts at `first`. */
-function runFrom(doc: Text, first: number) {
-  if (!declares(doc, first) || declares(doc, first - 1)) return null;
-  let last = first;
-  while (declares(doc, last + 1)) last++;
-  return last - first >= LEAST_FOLDED ? { from: doc.line(first).to, to: doc.line(last).to } : null;
-}
+const fold = (folded: boolean) => (view: EditorView) => {
+  view.dispatch({ effects: setFolded.of(folded) });
+  return true;
+};
 
-/** Folds each run of `.decl` lines that starts between two positions. */
-export function foldDeclarations(doc: Text, from = 0, to = doc.length) {
-  const folds = [];
-  for (let line = doc.lineAt(from).number, last = doc.lineAt(to).number; line < last; line++) {
-    const run = runFrom(doc, line);
-    if (run) folds.push(foldEffect.of(run));
+/** Ends the first line of a run, and folds or unfolds the rest. */
+class Toggle extends WidgetType {
+  readonly hiddenLines: number;
+
+  constructor(hiddenLines: number) {
+    super();
+    this.hiddenLines = hiddenLines;
   }
-  return folds;
+
+  override eq(other: Toggle) {
+    return other.hiddenLines === this.hiddenLines;
+  }
+
+  toDOM(view: EditorView) {
+    const folded = this.hiddenLines > 0;
+    return Object.assign(document.createElement("span"), {
+      className: "fold",
+      textContent: folded ? `+${this.hiddenLines} lines` : "fold",
+      title: `${folded ? "Unfold" : "Fold"} the declarations`,
+      onclick: () => fold(!folded)(view),
+    });
+  }
 }
+
+/** Each run of `.decl` lines, from the end of its first line, with how many lines follow that. */
+function findRuns(doc: Text) {
+  const runs = [];
+  let [from, to, lines, lineEnd] = [0, 0, 0, -1];
+  for (const text of [...doc.iterLines(), ""]) {
+    lineEnd += text.length + 1;
+    if (text.slice(0, 80).includes(".decl.")) {
+      if (lines++ === 0) from = lineEnd;
+      to = lineEnd;
+    } else {
+      if (lines > LEAST_FOLDED) runs.push({ from, to, lines: lines - 1 });
+      lines = 0;
+    }
+  }
+  return runs;
+}
+
+const declarations = StateField.define<{ folded: boolean; runs: ReturnType<typeof findRuns> }>({
+  create: ({ doc }) => ({ folded: true, runs: findRuns(doc) }),
+  update(old, { effects, docChanged, newDoc, newSelection, startState }) {
+    const runs = docChanged ? findRuns(newDoc) : old.runs;
+    const [before, { head }] = [startState.selection.main, newSelection.main];
+    // A new text arrives folded, and the cursor is never hidden.
+    const isNew = docChanged && before.to - before.from === startState.doc.length;
+    const entered =
+      (docChanged || head !== before.head) && runs.some(({ from, to }) => from < head && head <= to);
+    const folded =
+      effects.find((effect) => effect.is(setFolded))?.value ?? ((old.folded || isNew) && !entered);
+    return folded === old.folded && !docChanged ? old : { folded, runs };
+  },
+  provide: (self) =>
+    EditorView.decorations.from(self, ({ folded, runs }) =>
+      Decoration.set(
+        runs.map(({ from, to, lines }) =>
+          folded
+            ? Decoration.replace({ widget: new Toggle(lines) }).range(from, to)
+            : Decoration.widget({ widget: new Toggle(0), side: 1 }).range(from),
+        ),
+      ),
+    ),
+});
 
 export const folding = [
-  codeFolding({
-    preparePlaceholder: ({ doc }, { from, to }) => doc.lineAt(to).number - doc.lineAt(from).number,
-    placeholderDOM: (_view, onclick, lines) =>
-      Object.assign(document.createElement("span"), {
-        className: "folded",
-        textContent: `+${lines} lines`,
-        title: "Unfold",
-        onclick,
-      }),
-  }),
-  foldGutter({ openText: "⌄", closedText: "›" }),
-  foldService.of(({ doc }, start) => runFrom(doc, doc.lineAt(start).number)),
-  keymap.of(foldKeymap),
-  // Text that arrives in bulk, as a paste does, arrives folded.
-  EditorState.transactionExtender.of(({ changes, newDoc }) => {
-    const effects: ReturnType<typeof foldDeclarations> = [];
-    changes.iterChangedRanges((_from, _to, from, to) => effects.push(...foldDeclarations(newDoc, from, to)));
-    return { effects };
-  }),
+  declarations,
+  keymap.of([
+    { key: "Ctrl-Shift-[", mac: "Cmd-Alt-[", run: fold(true) },
+    { key: "Ctrl-Shift-]", mac: "Cmd-Alt-]", run: fold(false) },
+  ]),
 ];

@@ -1,6 +1,6 @@
 import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import type { Hover, TextRange } from "../protocol.ts";
+import type { Hover, Problem, TextRange } from "../protocol.ts";
 
 /** Decorations that are set from outside, and that move with the text until they are set again. */
 function layer() {
@@ -19,16 +19,34 @@ function layer() {
 export const tints = layer();
 export const selectedLines = layer();
 export const occurrences = layer();
+export const problems = layer();
+
+/** The editor compares decorations much faster when they are the very same. */
+const lineDecorations: Record<string, Decoration> = {};
+
+function lineDecoration(name: string) {
+  lineDecorations[name] ??= Decoration.line({ class: name });
+  return lineDecorations[name];
+}
 
 export const lineMarks = (doc: Text, lines: number[], classOf: (line: number) => string) =>
   lines
     .filter((line) => line >= 1 && line <= doc.lines)
-    .map((line) => Decoration.line({ class: classOf(line) }).range(doc.line(line).from));
+    .map((line) => lineDecoration(classOf(line)).range(doc.line(line).from));
 
 export const within = (doc: Text, { from, to }: TextRange) => ({
   from: Math.min(from, doc.length),
   to: Math.min(to, doc.length),
 });
+
+/** A problem that lies between two characters, as a missing operand does, marks its whole line. */
+export const problemMarks = (doc: Text, found: Problem[]) =>
+  found.flatMap(({ place, level }) => {
+    if (!place) return [];
+    const range = within(doc, place.range);
+    const { from, to } = range.from < range.to ? range : doc.lineAt(range.from);
+    return from < to ? Decoration.mark({ class: `problem ${level}` }).range(from, to) : [];
+  });
 
 export const occurrenceMarks = (doc: Text, hover: Hover | null) =>
   (["definitions", "uses"] as const).flatMap((kind) =>

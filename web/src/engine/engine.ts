@@ -9,7 +9,8 @@ export type Send = (question: Question) => Promise<unknown>;
 
 export interface Job {
   /** Has the worker to itself until it ends. */
-  work(send: Send): Promise<void>;
+  work(send: Send): Promise<unknown>;
+  succeed(answer: unknown): void;
   fail(error: unknown): void;
   signal?: AbortSignal;
   compiles: boolean;
@@ -17,6 +18,9 @@ export interface Job {
 
 /** How long work that nobody wants any more may hold up a compile before its worker is replaced. */
 const PATIENCE_MS = 150;
+
+/** How long an answer may wait for those that follow it, so that the views are drawn once for them all. */
+const GATHERING_MS = 60;
 
 async function loadModule() {
   const response = await fetch(moduleUrl);
@@ -38,8 +42,10 @@ export class Engine {
   readonly #module = loadModule();
   readonly #script = workerScript();
   readonly #queue: Job[] = [];
+  readonly #answered: (() => void)[] = [];
   #worker: Worker | null = null;
   #draining = false;
+  #gathering: ReturnType<typeof setTimeout> | undefined;
   #waiting: { resolve(answer: unknown): void; reject(error: unknown): void } | null = null;
 
   submit(job: Job) {
@@ -56,12 +62,20 @@ export class Engine {
     for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
       try {
         job.signal?.throwIfAborted();
-        await this.#run(job, this.#worker ?? this.#start(await this.#module));
+        const answer = await this.#run(job, this.#worker ?? this.#start(await this.#module));
+        if (this.#answered.length === 0) this.#gathering = setTimeout(() => this.#deliver(), GATHERING_MS);
+        this.#answered.push(job.succeed.bind(job, answer));
       } catch (error) {
         job.fail(error);
       }
     }
     this.#draining = false;
+    this.#deliver();
+  }
+
+  #deliver() {
+    clearTimeout(this.#gathering);
+    for (const succeed of this.#answered.splice(0)) succeed();
   }
 
   async #run(job: Job, worker: Worker) {
@@ -73,7 +87,7 @@ export class Engine {
     };
     job.signal?.addEventListener("abort", abandon);
     try {
-      await job.work((question) => {
+      return await job.work((question) => {
         worker.postMessage(question satisfies ToWorker);
         return new Promise((resolve, reject) => {
           this.#waiting = { resolve, reject };

@@ -6,7 +6,7 @@ import type { AnswerOf, QueryName, Question, RequestOf } from "./messages.ts";
 /** One compilation in the worker, and the questions about it. It outlives the worker. */
 export class Session {
   static #count = 0;
-  /** How many questions await an answer. */
+  /** How many answers, and other things that its views need, have yet to come. */
   readonly pending = signal(0);
   /** The message of the last crash that one of its questions caused. */
   readonly crash = signal<string | null>(null);
@@ -34,20 +34,27 @@ export class Session {
   /** Rejects with a message for the user, with a `Crash`, or with the reason of `signal` once that aborts. */
   async ask<Name extends QueryName>(name: Name, request: RequestOf<Name>, signal?: AbortSignal) {
     const question = { session: this.#id, name, request };
-    this.pending.value = this.pending.peek() + 1;
     try {
-      const answer = await new Promise((resolve, fail) => {
-        const work = (send: Send) => this.#exchange(send, question).then(resolve);
-        this.#engine.submit({ work, fail, signal, compiles: name === "compile" });
-      });
+      const answer = await this.awaiting(
+        new Promise((succeed, fail) => {
+          const work = (send: Send) => this.#exchange(send, question);
+          this.#engine.submit({ work, succeed, fail, signal, compiles: name === "compile" });
+        }),
+      );
       signal?.throwIfAborted();
       return answer as AnswerOf<Name>;
     } catch (error) {
       if (error instanceof Crash && !signal?.aborted) this.crash.value = error.message;
       throw error;
-    } finally {
-      this.pending.value = this.pending.peek() - 1;
     }
+  }
+
+  /** Counts `work` as pending until it ends. */
+  awaiting<T>(work: Promise<T>) {
+    this.pending.value = this.pending.peek() + 1;
+    return work.finally(() => {
+      this.pending.value = this.pending.peek() - 1;
+    });
   }
 
   close() {

@@ -26,7 +26,7 @@ const Card = (props: { name: string; about: string; onOpen(): void; children?: C
   </li>
 );
 
-function Dialog({ drafts, onClose }: { drafts: Drafts; onClose(): void }) {
+export function Gallery({ drafts, onClose }: { drafts: Drafts; onClose(): void }) {
   const store = useStore();
   const dialog = useRef<HTMLDialogElement>(null);
   const [saved, setSaved] = useState(() => drafts.shelf.list());
@@ -35,7 +35,7 @@ function Dialog({ drafts, onClose }: { drafts: Drafts; onClose(): void }) {
   const close = () => dialog.current?.close();
   function open(load: () => Promise<Document>) {
     close();
-    store.notices.attempt(async () => store.load(await load()));
+    store.open(load());
   }
   function remove(id: string, title: string) {
     if (!confirm(`Delete the draft “${title}”?`)) return;
@@ -89,17 +89,5 @@ function Dialog({ drafts, onClose }: { drafts: Drafts; onClose(): void }) {
         </Group>
       )}
     </dialog>
-  );
-}
-
-export function Gallery({ drafts }: { drafts: Drafts }) {
-  const [open, setOpen] = useState(false);
-  return (
-    <>
-      <button type="button" class="quiet" aria-haspopup="dialog" onClick={() => setOpen(true)}>
-        Examples
-      </button>
-      {open && <Dialog drafts={drafts} onClose={() => setOpen(false)} />}
-    </>
   );
 }

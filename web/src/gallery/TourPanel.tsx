@@ -17,11 +17,13 @@ function Side({ tour, side, group }: { tour: Tour; side: "before" | "after"; gro
 
   const { value: result, error } = useAsync(
     (abort) =>
-      Session.brief(store.engine, async (session) => {
-        const { code } = await session.ask("compile", input, abort);
-        if (!code) throw new Error("The kernel does not compile.");
-        return runToEnd(session, await runner.request(code.kernel, session), abort);
-      }),
+      store.session.awaiting(
+        Session.brief(store.engine, async (session) => {
+          const { code } = await session.ask("compile", input, abort);
+          if (!code) throw new Error("The kernel does not compile.");
+          return runToEnd(session, await runner.request(code.kernel, session), abort);
+        }),
+      ),
     [JSON.stringify(input), runner.launch.value, runner.order.value],
   );
   const kinds = [...new Set(result?.findings.map(({ kind }) => kind))];
@@ -88,10 +90,7 @@ export function TourPanel() {
             See the run
           </button>
           {next && (
-            <button
-              type="button"
-              onClick={() => store.notices.attempt(async () => store.load(await loadTour(next)))}
-            >
+            <button type="button" onClick={() => store.open(loadTour(next))}>
               Next tour
             </button>
           )}

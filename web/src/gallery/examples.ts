@@ -1,6 +1,5 @@
-import saxpy from "../../../tests/corpus/saxpy/kernel.gir?raw";
-import saxpyLaunch from "../../../tests/corpus/saxpy/launch.json?raw";
 import { type Document, plainInput } from "../store/store.ts";
+import { FIRST_EXAMPLE } from "./first.ts";
 
 /** Each is fetched when it is opened. A pattern must be a literal, so it repeats the names in `EXAMPLES`. */
 const FILES = import.meta.glob<string>(
@@ -18,8 +17,6 @@ export function fetchExampleFile(ending: string) {
   if (!load) throw new Error(`There is no example file ${ending}.`);
   return load();
 }
-
-export const FIRST_EXAMPLE: Document = { input: plainInput(saxpy), launch: saxpyLaunch, sample: true };
 
 export interface Example {
   name: string;

@@ -1,6 +1,5 @@
 import { useLayoutEffect, useState } from "preact/hooks";
-import { Gallery } from "../gallery/Gallery.tsx";
-import { TourPanel } from "../gallery/TourPanel.tsx";
+import { lazy } from "../shell/lazy.tsx";
 import { Pickers } from "../shell/Pickers.tsx";
 import { Playground } from "../shell/Playground.tsx";
 import { useStore } from "../store/hooks.ts";
@@ -13,6 +12,9 @@ import { Share } from "./Share.tsx";
 import { withStorage } from "./shelf.ts";
 
 const THEME_KEY = "genplay.theme";
+
+const Gallery = lazy(async () => (await import("../gallery/index.ts")).Gallery);
+const TourPanel = lazy(async () => (await import("../gallery/index.ts")).TourPanel);
 
 function ThemeButton({ host }: { host: HTMLElement }) {
   const [theme, setTheme] = useState(withStorage((storage) => storage.getItem(THEME_KEY)));
@@ -29,6 +31,7 @@ function ThemeButton({ host }: { host: HTMLElement }) {
 /** The full page: a playground with a gallery, files, links and drafts. */
 export function Page({ drafts, host }: { drafts: Drafts; host: HTMLElement }) {
   const store = useStore();
+  const [browsing, setBrowsing] = useState(false);
   const open = (file: File) => store.notices.attempt(() => openFile(store, file));
 
   useLayoutEffect(() => {
@@ -49,7 +52,9 @@ export function Page({ drafts, host }: { drafts: Drafts; host: HTMLElement }) {
       <h1>
         <Icon name="logo" /> genplay
       </h1>
-      <Gallery drafts={drafts} />
+      <button type="button" class="quiet" aria-haspopup="dialog" onClick={() => setBrowsing(true)}>
+        Examples
+      </button>
       <FileButton quiet label="Open" onFile={open} />
       <div class="pickers">
         <Pickers />
@@ -64,7 +69,8 @@ export function Page({ drafts, host }: { drafts: Drafts; host: HTMLElement }) {
   );
   return (
     <Playground bar={bar}>
-      <TourPanel />
+      {browsing && <Gallery drafts={drafts} onClose={() => setBrowsing(false)} />}
+      {store.tour.value && <TourPanel />}
     </Playground>
   );
 }

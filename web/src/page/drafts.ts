@@ -25,7 +25,7 @@ export class Drafts {
   #loaded: Document;
   /** The draft in the editor, as it was last saved. */
   #draft: Draft | null = null;
-  #suspect = withStorage((storage) => storage.getItem(SUSPECT_KEY)) ?? this.shelf.tab.suspect ?? "";
+  #suspect = this.shelf.tab.suspect || withStorage((storage) => storage.getItem(SUSPECT_KEY)) || "";
 
   constructor(store: Store) {
     this.#store = store;
@@ -64,14 +64,17 @@ export class Drafts {
     };
     const from = loaded.value;
     untracked(() => {
-      if (from !== this.#loaded) return this.#arrive(from);
+      if (from !== this.#loaded) {
+        this.#arrive(from);
+        if (!from.made) return;
+      }
       const draft = this.#draft;
       const changed = draft
         ? now.input !== draft.input ||
           now.launch !== draft.launch ||
           now.order !== draft.order ||
           now.title !== draft.title
-        : now.input.text !== from.input.text || now.launch !== (from.launch ?? null);
+        : from.made || now.input.text !== from.input.text || now.launch !== (from.launch ?? null);
       if (changed) this.#save({ version: 1, id: draft?.id ?? newId(), savedAt: Date.now(), ...now });
     });
   }

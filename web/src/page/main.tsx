@@ -1,5 +1,5 @@
 import { Engine } from "../engine/engine.ts";
-import { FIRST_EXAMPLE } from "../gallery/examples.ts";
+import { FIRST_EXAMPLE } from "../gallery/first.ts";
 import { mount, styledRoot } from "../shell/mount.tsx";
 import { Layout, PANES, TOOLS } from "../store/layout.ts";
 import { openLink, openShared } from "../store/sharing.ts";

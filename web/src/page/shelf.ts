@@ -1,5 +1,4 @@
 import { signal } from "@preact/signals";
-import type { Input } from "../protocol.ts";
 
 /** The stored form. Drafts last for ever, so a change to it takes a new version and a new key. */
 export interface Draft {
@@ -7,7 +6,13 @@ export interface Draft {
   id: string;
   savedAt: number;
   title: string;
-  input: Input;
+  input: {
+    text: string;
+    target: string;
+    kernel: string | null;
+    simd: number | null;
+    settings: Record<string, string>;
+  };
   launch: string | null;
   order: number | null;
 }
@@ -75,6 +80,8 @@ export class Shelf {
       storage.setItem(draftKey(draft.id), JSON.stringify(draft));
       return true;
     });
+    // Rewriting the history entry is slow, and most keystrokes change nothing in it.
+    if (stored && this.#tab.current === draft.id && !this.precarious.peek()) return;
     this.remember({
       current: draft.id,
       unsaved: [...this.#unsavedBut(draft.id), ...(stored ? [] : [draft])],

@@ -9,13 +9,12 @@ import { classes, counted } from "../ui/format.ts";
 import { type Part, Split } from "../ui/Split.tsx";
 import { useSize } from "../ui/size.ts";
 import { Binary } from "../views/Binary.tsx";
-import { Compare } from "../views/Compare.tsx";
-import { Registers } from "../views/Registers.tsx";
-import { Run } from "../views/run/Run.tsx";
 import { Schedule } from "../views/Schedule.tsx";
 import { Selection } from "../views/Selection.tsx";
-import { Timeline } from "../views/Timeline.tsx";
 import { Banners } from "./Banners.tsx";
+import { lazy } from "./lazy.tsx";
+
+const tools = () => import("../views/tools.ts");
 
 /** Each view, with its first share of the width. */
 const VIEWS: Record<View, [FunctionComponent, number]> = {
@@ -23,10 +22,10 @@ const VIEWS: Record<View, [FunctionComponent, number]> = {
   selection: [Selection, 28],
   schedule: [Schedule, 19.5],
   binary: [Binary, 29],
-  timeline: [Timeline, 48],
-  registers: [Registers, 40],
-  compare: [Compare, 56],
-  run: [Run, 56],
+  timeline: [lazy(async () => (await tools()).Timeline), 48],
+  registers: [lazy(async () => (await tools()).Registers), 40],
+  compare: [lazy(async () => (await tools()).Compare), 56],
+  run: [lazy(async () => (await tools()).Run), 56],
 };
 
 /** With less than this for each pane, they become tabs. */

@@ -49,7 +49,7 @@ export class Runner {
   async launchFor(kernel: string | undefined, session = this.#session) {
     const own = this.launch.peek()?.text;
     if (own && (await session.ask("launch_form", own)).kernel === kernel) return own;
-    return session.ask("propose_launch", { seed: FIRST_SEED });
+    return session.ask("propose_launch", FIRST_SEED);
   }
 
   async request(kernel: string | undefined, session = this.#session): Promise<RunRequest> {

@@ -22,9 +22,21 @@ export const plainInput = (text: string): Input => ({
   settings: {},
 });
 
+/** The pairs to point out. Moves would drown the differences, so they count only where there are none. */
+export const notable = ({ differences, moves }: Comparison) => (differences.length > 0 ? differences : moves);
+
 /** What can be loaded into a playground: a link's state, an example, a draft or a file. */
 export type Document = Pick<State, "input"> &
-  Partial<State> & { sample?: boolean; linked?: boolean; tour?: Tour; draft?: Draft };
+  Partial<State> & {
+    /** Its launch came with an example. */
+    sample?: boolean;
+    /** The address bar holds it. */
+    linked?: boolean;
+    /** The page made it, by a patch or by shrinking, so it exists nowhere else. */
+    made?: boolean;
+    tour?: Tour;
+    draft?: Draft;
+  };
 
 /** All the state of one playground. */
 export class Store {
@@ -120,6 +132,11 @@ export class Store {
     });
   }
 
+  /** Loads a document that is being fetched. */
+  open(document: Promise<Document>) {
+    this.notices.attempt(async () => this.load(await this.session.awaiting(document)));
+  }
+
   change(part: Partial<Input>) {
     batch(() => {
       this.input.value = { ...this.input.value, ...part };
@@ -192,7 +209,7 @@ export class Store {
     this.comparison.value = comparison;
     if (!tour) return;
     const pairs = await this.session.ask("pairs", { start: 0, count: comparison.total }, abort);
-    this.differing.value = new Set(comparison.differences.flatMap((index) => pairs[index]?.left?.row ?? []));
+    this.differing.value = new Set(notable(comparison).flatMap((index) => pairs[index]?.left?.row ?? []));
   }
 }
 

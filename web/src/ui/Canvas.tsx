@@ -10,14 +10,13 @@ export interface Painter extends Size {
 
 interface Props {
   label: string;
-  class?: string;
   paint(painter: Painter): void;
-  onPoint?(x: number, y: number, size: Size): void;
-  onPick?(x: number, y: number, size: Size): void;
+  onPoint?(x: number, y: number): void;
+  onPick?(x: number, y: number): void;
 }
 
-/** A canvas that fills its box, and is painted again at each render and whenever the theme changes. */
-export function Canvas({ label, paint, onPoint, onPick, ...rest }: Props) {
+/** A canvas that fills its box, and is painted again for a new `paint`, size or theme. */
+export function Canvas({ label, paint, onPoint, onPick }: Props) {
   const ref = useRef<HTMLCanvasElement>(null);
   const size = useSize(ref);
 
@@ -43,14 +42,13 @@ export function Canvas({ label, paint, onPoint, onPick, ...rest }: Props) {
     };
     paint({ context, use, ...size });
   }
-  useLayoutEffect(repaint);
+  useLayoutEffect(repaint, [paint, size]);
 
   const at = (handler: Props["onPick"]) => (event: TargetedMouseEvent<HTMLCanvasElement>) =>
-    handler?.(event.offsetX, event.offsetY, size);
+    handler?.(event.offsetX, event.offsetY);
   // The style sheet gives `color` a transition, whose end tells of a new theme.
   return (
     <canvas
-      {...rest}
       ref={ref}
       role="img"
       aria-label={label}

@@ -32,6 +32,8 @@ interface Props extends Size {
   focus: Rect | undefined;
   /** Moves the selection by one node. */
   onStep(by: number): void;
+  /** Acts on the selected node. */
+  onEnter?(): void;
   children(scene: Scene): ComponentChildren;
 }
 
@@ -42,7 +44,7 @@ const KEY_PAN = 80;
 const DRAG_THRESHOLD = 4;
 
 /** An SVG picture to pan and zoom, by pointer, wheel or keyboard. */
-export function Diagram({ label, width, height, subject, start, focus, onStep, children }: Props) {
+export function Diagram({ label, width, height, subject, start, focus, onStep, onEnter, children }: Props) {
   const ref = useRef<HTMLDivElement>(null);
   const port = useSize(ref);
   const arrowId = useId();
@@ -116,7 +118,7 @@ export function Diagram({ label, width, height, subject, start, focus, onStep, c
   }
 
   function onKeyDown(event: TargetedKeyboardEvent<HTMLElement>) {
-    const keys: Record<string, () => void> = {
+    const keys: Record<string, (() => void) | undefined> = {
       ArrowUp: () => (event.shiftKey ? pan(0, KEY_PAN) : onStep(-1)),
       ArrowDown: () => (event.shiftKey ? pan(0, -KEY_PAN) : onStep(1)),
       ArrowLeft: () => pan(KEY_PAN, 0),
@@ -124,6 +126,7 @@ export function Diagram({ label, width, height, subject, start, focus, onStep, c
       "+": () => zoom(ZOOM_STEP),
       "-": () => zoom(1 / ZOOM_STEP),
       "0": showAll,
+      Enter: onEnter,
     };
     const act = event.ctrlKey || event.metaKey ? undefined : keys[event.key];
     if (act) event.preventDefault();

@@ -4,7 +4,7 @@ import { clamp, classes } from "./format.ts";
 import { useSize } from "./size.ts";
 
 /** Rows are fetched in steps of this many, with a step to spare on each side. */
-const STEP = 16;
+const STEP = 8;
 
 /** The part of a long list that is in sight. `window` is the range of rows worth having. */
 export function useViewport(rowHeightAt: number | ((width: number) => number)) {
@@ -35,7 +35,7 @@ interface Props<Item> {
   classOf?(item: Item): string;
   onPick(index: number): void;
   onHover?(item: Item | null): void;
-  children(item: Item, index: number): ComponentChildren;
+  children(item: Item): ComponentChildren;
 }
 
 /** A list box that holds only the rows in sight. */
@@ -104,7 +104,7 @@ export function VirtualList<Item>(props: Props<Item>) {
               onClick={() => onPick(index)}
               onPointerMove={() => onHover?.(item)}
             >
-              {props.children(item, index)}
+              {props.children(item)}
             </div>
           );
         })}

@@ -1,6 +1,6 @@
 export const hex = (value: number, digits = 1) => value.toString(16).padStart(digits, "0");
 
-export const grouped = (value: number) => value.toLocaleString("en-US");
+export const grouped = new Intl.NumberFormat("en-US").format;
 
 export const counted = (count: number, noun: string) => `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 

@@ -1,12 +1,39 @@
+import { useMemo } from "preact/hooks";
 import type { Row } from "../protocol.ts";
+import { lazy } from "../shell/lazy.tsx";
 import { useStore } from "../store/hooks.ts";
 import { BINARY } from "../store/store.ts";
-import { hex } from "../ui/format.ts";
+import { classes, hex } from "../ui/format.ts";
 import { VirtualList } from "../ui/VirtualList.tsx";
-import { Inspector } from "./Inspector.tsx";
 import { Explanation, Pane, splitComment, Tokens, useListing } from "./parts.tsx";
 
+const Inspector = lazy(async () => (await import("./tools.ts")).Inspector);
+
 const inWords = (bytes: string | null) => bytes?.match(/.{1,8}/g)?.join(" ");
+
+interface Mark {
+  sign?: string;
+  title?: string;
+  kind?: string;
+}
+
+/** Drawn again only for a new row or mark, however often the selection moves. */
+const Line = ({ row, sign, title, kind }: Mark & { row: Row }) =>
+  useMemo(() => {
+    const { instruction, comment } = splitComment(row.tokens);
+    return (
+      <>
+        <span class="gutter">{hex(row.offset ?? 0, 4)} </span>
+        <span class={classes("mark", kind)} title={title}>
+          {sign}
+        </span>
+        <code class="bytes">{`${inWords(row.bytes)} `}</code>
+        <Tokens tokens={instruction} />
+        <span class="aside" title={comment}>{` ${comment}`}</span>
+        {row.label !== null && <span class="label"> {row.label}</span>}
+      </>
+    );
+  }, [row, sign, title, kind]);
 
 /** Offsets, bytes and assembly, and the bits of the chosen instruction. */
 export function Binary() {
@@ -20,7 +47,7 @@ export function Binary() {
     store.runner.step.value,
   ];
 
-  function markOf({ index, faults }: Row) {
+  function markOf({ index, faults }: Row): Mark | undefined {
     if (step?.row === index) return { sign: "▶", title: "The thread is here", kind: "moved" };
     if (breakpoints.includes(index)) return { sign: "●", title: "Breakpoint", kind: "fault" };
     if (faults.length > 0) return { sign: "!", title: faults.join(" "), kind: "fault" };
@@ -38,25 +65,7 @@ export function Binary() {
             store.inspecting.value = true;
           }}
         >
-          {(row) => {
-            const mark = markOf(row);
-            const { instruction, comment } = splitComment(row.tokens);
-            return (
-              <>
-                <span class="gutter">{hex(row.offset ?? 0, 4)} </span>
-                <span class={`mark ${mark?.kind ?? ""}`} title={mark?.title}>
-                  {mark?.sign}
-                </span>
-                <code class="bytes">{inWords(row.bytes)} </code>
-                <Tokens tokens={instruction} />
-                <span class="aside" title={comment}>
-                  {" "}
-                  {comment}
-                </span>
-                {row.label !== null && <span class="label"> {row.label}</span>}
-              </>
-            );
-          }}
+          {(row) => <Line row={row} {...markOf(row)} />}
         </VirtualList>
         {inspected !== null && (
           <Inspector key={`${inspected} ${store.compiler.code.value?.hash}`} row={inspected} />

@@ -1,13 +1,13 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Figures, Input, Pair, Side } from "../protocol.ts";
 import { useAnswer, useAsync, useStore } from "../store/hooks.ts";
-import { BINARY } from "../store/store.ts";
+import { BINARY, notable } from "../store/store.ts";
 import { FileButton, Note, plainChoices, Scroller, Select } from "../ui/controls.tsx";
 import { classes, counted, grouped, tint } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
 import { Popover } from "../ui/Popover.tsx";
 import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
-import { Pane, ROW_HEIGHT, Tokens, textOf } from "./parts.tsx";
+import { Pane, ROW_HEIGHT, Tokens } from "./parts.tsx";
 import { Settings, simdChoices } from "./Settings.tsx";
 
 /** In a narrower list, the right side of a pair goes below the left. */
@@ -17,7 +17,7 @@ const FIGURES: (keyof Figures)[] = ["instructions", "bytes", "registers", "spill
 
 function TargetRow({ target }: { target: string }) {
   const current = useStore().compiler.code.value?.target === target;
-  const { value, error } = useAnswer("figures", { target });
+  const { value, error } = useAnswer("figures", target);
   const figures = value?.figures;
   return (
     <tr aria-current={current}>
@@ -105,15 +105,16 @@ function OtherSide() {
   );
 }
 
-const SideOf = ({ side }: { side: Side | null }) => (
-  <span
-    class={classes("side", side ? tint(side.line) : "absent")}
-    title={side ? textOf(side.tokens) : undefined}
-  >
-    <span class="gutter">{side?.line}</span>
-    {side && <Tokens tokens={side.tokens} />}
-  </span>
-);
+const SideOf = ({ side }: { side: Side | null }) =>
+  useMemo(
+    () => (
+      <span class={classes("side", side ? tint(side.line) : "absent")}>
+        <span class="gutter">{side?.line}</span>
+        {side && <Tokens tokens={side.tokens} />}
+      </span>
+    ),
+    [side],
+  );
 
 const markOf = ({ left, right, change }: Pair) =>
   change === "same" ? "" : !left ? "+" : !right ? "−" : change === "moved" ? "↕" : "≠";
@@ -144,7 +145,7 @@ export function Compare() {
     [related, chosen, comparison],
   );
 
-  const differences = comparison?.differences ?? [];
+  const differences = comparison ? notable(comparison) : [];
   const right = comparison?.right;
   const refusal = right && !right.code && right.problems.find(({ level }) => level !== "warning")?.message;
 
@@ -159,7 +160,8 @@ export function Compare() {
     <>
       <OtherSide />
       <span class="hint" role="status">
-        {right?.code && counted(differences.length, "difference")}
+        {comparison?.right.code && counted(comparison.differences.length, "difference")}
+        {!!comparison?.moves.length && `, ${grouped(comparison.moves.length)} moved ↕`}
       </span>
       <IconButton
         icon="previous"
@@ -206,7 +208,7 @@ export function Compare() {
             start={start}
             active={selected[0] ?? null}
             selected={selected}
-            classOf={(pair: Pair) => (pair.change === "same" ? "" : "differs")}
+            classOf={(pair: Pair) => (pair.change === "same" || pair.change === "moved" ? "" : "differs")}
             onPick={pick}
           >
             {(pair) => (

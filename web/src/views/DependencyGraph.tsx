@@ -7,12 +7,14 @@ import { clamp, classes, counted, tint } from "../ui/format.ts";
 
 /** With more than this in sight nothing can be read, so a sketch of a few paths stands in. */
 const MOST_NODES = 250;
-const MOST_EDGES = 900;
+const MOST_EDGES = 300;
 /** With more edges in sight, only those that matter now are labelled. */
 const MOST_LABELS = 60;
 
 export const describeEdge = ({ kind, latency, cause, lost }: Edge) =>
   `${kind}, ${counted(latency, "cycle")}: ${cause}${lost ? ". Lost: the scheduler did not see it" : ""}`;
+
+const keyOf = ({ from, to }: Edge) => `${from} ${to}`;
 
 /** The edges whose labels keep clear of the labels before them. */
 function uncrowded(edges: Edge[]) {
@@ -102,6 +104,7 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
       start={lost?.bounds ?? start?.rect}
       focus={focus?.rect}
       onStep={step}
+      onEnter={() => focus && onExpand(focus.row)}
     >
       {({ inSight, arrow }) => {
         const nodes = graph.nodes.filter(({ rect }) => inSight(rect));
@@ -121,12 +124,17 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
             {/* biome-ignore lint/a11y/noAriaHiddenOnFocusable: the strip below the graph lists the edges as text */}
             <g aria-hidden="true">
               {edges.map((edge) => (
-                <path class={`edge ${edgeClass(edge)}`} d={edge.path} marker-end={arrow}>
+                <path key={keyOf(edge)} class={`edge ${edgeClass(edge)}`} d={edge.path} marker-end={arrow}>
                   <title>{describeEdge(edge)}</title>
                 </path>
               ))}
               {labelled.map((edge) => (
-                <text class={`latency ${edgeClass(edge)}`} x={edge.label[0]} y={edge.label[1]}>
+                <text
+                  key={`${keyOf(edge)} label`}
+                  class={`latency ${edgeClass(edge)}`}
+                  x={edge.label[0]}
+                  y={edge.label[1]}
+                >
                   {edge.lost ? "✕ lost" : edge.latency}
                 </text>
               ))}

@@ -34,8 +34,8 @@ export function Inspector({ row }: { row: number }) {
   const store = useStore();
   const [edits, setEdits] = useState<Edit[]>([]);
   const [pointed, setPointed] = useState<string | null>(null);
-  const original = useAnswer("instruction", { row });
-  const edited = useAnswer("edit", edits.length > 0 ? { row, edits } : undefined);
+  const original = useAnswer("instruction", { row, edits: [] });
+  const edited = useAnswer("instruction", edits.length > 0 ? { row, edits } : undefined);
   const instruction = edited.value ?? original.value;
   const error = edited.error ?? original.error;
   const code = store.compiler.code.value;
@@ -57,6 +57,7 @@ export function Inspector({ row }: { row: number }) {
         launch: launch.value?.text,
         order: order.value,
         expected: expected.value,
+        made: true,
       });
     }
     store.pick(BINARY, row);

@@ -1,10 +1,10 @@
-import { useMemo, useState } from "preact/hooks";
+import { useCallback, useMemo, useRef, useState } from "preact/hooks";
 import type { LiveRange, RegisterMap } from "../protocol.ts";
 import { useAnswer, useStore } from "../store/hooks.ts";
 import { BINARY } from "../store/store.ts";
 import { Canvas, type Painter, tickStep } from "../ui/Canvas.tsx";
 import { counted, tint, tintColour } from "../ui/format.ts";
-import type { Size } from "../ui/size.ts";
+import { type Size, useSize } from "../ui/size.ts";
 import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
 import { Explanation, Pane, ROW_HEIGHT } from "./parts.tsx";
 
@@ -46,7 +46,7 @@ function geometry(map: Survey, { width, height }: Size) {
   return { column, stripe, x, box };
 }
 
-function paintMap(painter: Painter, map: Survey, rows: readonly number[], pointed: LiveRange | undefined) {
+function paintMap(painter: Painter, map: Survey, rows: readonly number[]) {
   const { context, use, width, height } = painter;
   const { column, stripe, x, box } = geometry(map, painter);
 
@@ -90,8 +90,6 @@ function paintMap(painter: Painter, map: Survey, rows: readonly number[], pointe
     use(tintColour(range.line), rows.includes(range.firstRow) && range.line !== null ? 1 : 0.5);
     context.fillRect(...box(range));
   }
-  use("ink");
-  if (pointed) context.strokeRect(...box(pointed));
 }
 
 const describe = ({ name, bytes, firstRow, lastRow, line }: LiveRange) =>
@@ -114,8 +112,20 @@ export function Registers() {
   const active = picked !== null && selected.includes(picked) ? picked : (selected[0] ?? null);
   const stressed = pointed && ranges?.includes(pointed) ? pointed : ranges?.[active ?? -1];
 
-  function rangeAt(x: number, y: number, size: Size) {
-    const box = map && geometry(map, size).box;
+  const chart = useRef<HTMLDivElement>(null);
+  const size = useSize(chart);
+  const box = map && geometry(map, size).box;
+  // The outline is no part of the picture, which may have thousands of bars to paint again.
+  const paint = useCallback((painter: Painter) => map && paintMap(painter, map, rows), [map, rows]);
+  const [left, top, width, height] = (stressed && box?.(stressed)) ?? [];
+  const outline = stressed && {
+    left: `${left}px`,
+    top: `${top}px`,
+    width: `${width}px`,
+    height: `${height}px`,
+  };
+
+  function rangeAt(x: number, y: number) {
     return ranges?.findLast((range) => {
       const [left = 0, top = 0, width = 0, height = 0] = box?.(range) ?? [];
       return x >= left - 1 && x <= left + width + 1 && y >= top - 1 && y <= top + height + 1;
@@ -139,12 +149,15 @@ export function Registers() {
   return (
     <Pane view="registers" error={error} controls={summary}>
       <div class="register-map">
-        <Canvas
-          label="Live ranges on the register file, with the pressure above them"
-          paint={(painter) => map && paintMap(painter, map, rows, stressed)}
-          onPoint={(...point) => setPointed(rangeAt(...point))}
-          onPick={(...point) => pick(rangeAt(...point))}
-        />
+        <div class="chart" ref={chart}>
+          <Canvas
+            label="Live ranges on the register file, with the pressure above them"
+            paint={paint}
+            onPoint={(...point) => setPointed(rangeAt(...point))}
+            onPick={(...point) => pick(rangeAt(...point))}
+          />
+          {outline && <div class="outline" style={outline} />}
+        </div>
         <VirtualList
           label="Live ranges"
           viewport={viewport}

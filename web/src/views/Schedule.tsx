@@ -117,9 +117,7 @@ export function Schedule() {
       )}
       {graph && (graph.hidden > 0 || all) && (
         <div class="pane-bar summary">
-          <span class="hint">
-            {all ? "All are shown." : `${grouped(graph.hidden)} hidden. Pick a + node for more.`}
-          </span>
+          <span class="hint">{all ? "All are shown" : `${grouped(graph.hidden)} hidden behind +`}</span>
           <button type="button" onClick={() => open({ rows: [], all: !all })}>
             {all ? "Critical path" : "Show all"}
           </button>

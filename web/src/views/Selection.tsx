@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Change, Row } from "../protocol.ts";
 import { useStore } from "../store/hooks.ts";
 import { SELECTED } from "../store/store.ts";
@@ -14,6 +14,7 @@ function Stages() {
   const store = useStore();
   const stages = store.compiler.code.value?.stages ?? [];
   const at = stages.findIndex(({ id }) => id === store.stage.value);
+  const milliseconds = stages[at]?.milliseconds;
   const go = (id: string | undefined) => {
     if (id) store.wantedStage.value = id;
   };
@@ -38,10 +39,37 @@ function Stages() {
         disabled={at + 1 >= stages.length}
         onClick={() => go(stages[at + 1]?.id)}
       />
-      <span class="hint">{stages.length > 1 && `stage ${at + 1} of ${stages.length}`}</span>
+      <span class="hint">{stages.length > 1 && `${at + 1} of ${stages.length}`}</span>
+      {milliseconds != null && (
+        <span class="hint timing" title="The time that this pass took here, with its checks">
+          {milliseconds < 0.1 ? "under 0.1" : milliseconds.toFixed(1)} ms
+        </span>
+      )}
     </div>
   );
 }
+
+/** Drawn again only for a new row, however often the selection moves. */
+const Line = ({ row, marksChanges }: { row: Row; marksChanges: boolean }) =>
+  useMemo(() => {
+    const { instruction, comment } = splitComment(row.tokens);
+    return (
+      <>
+        <span class="gutter" title={row.source ?? undefined}>
+          {row.source !== null && row.line}
+        </span>
+        {marksChanges && (
+          <span class={`mark ${row.change}`} title={row.change}>
+            {CHANGE_MARKS[row.change]}
+          </span>
+        )}
+        <Tokens tokens={instruction} />
+        <code class="source"> {row.source}</code>
+        <span class="aside">{row.why.join(" ") || comment || null}</span>
+        {row.label !== null && <span class="label">{row.label}</span>}
+      </>
+    );
+  }, [row, marksChanges]);
 
 const Why = ({ row }: { row: Row }) => (
   <>
@@ -77,22 +105,7 @@ export function Selection() {
           list.onPick(row);
         }}
       >
-        {(row) => (
-          <>
-            <span class="gutter" title={row.source ?? undefined}>
-              {row.source !== null && row.line}
-            </span>
-            {marksChanges && (
-              <span class={`mark ${row.change}`} title={row.change}>
-                {CHANGE_MARKS[row.change]}
-              </span>
-            )}
-            <Tokens tokens={splitComment(row.tokens).instruction} />
-            <code class="source"> {row.source}</code>
-            <span class="aside"> {row.why.join(" ") || splitComment(row.tokens).comment}</span>
-            {row.label !== null && <span class="label">{row.label}</span>}
-          </>
-        )}
+        {(row) => <Line row={row} marksChanges={marksChanges} />}
       </VirtualList>
       <Explanation>
         {explained ? (

@@ -46,7 +46,9 @@ function paintCycles(
     use("line", major ? 1 : 0.5);
     context.fillRect(x(cycle), major ? 4 : AXIS_HEIGHT, 1, height);
     use("muted");
-    if (major) context.fillText(String(cycle), x(cycle) + 4, AXIS_HEIGHT / 2);
+    const [label, left] = [String(cycle), x(cycle) + 4];
+    if (major && left + context.measureText(label).width < width)
+      context.fillText(label, left, AXIS_HEIGHT / 2);
   }
 
   context.rect(0, AXIS_HEIGHT, width, height);
@@ -139,7 +141,7 @@ export function Timeline() {
       <Explanation>
         {chosen ? (
           <p>
-            {describe(chosen)}.{" "}
+            <code>{chosen.text}</code> {describe(chosen)}.{" "}
             {waitsFor && (
               <button type="button" class="chip" onClick={() => store.pick(stage, waitsFor.row)}>
                 Go to the cause

@@ -15,19 +15,17 @@ const ONE_LINE_WIDTH = 900;
 
 export const textOf = (tokens: Token[]) => tokens.map((token) => token.text).join("");
 
-export function Tokens({ tokens }: { tokens: Token[] }) {
-  return (
-    <code class="tokens">
-      {tokens.map(({ text, role }) => (role === "plain" ? text : <span class={role}>{text}</span>))}
-    </code>
-  );
-}
+export const Tokens = ({ tokens }: { tokens: Token[] }) => (
+  <code class="tokens" title={textOf(tokens)}>
+    {tokens.map(({ text, role }) => (role === "plain" ? text : <span class={role}>{text}</span>))}
+  </code>
+);
 
-/** A row's instruction, and the comment after it. */
+/** A row's instruction, and what may stand aside where room is short: its comment, or that it is compact. */
 export function splitComment(tokens: Token[]) {
-  const at = tokens.findIndex(({ text }) => text.trimStart().startsWith("//"));
+  const at = tokens.findIndex(({ text }) => /^ *(\/\/|\{Compacted\})/.test(text));
   if (at < 0) return { instruction: tokens, comment: "" };
-  return { instruction: tokens.slice(0, at), comment: textOf(tokens.slice(at)).trim().slice(2).trim() };
+  return { instruction: tokens.slice(0, at), comment: textOf(tokens.slice(at)).replace("//", "").trim() };
 }
 
 interface PaneProps {

@@ -130,7 +130,7 @@ export function Launch() {
     });
   const propose = () => {
     setSeed(seed + 1);
-    return session.ask("propose_launch", { seed: seed + 1 });
+    return session.ask("propose_launch", seed + 1);
   };
   const save = async () => {
     if (code) download("launch.json", await runner.launchFor(code.kernel));

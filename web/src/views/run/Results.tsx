@@ -65,7 +65,7 @@ function Elements({ buffer, index, reference }: { buffer: Buffer; index: number;
         <div class="values">
           <div class="row heading">
             <span class="gutter">index</span>
-            <span>before</span>
+            <span class="before">before</span>
             <span>simulated</span>
             <span class="mark" />
             <span>{reference}</span>
@@ -84,7 +84,7 @@ function Elements({ buffer, index, reference }: { buffer: Buffer; index: number;
             {(item) => (
               <>
                 <span class="gutter">{item.index} </span>
-                <code class="hint">{item.before} </code>
+                <code class="hint before">{item.before} </code>
                 <code>{item.result} </code>
                 <span class="mark fault">{item.differs && "≠ "}</span>
                 <code>{item.reference}</code>

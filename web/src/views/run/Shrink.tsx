@@ -33,7 +33,9 @@ export function Shrink() {
   }
 
   function open({ text }: Reduction, { launch, order }: RunRequest) {
-    store.notices.attempt(() => loadAndRun(store, { input: { ...store.input.value, text }, launch, order }));
+    store.notices.attempt(() =>
+      loadAndRun(store, { input: { ...store.input.value, text }, launch, order, made: true }),
+    );
   }
 
   return (

@@ -1,4 +1,4 @@
-import type { FlagValue, Writer } from "../../protocol.ts";
+import type { FlagValue, OperandValues, Writer } from "../../protocol.ts";
 import { useStore } from "../../store/hooks.ts";
 import type { Runner } from "../../store/runner.ts";
 import { BINARY } from "../../store/store.ts";
@@ -37,14 +37,19 @@ function Lanes({ step }: { step: NonNullable<Runner["step"]["value"]> }) {
       session.ask("trace_operand", { thread: step.thread, step: step.step, operand, lane }),
       "That value is as the thread began.",
     );
+  // As the instruction spells it, unless it is one of a message's several registers.
+  const nameOf = ({ role, text }: OperandValues) =>
+    (step.operands.filter((other) => other.role === role).length === 1 &&
+      step.tokens.find((token) => token.role === role)?.text.replace(/<.*>/, "")) ||
+    text;
   return (
     <table class="lanes" aria-label="Lanes">
       <thead>
         <tr>
           <th>lane</th>
           <th>mask</th>
-          {step.operands.map(({ role, text }) => (
-            <th class={role}>{text}</th>
+          {step.operands.map((operand) => (
+            <th class={operand.role}>{nameOf(operand)}</th>
           ))}
         </tr>
       </thead>
