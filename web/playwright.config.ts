@@ -5,8 +5,6 @@ export default defineConfig({
   testDir: "tests",
   fullyParallel: true,
   workers: 2,
-  // A test that passes only the second time is listed as flaky.
-  retries: 1,
   timeout: 180_000,
   expect: { timeout: 40_000 },
   reporter: "list",
@@ -15,13 +13,14 @@ export default defineConfig({
     actionTimeout: 40_000,
     permissions: ["clipboard-read", "clipboard-write"],
     launchOptions: {
+      // The headless shell opens no window for each test, and so takes half the time.
       // With none on the machine, Playwright takes the one that `./x` had it install.
-      executablePath: findProgram("CHROMIUM", "chromium"),
+      executablePath: findProgram("CHROMIUM", "chromium-headless-shell", "chromium"),
       args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
     },
   },
   projects: [
     { name: "tests", testMatch: "*.test.ts" },
-    { name: "bench", testMatch: "*.bench.ts" },
+    { name: "bench", testMatch: "*.bench.ts", workers: 1 },
   ],
 });

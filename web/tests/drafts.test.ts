@@ -103,15 +103,40 @@ test("a crash is an internal error with a report, and the next edit compiles", a
   await expect(app.root.getByRole("alert")).toHaveCount(0);
 });
 
-test("input that crashed is not compiled again by a reload", async ({ app, page }) => {
-  await enterWithFault(app, "trap", draft("crashes"));
-  await app.says("Internal error");
-  await page.reload();
-  await app.settle();
-  await expect(app.editor).toContainText("crashes");
-  await expect(app.rows("Machine code")).toHaveCount(0);
-  await app.press("Compile");
-  await expect(app.region("Binary")).toContainText("add");
+for (const [name, fault] of Object.entries({ working: () => {}, ...STORAGE_FAULTS })) {
+  test(`input that crashed is not compiled again by reloads, with storage ${name}`, async ({
+    page,
+    site,
+  }) => {
+    await page.addInitScript(fault);
+    const app = await new App(page).open(site);
+    await enterWithFault(app, "trap", draft("crashes"));
+    await app.says("Internal error");
+    for (let reloads = 0; reloads < 2; reloads++) {
+      await app.reload();
+      await expect(app.editor).toContainText("crashes");
+      await expect(app.rows("Machine code")).toHaveCount(0);
+    }
+    await app.press("Compile");
+    await expect(app.region("Binary")).toContainText("add");
+  });
+}
+
+test("a worker that dies without a word is replaced by the next edit", async ({ app, page }) => {
+  const [worker] = page.workers();
+  await Promise.all([worker.waitForEvent("close"), worker.evaluate(() => setTimeout(() => close()))]);
+  await app.paste(draft("kept"));
+  await expect(app.region("Binary")).not.toContainText(":f");
+  await app.reload();
+  await expect(app.editor).toContainText("kept");
+});
+
+test("patched code is a draft at once", async ({ app }) => {
+  await app.rows("Machine code").first().click();
+  await app.press("Turn into nop");
+  await app.press("Apply");
+  await app.reload();
+  await expect(app.rows("Machine code").first()).toContainText("nop");
 });
 
 test("a compile that does not end is superseded, stopped, or survived by a reload", async ({ app, page }) => {
@@ -125,10 +150,12 @@ test("a compile that does not end is superseded, stopped, or survived by a reloa
 
   await hang("SHL.int32 %50 %51 %52");
   await app.press("Stop compiling");
+  await expect(app.editor).toContainText("SHL");
   await app.press("Compile");
   await expect(app.region("Binary")).toContainText("shl");
 
   await hang(draft("interrupted"));
   await page.reload();
   await expect(app.editor).toContainText("interrupted");
+  await app.says("kept it busy");
 });

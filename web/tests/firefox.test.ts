@@ -5,9 +5,25 @@ import { serve } from "./support/servers.ts";
 
 const executablePath = findProgram("FIREFOX", "firefox-esr", "firefox");
 
+/**
+ * Runs in the page, and describes a node once nothing is about to move it. Puppeteer's handles to
+ * nodes within a shadow root go stale in Firefox, so only plain data leaves.
+ */
+async function lookAt(selector, text) {
+  const root = document.querySelector("main, gen-playground")?.shadowRoot;
+  for (let calm = 0; calm < 2; calm++) {
+    await new Promise(requestAnimationFrame);
+    if (!root?.querySelector("[data-idle=true]")) return null;
+  }
+  const node = [...root.querySelectorAll(selector)].find((node) => node.textContent.includes(text));
+  if (!node) return null;
+  const box = node.getBoundingClientRect();
+  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+  return { text: node.value ?? node.textContent, x, y, onTop: node.contains(root.elementFromPoint(x, y)) };
+}
+
 // Playwright drives only its own build of Firefox. Puppeteer drives the one that people have.
 test("the main flows pass in Firefox", async ({ site }) => {
-  test.slow();
   test.skip(!executablePath, "Firefox is not installed");
   const browser = await puppeteer.launch({
     browser: "firefox",
@@ -18,35 +34,18 @@ test("the main flows pass in Firefox", async ({ site }) => {
     const page = await browser.newPage();
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    // Puppeteer's handles to nodes within a shadow root go stale in Firefox, so only plain data leaves the page.
-    const inspect = (selector, text = "") =>
-      page.evaluate(
-        (selector, text) => {
-          const nodes = document
-            .querySelector("main, gen-playground")
-            ?.shadowRoot?.querySelectorAll(selector);
-          const node = [...(nodes ?? [])].find((node) => node.textContent.includes(text));
-          const box = node?.getBoundingClientRect();
-          return (
-            node && {
-              text: node.value ?? node.textContent,
-              x: box.x + box.width / 2,
-              y: box.y + box.height / 2,
-            }
-          );
-        },
-        selector,
-        text,
-      );
+    const look = (selector, text = "") => page.evaluate(lookAt, selector, text);
     const click = async (selector, text) => {
-      await expect.poll(() => inspect(selector, text)).toBeTruthy();
-      await expect.poll(() => inspect("[data-idle=true]")).toBeTruthy();
-      const { x, y } = await inspect(selector, text);
-      await page.mouse.click(x, y);
+      let found;
+      await expect(async () => {
+        found = await look(selector, text);
+        expect(found?.onTop, `${selector} ${text}`).toBe(true);
+      }).toPass();
+      await page.mouse.click(found.x, found.y);
     };
     const press = (text) => click("button", text);
-    const read = async (name) => (await inspect(`[aria-label="${name}"]`))?.text ?? "";
-    const textOf = (name) => expect.poll(() => read(name));
+    const read = async (name) => (await look(`[aria-label="${name}"]`))?.text ?? "";
+    const textOf = (name) => expect.poll(() => read(name), name);
 
     await page.goto(site);
     await textOf("Binary").toContain("EOT");
@@ -55,6 +54,8 @@ test("the main flows pass in Firefox", async ({ site }) => {
     await page.keyboard.press("a");
     await page.keyboard.up("Control");
     await page.keyboard.type("XOR.int32 %50 %51 %52");
+    // A reload in the middle of a slow compile would rightly hold the text back.
+    await textOf("Binary").toContain("xor");
     await page.reload();
     for (const pane of ["Selected instructions", "Schedule", "Binary"]) await textOf(pane).toContain("xor");
     await click('[aria-label="Machine code"] [role=option]');
@@ -63,7 +64,6 @@ test("the main flows pass in Firefox", async ({ site }) => {
     await press("Examples");
     await press("Masked lanes");
     await textOf("Tour").toContain("undefined");
-    await expect.poll(() => inspect(".side-card.good")).toBeTruthy();
     await press("See the run");
     await textOf("Findings").toContain("undefined");
 

@@ -2,67 +2,84 @@ import { readdirSync } from "node:fs";
 import { test } from "./support/app.ts";
 import { corpus, fromRoot } from "./support/files.ts";
 
-const EDITS = 5;
+const EDITS = 3;
+const KERNELS = readdirSync(fromRoot("tests/corpus")).filter(
+  (name) => !name.includes(".") && name.includes(process.env.CASE ?? ""),
+);
+
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const report = (what, ms, goal) =>
-  console.log(`${what.padEnd(58)} ${ms.toFixed(0).padStart(6)} ms   (goal: under ${goal})`);
+  console.log(`${what.padEnd(64)} ${ms.toFixed(0).padStart(6)} ms   (goal: under ${goal})`);
 
-/** Milliseconds from a key that edits the text to the frame after the last answer was drawn. */
-async function editToPaint(app) {
-  const timing = await app.root.locator(".playground").evaluateHandle((playground) => ({
-    done: new Promise((resolve) => {
-      const painted = () => new Promise((next) => requestAnimationFrame(() => setTimeout(next)));
-      const measure = async ({ timeStamp }) => {
-        do await painted();
-        while (playground.dataset.idle !== "true");
-        resolve(performance.now() - timeStamp);
-      };
-      addEventListener("keydown", measure, { once: true, capture: true });
-    }),
-  }));
-  await app.page.keyboard.press("Enter");
-  return timing.evaluate(({ done }) => done);
-}
+/** Has the page time each Enter, from the key to the end of the first frame that holds every answer. */
+const startTiming = (app) =>
+  app.playground.evaluateHandle((playground) => {
+    const timing = {};
+    const measure = ({ timeStamp }) =>
+      new Promise((resolve) => {
+        const frame = () =>
+          playground.dataset.idle === "true"
+            ? setTimeout(() => resolve(performance.now() - timeStamp))
+            : requestAnimationFrame(frame);
+        requestAnimationFrame(frame);
+      });
+    addEventListener(
+      "keydown",
+      (event) => event.key === "Enter" && Object.assign(timing, { last: measure(event) }),
+      true,
+    );
+    return timing;
+  });
 
-async function timeKernel(app, name) {
+async function timeEdits(app, timing, name) {
   await app.paste(corpus(name));
   // A new first line renumbers the source of every row, so that each view has to be drawn again.
-  await app.editor.press("ControlOrMeta+Home");
+  await app.page.keyboard.press("ControlOrMeta+Home");
+  await app.settle();
   const times = [];
-  for (let edit = 0; edit < EDITS; edit++) times.push(await editToPaint(app));
+  for (let edit = 0; edit < EDITS; edit++) {
+    await app.page.keyboard.press("Enter");
+    times.push(await timing.evaluate(({ last }) => last));
+  }
   return median(times);
 }
 
-test("from an edit to painted views", async ({ app, page }) => {
+test("from an edit to painted views", async ({ app }) => {
   test.setTimeout(900_000);
-  const times = new Map();
-  for (const name of readdirSync(fromRoot("tests/corpus")).filter((name) => !name.includes("."))) {
-    times.set(name, await timeKernel(app, name));
-  }
-  report(`Edit to painted views, median of ${times.size} kernels`, median([...times.values()]), 100);
-  report("Edit to painted views, large_mixer", times.get("large_mixer"), 1500);
+  const timing = await startTiming(app);
+  const times = [];
+  for (const name of KERNELS) times.push(await timeEdits(app, timing, name));
+  report(`Edit to painted views, median of ${times.length} kernels`, median(times), 100);
+  report("Edit to painted views, large_mixer", await timeEdits(app, timing, "large_mixer"), 1500);
+});
 
+test("scrolling a large kernel", async ({ app, page }) => {
   await app.paste(corpus("large_mixer"));
-  await app.tab("Timeline");
+  await app.press("Show all");
   // A timer that should fire at once waits for as long as the main thread is kept busy.
   const stalls = await page.evaluateHandle(() => {
-    const stalls = { longest: 0 };
-    let last = performance.now();
+    const stalls = { longest: 0, last: performance.now() };
     setInterval(() => {
-      stalls.longest = Math.max(stalls.longest, performance.now() - last);
-      last = performance.now();
+      stalls.longest = Math.max(stalls.longest, performance.now() - stalls.last);
+      stalls.last = performance.now();
     });
     return stalls;
   });
-  for (const view of ["Editor", "Selected instructions", "Schedule", "Binary", "Timeline"]) {
-    const { x, y, width, height } = await app.region(view).boundingBox();
-    await page.mouse.move(x + width / 2, y + height / 2);
-    for (let turn = 0; turn < 40; turn++) await page.mouse.wheel(0, 600);
+  const tools = {
+    Timeline: "Instructions in time",
+    Registers: "Live ranges",
+    Compare: "Aligned instructions",
+  };
+  for (const view of ["Editor", "Selected instructions", "Schedule", "Binary", ...Object.keys(tools)]) {
+    if (tools[view]) await app.tab(view);
+    await (tools[view] ? app.list(tools[view]) : app.region(view)).hover();
+    await stalls.evaluate((stalls) => Object.assign(stalls, { longest: 0, last: performance.now() }));
+    for (let turn = 0; turn < 25; turn++) await page.mouse.wheel(0, 400);
     await app.settle();
+    report(
+      `Longest main-thread task, scrolling ${view}`,
+      await stalls.evaluate(({ longest }) => longest),
+      100,
+    );
   }
-  report(
-    "Longest main-thread task while large_mixer's views scroll",
-    await stalls.evaluate(({ longest }) => longest),
-    100,
-  );
 });

@@ -50,7 +50,10 @@ test("an instruction says why it is there, and the stages can be stepped through
 
   await app.press("Previous stage");
   await expect(app.rows("Instructions").filter({ hasText: /\(16\|/ })).toHaveCount(0);
+  await app.choose("Stage", "as read");
+  await expect(app.rows("Instructions").filter({ hasText: "load" }).first()).toBeVisible();
   await app.choose("Stage", "binary");
+  await app.says(/\d ms$/);
   await expect(app.rows("Instructions").getByTitle("moved").first()).toBeVisible();
 });
 
@@ -62,7 +65,9 @@ test("bad input is placed and underlined, and the views stay, marked as stale", 
       .split("\n")
       .findIndex((text) => text.startsWith("MUL.float")) + 1;
   await expect(app.root.getByRole("alert")).toContainText(new RegExp(`Line ${line}, column 1: .*MULL`));
-  await expect(app.editor.locator(".cm-lintRange-error").first()).toContainText("MULL");
+  await expect(app.editor.locator(".problem.error").first()).toContainText("MULL");
+  await app.editor.locator(".problem.error").first().hover();
+  await expect(app.root.locator(".cm-tooltip")).toContainText("MULL");
   for (const pane of PANES) await expect(app.region(pane).getByText("stale")).toBeVisible();
   expect(await app.rows("Machine code").allTextContents()).toEqual(before);
 
@@ -79,6 +84,24 @@ test("the editor folds declarations, and explains opcodes and registers", async 
   await expect(app.editor.locator(".uses")).toHaveCount(3);
   await app.editor.getByTitle("Unfold").click();
   await expect(app.editor).toContainText("stack_pointer");
+  await app.editor.press("Control+Shift+[");
+  await expect(app.editor).not.toContainText("stack_pointer");
+});
+
+test("the editor's keys move, delete and search, and the cursor is never folded away", async ({
+  app,
+  page,
+}) => {
+  await app.editor.press("ControlOrMeta+f");
+  await app.root.getByRole("textbox", { name: "Find", exact: true }).pressSequentially("stack_p");
+  await page.keyboard.press("Enter");
+  await expect(app.editor).toContainText("stack_pointer");
+  await page.keyboard.press("Escape");
+
+  await app.paste("ab😀\ncd");
+  for (const key of ["Delete", "Home", "Backspace", "Backspace", "Delete", "Shift+ArrowLeft", "Backspace"])
+    await page.keyboard.press(key);
+  await expect(app.editor).toHaveText("ad");
 });
 
 test("files open and drop, and one kernel of several is chosen", async ({ app }) => {
@@ -130,7 +153,7 @@ test("a large kernel is drawn in part, and its graph expands on demand", async (
       (
         await app
           .region("Schedule")
-          .getByText(/ hidden\./)
+          .getByText(/ hidden behind/)
           .textContent()
       ).replace(/\D/g, ""),
     );

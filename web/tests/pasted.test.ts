@@ -40,7 +40,7 @@ test("a guess is a warning, with the line that settles it one click away", async
   await app.paste(readFileSync(corpusPath("wg_reduce_int", "stock.gir"), "utf8"));
   const fixes = app.region("Editor").getByRole("button", { name: /^(Insert|Change to) / });
   const before = await fixes.count();
-  await expect(app.editor.locator(".cm-lintRange-warning").first()).toBeAttached();
+  await expect(app.editor.locator(".problem.warning").first()).toBeAttached();
   await fixes.first().click();
   await expect(fixes).toHaveCount(before - 1);
 });

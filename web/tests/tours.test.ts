@@ -43,8 +43,6 @@ for (const { title, finding, gains } of TOURS) {
     await expect(banner).toHaveCount(0);
     await expect(app.region("Schedule").getByText("✕ lost")).toHaveCount(0);
     if (gains) expect(await assembly()).toMatch(gains);
-    // There the two sides have the same instructions, and what differs is the edge that was checked above.
-    if (finding === "dependency") return;
     await app.press("See both sides");
     await app.press("Next difference");
     await expect(app.selected("Aligned instructions")).toContainText(/[≠+−↕]/);

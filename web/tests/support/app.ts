@@ -8,20 +8,22 @@ export class App {
   constructor(page, root = page) {
     this.page = page;
     this.root = root;
-    this.editor = root.getByRole("textbox").first();
+    this.playground = root.locator(".playground");
+    this.editor = root.getByRole("textbox", { name: "Source", exact: true });
   }
 
   region = (name) => this.root.getByRole("region", { name, exact: true });
   button = (name) => this.root.getByRole("button", { name, exact: typeof name === "string" });
   picker = (name) => this.root.getByRole("combobox", { name, exact: true });
-  rows = (list) => this.root.getByRole("listbox", { name: list, exact: true }).getByRole("option");
+  list = (name) => this.root.getByRole("listbox", { name, exact: true });
+  rows = (list) => this.list(list).getByRole("option");
   selected = (list) => this.rows(list).and(this.root.locator("[aria-selected=true]"));
   says = (text) => expect(this.root.getByText(text).first()).toBeVisible();
 
-  /** Waits until no question is pending, and the answers have been drawn. */
+  /** Waits until no question is pending, and the answers have been drawn. A view's new size may bring more. */
   async settle() {
-    await this.root.locator(".playground").evaluate(async (element) => {
-      for (let calm = 0; calm < 3; calm = element.dataset.idle === "true" ? calm + 1 : 0) {
+    await this.playground.evaluate(async (element) => {
+      for (let calm = 0; calm < 2; calm = element.dataset.idle === "true" ? calm + 1 : 0) {
         await new Promise(requestAnimationFrame);
       }
     });
@@ -31,6 +33,11 @@ export class App {
     await this.page.goto(url);
     await this.settle();
     return this;
+  }
+
+  async reload() {
+    await this.page.reload();
+    await this.settle();
   }
 
   /** Replaces the editor's text as a paste does. */
@@ -63,7 +70,6 @@ export class App {
     await this.press("Examples");
     const loaded = this.root.getByRole("dialog").getByRole("button", { name: new RegExp(`^${name}`) });
     await loaded.first().click();
-    await this.page.waitForLoadState("networkidle");
     await this.settle();
   }
 
