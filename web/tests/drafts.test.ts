@@ -125,6 +125,8 @@ for (const [name, fault] of Object.entries({ working: () => {}, ...STORAGE_FAULT
 test("a worker that dies without a word is replaced by the next edit", async ({ app, page }) => {
   const [worker] = page.workers();
   await Promise.all([worker.waitForEvent("close"), worker.evaluate(() => setTimeout(() => close()))]);
+  // This question is never answered, and the compile queues behind it.
+  await app.button("Previous stage").click();
   await app.paste(draft("kept"));
   await expect(app.region("Binary")).not.toContainText(":f");
   await app.reload();

@@ -36,7 +36,7 @@ test("the main flows pass in Firefox", async ({ site }) => {
     page.on("pageerror", (error) => errors.push(error.message));
     const look = (selector, text = "") => page.evaluate(lookAt, selector, text);
     const click = async (selector, text) => {
-      let found;
+      let found = null;
       await expect(async () => {
         found = await look(selector, text);
         expect(found?.onTop, `${selector} ${text}`).toBe(true);

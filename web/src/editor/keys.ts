@@ -29,9 +29,12 @@ const shiftable = (key: string, run: Command, shift: Command, mac?: string): Key
   preventDefault: true,
 });
 
-/** Search is fetched when it is first wanted, and its own keys then come before this one. */
+/** Search is fetched when the editor first takes the focus. */
+const fetchSearch = () => import("./search.ts");
+
+/** Its own keys then come before this one. */
 const search: Command = (view) => {
-  import("./search.ts").then(({ searching, openSearchPanel }) => {
+  fetchSearch().then(({ searching, openSearchPanel }) => {
     view.dispatch({ effects: StateEffect.appendConfig.of(searching) });
     openSearchPanel(view);
   });
@@ -50,6 +53,7 @@ const typingOverSelections = EditorView.domEventHandlers({
 export const keys = [
   commands.history(),
   typingOverSelections,
+  EditorView.domEventObservers({ focus: () => void fetchSearch() }),
   keymap.of([
     shiftable("ArrowLeft", commands.cursorCharLeft, commands.selectCharLeft),
     shiftable("ArrowRight", commands.cursorCharRight, commands.selectCharRight),

@@ -18,6 +18,8 @@ export interface Job {
 
 /** How long work that nobody wants any more may hold up a compile before its worker is replaced. */
 const PATIENCE_MS = 150;
+/** The same for a question that is still wanted, since its worker may have hung or died. */
+const LONGEST_QUESTION_MS = 3000;
 
 /** How long an answer may wait for those that follow it, so that the views are drawn once for them all. */
 const GATHERING_MS = 60;
@@ -79,13 +81,13 @@ export class Engine {
   }
 
   async #run(job: Job, worker: Worker) {
-    let timer: ReturnType<typeof setInterval> | undefined;
-    const abandon = () => {
-      timer = setInterval(() => {
-        if (job.compiles || this.#queue.some((next) => next.compiles)) this.#lose(job.signal?.reason);
-      }, PATIENCE_MS);
-    };
-    job.signal?.addEventListener("abort", abandon);
+    const started = performance.now();
+    const timer = setInterval(() => {
+      const holdsUp = this.#queue.some((next) => next.compiles);
+      if (job.signal?.aborted && (job.compiles || holdsUp)) this.#lose(job.signal.reason);
+      else if (holdsUp && !job.compiles && performance.now() - started > LONGEST_QUESTION_MS)
+        this.#lose(new Error("This took too long, and gave way to a compile."));
+    }, PATIENCE_MS);
     try {
       return await job.work((question) => {
         worker.postMessage(question satisfies ToWorker);
@@ -94,7 +96,6 @@ export class Engine {
         });
       });
     } finally {
-      job.signal?.removeEventListener("abort", abandon);
       clearInterval(timer);
     }
   }

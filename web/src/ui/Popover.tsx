@@ -5,18 +5,22 @@ import { Icon } from "./Icon.tsx";
 
 const WIDTH = 330;
 const MARGIN = 6;
+/** With less than this below its button, a panel opens upwards. */
+const LEAST_ROOM = 300;
 
-/** A button that opens a small panel below it. Escape, or a click elsewhere, closes the panel. */
+/** A button that opens a small panel. Escape, or a click elsewhere, closes the panel. */
 export function Popover({ label, children }: { label: string; children: ComponentChildren }) {
   const id = useId();
   const button = useRef<HTMLButtonElement>(null);
   const [open, setOpen] = useState(false);
   const anchor = open ? button.current?.getBoundingClientRect() : undefined;
+  const below = innerHeight - (anchor?.bottom ?? 0);
+  const upwards = anchor && below < LEAST_ROOM && anchor.top > below;
   const place = anchor && {
-    top: `${anchor.bottom + MARGIN}px`,
+    [upwards ? "bottom" : "top"]: `${(upwards ? innerHeight - anchor.top : anchor.bottom) + MARGIN}px`,
     left: `${clamp(anchor.left, MARGIN, innerWidth - WIDTH - MARGIN)}px`,
     width: `${WIDTH}px`,
-    maxHeight: `${innerHeight - anchor.bottom - 2 * MARGIN}px`,
+    maxHeight: `${(upwards ? anchor.top : below) - 2 * MARGIN}px`,
   };
   return (
     <>

@@ -7,7 +7,7 @@ import { classes, counted, grouped, tint } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
 import { Popover } from "../ui/Popover.tsx";
 import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
-import { Pane, ROW_HEIGHT, Tokens } from "./parts.tsx";
+import { Explanation, Pane, ROW_HEIGHT, Tokens } from "./parts.tsx";
 import { Settings, simdChoices } from "./Settings.tsx";
 
 /** In a narrower list, the right side of a pair goes below the left. */
@@ -145,6 +145,7 @@ export function Compare() {
     [related, chosen, comparison],
   );
 
+  const spelt = pairs[(selected[0] ?? -1) - start];
   const differences = comparison ? notable(comparison) : [];
   const right = comparison?.right;
   const refusal = right && !right.code && right.problems.find(({ level }) => level !== "warning")?.message;
@@ -222,6 +223,17 @@ export function Compare() {
         </div>
         {code && code.stages.length > 1 && <AllTargets />}
       </div>
+      <Explanation>
+        {spelt ? (
+          [spelt.left, spelt.right].map((side) => (
+            <p>{side ? <Tokens tokens={side.tokens} /> : "(nothing)"}</p>
+          ))
+        ) : (
+          <p class="hint">
+            ≠ changed, + or − on one side only, ↕ only moved. Pick a pair to read it in full.
+          </p>
+        )}
+      </Explanation>
     </Pane>
   );
 }
