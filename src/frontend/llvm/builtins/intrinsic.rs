@@ -43,9 +43,34 @@ impl Translator<'_> {
                 pointer.offset = self.builder.binary(Op::And, pointer.offset, mask);
                 return Ok(Some(pointer.leaves()));
             }
+            "vector" => return self.reduction(call),
             _ => return self.computed_intrinsic(call),
         }
         Ok(Some(self.zero(call.ty)))
+    }
+
+    /// The closed form of a sum over a loop has products of integers of any width.
+    fn reduction(&mut self, call: &Call<'_>) -> Outcome {
+        let op = match call.name.split('.').nth(3) {
+            Some("add") => Op::Add,
+            Some("mul") => Op::Mul,
+            Some("and") => Op::And,
+            Some("or") => Op::Or,
+            Some("xor") => Op::Xor,
+            _ => return self.computed_intrinsic(call),
+        };
+        let vector = self.operand(call, 0)?;
+        let lane = self.types.lanes(vector.ty).1;
+        if lane != call.ty || !matches!(self.types[lane].shape, Shape::Integer(_)) {
+            return Err(self.mismatch(call));
+        }
+        let leaves = self.value(vector)?;
+        let (first, rest) = leaves.split_at(self.types[lane].leaves as usize);
+        let mut total = Values::from_slice(first);
+        for limbs in rest.chunks(first.len()) {
+            total = self.integer_operation(op, false, lane, [&total, limbs])?;
+        }
+        Ok(Some(total))
     }
 
     fn computed_intrinsic(&mut self, call: &Call<'_>) -> Outcome {

@@ -145,7 +145,7 @@ impl Translator<'_> {
         }
     }
 
-    pub(super) fn integer_operation(
+    pub fn integer_operation(
         &mut self,
         op: Op,
         signed: bool,
@@ -161,6 +161,7 @@ impl Translator<'_> {
             return self.shift_in_steps(op, ty, a, b[0]);
         }
         if bits > 64 {
+            self.spend(a.len() * a.len())?;
             let pieces = self.wide_operation(op, ty, a, b)?;
             return Ok(self.repack(&pieces, 0, &self.types.leaf_bits(ty)));
         }
