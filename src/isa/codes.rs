@@ -124,3 +124,5 @@ pub fn distance_source(opcode: Opcode) -> Option<usize> {
         _ => None,
     }
 }
+
+pub const DIM_HAS_NO_FLAG: &str = "dim takes no flag, whose number would lie in its immediate";

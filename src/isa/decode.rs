@@ -141,6 +141,9 @@ fn controls(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
         inst.saturate = bits.flag(&field::SATURATE);
     }
     if inst.uses_flag() {
+        if opcode == Opcode::Dim {
+            return Err(Error(codes::DIM_HAS_NO_FLAG.into()));
+        }
         inst.flag = Flag(bits.byte(if opcode.sources() == 3 {
             &field::ternary::FLAG
         } else {

@@ -136,6 +136,9 @@ fn controls(bits: &mut Writer, inst: &Inst) {
     }
     bits.set(&field::SATURATE, inst.saturate);
     if inst.uses_flag() {
+        if opcode == Opcode::Dim {
+            bits.fail(codes::DIM_HAS_NO_FLAG);
+        }
         bits.set(
             if opcode.sources() == 3 { &field::ternary::FLAG } else { &field::FLAG },
             inst.flag.0,

@@ -215,6 +215,7 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
     /// `sel` and `csel` use their condition themselves, and leave the flag alone.
     pub fn writes_flag(&self) -> bool {
         self.cond.is_some() && !matches!(self.opcode, Opcode::Sel | Opcode::Csel)
+            || self.is_macro_start()
     }
 
     /// Visits all reads, then all writes. Of an indirect operand it gives only the address

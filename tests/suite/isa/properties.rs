@@ -61,6 +61,20 @@ fn every_bit_of_anything_has_one_name() {
     }
 }
 
+/// A 64-bit immediate covers the place where Gen7 has the flag's number.
+#[test]
+fn no_opcode_has_its_flag_in_another_field() {
+    for &target in Target::ALL {
+        let mut bytes = text::assemble("(f1.1) mov (1|M0) r2.0<1>:f 1.0:f", target).unwrap();
+        for opcode in 0..128 {
+            bytes[0] = opcode;
+            assert_covers_each_bit_once(&bytes, target);
+        }
+    }
+    let error = text::assemble("(f1.1) dim (1|M0) r2.0<1>:df 1.0:df", Target::Hsw).unwrap_err();
+    assert!(error.message.contains("no flag"), "{error}");
+}
+
 #[test]
 fn damaged_text_is_read_or_refused_at_a_place_in_it() {
     let mut random = Rng::with_seed(2);
