@@ -5,17 +5,23 @@
 
 use std::array;
 
+use self::sampler::{ADDRESS_MODE, BORDER, LINEAR, MIRROR, NORMALISED, REPEAT};
 use super::{Real, load, store};
 use crate::launch::{Channel, Encoding, ImageShape};
 
 pub type Texel = [u32; 4];
 
-const NORMALISED: u32 = 1;
-const ADDRESS_MODE: u32 = 14;
-const BORDER: u32 = 4;
-const REPEAT: u32 = 6;
-const MIRROR: u32 = 8;
-const LINEAR: u32 = 32;
+/// The bits of a sampler, as OpenCL numbers them.
+pub mod sampler {
+    pub const NORMALISED: u32 = 1;
+    pub const ADDRESS_MODE: u32 = 14;
+    pub const EDGE: u32 = 2;
+    pub const BORDER: u32 = 4;
+    pub const REPEAT: u32 = 6;
+    pub const MIRROR: u32 = 8;
+    pub const NEAREST: u32 = 16;
+    pub const LINEAR: u32 = 32;
+}
 
 /// The width, height, depth (or number of layers), channel type and channel order.
 pub fn info(shape: &ImageShape) -> [u32; 5] {

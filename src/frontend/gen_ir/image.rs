@@ -7,12 +7,13 @@ use super::{
     translate::Translator,
 };
 use crate::{
+    device::image::sampler,
     diagnostic::Result,
     ir::{ArgumentKind, ImageField, Input, Op, Type, Values, Width},
 };
 
 /// Nearest, unnormalised and clamped to the edge.
-const USUAL_SAMPLER: u32 = 16 | 2;
+const USUAL_SAMPLER: u32 = sampler::NEAREST | sampler::EDGE;
 
 impl Translator<'_, '_> {
     pub fn image(&mut self, statement: &Statement) -> Result<()> {

@@ -3,6 +3,9 @@
 
 use super::{Call, Outcome};
 use crate::{
+    device::image::sampler::{
+        ADDRESS_MODE, BORDER, EDGE, LINEAR, MIRROR, NEAREST, NORMALISED, REPEAT,
+    },
     diagnostic::Result,
     frontend::llvm::{
         library::Lanes,
@@ -10,15 +13,6 @@ use crate::{
     },
     ir::{ArgumentKind, ImageField, Input, Op, Type, Value, Values, Width},
 };
-
-const NORMALISED: u32 = 1;
-const ADDRESSING: u32 = 14;
-const TO_EDGE: u32 = 2;
-const TO_BORDER: u32 = 4;
-const REPEAT: u32 = 6;
-const MIRROR: u32 = 8;
-const NEAREST: u32 = 16;
-const LINEAR: u32 = 32;
 
 /// An image argument that a value may be.
 pub struct Candidate {
@@ -29,10 +23,10 @@ pub struct Candidate {
 
 /// The samplers that OpenCL defines a result for, by the type of the coordinates.
 fn usable_samplers(is_real: bool) -> Vec<u32> {
-    let mut samplers = vec![NEAREST | TO_EDGE, NEAREST | TO_BORDER];
+    let mut samplers = vec![NEAREST | EDGE, NEAREST | BORDER];
     if is_real {
-        samplers.extend([LINEAR | TO_EDGE, LINEAR | TO_BORDER]);
-        for mode in [TO_EDGE, TO_BORDER, REPEAT, MIRROR] {
+        samplers.extend([LINEAR | EDGE, LINEAR | BORDER]);
+        for mode in [EDGE, BORDER, REPEAT, MIRROR] {
             samplers.extend([NEAREST, LINEAR].map(|filter| NORMALISED | mode | filter));
         }
     }
@@ -156,8 +150,8 @@ impl Translator<'_> {
     fn samplers(&mut self, bits: Value, is_real: bool) -> Vec<(Value, u8)> {
         let builder = &mut self.builder;
         // With no addressing mode the coordinates are inside the image, where all modes agree.
-        let mode = builder.with_constant(Op::And, bits, ADDRESSING.into());
-        let mode = builder.with_constant(Op::Max, mode, TO_EDGE.into());
+        let mode = builder.with_constant(Op::And, bits, ADDRESS_MODE.into());
+        let mode = builder.with_constant(Op::Max, mode, EDGE.into());
         let mode = builder.with_constant(Op::Min, mode, MIRROR.into());
         let rest = builder.with_constant(Op::And, bits, (NORMALISED | LINEAR).into());
         let key = builder.binary(Op::Or, mode, rest);
