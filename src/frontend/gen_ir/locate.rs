@@ -8,6 +8,8 @@ use super::{
 
 const HEADING: &str = ".decl_function";
 const LONGEST_PREFIX: usize = 256;
+/// Only this much of a line is looked at, since it may mention the directive any number of times.
+const LONGEST_HEADING: usize = 256;
 
 /// The next function that starts at or after `from`.
 pub fn function(text: &str, from: usize) -> Option<Cursor<'_>> {
@@ -20,7 +22,8 @@ pub fn function(text: &str, from: usize) -> Option<Cursor<'_>> {
             return None;
         }
         // A sentence that mentions the directive goes on after the next word.
-        let mut after = Cursor::new(text, at + HEADING.len(), "");
+        let line = &text[..text.floor_char_boundary(at + LONGEST_HEADING)];
+        let mut after = Cursor::new(line, at + HEADING.len(), "");
         after.skip_spaces();
         let name = after.token();
         after.skip_spaces();

@@ -135,3 +135,11 @@ define spir_kernel void @changed_argument(ptr addrspace(1) %out, ptr addrspace(1
   store i32 %all, ptr addrspace(1) %out
   ret void
 }
+
+; Empty fields take no room, and hold no scalar.
+; gives 1 7 3
+define spir_kernel void @empty_fields(ptr addrspace(1) %out, ptr addrspace(1) %other, i32 %seven) {
+  %all = insertvalue { {}, i32, {}, [0 x i8], [2 x i32], {} } { {} {}, i32 1, {} {}, [0 x i8] undef, [2 x i32] [i32 2, i32 3], {} {} }, i32 %seven, 4, 0
+  store { {}, i32, {}, [0 x i8], [2 x i32], {} } %all, ptr addrspace(1) %out
+  ret void
+}

@@ -26,6 +26,7 @@ define dso_local spir_kernel void @flags(ptr addrspace(1) noundef writeonly alig
 14:
   %15 = phi i32 [ %13, %3 ], [ %13, %3 ]
   call void @llvm.lifetime.start.p0(ptr poison)
+  call void @llvm.dbg.value(metadata <2 x float> <float 0.0, float undef>, metadata !0, metadata !DIExpression())
   call void @llvm.dbg.value(metadata !DIArgList(i32 %2, i32 %15), metadata !0, metadata !DIExpression())
   %16 = load i32, ptr addrspace(2) getelementptr inbounds nuw inrange(-5, 4) (i8, ptr addrspace(2) @table, i64 5), align 1
   %17 = call i32 @llvm.scmp.i32.i32(i32 %16, i32 %2)

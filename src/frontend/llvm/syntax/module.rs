@@ -8,7 +8,10 @@ use super::{
     lexer::{Kind, Lexer, Token, is_blank, unescape},
     parser::{NamedType, Parser, ensure},
 };
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::{
+    diagnostic::{Diagnostic, Result, Span},
+    limits::Limit,
+};
 
 pub fn parse<'a>(text: &'a str, warnings: &mut Vec<Diagnostic>) -> Result<Module<'a>> {
     let mut parser = Parser::new(text, 8);
@@ -176,17 +179,17 @@ impl<'a> Parser<'a> {
         let count = parameters.len();
         match kind {
             "kernel_arg_name" => {
-                for (parameter, name) in parameters.zip(self.node(node, count)) {
+                for (parameter, name) in parameters.zip(self.node(node, count)?) {
                     parameter.name = display_name(name);
                 }
             }
             "kernel_arg_base_type" => {
-                for (parameter, declared) in parameters.zip(self.node(node, count)) {
+                for (parameter, declared) in parameters.zip(self.node(node, count)?) {
                     parameter.declared = declared.into();
                 }
             }
             "intel_reqd_sub_group_size" => {
-                function.sub_group_size = self.node(node, 1).first().and_then(|n| n.parse().ok());
+                function.sub_group_size = self.node(node, 1)?.first().and_then(|n| n.parse().ok());
             }
             _ => {}
         }
@@ -194,8 +197,8 @@ impl<'a> Parser<'a> {
     }
 
     /// The first strings and numbers of a metadata node. People often leave the nodes out.
-    fn node(&mut self, number: &str, count: usize) -> Vec<&'a str> {
-        let Some(&at) = self.nodes.get(number) else { return Vec::new() };
+    fn node(&mut self, number: &str, count: usize) -> Result<Vec<&'a str>> {
+        let Some(&at) = self.nodes.get(number) else { return Ok(Vec::new()) };
         self.visit(at, |parser| {
             let mut items = Vec::new();
             while items.len() < count && !parser.is("}") && !parser.is_at_line_end() {
@@ -204,7 +207,10 @@ impl<'a> Parser<'a> {
                     items.push(token.text);
                 }
             }
-            items
+            // Any number of functions may name one node.
+            parser.reread += parser.token.span.end as usize - at;
+            Limit::Translation.check(parser.reread as u64, parser.token.span)?;
+            Ok(items)
         })
     }
 }

@@ -47,6 +47,8 @@ pub struct Parser<'a> {
     pub named_types: FxHashMap<&'a str, NamedType>,
     /// Where each numbered metadata node starts.
     pub nodes: FxHashMap<&'a str, usize>,
+    /// The bytes of nodes that have been read for the functions that name them.
+    pub reread: usize,
     pub names: Names<'a>,
 }
 
@@ -62,6 +64,7 @@ impl<'a> Parser<'a> {
             types: Types::new(pointer_bytes),
             named_types: FxHashMap::default(),
             nodes: FxHashMap::default(),
+            reread: 0,
             names: Names::default(),
         }
     }
@@ -177,8 +180,8 @@ impl<'a> Parser<'a> {
         loop {
             let token = self.advance();
             match (token.kind, token.text) {
-                (Kind::Mark, "(" | "[" | "{") => open += 1,
-                (Kind::Mark, ")" | "]" | "}") => open -= 1,
+                (Kind::Mark, "(" | "[" | "{" | "<") => open += 1,
+                (Kind::Mark, ")" | "]" | "}" | ">") => open -= 1,
                 (Kind::End, _) if open == 0 => return Err(self.expected("more")),
                 (Kind::End, _) => return Err(Diagnostic::error(start, "this is never closed")),
                 _ => {}

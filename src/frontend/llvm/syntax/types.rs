@@ -187,12 +187,25 @@ impl Types {
         match self[ty] {
             Layout { leaves: 0, .. } => {}
             Layout { depth: 0, .. } => scalars.push((offset, ty)),
-            _ => {
-                for member in (0..).map_while(|index| self.member(ty, index)) {
+            Layout { leaves, .. } => {
+                let mut leaf = 0;
+                while leaf < leaves
+                    && let Some(member) = self.member_with_leaf(ty, leaf)
+                {
                     self.gather_scalars(member.ty, offset.saturating_add(member.offset), scalars);
+                    leaf += self[member.ty].leaves;
                 }
             }
         }
+    }
+
+    /// Passes over empty fields, of which there may be any number.
+    fn member_with_leaf(&self, ty: TypeId, leaf: u32) -> Option<Member> {
+        let index = match self[ty].shape {
+            Shape::Vector(_, element) | Shape::Array(_, element) => leaf / self[element].leaves,
+            _ => self[ty].starts.partition_point(|start| start.1 <= leaf) as u32 - 1,
+        };
+        self.member(ty, index)
     }
 
     /// The bits in each leaf of a type.

@@ -1,6 +1,6 @@
 //! Blocks, phis and calls. Calls are inlined on a stack of frames, with no recursion.
 
-use super::{Pointer, Translator, merge::Join};
+use super::{Pointer, STEP_BYTES, Translator, merge::Join};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     frontend::llvm::syntax::{
@@ -118,12 +118,13 @@ impl<'a> Translator<'a> {
         let Instruction { result, operation, .. } = instruction;
         self.spend(1)?;
         let leaves = match operation.opcode {
-            Opcode::Call { callee, align } => match self.module.symbols.get(callee) {
-                Some(&Symbol::Function(callee)) => {
+            Opcode::Call { callee, align } => {
+                self.spend(callee.len() / STEP_BYTES)?;
+                if let Some(&Symbol::Function(callee)) = self.module.symbols.get(callee) {
                     return self.call(&self.module.functions[callee], instruction);
                 }
-                _ => self.builtin(callee, operation, align)?,
-            },
+                self.builtin(callee, operation, align)?
+            }
             Opcode::Alloca { ty, align } => self.allocate(*result, ty, align)?.leaves(),
             _ => self.operation(operation)?,
         };

@@ -1,6 +1,6 @@
 //! Gives each variable of the module that a kernel uses a place, in local memory or as a constant.
 
-use super::{Pointer, Translator};
+use super::{Pointer, STEP_BYTES, Translator};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     frontend::llvm::syntax::{Operand, Space, Symbol, Term, Variable},
@@ -10,6 +10,7 @@ use crate::{
 
 impl Translator<'_> {
     pub(super) fn global(&mut self, name: &str, span: Span) -> Result<Pointer> {
+        self.spend(name.len() / STEP_BYTES)?;
         let refuse = |why: &str| Err(Diagnostic::error(span, format!("{name:?} {why}")));
         let index = match self.module.symbols.get(name) {
             Some(&Symbol::Variable(index)) => index,
@@ -37,7 +38,7 @@ impl Translator<'_> {
             }
             _ if initial.is_none() => return refuse("is external, so its value is unknown"),
             Space::Constant | Space::Global if *is_constant || *space == Space::Constant => {
-                self.spend(size as usize / 64)?;
+                self.spend(size as usize / STEP_BYTES)?;
                 let entry = self.builder.add_constant(name, size, *align)?;
                 self.unfilled.push((index, entry));
                 self.pointer_at(

@@ -84,6 +84,7 @@ impl Translator<'_> {
         let mut join = Join { block: self.builder.function.add_block(), pointers: SmallVec::new() };
         let frame = self.frame().number;
         for &(local, ty) in values {
+            self.variable_count += self.types[ty].leaves as usize;
             for (offset, scalar) in self.types.scalars(ty) {
                 if self.types.space(scalar).is_some() {
                     let leaf = self.builder.function.blocks[join.block].params.len();

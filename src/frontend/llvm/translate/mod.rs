@@ -36,6 +36,11 @@ use crate::{
 /// After this many rounds the translation assumes nothing, which cannot fail.
 const HOPEFUL_ROUNDS: u32 = 6;
 
+/// What an instruction of a finished kernel costs, which bounds the memory of a whole file.
+const STEPS_TO_KEEP: usize = 4;
+/// The bytes of a name or of constant data that cost one step.
+const STEP_BYTES: usize = 16;
+
 /// What all the kernels of a file share.
 #[derive(Default)]
 pub struct Shared {
@@ -93,6 +98,8 @@ pub struct Translator<'a> {
     frames: Vec<Frame<'a>>,
     frame_count: u32,
     variables: Variables,
+    /// The scalars of phis and of slots.
+    variable_count: usize,
     slots: Vec<Slot>,
     merges: Vec<Merge>,
     globals: FxHashMap<usize, Pointer>,
@@ -128,6 +135,7 @@ pub fn kernel(
             frames: Vec::new(),
             frame_count: 0,
             variables: Variables::default(),
+            variable_count: 0,
             slots: Vec::new(),
             merges: Vec::new(),
             globals: FxHashMap::default(),
@@ -149,12 +157,18 @@ impl Translator<'_> {
     /// Counts work that may make no instruction, so that no file takes long.
     pub fn spend(&mut self, scalars: usize) -> Result<()> {
         self.shared.work += scalars as u64;
-        Limit::Instructions.check(self.builder.function.insts.len() as u64, self.builder.span)?;
+        Limit::Instructions.check(self.size() as u64, self.builder.span)?;
         Limit::Translation.check(self.shared.work, self.builder.span)
     }
 
+    /// The instructions so far. A block's exit, a phi and a variable each count as one.
+    fn size(&self) -> usize {
+        let function = &self.builder.function;
+        function.insts.len() + function.blocks.len() + self.slots.len() + self.variable_count
+    }
+
     fn finish(mut self, warnings: &mut Vec<Diagnostic>) -> Result<Function> {
-        self.spend(self.builder.function.insts.len())?;
+        self.spend(self.size() * STEPS_TO_KEEP)?;
         let mut function = self.builder.function;
         let cfg = Cfg::new(&function);
         for (definition, user, span) in self.distant_uses {

@@ -18,7 +18,7 @@ impl Translator<'_> {
     pub fn value(&mut self, operand: &Operand<'_>) -> Result<Values> {
         let Operand { ty, ref term, span } = *operand;
         Limit::Scalars.check(self.types[ty].leaves.into(), span)?;
-        self.spend(self.types[ty].leaves as usize)?;
+        self.spend(self.types[ty].leaves.max(1) as usize)?;
         Ok(match term {
             Term::Local(local) => self.local(*local, operand)?,
             Term::Global(name) => self.global(name, span)?.leaves(),

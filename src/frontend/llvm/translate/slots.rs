@@ -168,6 +168,7 @@ impl Translator<'_> {
             variables.get(1).map(|&offset| (offset, self.new_merge(frame, local, unit.offset)));
         let cell = Cell { unit, value: variables[0], pointer };
         self.slots[slot].cells.push(cell);
+        self.variable_count += 1;
         cell
     }
 
