@@ -3,6 +3,7 @@
 pub mod gen_ir;
 pub mod llvm;
 pub mod machine_code;
+mod margin;
 mod near_miss;
 mod remarks;
 
@@ -67,16 +68,23 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     if start.is_empty() {
         return Err(nowhere("the input is empty".to_owned()));
     }
-    if start.strip_prefix('{').is_some_and(|rest| rest.trim_start().starts_with('"')) {
+    // An image after a comment or in a fence is told that it must be plain JSON.
+    let is_json = |(before, rest): (&str, &str)| {
+        rest.trim_start().starts_with('"') && (before.is_empty() || rest.contains("\"payload\""))
+    };
+    if start.split_once('{').is_some_and(is_json) {
         let image = KernelImage::from_json(text).map_err(|error| nowhere(error.0))?;
         let note = format!("A kernel image for {}", image.target);
         remarks.note(NoteKind::Recognised, Span::default(), note);
         return Ok((Language::KernelImage, Content::Image(Box::new(image))));
     }
     if !gen_ir::has_function(text) {
-        if llvm::recognises(text) {
-            let kernels = llvm::read(text, &mut remarks.warnings)?;
+        if let Some(plain) = llvm::find(text) {
+            let kernels = llvm::read(&plain, &mut remarks.warnings)?;
             remarks.note(NoteKind::Recognised, Span::default(), "LLVM IR".to_owned());
+            if plain != text {
+                remarks.note(NoteKind::Skipped, Span::default(), margin::NOTE.to_owned());
+            }
             return Ok((Language::LlvmIr, Content::Kernels(kernels)));
         }
         near_miss::refuse_text(text, &[near_miss::SELECTION_IR, near_miss::SPIR_V_TEXT])?;

@@ -96,14 +96,19 @@ impl Link {
         }
 
         let damaged = |error: serde_json::Error| Error::DamagedReport(error.to_string());
-        let Header { genplay_report } = serde_json::from_str(text).map_err(damaged)?;
+        // Whatever follows the object is ignored.
+        let mut objects = serde_json::Deserializer::from_str(text).into_iter();
+        let first = objects.next().expect("the text starts with a brace");
+        let Header { genplay_report } = first.map_err(damaged)?;
+        let text = &text[..objects.byte_offset()];
         if genplay_report > FORMAT {
             return Err(Error::Newer(genplay_report));
         }
         Ok(Self { report_format: None, ..serde_json::from_str(text).map_err(damaged)? })
     }
 
-    /// Opens `text` if it is a link or a report file, perhaps fenced, or a copied report.
+    /// Opens `text` if it is a link, perhaps fenced, a report file among other text, or a copied
+    /// report.
     pub fn recognise(text: &str) -> Option<Result<Self, Error>> {
         let text = text.trim_start_matches('\u{feff}').trim();
         let text = match text.strip_prefix("```").and_then(|rest| rest.split_once('\n')) {
@@ -115,8 +120,12 @@ impl Link {
         let has_fragment = |(page, fragment): (&str, &str)| {
             (page.is_empty() || page.contains("://")) && fragment::format_of(fragment).is_some()
         };
-        if text.starts_with('{') {
-            text.contains(REPORT_KEY).then(|| Self::from_report_file(text))
+        let opens_report = |&start: &usize| match start {
+            0 => text.contains(REPORT_KEY),
+            _ => text[start + 1..].trim_start().starts_with(REPORT_KEY),
+        };
+        if let Some(start) = text.find('{').filter(opens_report) {
+            Some(Self::from_report_file(&text[start..]))
         } else {
             first_word.split_once('#').is_some_and(has_fragment).then(|| Self::from_url(text))
         }

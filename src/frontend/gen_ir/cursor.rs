@@ -36,6 +36,13 @@ pub fn is_blank(letter: char) -> bool {
     letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}')
 }
 
+/// How much of a line is like `prefix`, which stood before another.
+pub fn prefix_length(line: &str, prefix: &str) -> usize {
+    let mut cursor = Cursor::new(line, 0, prefix);
+    cursor.skip_prefix();
+    cursor.at
+}
+
 impl<'a> Cursor<'a> {
     pub fn new(text: &'a str, at: usize, prefix: &'a str) -> Self {
         Self { text, at, prefix }

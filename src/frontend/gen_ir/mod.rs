@@ -21,13 +21,14 @@ mod statement;
 mod tidy;
 mod translate;
 
+pub(super) use cursor::prefix_length;
 pub use opcodes::{OPCODES, Opcode, help};
 pub use outline::{InstructionOutline, Outline, RegisterOutline, outline};
 pub use statement::type_name;
 pub use tidy::tidy;
 
 use self::{dump::Dump, release::Numbering};
-use super::{NoteKind, Remarks};
+use super::{NoteKind, Remarks, margin};
 use crate::{
     diagnostic::{Fix, Result, Span},
     ir::Function,
@@ -70,7 +71,7 @@ fn describe(dump: &Dump, numbering: &Numbering, remarks: &mut Remarks) {
     }
     remarks.note(NoteKind::Recognised, dump.span, text);
     if dump.start.has_prefix() {
-        remarks.note(NoteKind::Skipped, dump.span, "What stands before each line".to_owned());
+        remarks.note(NoteKind::Skipped, dump.span, margin::NOTE.to_owned());
     }
     for &span in &dump.omissions {
         remarks.note(NoteKind::Skipped, span, "A mark for lines that were left out".to_owned());

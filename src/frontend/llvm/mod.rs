@@ -10,14 +10,39 @@ mod library;
 mod syntax;
 mod translate;
 
+use std::borrow::Cow;
+
+use super::margin;
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     ir::Function,
     limits::Limit,
 };
 
+/// A longer start of a line is no log's prefix.
+const LONGEST_PREFIX: usize = 256;
+
+/// The text as LLVM IR, if it is that, without a mail's quote marks or a log's prefixes.
+pub fn find(text: &str) -> Option<Cow<'_, str>> {
+    if recognises(text) {
+        let has_colours = text.contains('\x1b');
+        return Some(if has_colours { margin::unquote(text).into() } else { text.into() });
+    }
+    if !text.contains("spir_kernel") {
+        return None;
+    }
+    let plain = margin::unquote(text);
+    let mut heads = plain.split(['\n', '\r']).filter(|line| line.contains("spir_kernel"));
+    let prefix = heads.find_map(|head| {
+        let prefix = head.split_once("define")?.0.trim();
+        (prefix.len() <= LONGEST_PREFIX && !prefix.contains([';', '`'])).then_some(prefix)
+    })?;
+    let plain = margin::without_prefix(&plain, prefix);
+    recognises(&plain).then_some(plain.into())
+}
+
 /// Whether some line opens as only one of LLVM's does.
-pub fn recognises(text: &str) -> bool {
+fn recognises(text: &str) -> bool {
     text.split(['\n', '\r']).any(|line| {
         let mut words = line.split(syntax::is_blank).filter(|word| !word.is_empty());
         match words.next() {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::{
     diagnostic::Span,
-    frontend::{NoteKind, Remarks},
+    frontend::{NoteKind, Remarks, margin::blank},
 };
 
 #[derive(Clone, Copy)]
@@ -33,29 +33,6 @@ pub fn of(text: &str) -> impl Iterator<Item = Line<'_>> {
         start += length + 1 + usize::from(rest[length..].starts_with("\r\n"));
         Some(line)
     })
-}
-
-pub fn blank(text: &str) -> impl Iterator<Item = char> {
-    text.bytes().map(|byte| if matches!(byte, b'\n' | b'\r') { byte.into() } else { ' ' })
-}
-
-/// Takes out the quote marks of a mail, a terminal's colours, and invisible characters.
-pub fn unquote(text: &str) -> String {
-    let mut plain = String::with_capacity(text.len());
-    let (mut starts_line, mut in_escape) = (true, false);
-    for letter in text.chars() {
-        let ends_line = matches!(letter, '\n' | '\r');
-        let is_invisible = matches!(letter, '\u{feff}' | '\u{200b}' | '\x1a' | '\0');
-        in_escape = (in_escape || letter == '\x1b') && !ends_line;
-        if !ends_line && (is_invisible || in_escape || (starts_line && letter == '>')) {
-            plain.extend(std::iter::repeat_n(' ', letter.len_utf8()));
-        } else {
-            plain.push(letter);
-            starts_line = ends_line || (starts_line && letter.is_whitespace());
-        }
-        in_escape &= !letter.is_ascii_alphabetic();
-    }
-    plain
 }
 
 /// Takes out comments in the two styles of C.

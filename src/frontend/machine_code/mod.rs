@@ -4,7 +4,7 @@ mod array;
 mod dump;
 mod lines;
 
-use super::{NoteKind, Remarks};
+use super::{NoteKind, Remarks, margin};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     isa::{self, FULL_BYTES, text},
@@ -52,7 +52,7 @@ pub fn read(bytes: &[u8], target: Target, remarks: &mut Remarks) -> Result<Vec<u
 
 /// Whether the input is surely machine code, whatever other text stands around it.
 pub fn recognises(text: &str) -> bool {
-    let text = lines::unquote(text);
+    let text = margin::unquote(text);
     let rows = dump::rows(&text)
         .map_or(0, |rows| rows.iter().filter(|row| row.bytes() >= isa::COMPACT_BYTES).count());
     rows > 1
@@ -67,7 +67,7 @@ pub fn is_binary(bytes: &[u8]) -> bool {
 }
 
 fn read_text(text: &str, target: Target, remarks: &mut Remarks) -> Result<(Vec<u8>, String)> {
-    let text = lines::unquote(text);
+    let text = margin::unquote(text);
     if let Some(found) = array::read(&text, remarks)? {
         return Ok(found);
     }

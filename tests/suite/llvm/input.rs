@@ -92,12 +92,20 @@ fn nesting_and_inlining_stop_at_their_limits() {
         kernel("call void @f0()", &((0..count).map(function).collect::<String>() + &last))
     };
     let types: String = (0..2000).map(|n| format!("%t{n} = type {{ %t{} }}\n", n + 1)).collect();
+    let naming = |n| format!("define void @f{n}(i8) !kernel_arg_name !0 {{\nret void\n}}\n");
+    let long_node = format!("!0 = !{{!\"{}\"}}", "a".repeat(100_000));
+    let named_again = kernel("", &((0..101).map(naming).collect::<String>() + &long_node));
     for (text, limit) in [
         (kernel(&format!("%y = alloca {}", "[1 x ".repeat(deep)), ""), "levels of nesting"),
         (kernel(&format!("%y = freeze i32 {}", "add (i32 ".repeat(deep)), ""), "levels of nesting"),
         (kernel("%y = alloca %t0", &types), "levels of nesting"),
         (chain(2000, 1), "levels of inlined calls"),
         (chain(3, 200), "steps in the translation"),
+        (
+            chain(2, 600).replace("ret void\n}", "br label %end\nend:\nret void\n}"),
+            "instructions in",
+        ),
+        (named_again, "steps in the translation"),
     ] {
         let error = llvm::read(&text, &mut Vec::new()).unwrap_err();
         assert!(error.message.contains(limit), "{error}");
@@ -108,7 +116,15 @@ fn nesting_and_inlining_stop_at_their_limits() {
 fn the_way_that_text_was_saved_changes_nothing() {
     let clean = Case::named("struct_indexed").read("kernel.ll");
     let printed = |text: &str| frontend::kernels(text).unwrap()[0].to_string();
+    let prefixed = |prefix: fn(usize) -> String| {
+        clean.lines().enumerate().map(|(n, line)| prefix(n) + line + "\n").collect::<String>()
+    };
     for text in [
+        format!("On Monday you wrote:\n{}\nThanks", prefixed(|_| "> > ".into())),
+        prefixed(|n| format!("[12:03:{n:02}] \x1b[32mbuild\x1b[0m | ")),
+        prefixed(|n| format!("{:6}\t", n + 1)),
+        prefixed(|_| "+".into()),
+        clean.replace("load", "\x1b[1;31mload\x1b[0m"),
         format!("\u{feff}{}", clean.replace('\n', "\r\n")),
         clean.replace('\n', "\r"),
         clean.replace("  ", "\u{a0}\t").replace(", ", ",\u{a0}"),

@@ -136,6 +136,15 @@ fn a_link_survives_mail() {
 }
 
 #[test]
+fn a_report_file_opens_among_other_text() {
+    let report = frozen("v1-report.json");
+    let clean = open_file(&report).unwrap().state;
+    for text in [format!("// from the bug\n{report}"), format!("See:\n```\n{report}```\n{{Jo}}")] {
+        assert_eq!(open_file(&text).unwrap().state, clean);
+    }
+}
+
+#[test]
 fn a_link_that_cannot_be_opened_says_why() {
     let future = br#"{"version": "9.0", "target": "skl", "input": "RET", "set": {"warp": "on"}}"#;
     for (text, cause) in [
@@ -150,6 +159,7 @@ fn a_link_that_cannot_be_opened_says_why() {
         assert!(open_file(&text).unwrap_err().contains(cause), "{cause}");
         genplay_with("compile -", &[], text.as_bytes()).refuses(1, cause);
     }
+    genplay_with("disasm -", &[], b"// an image\n{\"payload\": []}").refuses(1, "plain JSON");
     genplay(&format!("compile {BASE}")).refuses(1, "cut short");
 }
 
