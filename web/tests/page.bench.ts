@@ -9,7 +9,7 @@ const KERNELS = readdirSync(fromRoot("tests/corpus")).filter(
 
 const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
 const report = (what, ms, goal) =>
-  console.log(`${what.padEnd(64)} ${ms.toFixed(0).padStart(6)} ms   (goal: under ${goal})`);
+  console.log(`${what.padEnd(64)} ${String(ms).padStart(6)} ms   (goal: under ${goal})`);
 
 /** Has the page time each Enter, from the key to the end of the first frame that holds every answer. */
 const startTiming = (app) =>
@@ -19,7 +19,7 @@ const startTiming = (app) =>
       new Promise((resolve) => {
         const frame = () =>
           playground.dataset.idle === "true"
-            ? setTimeout(() => resolve(performance.now() - timeStamp))
+            ? setTimeout(() => resolve(Math.round(performance.now() - timeStamp)))
             : requestAnimationFrame(frame);
         requestAnimationFrame(frame);
       });
@@ -56,14 +56,10 @@ test("from an edit to painted views", async ({ app }) => {
 test("scrolling a large kernel", async ({ app, page }) => {
   await app.paste(corpus("large_mixer"));
   await app.press("Show all");
-  // A timer that should fire at once waits for as long as the main thread is kept busy.
-  const stalls = await page.evaluateHandle(() => {
-    const stalls = { longest: 0, last: performance.now() };
-    setInterval(() => {
-      stalls.longest = Math.max(stalls.longest, performance.now() - stalls.last);
-      stalls.last = performance.now();
-    });
-    return stalls;
+  const tasks = await page.evaluateHandle(() => {
+    const tasks = [];
+    new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
+    return tasks;
   });
   const tools = {
     Timeline: "Instructions in time",
@@ -73,13 +69,15 @@ test("scrolling a large kernel", async ({ app, page }) => {
   for (const view of ["Editor", "Selected instructions", "Schedule", "Binary", ...Object.keys(tools)]) {
     if (tools[view]) await app.tab(view);
     await (tools[view] ? app.list(tools[view]) : app.region(view)).hover();
-    await stalls.evaluate((stalls) => Object.assign(stalls, { longest: 0, last: performance.now() }));
+    const start = await page.evaluate(() => performance.now());
     for (let turn = 0; turn < 25; turn++) await page.mouse.wheel(0, 400);
     await app.settle();
-    report(
-      `Longest main-thread task, scrolling ${view}`,
-      await stalls.evaluate(({ longest }) => longest),
-      100,
+    const longest = await tasks.evaluate(
+      (tasks, start) =>
+        Math.max(0, ...tasks.filter(({ startTime }) => startTime >= start).map(({ duration }) => duration)),
+      start,
     );
+    // The browser reports only the tasks of 50 ms and more.
+    report(`Longest main-thread task, scrolling ${view}`, longest || "< 50", 100);
   }
 });

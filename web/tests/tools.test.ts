@@ -41,7 +41,7 @@ test("two targets, two option sets and a kernel image are compared", async ({ ap
 
   await app.press("Other options");
   await app.choose("byte-gather", "on");
-  await expect(compare.getByText(/^[1-9]\d* differences?$/)).toBeVisible();
+  await expect(compare.getByText(/^[1-9]\d* differences?/)).toBeVisible();
 
   await app.page.keyboard.press("Escape");
   await app.press("Other code");

@@ -21,8 +21,9 @@ function uncrowded(edges: Edge[]) {
   const kept: Edge[] = [];
   for (const edge of edges) {
     const [x, y] = edge.label;
-    if (!kept.some(({ label }) => Math.abs(label[0] - x) < 22 && Math.abs(label[1] - y) < 11))
-      kept.push(edge);
+    const crowds = ({ label, lost }: Edge) =>
+      Math.abs(label[0] - x) < (lost ? 46 : 22) && Math.abs(label[1] - y) < (lost ? 14 : 11);
+    if (!kept.some(crowds)) kept.push(edge);
   }
   return kept;
 }
