@@ -26,7 +26,14 @@ impl Run {
 /// The value that `runs` of `word` hold, the least significant run first.
 #[inline(always)]
 pub fn gather(word: u128, runs: &[Run]) -> u64 {
-    runs.iter().rev().fold(0, |value, run| value << run.len | (word & run.mask()) >> run.low) as u64
+    let (mut value, mut filled) = (0, 0);
+    for run in runs {
+        if run.len > 0 {
+            value |= ((word >> run.low) as u64 & u64::MAX >> (64 - run.len)) << filled;
+            filled += run.len;
+        }
+    }
+    value
 }
 
 /// The word whose `runs` hold `value`, and whose other bits are zero.
@@ -110,7 +117,8 @@ impl Field {
 
     #[inline]
     pub fn mask(&self, target: Target) -> u128 {
-        self.masks()[usize::from(target.generation >= Generation::Gen8)]
+        let [low, high] = self.runs(target);
+        low.mask() | high.mask()
     }
 
     #[inline]

@@ -13,22 +13,9 @@ use super::{
 };
 use crate::{
     device::Memory,
-    isa::{
-        Flag, PredMode,
-        rules::{self, Rule},
-    },
+    isa::{Flag, PredMode},
     launch::KernelImage,
 };
-
-/// Rules about fields that play no part in what the instruction does. A run passes over them.
-const MERE_SPELLING: [Rule; 6] = [
-    Rule::Jump,
-    Rule::WidthWithinExec,
-    Rule::SingleRow,
-    Rule::WidthOne,
-    Rule::SingleChannel,
-    Rule::ZeroStrides,
-];
 
 /// What all the threads of a run share.
 #[derive(Debug)]
@@ -109,20 +96,13 @@ impl Executor<'_> {
         Ok(request)
     }
 
-    /// Reports the hardware's rules that the instruction breaks whatever its data.
     #[cold]
-    pub fn check_rules(&mut self) {
-        if matches!(self.op.action, Action::Refuse(_)) {
-            return;
-        }
+    pub fn report_broken_rules(&mut self) {
         let (at, name) = (self.op.offset, self.op.inst.opcode.name());
         let site = Site { instructions: &[at], threads: &[self.thread.number], lanes: 0 };
-        for rule in rules::check(&self.op.inst, self.image.target) {
-            if !MERE_SPELLING.contains(&rule) {
-                let message =
-                    format!("The {name} at {at:#x} breaks a rule of the hardware. {rule}");
-                self.shared.findings.add(FindingKind::Rule, site, message);
-            }
+        for rule in &self.op.broken {
+            let message = format!("The {name} at {at:#x} breaks a rule of the hardware. {rule}");
+            self.shared.findings.add(FindingKind::Rule, site, message);
         }
     }
 

@@ -107,8 +107,8 @@ pub struct Machine {
     groups: Vec<Group>,
     groups_started: u32,
     turn: Turn,
-    /// Whether each instruction has been checked against the hardware's rules.
-    is_checked: Vec<bool>,
+    /// Whether each instruction's broken rules have been reported.
+    is_reported: Vec<bool>,
 }
 
 impl Machine {
@@ -132,7 +132,7 @@ impl Machine {
             groups: Vec::new(),
             groups_started: 0,
             turn: Turn::default(),
-            is_checked: vec![false; setup.program.ops.len()],
+            is_reported: vec![false; setup.program.ops.len()],
             setup,
         }
     }
@@ -195,8 +195,8 @@ impl Machine {
             }
             let (image, shared) = (&setup.image, &mut self.shared);
             let mut executor = Executor { image, op, thread, group: &mut group.state, shared };
-            if !std::mem::replace(&mut self.is_checked[number], true) {
-                executor.check_rules();
+            if !op.broken.is_empty() && !std::mem::replace(&mut self.is_reported[number], true) {
+                executor.report_broken_rules();
             }
             let index = self.turn.thread;
             let done = executor.step().and_then(|request| {

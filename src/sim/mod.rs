@@ -20,6 +20,7 @@ mod operand;
 mod order;
 mod program;
 mod race;
+mod row;
 mod send;
 mod step;
 mod thread;

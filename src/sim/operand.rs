@@ -76,6 +76,13 @@ impl Layout {
         }
     }
 
+    fn furthest(&self, lanes: usize) -> usize {
+        match self {
+            Self::Linear { .. } => self.at(lanes - 1),
+            Self::Listed(offsets) => offsets.iter().fold(0, |most, &at| most.max(at.into())),
+        }
+    }
+
     /// Reads the element of each lane of `out`.
     pub fn gather(&self, bytes: &[u8], size: usize, out: &mut [u64]) {
         match size {
@@ -146,7 +153,7 @@ impl Operand {
         if operand.is_imm() {
             return Err("its destination is an immediate".into());
         }
-        Self::resolve(operand, shape.lanes, |lane| (0, lane * shape.dst.1))
+        Self::resolve(operand, shape.lanes, Some(shape.dst.1), &|lane| (0, lane * shape.dst.1))
     }
 
     pub fn source(operand: &isa::Operand, shape: Shape) -> Result<Self, String> {
@@ -156,7 +163,13 @@ impl Operand {
         let Region { vstride, width, hstride } = operand.region;
         let (width, size) = (usize::from(width.max(1)), usize::from(operand.ty.bytes()));
         let swizzle = operand.channels.filter(|_| shape.align16);
-        Self::resolve(operand, shape.lanes, |lane| {
+        let (across, down) = (usize::from(hstride), usize::from(vstride));
+        let stride = match () {
+            () if swizzle.is_some() || vstride == Region::ADDRESS_PER_ROW => None,
+            () if width == 1 => Some(down * size),
+            () => (down == width * across).then_some(across * size),
+        };
+        Self::resolve(operand, shape.lanes, stride, &|lane| {
             let (row, column) = (lane / width, lane % width);
             let column =
                 swizzle.map_or(column, |swizzle| usize::from(swizzle) >> (column % 4 * 2) & 3);
@@ -169,21 +182,28 @@ impl Operand {
     }
 
     /// `element` gives a lane's word of a0, counted from the operand's, and its offset in bytes.
+    /// `stride` is given where those offsets plainly are its multiples.
     fn resolve(
         operand: &isa::Operand,
         lanes: usize,
-        element: impl Fn(usize) -> (usize, usize),
+        stride: Option<usize>,
+        element: &dyn Fn(usize) -> (usize, usize),
     ) -> Result<Self, String> {
         let direct = |start: usize, limit: usize| {
-            let at = |lane| start + element(lane).1;
-            let end = (0..lanes).map(at).max().unwrap_or(start) + usize::from(operand.ty.bytes());
+            let layout = match stride {
+                Some(stride) => {
+                    Layout::Linear { start, stride: if lanes > 1 { stride } else { 0 } }
+                }
+                None => Layout::of(lanes, |lane| start + element(lane).1),
+            };
+            let end = layout.furthest(lanes) + usize::from(operand.ty.bytes());
             if end > limit {
                 return Err(format!(
                     "its operand in {} runs past the last register",
                     file::name(start)
                 ));
             }
-            Ok(Place::Direct { layout: Layout::of(lanes, at), span: start..end })
+            Ok(Place::Direct { layout, span: start..end })
         };
         let place = match operand.place {
             isa::Place::Grf { reg, offset } if usize::from(reg.0) < isa::GRF_COUNT => {
@@ -270,8 +290,8 @@ impl Operand {
                 registers.is_defined(word..word + 2) && at + self.size <= file::GENERAL_BYTES;
             if is_usable { at } else { file::NULL }
         });
-        let starts = || (0..lanes).map(|lane| layout.at(lane));
-        let span = starts().min()?..starts().max()? + self.size;
+        let first = (0..lanes).map(|lane| layout.at(lane)).min()?;
+        let span = first..layout.furthest(lanes) + self.size;
         Some(Self { place: Place::Direct { layout, span }, ..*self })
     }
 

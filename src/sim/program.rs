@@ -11,10 +11,24 @@ use super::{
     timing::Cost,
 };
 use crate::{
-    isa::{self, Decoded, Detail, GRF_BYTES, Inst, MathFn, Opcode, Type, message::Message},
+    isa::{
+        self, Decoded, Detail, GRF_BYTES, Inst, MathFn, Opcode, Type,
+        message::Message,
+        rules::{self, Rule},
+    },
     launch::KernelImage,
     target::Target,
 };
+
+/// Rules about fields that play no part in what the instruction does. A run passes over them.
+const MERE_SPELLING: [Rule; 6] = [
+    Rule::Jump,
+    Rule::WidthWithinExec,
+    Rule::SingleRow,
+    Rule::WidthOne,
+    Rule::SingleChannel,
+    Rule::ZeroStrides,
+];
 
 /// An instruction, with all that does not depend on the thread worked out.
 #[derive(Debug)]
@@ -27,6 +41,8 @@ pub struct Op {
     pub all: u32,
     pub action: Action,
     pub cost: Cost,
+    /// The hardware's rules that it breaks whatever its data.
+    pub broken: Vec<Rule>,
 }
 
 #[derive(Debug)]
@@ -111,6 +127,11 @@ impl Op {
             Err(error) => Err(format!("it cannot be decoded: {error}")),
         };
         let action = action.unwrap_or_else(Action::Refuse);
+        let mut broken = match action {
+            Action::Refuse(_) => Vec::new(),
+            _ => rules::check(&inst, target),
+        };
+        broken.retain(|rule| !MERE_SPELLING.contains(rule));
         let lanes = usize::from(inst.exec.size);
         let cost = Cost::new(&inst, &action, target);
         Self {
@@ -120,6 +141,7 @@ impl Op {
             all: low_bits(lanes) as u32,
             action,
             cost,
+            broken,
         }
     }
 }

@@ -138,7 +138,7 @@ pub struct Access<'a> {
 }
 
 /// What the first pass knows of a dword. It goes by barriers alone, so it may see too much.
-#[derive(Clone, Copy, Debug, Default)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Summary {
     group: u32,
     phase: u16,
@@ -178,6 +178,15 @@ impl Summary {
         };
         is_contested
     }
+}
+
+/// The summaries of a space of so many bytes, which are made at its first access.
+#[inline]
+pub fn summaries(summaries: &mut Vec<Summary>, bytes: usize) -> &mut [Summary] {
+    if summaries.is_empty() {
+        summaries.resize(bytes / 4, Summary::default());
+    }
+    summaries
 }
 
 #[derive(Clone, Debug)]
@@ -253,6 +262,29 @@ impl Races {
             self.remember(access, key(), bytes);
         }
         None
+    }
+
+    /// As [`Self::note`] in the first pass, for the many dwords of one access. Most of them have the
+    /// summary that the one before had, and so get the one that it got.
+    #[inline]
+    pub fn first_pass(
+        &mut self,
+        access: &Access,
+        summaries: &mut [Summary],
+        space: Space,
+    ) -> impl FnMut(usize, u8) {
+        let mut last = None;
+        move |dword, bytes| match (&mut summaries[dword], last) {
+            (summary, Some((old, new))) if *summary == old => {
+                self.stores += u64::from(access.party.kind != Kind::Read);
+                *summary = new;
+            }
+            (summary, _) => {
+                let old = *summary;
+                self.note(access, summary, (space, dword as u32), bytes);
+                last = (summary.seen & Summary::CONTESTED == 0).then_some((old, *summary));
+            }
+        }
     }
 
     #[cold]

@@ -2,23 +2,21 @@
 //! operands fit in dwords and are defined. It works on sixteen lanes at once, in loops that
 //! vectorise, and must give just what the general path gives.
 
-use std::array;
+use std::{array, cmp::Ordering};
 
-use super::{holds, mask_of};
+use super::holds;
 use crate::{
     device::Real,
-    isa::{Cond, Inst, Opcode, Type},
+    isa::{Cond, GRF_BYTES, Inst, Opcode, Type},
     sim::{
         execute::Executor,
         file,
         operand::{Layout, Operand, Place},
         program::{Computation, Kind},
+        row::{self, LANES, Row},
     },
     target::Target,
 };
-
-const LANES: usize = 16;
-type Dwords = [u32; LANES];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ShortCut {
@@ -32,15 +30,40 @@ pub enum ShortCut {
     ShiftLeft,
     ShiftRight,
     ShiftRightSigned,
-    /// Orders as unsigned, once both sources are xored with the bias.
-    Compare {
-        cond: Cond,
-        bias: u32,
-    },
+    Compare(Test),
+    /// A `sel` with a condition: the least or the greatest.
+    Extreme(Test),
     FloatAdd,
     FloatMultiply,
     FloatMad,
     FloatCompare(Cond),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Test {
+    cond: Cond,
+    is_signed: bool,
+}
+
+impl Test {
+    #[inline]
+    fn apply(self, a: &Row, b: &Row) -> Row {
+        let signed = |bits: u32| (bits ^ u32::from(!self.is_signed) << 31) as i32;
+        compare(self.cond, a.map(signed), b.map(signed))
+    }
+}
+
+/// All ones in each lane where the condition holds.
+#[inline]
+fn compare<T: PartialOrd>(cond: Cond, a: [T; LANES], b: [T; LANES]) -> Row {
+    let truth = |holds: bool| u32::from(holds).wrapping_neg();
+    let [less, equal, greater] = [Ordering::Less, Ordering::Equal, Ordering::Greater]
+        .map(|order| truth(holds(cond, Some(order)) != holds(cond, None)));
+    let unordered = truth(holds(cond, None));
+    array::from_fn(|lane| {
+        let (a, b) = (&a[lane], &b[lane]);
+        unordered ^ (truth(a < b) & less | truth(a == b) & equal | truth(a > b) & greater)
+    })
 }
 
 impl ShortCut {
@@ -52,10 +75,15 @@ impl ShortCut {
         };
         let has_extras =
             inst.saturate || computation.second_dst.is_some() || computation.write_mask != u32::MAX;
-        let compares = inst.cond.filter(|_| *opcode == Opcode::Cmp);
+        let has_plain_condition = match inst.cond {
+            None => true,
+            Some(cond) => {
+                *opcode == Opcode::Cmp || (*kind == Kind::Integer && cond != Cond::Overflow)
+            }
+        };
         if usize::from(inst.exec.size) > LANES
             || has_extras
-            || inst.cond != compares
+            || !has_plain_condition
             || !sources.iter().chain([dst]).all(is_plain)
         {
             return None;
@@ -63,11 +91,16 @@ impl ShortCut {
         let all = |test: &dyn Fn(&Operand) -> bool| sources.iter().all(test);
         let is_signed = |source: &Operand| source.ty.is_signed_integer();
         let is_unmodified = all(&|source| !source.has_modifier());
+        let test = || {
+            let as_signed = all(&|it| is_signed(it) || it.size < 4);
+            let cond = inst.cond.filter(|_| as_signed || all(&|it| !is_signed(it)))?;
+            Some(Test { cond, is_signed: as_signed })
+        };
         Some(match (kind, opcode) {
             (Kind::Raw, Opcode::Mov) => Self::Move,
             (Kind::Raw, _) => Self::Select,
             (Kind::Real(_), _) if !all(&|source| source.ty == Type::F) => return None,
-            (Kind::Real(_), Opcode::Cmp) => Self::FloatCompare(compares?),
+            (Kind::Real(_), Opcode::Cmp) => Self::FloatCompare(inst.cond?),
             (Kind::Real(_), Opcode::Add) if dst.ty == Type::F => Self::FloatAdd,
             (Kind::Real(_), Opcode::Mul) if dst.ty == Type::F => Self::FloatMultiply,
             (Kind::Real(_), Opcode::Mad) if dst.ty == Type::F => Self::FloatMad,
@@ -84,19 +117,14 @@ impl ShortCut {
             (_, Opcode::Shl) => Self::ShiftLeft,
             (_, Opcode::Shr) => Self::ShiftRight,
             (_, Opcode::Asr) if is_signed(&sources[0]) => Self::ShiftRightSigned,
-            (_, Opcode::Cmp) if all(&|it| is_signed(it) || it.size < 4) => {
-                Self::Compare { cond: compares?, bias: 1 << 31 }
-            }
-            (_, Opcode::Cmp) if all(&|it| !is_signed(it)) => {
-                Self::Compare { cond: compares?, bias: 0 }
-            }
+            (_, Opcode::Cmp) => Self::Compare(test()?),
+            (_, Opcode::Sel) => Self::Extreme(test()?),
             _ => return None,
         })
     }
 
-    /// `first` is all ones in the lanes where a select takes its first source.
     #[inline]
-    fn apply(self, [a, b, c]: &[Dwords; 3], first: &Dwords) -> Dwords {
+    fn apply(self, [a, b, c]: &[Row; 3], predicate: u32) -> Row {
         macro_rules! each {
             (|$a:pat_param, $b:pat_param| $value:expr) => {
                 array::from_fn(|lane| {
@@ -105,11 +133,12 @@ impl ShortCut {
                 })
             };
         }
-        let truth = |holds: bool| u32::from(holds).wrapping_neg();
+        let select =
+            |first: Row| array::from_fn(|lane| a[lane] & first[lane] | b[lane] & !first[lane]);
         let float = Real::F32;
         match self {
             Self::Move => *a,
-            Self::Select => array::from_fn(|lane| a[lane] & first[lane] | b[lane] & !first[lane]),
+            Self::Select => select(row::spread(predicate)),
             Self::And => each!(|a, b| a & b),
             Self::Or => each!(|a, b| a | b),
             Self::Xor => each!(|a, b| a ^ b),
@@ -118,16 +147,16 @@ impl ShortCut {
             Self::ShiftLeft => each!(|a, b| a.wrapping_shl(b)),
             Self::ShiftRight => each!(|a, b| a.wrapping_shr(b)),
             Self::ShiftRightSigned => each!(|a, b| (a as i32).wrapping_shr(b) as u32),
-            Self::Compare { cond, bias } => {
-                each!(|a, b| truth(holds(cond, Some((a ^ bias).cmp(&(b ^ bias))))))
-            }
+            Self::Compare(test) => test.apply(a, b),
+            Self::Extreme(test) => select(test.apply(a, b)),
             Self::FloatAdd => each!(|a, b| float.add(a.into(), b.into()) as u32),
             Self::FloatMultiply => each!(|a, b| float.mul(a.into(), b.into()) as u32),
             Self::FloatMad => array::from_fn(|lane| {
                 float.mad(b[lane].into(), c[lane].into(), a[lane].into()) as u32
             }),
             Self::FloatCompare(cond) => {
-                each!(|a, b| truth(holds(cond, float.compare(a.into(), b.into()))))
+                let decode = |bits: u32| float.decode(bits.into()) as f32;
+                compare(cond, a.map(decode), b.map(decode))
             }
         }
     }
@@ -145,14 +174,14 @@ impl Executor<'_> {
         {
             return false;
         }
-        let enabled = if cut == ShortCut::Select { unmasked } else { unmasked & predicate.value };
-        let (on, lanes) = (spread(enabled), self.op.lanes);
+        let selects = computation.opcode == Opcode::Sel;
+        let enabled = if selects { unmasked } else { unmasked & predicate.value };
+        let (on, lanes) = (row::spread(enabled), self.op.lanes);
         let (mut sources, mut undefined) = ([[0; LANES]; 3], 0);
         for (source, values) in computation.sources.iter().zip(&mut sources) {
             *values = read(source, &registers.bytes, lanes);
             if !matches!(source.place, Place::Immediate(_)) {
-                let masks = read(source, &registers.undefined, lanes);
-                undefined |= (0..LANES).fold(0, |any, lane| any | masks[lane] & on[lane]);
+                undefined |= row::any(&read(source, &registers.undefined, lanes), &on);
             }
             interpret(source, values);
         }
@@ -160,22 +189,28 @@ impl Executor<'_> {
             return false;
         }
 
-        let result = cut.apply(&sources, &spread(predicate.value));
+        let result = cut.apply(&sources, predicate.value);
         self.write_dwords(&computation.dst, &result, enabled, &on);
         self.note_masked_dst(&computation.dst, unmasked);
-        if computation.opcode == Opcode::Cmp {
-            self.write_flag(enabled, mask_of(LANES, |lane| result[lane] != 0));
+        if let Some(cond) = self.op.inst.cond.filter(|_| !selects) {
+            let Operand { ty, size, .. } = computation.dst;
+            let truths = match computation.opcode {
+                Opcode::Cmp => result,
+                _ => Test { cond, is_signed: ty.is_signed_integer() }
+                    .apply(&result.map(|bits| bits << (32 - 8 * size)), &[0; LANES]),
+            };
+            self.write_flag(enabled, row::any(&array::from_fn(|lane| 1 << lane), &truths));
         }
         true
     }
 
     #[inline]
-    fn write_dwords(&mut self, dst: &Operand, values: &Dwords, enabled: u32, on: &Dwords) {
+    fn write_dwords(&mut self, dst: &Operand, values: &Row, enabled: u32, on: &Row) {
         let registers = &mut self.thread.registers;
         match dst.place {
             Place::Direct { layout: Layout::Linear { start, stride: 4 }, .. } if dst.size == 4 => {
-                blend(&mut registers.bytes[start..], values, on);
-                blend(&mut registers.undefined[start..], &[0; LANES], on);
+                row::blend(&mut registers.bytes[start..], values, on);
+                row::blend(&mut registers.undefined[start..], &[0; LANES], on);
             }
             Place::Direct { ref layout, .. } => {
                 layout.scatter(
@@ -190,20 +225,13 @@ impl Executor<'_> {
     }
 }
 
-/// All ones in each lane whose bit is set.
-#[inline]
-fn spread(mask: u32) -> Dwords {
-    array::from_fn(|lane| if mask & 1 << lane != 0 { u32::MAX } else { 0 })
-}
-
 /// Lanes past `lanes` may hold anything. The architecture registers leave room to read them.
-#[inline]
-fn read(source: &Operand, bytes: &[u8], lanes: usize) -> Dwords {
+#[inline(always)]
+fn read(source: &Operand, bytes: &[u8], lanes: usize) -> Row {
     match source.place {
         Place::Immediate(bits) => [bits as u32; LANES],
         Place::Direct { layout: Layout::Linear { start, stride: 4 }, .. } if source.size == 4 => {
-            let (dwords, _) = bytes[start..start + 4 * LANES].as_chunks();
-            array::from_fn(|lane| u32::from_le_bytes(dwords[lane]))
+            row::of_halves(bytes, start, start + GRF_BYTES)
         }
         Place::Direct { ref layout, .. } => {
             let mask = u32::MAX >> (32 - 8 * source.size);
@@ -219,7 +247,7 @@ fn read(source: &Operand, bytes: &[u8], lanes: usize) -> Dwords {
 
 /// Extends a source's sign and applies its modifiers.
 #[inline]
-fn interpret(source: &Operand, values: &mut Dwords) {
+fn interpret(source: &Operand, values: &mut Row) {
     if source.size < 4 && source.ty.is_signed_integer() {
         let unused = 32 - 8 * source.size;
         *values = values.map(|value| ((value << unused) as i32 >> unused) as u32);
@@ -229,14 +257,5 @@ fn interpret(source: &Operand, values: &mut Dwords) {
         *values = values.map(|value| value & !clear ^ flip);
     } else if source.negate {
         *values = values.map(u32::wrapping_neg);
-    }
-}
-
-#[inline]
-fn blend(bytes: &mut [u8], values: &Dwords, on: &Dwords) {
-    let (dwords, _) = bytes[..4 * LANES].as_chunks_mut();
-    for lane in 0..LANES {
-        dwords[lane] =
-            (u32::from_le_bytes(dwords[lane]) & !on[lane] | values[lane] & on[lane]).to_le_bytes();
     }
 }

@@ -11,7 +11,7 @@ use crate::{
         execute::{Executor, WatchedStore},
         file,
         finding::FindingKind,
-        race::{Kind, Race, Space, Summary},
+        race::{self, Kind, Race, Space},
     },
     target::Generation,
 };
@@ -266,9 +266,7 @@ impl Executor<'_> {
                 Space::Local => (&mut self.group.summaries, self.group.local.bytes.len()),
                 Space::Stack | Space::Scratch | Space::Unbound(_) => return,
             };
-            if summaries.is_empty() {
-                summaries.resize(length / 4, Summary::default());
-            }
+            let summaries = race::summaries(summaries, length);
             let access = thread.access(kind, self.op.offset, self.group.number);
             let before = range.start.saturating_sub(4 * dword);
             let after = (4 * dword + 4).saturating_sub(range.end);

@@ -1,6 +1,6 @@
 //! The data port's messages that have an address for each lane: loads, stores and atomics.
 
-use super::{Envelope, access::Location, dwords::Rows};
+use super::{Envelope, access::Location, aligned::Rows};
 use crate::{
     isa::message::{Access, AtomicOp, Message, SIMD4X2},
     sim::{
@@ -11,6 +11,8 @@ use crate::{
         race::{Kind, Space},
     },
 };
+
+pub const REST_OF_A_BYTE_READ: &str = "the rest of the dword of a byte read";
 
 /// Where the lanes of a scattered message have their addresses.
 #[derive(Clone, Copy)]
@@ -216,8 +218,13 @@ impl Executor<'_> {
             Access::Write => envelope.expect(addressing.bytes() + data, 0)?,
         }
         let enabled = enabled & low_bits(addressing.simd) as u32;
-        if let Addressing { surface: Some(bti), simd, scale, base: 0, align: 4 } = addressing
-            && self.move_dwords(envelope, enabled, access, Rows { bti, simd, scale, present })
+        if let Addressing { surface: Some(bti), simd, scale, base: 0, .. } = addressing
+            && self.move_aligned(
+                envelope,
+                enabled,
+                access,
+                Rows { bti, simd, scale, size, present },
+            )
         {
             return Ok(());
         }
@@ -232,7 +239,7 @@ impl Executor<'_> {
                 } else {
                     let to = envelope.response.start + place;
                     self.load(location, size, to);
-                    self.spoil(to + size..to + slot, "the rest of the dword of a byte read");
+                    self.spoil(to + size..to + slot, REST_OF_A_BYTE_READ);
                 }
             }
         }

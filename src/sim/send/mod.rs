@@ -1,9 +1,9 @@
 //! Sends: where a message's payload and response lie, and which shared function takes it.
 
 mod access;
+mod aligned;
 mod blocks;
 mod data_port;
-mod dwords;
 mod gateway;
 mod images;
 

@@ -59,10 +59,8 @@ fn random_instruction(random: &mut Rng) -> String {
     let opcode = pick(opcodes);
     let predicate = if opcode == "sel" { "(f0.0)" } else { pick(&["", "", "(W)", "(~f0.0)"]) };
     let exec = pick(&["16|M0", "8|M0", "8|M8", "1|M0"]);
-    let condition = match opcode {
-        "cmp" => pick(&["(eq)f0.0", "(ne)f0.0", "(lt)f0.0", "(le)f0.0", "(gt)f0.0", "(ge)f0.0"]),
-        _ => "",
-    };
+    let condition = pick(&["(eq)f0.0", "(ne)f0.0", "(lt)f0.0", "(le)f0.0", "(gt)f0.0", "(ge)f0.0"]);
+    let condition = if opcode == "cmp" { condition } else { pick(&["", "", condition]) };
     let dst = format!("{}.0<{}>:{}", pick(&["r20", "r24"]), pick(&["1", "1", "2"]), pick(types));
     let mut line = format!("{predicate} {opcode} ({exec}) {condition} {dst}");
     for _ in 0..if opcode == "mov" { 1 } else { 2 } {
@@ -75,6 +73,23 @@ fn random_instruction(random: &mut Rng) -> String {
         );
     }
     line + "\n"
+}
+
+/// A message whose offsets are now and then unaligned, or outside the surface.
+fn random_message(random: &mut Rng) -> String {
+    let mut pick = |choices: &[&'static str]| *random.choice(choices).unwrap();
+    let (mask, predicate) =
+        (pick(&["0x3c", "0xfc", "0xfe", "0xff", "0x1fc"]), pick(&["", "(f0.0)"]));
+    let (short_load, short_store) = ("0xA 0x04210502", "0xA 0x08030502");
+    let (response, message) = match pick(&["r20", "null"]) {
+        "r20" => ("r20", pick(&["LOAD_DATA", "LOAD_LOCAL", "LOAD_BYTE", short_load])),
+        null => (null, pick(&["STORE_DATA", "STORE_LOCAL", "STORE_BYTE", short_store])),
+    };
+    format!(
+        "and (16|M0) r30.0<1>:ud r10.0<8;8,1>:ud {mask}:ud
+         mov (16|M0) r32.0<1>:ud r12.0<8;8,1>:ud
+         {predicate} send (16|M0) {response} r30 {message}\n"
+    )
 }
 
 /// A debugger takes no short cuts, and a trace takes them all.
@@ -95,6 +110,7 @@ fn short_cuts_agree_with_the_general_path() {
             text += &format!("(W) mov (16|M0) r{register}.0<1>:ud r10.0<8;8,1>:ud\n");
         }
         text.extend((0..60).map(|_| random_instruction(&mut random)));
+        text.extend((0..12).map(|_| random_message(&mut random)));
         let (image, launch, settings) =
             (assemble(&text, target), launch(13, 1), Settings::default());
         let mut debugger = Debugger::new(&image, &launch, &settings).unwrap();
