@@ -51,33 +51,40 @@ need_node_modules() {
 }
 
 need_chromium() {
-  if [ -z "${CHROMIUM:-}" ] && ! have chromium; then
+  if [ -z "${CHROMIUM:-}" ] && ! have chromium-headless-shell && ! have chromium; then
     step "Installing Chromium"
     if [ "$(id -u)" = 0 ] && have apt-get; then
-      apt-get update --quiet && apt-get install --quiet --yes chromium
+      apt-get update --quiet && apt-get install --quiet --yes chromium-headless-shell
     else
-      playwright install chromium
+      playwright install --only-shell chromium
     fi
   fi
 }
 
-# Builds the module under cargo profile $1, and binds it into pkg.
+# Builds the module for feature $1 under cargo profile $2, and binds it into folder $3.
 build_module() {
-  step "Building the wasm module"
-  need_rust
-  need_node_modules
-  cargo rustc --lib --crate-type cdylib --target $wasm_target --profile "$1"
-  cargo xtask bindgen --target web --out-dir pkg/dist --out-name genplay \
-    "$target_dir/$wasm_target/$1/genplay.wasm"
+  step "Building the $1's wasm module"
+  cargo rustc --lib --crate-type cdylib --target $wasm_target --features "$1" --profile "$2"
+  cargo xtask bindgen --target web --remove-name-section --remove-producers-section \
+    --out-dir "$3" --out-name genplay "$target_dir/$wasm_target/$2/genplay.wasm"
+}
+
+build_site() {
+  build_module page small web/module
+  wasm-opt -O1 web/module/genplay_bg.wasm -o web/module/genplay_bg.wasm
+  step "Building the site"
+  vite build web
+}
+
+build_package() {
+  build_module package release pkg/dist
+  tsc --project pkg
+  cp LICENSE-* pkg
 }
 
 build() {
-  build_module wasm
-  wasm-opt -O1 --strip-debug pkg/dist/genplay_bg.wasm -o pkg/dist/genplay_bg.wasm
-  tsc --project pkg
-  cp LICENSE-* pkg
-  step "Building the site"
-  vite build web
+  build_site
+  build_package
 }
 
 # Clippy takes the profiles of the tests, and so shares their macros and build scripts.
@@ -87,29 +94,32 @@ lint() {
   cargo fmt --manifest-path fuzz/Cargo.toml --check
   biome ci
   cargo clippy --profile checked --all-targets --all-features -- --deny warnings
-  cargo clippy --profile quick --target $wasm_target --lib -- --deny warnings
+  cargo clippy --profile quick --target $wasm_target --features page,package --lib -- --deny warnings
   cargo clippy --profile quick --package xtask -- --deny warnings
 }
 
 test_all() {
-  need_rust
-  need_node_modules
   need_chromium
-  # The module's link keeps one core busy for minutes, so the native checks run beside it.
+  # A module's link keeps one core busy for minutes, so the native checks run beside it. Job
+  # control gives the build a process group, which a failure here can end.
+  set -m
   build &
-  local building=$!
-  trap wait EXIT
+  set +m
+  trap "kill -- -$! 2>/dev/null" EXIT
   lint
   step "Testing natively"
   cargo test --profile checked --all-features
-  wait $building
+  wait $!
+  trap - EXIT
 
   step "Testing the wasm build"
-  GENPLAY=$(realpath "$target_dir/checked/genplay") cargo test --profile quick --target $wasm_target --test wasm
+  GENPLAY=$(realpath "$target_dir/checked/genplay")
+  export GENPLAY
+  cargo test --profile quick --target $wasm_target --features page --test wasm
   step "Checking types"
   tsc --project web
   tsc --project benches --noEmit
-  step "Testing the page"
+  step "Testing the page and the package"
   playwright test --config web --project tests
   step "All passed"
 }
@@ -117,19 +127,19 @@ test_all() {
 command=${1:-}
 shift || true
 case $command in
-  serve) build; vite preview web "$@" ;;
+  serve | test | build | dev | pack | bench) need_rust; need_node_modules ;;
+esac
+case $command in
+  serve) build_site; vite preview web "$@" ;;
   test) test_all ;;
   build) build ;;
-  dev) build_module quick; vite web "$@" ;;
+  dev) build_module page quick web/module; vite web "$@" ;;
   pack)
     build
     need_chromium
     tests/package/check.sh "$@"
     ;;
-  fuzz)
-    need_rust
-    cargo run --profile checked --example fuzz -- "$@"
-    ;;
+  fuzz) cargo run --profile checked --example fuzz -- "$@" ;;
   bench)
     build
     need_chromium

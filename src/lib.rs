@@ -74,7 +74,7 @@ pub mod select;
 pub mod sim;
 #[doc(hidden)]
 pub mod target;
-#[cfg(target_arch = "wasm32")]
+#[cfg(all(target_arch = "wasm32", any(feature = "page", feature = "package")))]
 #[doc(hidden)]
 pub mod wasm;
 

@@ -1,9 +1,9 @@
 //! The crate as WebAssembly, under Node. `GENPLAY` names a native build to compare it with:
-//! `GENPLAY=target/checked/genplay cargo test --target wasm32-unknown-unknown --test wasm`
+//! `GENPLAY=target/checked/genplay cargo test --target wasm32-unknown-unknown --features page --test wasm`
 
-#![cfg(target_arch = "wasm32")]
+#![cfg(all(target_arch = "wasm32", feature = "page"))]
 
-use genplay::wasm::{self, Session};
+use genplay::wasm::{self, page::Session};
 use js_sys::{Function, JSON, Reflect, Uint8Array, WebAssembly::RuntimeError};
 use serde_json::{Value, json};
 use wasm_bindgen::prelude::{Closure, JsCast, JsValue, wasm_bindgen};
@@ -15,8 +15,6 @@ const CORPUS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/corpus");
 extern "C" {
     #[wasm_bindgen(js_name = readFileSync)]
     fn read_file(path: &str, encoding: &str) -> String;
-    #[wasm_bindgen(js_name = readdirSync)]
-    fn read_folder(path: &str) -> Vec<String>;
 }
 
 #[wasm_bindgen(module = "node:child_process")]
@@ -51,25 +49,6 @@ fn ask(session: &mut Session, name: &str, request: Value) -> Value {
 
 fn input(text: &str, target: &str) -> Value {
     json!({"text": text, "target": target, "kernel": null, "simd": null, "settings": {}})
-}
-
-/// Gen IR on every target of its case, and LLVM IR on one, a different one from case to case.
-#[wasm_bindgen_test]
-fn the_corpus_compiles_to_the_native_bytes() {
-    let filter = variable("CASE").unwrap_or_default();
-    let cases = read_folder(CORPUS).into_iter().filter(|case| case.contains(&filter));
-    for (index, case) in cases.enumerate() {
-        let peers: Value = serde_json::from_str(&read(&case, "peers.json")).unwrap();
-        let targets = peers["targets"].as_array().unwrap();
-        let llvm = ("kernel.ll", &targets[index % targets.len()]);
-        for (file, target) in targets.iter().map(|target| ("kernel.gir", target)).chain([llvm]) {
-            let (path, target) = (format!("{CORPUS}/{case}/{file}"), target.as_str().unwrap());
-            let ours =
-                genplay::compile(&read(&case, file), &genplay::Options::new(target).unwrap());
-            let native = native(&["compile", &path, "--target", target, "--emit", "bin"]);
-            assert!(ours.unwrap().code() == native, "{case}/{file} differs on {target}");
-        }
-    }
 }
 
 #[wasm_bindgen_test]

@@ -1,4 +1,4 @@
-import moduleUrl from "../../../pkg/dist/genplay_bg.wasm?url";
+import moduleUrl from "../../module/genplay_bg.wasm?url";
 import type { FromWorker, Question, ToWorker } from "./messages.ts";
 import workerUrl from "./worker.ts?worker&url";
 

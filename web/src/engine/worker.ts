@@ -1,4 +1,4 @@
-import { initSync, lastPanic, Session } from "../../../pkg/dist/genplay.js";
+import { initSync, lastPanic, Session } from "../../module/genplay.js";
 import type { FromWorker, Question, ToWorker } from "./messages.ts";
 
 const sessions = new Map<number, Session>();
