@@ -6,7 +6,7 @@
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
-use super::{Exit, Structure};
+use super::Structure;
 use crate::ir::{BlockId, Function, Value};
 
 pub fn close_loops(function: &mut Function, structure: &Structure) {
@@ -16,7 +16,6 @@ pub fn close_loops(function: &mut Function, structure: &Structure) {
     let mut closer = Closer {
         structure,
         defined_in: index_vec![None; function.values.len()],
-        leavers: vec![Vec::new(); structure.loops.len()],
         params: FxHashMap::default(),
     };
     for block in function.blocks.indices() {
@@ -37,17 +36,12 @@ pub fn close_loops(function: &mut Function, structure: &Structure) {
         let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
         terminator.uses_mut().for_each(|value| closer.close(function, value, block));
         function.blocks[block].terminator = terminator;
-        if let (Exit::Break | Exit::While, Some(index)) = (structure.exits[block], inside) {
-            closer.leavers[index].push(block);
-        }
     }
 }
 
 struct Closer<'a> {
     structure: &'a Structure,
     defined_in: IndexVec<Value, Option<usize>>,
-    /// For each loop, the blocks that may leave it.
-    leavers: Vec<Vec<BlockId>>,
     /// The parameter that carries a value out of the innermost loop that defines it.
     params: FxHashMap<Value, Value>,
 }
@@ -59,9 +53,9 @@ impl Closer<'_> {
 
     fn close(&mut self, function: &mut Function, value: &mut Value, user: BlockId) {
         while let Some(index) = self.loop_left(*value, user) {
-            let (inner, left) = (*value, self.structure.loops[index]);
+            let (inner, left) = (*value, &self.structure.loops[index]);
             *value = *self.params.entry(inner).or_insert_with(|| {
-                for &block in &self.leavers[index] {
+                for &block in left.breaks.iter().chain([&left.latch]) {
                     let edges = function.blocks[block].terminator.edges_mut();
                     edges
                         .iter_mut()

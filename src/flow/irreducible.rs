@@ -3,8 +3,11 @@
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
+use super::crowds::Slots;
 use crate::{
+    diagnostic::Result,
     ir::{BlockId, Cfg, Comparison, Edge, Function, Op, Rewrite, Terminator, Type, Values, Width},
+    limits::Limit,
     sort,
 };
 
@@ -20,15 +23,16 @@ pub fn is_reducible(cfg: &Cfg) -> bool {
 type Sources = SmallVec<[BlockId; 2]>;
 
 /// Works from the outermost cycles inwards: without its first entry, a cycle falls into smaller ones.
-pub fn make_reducible(function: &mut Function, cfg: &Cfg) {
+pub fn make_reducible(function: &mut Function, cfg: &Cfg) -> Result<()> {
     let mut search = Search {
         predecessors: cfg.predecessors.clone(),
         mark: index_vec![0; function.blocks.len()],
         marks: 0,
     };
-    let mut regions = vec![cfg.order.clone()];
-    while let Some(region) = regions.pop() {
+    let mut regions = vec![(cfg.order.clone(), 0)];
+    while let Some((region, depth)) = regions.pop() {
         for mut cycle in search.cycles(&region) {
+            Limit::Nesting.check(depth + 1, function.blocks[cycle[0]].origin.span)?;
             let inside = search.mark_all(&cycle);
             sort::by_key(&mut cycle, |&block| cfg.position(block));
             let is_outside = |from: BlockId| search.mark[from] != inside;
@@ -54,9 +58,10 @@ pub fn make_reducible(function: &mut Function, cfg: &Cfg) {
                 search.mark.resize(function.blocks.len(), 0);
             }
             cycle.retain(|&block| block != entries[0]);
-            regions.push(cycle);
+            regions.push((cycle, depth + 1));
         }
     }
+    Ok(())
 }
 
 struct Search {
@@ -118,19 +123,14 @@ fn dispatch(function: &mut Function, entries: &[BlockId], sources: &[Sources]) -
     let origin = function.blocks[entries[0]].origin.rewritten(Rewrite::Structured);
     let header = function.add_block();
     let selector = function.add_param(header, Width::Dword);
-    let mut positions: Vec<Vec<usize>> = Vec::new();
+    let (mut slots, mut positions) = (Slots::default(), Vec::new());
     for &entry in entries {
-        let mut taken = Vec::new();
-        for param in function.blocks[entry].params.clone() {
-            let (width, shared) = (function.width(param), &function.blocks[header].params);
-            let free = (1..shared.len())
-                .find(|index| function.width(shared[*index]) == width && !taken.contains(index));
-            taken.push(free.unwrap_or(shared.len()));
-            if free.is_none() {
-                function.add_param(header, width);
-            }
-        }
-        positions.push(taken);
+        let params = function.blocks[entry].params.iter();
+        let widths: Vec<_> = params.map(|&param| function.width(param)).collect();
+        positions.push(slots.take(widths.into_iter(), |width| {
+            function.add_param(header, width);
+            function.blocks[header].params.len() - 1
+        }));
     }
 
     let params = function.blocks[header].params.clone();

@@ -5,12 +5,15 @@
 //! guard does. The result is again a plain SSA function, which the interpreter can run.
 
 mod close_loops;
+mod crowds;
 mod irreducible;
 mod loops;
 mod nest;
 mod normalize;
 mod plan;
 mod uniformity;
+
+use std::ops::Range;
 
 use index_vec::{IndexVec, index_vec};
 
@@ -39,11 +42,13 @@ pub enum Exit {
 }
 
 /// The blocks from `header` to `latch`.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Loop {
     pub header: BlockId,
     pub latch: BlockId,
     pub parent: Option<usize>,
+    /// The blocks that end in a `break` out of it, in order.
+    pub breaks: Vec<BlockId>,
 }
 
 impl Loop {
@@ -53,6 +58,11 @@ impl Loop {
 
     pub fn contains(&self, block: BlockId) -> bool {
         (self.header..=self.latch).contains(&block)
+    }
+
+    pub fn breaks_in(&self, blocks: Range<BlockId>) -> bool {
+        let first = self.breaks.partition_point(|&block| block < blocks.start);
+        self.breaks.get(first).is_some_and(|block| blocks.contains(block))
     }
 }
 
@@ -76,6 +86,7 @@ pub fn structure(function: &mut Function) -> Result<Structure> {
     }
     let (cfg, loops) = normalize::normalize(function)?;
     let plan = plan::Plan::new(function, &cfg, &loops);
+    crowds::pass_values_to_exits(function, &cfg, &loops, &plan);
     let structure = nest::nest(function, &cfg, &loops, &plan);
     close_loops::close_loops(function, &structure);
     Ok(structure)

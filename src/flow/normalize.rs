@@ -21,7 +21,7 @@ pub fn normalize(function: &mut Function) -> Result<(Cfg, Loops)> {
     split_twin_edges(function, &cfg);
     refresh(function, &mut cfg);
     if !irreducible::is_reducible(&cfg) {
-        irreducible::make_reducible(function, &cfg);
+        irreducible::make_reducible(function, &cfg)?;
         split_twin_edges(function, &Cfg::new(function));
         refresh(function, &mut cfg);
     }
@@ -31,7 +31,7 @@ pub fn normalize(function: &mut Function) -> Result<(Cfg, Loops)> {
             .check(loops.depth(loops.of[block]).into(), function.blocks[block].origin.span)?;
     }
     merge_back_edges(function, &cfg, &mut loops);
-    split_deep_exits(function, &cfg, &mut loops);
+    split_deep_exits(function, &cfg, &mut loops)?;
     refresh(function, &mut cfg);
     Ok((cfg, loops))
 }
@@ -89,7 +89,7 @@ fn merge_back_edges(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
 
 /// `break` leaves one loop, so such an edge stops at a relay in each loop between. A relay serves
 /// one inner loop, so that it can stand right after it.
-fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
+fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) -> Result<()> {
     let mut relays: FxHashMap<(BlockId, BlockId), BlockId> = FxHashMap::default();
     let mut pending = cfg.order.clone();
     while let Some(block) = pending.pop() {
@@ -98,6 +98,8 @@ fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
         else {
             continue;
         };
+        // Each relay becomes a `break`.
+        Limit::Instructions.check(relays.len() as u64, function.blocks[block].origin.span)?;
         for index in 0..function.blocks[block].terminator.edges().len() {
             let to = function.blocks[block].terminator.edges()[index].to;
             if loops.depth(Some(outer)) > loops.depth(loops.around(to)) {
@@ -111,4 +113,5 @@ fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
             }
         }
     }
+    Ok(())
 }

@@ -23,6 +23,12 @@ pub enum Entry {
     Break,
 }
 
+impl Entry {
+    pub fn is_tested(self) -> bool {
+        matches!(self, Self::Guarded | Self::Break)
+    }
+}
+
 pub struct Plan {
     pub entry: IndexVec<BlockId, Entry>,
     /// The blocks that follow each block's own branch, in order.

@@ -6,7 +6,7 @@
 use fixedbitset::FixedBitSet;
 
 use super::{Exit, Structure};
-use crate::ir::{Def, Fold, Function, Input, Inst, Op, Value, surface};
+use crate::ir::{Def, Function, Inst, Op, Value, surface};
 
 pub struct Uniformity {
     /// A bit for each value, then one for each loop.
@@ -19,12 +19,7 @@ impl Uniformity {
         let first_loop = function.values.len();
         let mut graph = Influence::new(first_loop + structure.loops.len());
         for (value, data) in function.values.iter_enumerated() {
-            if matches!(
-                data.def,
-                Def::Input(
-                    Input::LocalId(_) | Input::LaneId | Input::StackPointer | Input::Free(_)
-                )
-            ) {
+            if matches!(data.def, Def::Input(input) if input.varies()) {
                 graph.pending.push(value.index());
             }
         }
@@ -97,7 +92,7 @@ impl Influence {
 
     fn add_inst(&mut self, function: &Function, inst: &Inst) {
         let (args, guard) = match inst.op {
-            Op::Collective { fold: Fold::Reduce, .. } | Op::Vote { .. } | Op::Broadcast => return,
+            op if op.is_uniform() => return,
             Op::Collective { .. }
             | Op::Atomic(_)
             | Op::BlockLoad

@@ -46,6 +46,7 @@ table! {
         Loop => "Lanes may leave this loop at different times: while repeats it until none is left.",
         Break => "These lanes leave the loop, and wait after its while.",
         FarBranch => "This target's branch distances have 16 bits, so the far ones stand together and jumps lead to them.",
+        SecondEndif => "On this target an else can skip its endif once every lane has left by break, so a second one stands after it.",
         Phi => "It carries a value to where control flow joins, and its two ends could not share a register.",
         Undefined => "The value has no content on this path.",
         Keep => "Nothing in the fragment uses this result, which is kept so that its code shows.",
@@ -81,6 +82,8 @@ table! {
         EightLanes => "On this target the instruction runs on at most eight lanes, so it is issued in halves.",
         PlainOperand => "Three-source and math instructions take only packed or scalar registers of their own type.",
         QwordRegion => "On this target the operands of a 64-bit operation must line up in whole qwords.",
+        Gap => "On this target the instructions on either side may not stand next to each other.",
+        UnreadFlag => "On this target a thread that ends with an unread flag can hang the GPU, so this reads it.",
 
         Spill => "The register file is full here, so the value goes to scratch memory.",
         Fill => "The value was spilled, and comes back from scratch memory.",

@@ -10,46 +10,43 @@ use crate::{
     target::Target,
 };
 
-/// An instruction, with the indices of those that it branches to.
-#[derive(Clone, Copy)]
-pub struct Entry {
-    pub instr: Instr,
+/// The indices of the instructions that one branches to.
+#[derive(Clone, Copy, Default)]
+pub struct Targets {
     pub jip: Option<usize>,
     pub uip: Option<usize>,
 }
 
+pub type Entry = (Instr, Targets);
+
 pub fn gather(entries: &[Entry], offsets: &[u32], target: Target, ids: &mut Ids) -> Vec<Entry> {
     let is_moved = choose(entries, offsets, target);
-    let mut jump = |like: &Entry, to: usize| {
+    let mut jump = |like: &Instr, to: usize| {
         let inst = Inst {
             detail: Detail::Branch { jip: 0, uip: 0 },
             ..Inst::new(Opcode::Jmpi, Exec::SCALAR, Operand::ABSENT, &[])
         };
-        Entry {
-            instr: ids.instr(inst, like.instr.origin, Rule::FarBranch),
-            jip: Some(to),
-            uip: None,
-        }
+        (ids.instr(inst, like.origin, Rule::FarBranch), Targets { jip: Some(to), uip: None })
     };
     let mut result = entries.to_vec();
     let mut new_index: Vec<_> = (0..entries.len()).collect();
     let moved = || entries.iter().enumerate().filter(|(index, _)| is_moved[*index]);
-    for (index, entry) in moved() {
-        if entry.instr.inst.opcode == Opcode::While {
-            result.extend(entry.jip.map(|header| jump(entry, header)));
+    for (index, &(instr, targets)) in moved() {
+        if instr.inst.opcode == Opcode::While {
+            result.extend(targets.jip.map(|header| jump(&instr, header)));
         }
         new_index[index] = result.len();
-        result[index] = jump(entry, result.len());
-        result.extend([*entry, jump(entry, index + 1)]);
+        result[index] = jump(&instr, result.len());
+        result.extend([(instr, targets), jump(&instr, index + 1)]);
     }
-    for (index, entry) in moved() {
+    for (index, &(instr, Targets { jip, uip })) in moved() {
         let own = new_index[index];
-        result[own].uip = entry.uip.map(|to| new_index[to]);
-        result[own].jip = entry.jip.map(|to| match entry.instr.inst.opcode {
+        result[own].1.uip = uip.map(|to| new_index[to]);
+        result[own].1.jip = jip.map(|to| match instr.inst.opcode {
             Opcode::While => own - 1,
             Opcode::Endif if to == index + 1 => own + 1,
             // Just after the `else`.
-            Opcode::If if entry.jip != entry.uip => new_index[to - 1] + 1,
+            Opcode::If if jip != uip => new_index[to - 1] + 1,
             _ => new_index[to],
         });
     }
@@ -58,7 +55,7 @@ pub fn gather(entries: &[Entry], offsets: &[u32], target: Target, ids: &mut Ids)
 
 /// The branches that the one at `index` names.
 fn partners(entries: &[Entry], index: usize) -> impl Iterator<Item = usize> {
-    let Entry { instr, jip, uip } = entries[index];
+    let (instr, Targets { jip, uip }) = entries[index];
     let jip = match instr.inst.opcode {
         Opcode::Jmpi | Opcode::While => None,
         Opcode::If if jip != uip => jip.map(|after_else| after_else - 1),
@@ -73,21 +70,16 @@ fn partners(entries: &[Entry], index: usize) -> impl Iterator<Item = usize> {
 fn choose(entries: &[Entry], offsets: &[u32], target: Target) -> Vec<bool> {
     let mut neighbours = vec![Vec::new(); entries.len()];
     let mut pending = Vec::new();
-    for (index, entry) in
-        entries.iter().enumerate().filter(|(_, entry)| entry.instr.inst.opcode != Opcode::Jmpi)
-    {
+    for (index, (instr, targets)) in entries.iter().enumerate() {
+        if instr.inst.opcode == Opcode::Jmpi {
+            continue;
+        }
         for partner in partners(entries, index) {
             neighbours[index].push(partner);
             neighbours[partner].push(index);
         }
-        if entry
-            .jip
-            .into_iter()
-            .chain(entry.uip)
-            .any(|to| offsets[to].abs_diff(offsets[index]) > target.branch_reach)
-        {
-            pending.push(index);
-        }
+        let is_far = |to: usize| offsets[to].abs_diff(offsets[index]) > target.branch_reach;
+        pending.extend(targets.jip.into_iter().chain(targets.uip).any(is_far).then_some(index));
     }
     let mut is_moved = vec![false; entries.len()];
     while let Some(index) = pending.pop() {

@@ -1,6 +1,6 @@
 //! Encodes a program, and gives its branches their distances.
 
-use super::far_branches::{self, Entry};
+use super::far_branches::{self, Targets};
 use crate::{
     diagnostic::{Diagnostic, Result},
     isa::{
@@ -10,13 +10,6 @@ use crate::{
     machine::{Instr, Label, Program, Role, cut_into_blocks},
     target::Target,
 };
-
-/// The indices of the instructions that one branches to.
-#[derive(Clone, Copy, Default)]
-struct Targets {
-    jip: Option<usize>,
-    uip: Option<usize>,
-}
 
 /// Gives the code and each instruction's offset. Branches are never compacted, so every size is
 /// known before any distance.
@@ -32,20 +25,12 @@ pub fn lay_out(
         patch(instrs.zip(targets), &mut code, &offsets, target)?;
         return Ok((code, offsets));
     }
-    let entries: Vec<_> = program
-        .instrs()
-        .zip(targets)
-        .map(|(&instr, Targets { jip, uip })| Entry { instr, jip, uip })
-        .collect();
+    let entries: Vec<_> = program.instrs().copied().zip(targets).collect();
     let mut entries = far_branches::gather(&entries, &offsets, target, &mut program.ids);
-    let (mut code, offsets) =
-        encode_all(entries.iter().map(|entry| &entry.instr), target, compact)?;
-    let branches = entries
-        .iter_mut()
-        .map(|entry| (&mut entry.instr, Targets { jip: entry.jip, uip: entry.uip }));
+    let (mut code, offsets) = encode_all(entries.iter().map(|entry| &entry.0), target, compact)?;
+    let branches = entries.iter_mut().map(|(instr, targets)| (instr, *targets));
     patch(branches, &mut code, &offsets, target)?;
-    let placed: Vec<_> =
-        offsets.iter().copied().zip(entries.iter().map(|entry| entry.instr)).collect();
+    let placed: Vec<_> = offsets.iter().copied().zip(entries.iter().map(|entry| entry.0)).collect();
     *program = cut_into_blocks(&placed, std::mem::take(&mut program.ids));
     Ok((code, offsets))
 }

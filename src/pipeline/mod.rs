@@ -1,5 +1,6 @@
 //! The passes, in order.
 
+mod errata;
 mod far_branches;
 mod layout;
 mod width;
@@ -159,7 +160,7 @@ impl Pipeline<'_> {
         }
         self.observe(stage::FIRST_SCHEDULE, Stage::Virtual(&code));
 
-        if regalloc::allocate_flags(&mut code, self.target) || reordered {
+        if regalloc::allocate_flags(&mut code) || reordered {
             liveness = Liveness::new(&code);
         }
         let settings = regalloc::Settings {
@@ -182,14 +183,15 @@ impl Pipeline<'_> {
         let narrow = Pipeline { observer: None, ..*self }.attempt(kernel, Simd::X8)?;
         let cost =
             |attempt: &Attempt| width::cost(&attempt.allocated.program, attempt.simd, self.target);
-        if cost(&wide) <= cost(&narrow) {
+        let reason = if wide.allocated.scratch_bytes > self.target.most_scratch {
+            width::SPILLS_TOO_MUCH
+        } else if cost(&narrow) < cost(&wide) {
+            width::HALVING_IS_CHEAPER
+        } else {
             return Ok((wide, width::SPILLS_LESS_THAN_HALVING));
-        }
+        };
         // The observer must see the stages that are kept.
-        Ok((
-            if self.observer.is_some() { self.attempt(kernel, Simd::X8)? } else { narrow },
-            width::HALVING_IS_CHEAPER,
-        ))
+        Ok((if self.observer.is_some() { self.attempt(kernel, Simd::X8)? } else { narrow }, reason))
     }
 
     fn finish(
@@ -210,6 +212,7 @@ impl Pipeline<'_> {
         }
         let swaps =
             before.map_or(Vec::new(), |before| sched::check_order(&before, &program, target));
+        errata::work_around(&mut program, target);
         let (code, offsets) = layout::lay_out(&mut program, target, self.options.compact)?;
         for instr in program.instrs().filter(|_| self.check) {
             isa::rules::check(&instr.inst, target)

@@ -23,6 +23,9 @@ type Present = Vec<VReg>;
 /// The bytes that each lane owns in a register, and which of a value's registers it is.
 type Lanes = Option<(u8, u32)>;
 
+/// The places that some code writes, as `Checker::place` gives them, sorted.
+type Harm = Vec<(usize, u32, Lanes)>;
+
 struct Checker<'a> {
     code: &'a Virtual,
     assignment: &'a Assignment,
@@ -35,8 +38,10 @@ pub fn check(code: &Virtual, assignment: &Assignment, lanes: u8) -> Result<()> {
     let fixed = code.registers.runs().iter().filter(|run| run.fixed.is_some());
     let mut entries: IndexVec<BlockId, Option<Present>> = index_vec![None; blocks.len()];
     entries[BlockId::new(0)] = Some(fixed.flat_map(|run| run.registers()).collect());
-    let harms: IndexVec<BlockId, _> =
-        blocks.indices().map(|block| checker.harm_while_waiting(block)).collect();
+    let mut harms = IndexVec::with_capacity(blocks.len());
+    for block in blocks.indices() {
+        harms.push(checker.harm_while_waiting(block, &harms));
+    }
 
     // Sets only shrink, so a read that fails on the way would fail at the end too.
     let mut pending = BTreeSet::from([BlockId::new(0)]);
@@ -49,12 +54,10 @@ pub fn check(code: &Virtual, assignment: &Assignment, lanes: u8) -> Result<()> {
             let waits = block + 1 != next || ends_loop;
             let survives = |reg: &VReg| {
                 let (register, bytes, lanes) = checker.place(*reg);
-                !waits
-                    || harms[next].iter().all(|harm| {
-                        harm.0 != register
-                            || harm.1 & bytes == 0
-                            || (lanes.is_some() && harm.2 == lanes)
-                    })
+                let all = if waits { &harms[next][..] } else { &[] };
+                let here = all[all.partition_point(|harm| harm.0 < register)..].iter();
+                here.take_while(|harm| harm.0 == register)
+                    .all(|harm| harm.1 & bytes == 0 || (lanes.is_some() && harm.2 == lanes))
             };
             let was_present = |reg: &VReg| {
                 entries[next].as_ref().is_none_or(|old| old.binary_search(reg).is_ok())
@@ -96,13 +99,20 @@ impl Checker<'_> {
             || (instr.role == Role::Copy && address(&instr.inst.dst) == address(&instr.inst.src[0]))
     }
 
-    fn harm_while_waiting(&self, block: BlockId) -> Vec<(usize, u32, Lanes)> {
+    /// `earlier` has the same for the blocks before, so that nested code is walked only once.
+    fn harm_while_waiting(&self, block: BlockId, earlier: &IndexVec<BlockId, Harm>) -> Harm {
         let blocks = &self.code.program.blocks;
-        let mut harm = Vec::new();
-        let running = &blocks[blocks[block].waits_from.unwrap_or(block)..block];
-        for instr in
-            running.iter().flat_map(|block| &block.instrs).filter(|instr| !self.is_idle(instr))
-        {
+        let (mut harm, mut running) = (Harm::new(), Vec::new());
+        let (first, mut end) = (blocks[block].waits_from.unwrap_or(block), block);
+        while end > first {
+            end -= 1;
+            running.extend(&blocks[end].instrs);
+            if let Some(from) = blocks[end].waits_from.filter(|&from| from >= first) {
+                harm.extend(&earlier[end]);
+                end = from;
+            }
+        }
+        for instr in running.into_iter().filter(|instr| !self.is_idle(instr)) {
             instr.footprint(|touch| {
                 if let (Unit::Grf(number), true) = (touch.unit, touch.writes) {
                     let (register, bytes, lanes) = self.place(VReg::from_raw(number));

@@ -4,17 +4,16 @@
 //! furthest goes to a register, as 0 or −1 in each lane, and is compared again when it is needed.
 
 use crate::{
-    isa::{Cond, Exec, Opcode, PredMode, Predicate, Region, ThreadControl, Type},
+    isa::{Cond, Exec, Opcode, PredMode, Predicate, Region, Type},
     machine::{Layout, Rule, VFlag, VInst, VInstr, VOperand, VReg, Virtual},
     sort,
-    target::Target,
 };
 
 const FLAGS: usize = 4;
 const ALL_CHANNELS: Exec = Exec::unmasked(16);
 
 /// Afterwards the flags are numbered 0 to 3. Says whether it added instructions.
-pub fn allocate_flags(code: &mut Virtual, target: Target) -> bool {
+pub fn allocate_flags(code: &mut Virtual) -> bool {
     let Virtual { program, registers } = code;
     let mut next_use = vec![usize::MAX; registers.flag_count()];
     let mut homes: Vec<Option<VReg>> = vec![None; registers.flag_count()];
@@ -54,7 +53,7 @@ pub fn allocate_flags(code: &mut Virtual, target: Target) -> bool {
                     }
                     homes[flag.0 as usize]
                         .into_iter()
-                        .for_each(|home| add(restore(VFlag(real as u32), home, target)));
+                        .for_each(|home| add(restore(VFlag(real as u32), home)));
                     real
                 });
             held[real] = (next != usize::MAX).then_some((flag, next));
@@ -87,15 +86,11 @@ fn save(flag: VFlag, home: VReg) -> [VInst; 2] {
     ]
 }
 
-fn restore(flag: VFlag, home: VReg, target: Target) -> VInst {
+fn restore(flag: VFlag, home: VReg) -> VInst {
     let sources = [VOperand::row(home, Type::W, 1), VOperand::imm(0, Type::W)];
-    let mut inst = VInst {
+    VInst {
         cond: Some(Cond::Ne),
         flag,
         ..VInst::new(Opcode::Cmp, ALL_CHANNELS, VOperand::null(Type::W), &sources)
-    };
-    if target.compare_switches {
-        inst.control.thread = ThreadControl::Switch;
     }
-    inst
 }

@@ -103,7 +103,7 @@ impl Scratch<'_> {
             Access::Write => (&[(header, 1), (data, count)], None),
         };
         code.push((
-            select::send(self.target, Exec::unmasked(8), message, true, payload, response),
+            select::send(self.target, select::block_exec(count), message, true, payload, response),
             false,
         ));
     }

@@ -16,7 +16,7 @@ use crate::{
 };
 
 const REGISTER: u32 = GRF_BYTES as u32;
-/// The most scratch memory that the hardware gives a thread.
+/// The most scratch memory that any target gives a thread.
 const MOST_BYTES: u32 = 2 << 20;
 
 /// Gives the code with at most `room` bytes live, temporaries aside, and its bytes of scratch.
@@ -73,8 +73,11 @@ pub fn spill(
     for (id, block) in spilled.program.blocks.iter_mut_enumerated() {
         rewriter.rewrite_block(block, liveness.block_starts[id]);
     }
-    // The hardware hands scratch memory out in kilobytes, by powers of two.
-    Ok((spilled, if total == 0 { 0 } else { (total * REGISTER).next_power_of_two().max(1024) }))
+    let bytes = (total * REGISTER).next_multiple_of(target.least_scratch);
+    Ok((
+        spilled,
+        if target.scratch_doubles && bytes > 0 { bytes.next_power_of_two() } else { bytes },
+    ))
 }
 
 fn constant_of(run: &Run, code: &Virtual, liveness: &Liveness) -> Option<VInst> {

@@ -3,7 +3,7 @@
 use super::{Selector, inputs::fixed_register, operands::Invariant};
 use crate::{
     ir::Fence,
-    isa::{Arf, Detail, Exec, GRF_COUNT, Opcode, Place, Region, Type, message::Message},
+    isa::{Arf, Exec, GRF_COUNT, Opcode, Place, Region, Type, message::Message},
     machine::{Role, Rule, VOperand},
 };
 
@@ -74,12 +74,6 @@ impl Selector<'_> {
             (Exec::unmasked(8), fixed_register(&mut self.code.registers, GRF_COUNT as u16 - 1));
         let [dst, source] = [last, self.r0].map(|reg| VOperand::row(reg, Type::UD, 1));
         self.emit(Rule::EndThread, Opcode::Mov, exec, dst, &[source]);
-        if let Detail::Send(send) = &mut self
-            .send(Rule::EndThread, exec, Message::EndThread, false, &[(last, 1)], None)
-            .inst
-            .detail
-        {
-            send.end_of_thread = true;
-        }
+        self.send(Rule::EndThread, exec, Message::EndThread, false, &[(last, 1)], None);
     }
 }

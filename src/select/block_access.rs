@@ -3,9 +3,11 @@
 use super::{
     Selector,
     emit::{dword, machine_type},
+    message::block_exec,
 };
 use crate::{
-    ir::{Inst, Op, surface},
+    diagnostic::{Diagnostic, Result},
+    ir::{Inst, Op, Value, surface},
     isa::{
         Exec, GRF_BYTES, Opcode, Type,
         message::{Access, BlockSize, Cache, Message},
@@ -14,6 +16,7 @@ use crate::{
 };
 
 const REGISTER: u32 = GRF_BYTES as u32;
+const OWORD: u32 = 16;
 /// The dword of an oword block's header that holds the offset.
 const OFFSET: u32 = 2;
 /// The most rows of a media block, each a register at most, in one message.
@@ -26,11 +29,16 @@ impl Selector<'_> {
         let reply =
             (!message.writes_memory()).then(|| (self.shared_registers(registers), registers));
         let payload = [(first, 1 + if reply.is_some() { 0 } else { registers })];
-        self.send(Rule::Block, Exec::unmasked(8), message, true, &payload, reply);
+        self.send(Rule::Block, block_exec(registers), message, true, &payload, reply);
         VOperand::row(reply.map_or(first + 1, |span| span.0), Type::UD, 1)
     }
 
-    pub(super) fn block_access(&mut self, inst: &Inst) {
+    /// Only a move from bytes can write packed bytes, and no immediate is a byte.
+    fn stored(&mut self, value: Value, ty: Type) -> VOperand {
+        if ty.bytes() == 1 { self.register(value, ty).retyped(ty) } else { self.plain(value, ty) }
+    }
+
+    pub(super) fn block_access(&mut self, inst: &Inst) -> Result<()> {
         let (surface, ty) = (self.surface_of(inst), machine_type(inst.ty.width().unsigned()));
         let (access, mut values) = if inst.op == Op::BlockLoad {
             (Access::Read, &inst.results[..])
@@ -40,13 +48,17 @@ impl Selector<'_> {
         let address_type = if surface == surface::ABSOLUTE { Type::UQ } else { Type::UD };
         let start = self.register(inst.args[1], address_type).scalar();
         let row = u32::from(self.lanes * ty.bytes());
+        if !(row * values.len() as u32).is_multiple_of(OWORD) {
+            let message = "a block message moves a multiple of 16 bytes, so at SIMD8 it needs an even number of byte values";
+            return Err(Diagnostic::error(inst.origin.span, message));
+        }
         let mut done = 0;
         while !values.is_empty() {
             let fits = |size: &&BlockSize| {
                 u32::from(size.bytes()) <= row * values.len() as u32
                     && **size != BlockSize::HighOword
             };
-            let size = *BlockSize::ALL.iter().rfind(fits).expect("a row is at least an oword");
+            let size = *BlockSize::ALL.iter().rfind(fits).expect("an oword is left");
             let (bytes, registers) =
                 (u32::from(size.bytes()), size.bytes().div_ceil(GRF_BYTES as u16) as u8);
             let now;
@@ -54,7 +66,7 @@ impl Selector<'_> {
 
             // Reads may start at any dword. Writes must start at an oword, and count those.
             let aligned = access == Access::Write;
-            let header = self.header(1 + if aligned { registers } else { 0 });
+            let header = self.header(Rule::Header, if aligned { registers } else { 0 });
             let mut address = if done == 0 {
                 start
             } else {
@@ -86,7 +98,7 @@ impl Selector<'_> {
                 |data: VOperand, index: u32| VOperand { ty, ..data }.plus_bytes(index * row);
             for (index, &value) in (0..).zip(now).filter(|_| aligned) {
                 let (dst, source) =
-                    (place(header.plus_bytes(REGISTER), index), self.plain(value, ty));
+                    (place(header.plus_bytes(REGISTER), index), self.stored(value, ty));
                 self.emit(Rule::Payload, Opcode::Mov, self.varying(), dst, &[source])
                     .merging(dst.offset() > 0);
             }
@@ -97,6 +109,7 @@ impl Selector<'_> {
                 .for_each(|(index, &value)| _ = self.define(value, place(data, index)));
             done += bytes;
         }
+        Ok(())
     }
 
     /// A block is at most a register wide, so sixteen dwords are two blocks side by side.
@@ -104,17 +117,18 @@ impl Selector<'_> {
         let ty = machine_type(inst.ty.width().unsigned());
         let reads = matches!(inst.op, Op::MediaLoad { .. });
         let corner = [0, 1].map(|index| self.register(inst.args[index], Type::D).scalar());
-        let row_of =
-            |&value| if reads { self.temporary(self.varying(), ty) } else { self.plain(value, ty) };
+        let row_of = |&value| {
+            if reads { self.temporary(self.varying(), ty) } else { self.stored(value, ty) }
+        };
         let rows: Vec<_> =
             if reads { &inst.results[..] } else { &inst.args[2..] }.iter().map(row_of).collect();
         for part in Self::parts(self.varying(), GRF_BYTES as u8 / ty.bytes()) {
             for (top, rows) in (0..).step_by(ROWS).zip(rows.chunks(ROWS)) {
                 let (width, height) = (u32::from(part.size * ty.bytes()), rows.len() as u32);
                 let registers = (width * height).div_ceil(REGISTER) as u8;
-                let header = self.header(1 + if reads { 0 } else { registers });
+                let header = self.header(Rule::Header, if reads { 0 } else { registers });
                 for (index, distance) in [(0, u32::from(part.offset * ty.bytes())), (1, top)] {
-                    let field = header.at_element(index as u32).retyped(Type::D).scalar();
+                    let field = header.at_element(index as u32).scalar();
                     self.emit(
                         Rule::Header,
                         Opcode::Add,

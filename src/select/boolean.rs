@@ -77,15 +77,14 @@ impl Booleans {
     }
 }
 
-/// The condition, the one for swapped sources, and the opposite.
-fn conditions(comparison: Comparison) -> (Cond, Cond, Comparison) {
+fn machine_condition(comparison: Comparison) -> Cond {
     match comparison {
-        Comparison::Eq => (Cond::Eq, Cond::Eq, Comparison::Ne),
-        Comparison::Ne => (Cond::Ne, Cond::Ne, Comparison::Eq),
-        Comparison::Lt => (Cond::Lt, Cond::Gt, Comparison::Ge),
-        Comparison::Le => (Cond::Le, Cond::Ge, Comparison::Gt),
-        Comparison::Gt => (Cond::Gt, Cond::Lt, Comparison::Le),
-        Comparison::Ge => (Cond::Ge, Cond::Le, Comparison::Lt),
+        Comparison::Eq => Cond::Eq,
+        Comparison::Ne => Cond::Ne,
+        Comparison::Lt => Cond::Lt,
+        Comparison::Le => Cond::Le,
+        Comparison::Gt => Cond::Gt,
+        Comparison::Ge => Cond::Ge,
     }
 }
 
@@ -234,7 +233,7 @@ impl<'a> Selector<'a> {
                 && ty.width() == Width::Dword
                 && self.function.as_constant(args[1]) == Some(0) =>
             {
-                (args[0], conditions(comparison).0)
+                (args[0], machine_condition(comparison))
             }
             Some(_) => return false,
         };
@@ -320,12 +319,12 @@ impl<'a> Selector<'a> {
         let user = std::mem::replace(&mut self.origin, inst.origin);
         let (sources, swapped) = self.sources(&inst.args, ty, Reads::Number, true);
         self.origin = user;
-        let (cond, mirrored, _) = conditions(comparison);
+        let cond = machine_condition(if swapped { comparison.mirrored() } else { comparison });
         let bytes = sources.iter().map(|source| source.ty.bytes()).fold(2, u8::max);
         let dst = VOperand::null(if bytes == ty.bytes() { ty } else { integer_type(bytes, true) });
         let instr = self.emit(Rule::Compare, Opcode::Cmp, exec, dst, &sources);
         instr.origin = inst.origin;
-        instr.setting(if swapped { mirrored } else { cond }, flag)
+        instr.setting(cond, flag)
     }
 
     /// For `select(c, ±1, 0)`, the boolean's register, which is that number or its negation.
@@ -349,7 +348,7 @@ fn comparison_for(inst: &Inst, opposite: bool) -> Option<Comparison> {
         Op::Compare(comparison)
             if !inst.ty.is_float() || matches!(comparison, Comparison::Eq | Comparison::Ne) =>
         {
-            Some(conditions(comparison).2)
+            Some(comparison.inverse())
         }
         _ => None,
     }

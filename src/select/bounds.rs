@@ -2,47 +2,53 @@
 
 use super::Selector;
 use crate::{
-    ir::{Def, Input, Op, Type, Value},
-    limits::Limit,
+    ir::{Def, Input, Op, Type, Value, ValueData, Width},
+    opt::facts::{Facts, smear},
 };
 
 const DEEPEST: u8 = 4;
 
+fn up_to(most: u64, width: Width) -> Facts {
+    let any = Facts::any(width);
+    if most > any.high as u64 {
+        any
+    } else {
+        Facts { bits: smear(most), low: 0, high: most as i64 }
+    }
+}
+
 impl Selector<'_> {
-    pub(super) fn upper_bound(&self, value: Value) -> u64 {
-        self.bound_within(value, DEEPEST)
+    pub(super) fn is_below(&self, value: Value, bound: u32) -> bool {
+        self.facts(value, DEEPEST).bounds(Type::U32).1 < bound.into()
     }
 
-    fn bound_within(&self, value: Value, depth: u8) -> u64 {
-        let all = self.function.width(value).mask();
-        let inst = match self.function.values[value].def {
-            Def::Const(bits) => return bits,
-            Def::Input(Input::LaneId) => return (self.lanes - 1).into(),
-            Def::Input(Input::SimdWidth) => return self.lanes.into(),
-            Def::Input(
-                Input::LocalId(_)
-                | Input::LocalSize(_)
-                | Input::EnqueuedLocalSize(_)
-                | Input::ThreadCount
-                | Input::ThreadId,
-            ) => {
-                return Limit::GroupItems.most();
+    fn facts(&self, value: Value, depth: u8) -> Facts {
+        let ValueData { def, width } = self.function.values[value];
+        let lanes = u64::from(self.lanes);
+        match def {
+            Def::Const(bits) => Facts::exactly(bits, width),
+            // The signature may leave the width open.
+            Def::Input(Input::SimdWidth) => Facts::exactly(lanes, width),
+            Def::Input(Input::LaneId) => up_to(lanes - 1, width),
+            Def::Input(input) => Facts::of_input(input, width, &self.function.signature),
+            Def::Result(id) if depth > 0 => {
+                let inst = &self.function.insts[id];
+                let mut args = [Facts::any(width); 3];
+                if !inst.op.is_pure() || !inst.ty.is_integer() || inst.ty.width() != width {
+                    return args[0];
+                }
+                args.iter_mut()
+                    .zip(&inst.args)
+                    .for_each(|(facts, &arg)| *facts = self.facts(arg, depth - 1));
+                let most = |facts: Facts| facts.bounds(Type::U32).1 as u64;
+                match (inst.op, inst.ty) {
+                    (Op::Min, Type::U32) => up_to(most(args[0]).min(most(args[1])), width),
+                    // The remainder of a division by zero is undefined.
+                    (Op::Rem, Type::U32) => up_to(most(args[1]).saturating_sub(1), width),
+                    (op, ty) => Facts::of_result(op, ty, args),
+                }
             }
-            Def::Result(inst) if depth > 0 => &self.function.insts[inst],
-            _ => return all,
-        };
-        let of = |index: usize| self.bound_within(inst.args[index], depth - 1);
-        match (inst.op, inst.ty) {
-            (Op::And, _) | (Op::Min, Type::U32) => of(0).min(of(1)),
-            (Op::Or | Op::Xor, _) => {
-                u64::MAX.checked_shr((of(0) | of(1)).leading_zeros()).unwrap_or(0)
-            }
-            (Op::Shr, Type::U32 | Type::S32) => {
-                of(0) >> self.function.as_constant(inst.args[1]).map_or(0, |count| count % 32)
-            }
-            // The remainder of a division by zero is undefined.
-            (Op::Rem, Type::U32) => of(1).saturating_sub(1),
-            _ => all,
+            _ => Facts::any(width),
         }
     }
 }

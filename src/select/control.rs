@@ -92,8 +92,8 @@ impl Selector<'_> {
             let moves = moves_of(selector, block);
             selector.make_moves(moves, None);
         };
-        // For each open `if`, where its last arm with code ends, and its join.
-        let mut open_ifs: Vec<(ir::BlockId, ir::BlockId)> = Vec::new();
+        // For each open `if`, where its last arm with code ends, its join, and whether it is wrapped.
+        let mut open_ifs: Vec<(ir::BlockId, ir::BlockId, bool)> = Vec::new();
         let mut next = ir::Function::ENTRY;
         while let Some(block) = function.blocks.get(next) {
             let id = next;
@@ -116,7 +116,8 @@ impl Selector<'_> {
                     if no_then && no_else {
                         let (on_false, mut on_true) =
                             (moves_of(self, otherwise), moves_of(self, next));
-                        on_true.retain(|each| !on_false.contains(each));
+                        let mut other = on_false.iter();
+                        on_true.retain(|each| other.next() != Some(each));
                         let condition = self.condition(value, self.varying());
                         self.make_moves(on_false, None);
                         self.make_moves(on_true, Some(condition));
@@ -128,9 +129,18 @@ impl Selector<'_> {
                     if no_then || no_else {
                         pass_on(self, if no_then { next } else { otherwise });
                     }
+                    // After a `break`, the thread must not run on with no lane, so an `endif` that
+                    // may be skipped gets another after it, of an `if` that all lanes take.
+                    let is_wrapped = self.target.else_skips_endif
+                        && !(uniform || no_then || no_else)
+                        && inside
+                            .is_some_and(|index| structure.loops[index].breaks_in(next..otherwise));
+                    if is_wrapped {
+                        self.start_if(None, true);
+                    }
                     let condition = self.condition(value, exec_for(self, uniform));
-                    self.start_if(condition.inverted_if(no_then), !uniform);
-                    open_ifs.push((if no_else { otherwise } else { join } - 1, join));
+                    self.start_if(Some(condition.inverted_if(no_then)), !uniform);
+                    open_ifs.push((if no_else { otherwise } else { join } - 1, join, is_wrapped));
                     next = if no_then { otherwise } else { next };
                 }
                 (exit @ (Exit::Break | Exit::While), value) => {
@@ -152,8 +162,11 @@ impl Selector<'_> {
                 (Exit::Return, _) => self.end_thread(),
                 (exit, _) => {
                     pass_on(self, id);
-                    if let Some((_, join)) = open_ifs.pop_if(|open| open.0 == id) {
+                    if let Some((_, join, is_wrapped)) = open_ifs.pop_if(|open| open.0 == id) {
                         self.end_if();
+                        if is_wrapped {
+                            self.end_if();
+                        }
                         next = join;
                     } else if exit == Exit::Else {
                         self.start_else();
@@ -200,12 +213,13 @@ impl Selector<'_> {
         self.code.program.blocks[from].logical.push(to);
     }
 
-    pub(super) fn start_if(&mut self, condition: Condition, divergent: bool) {
-        if divergent {
-            self.branch(Rule::If, Opcode::If).when(condition);
-        } else {
-            self.branch(Rule::UniformBranch, Opcode::Jmpi).when(condition.inverted_if(true));
-        }
+    pub(super) fn start_if(&mut self, condition: Option<Condition>, divergent: bool) {
+        let (rule, opcode) = match condition {
+            None => (Rule::SecondEndif, Opcode::If),
+            _ if divergent => (Rule::If, Opcode::If),
+            _ => (Rule::UniformBranch, Opcode::Jmpi),
+        };
+        self.branch(rule, opcode).when(condition.map(|it| it.inverted_if(!divergent)));
         self.nesting.open(self.block_id(), divergent, self.areas.in_use);
         self.start_block(true);
     }
@@ -240,17 +254,18 @@ impl Selector<'_> {
         }
         self.areas.in_use |= areas_in_use;
         let (skipping, join) = (middle.unwrap_or(head), self.start_block(true));
-        self.link(skipping, join);
+        let &VInstr { rule, origin, .. } =
+            self.code.program.blocks[head].instrs.last().expect("it ends in the if");
+        if rule != Rule::SecondEndif {
+            self.link(skipping, join);
+        }
         self.aim((skipping, false), Some(label), None);
         if divergent {
             [head, skipping]
                 .into_iter()
                 .for_each(|block| self.aim((block, false), None, Some(label)));
-            self.origin = self.code.program.blocks[head]
-                .instrs
-                .last()
-                .map_or(self.origin, |branch| branch.origin);
-            self.branch(Rule::If, Opcode::Endif);
+            self.origin = origin;
+            self.branch(rule, Opcode::Endif);
             self.block().waits_from = Some(skipping + 1);
             // Only a `break` inside can have left no lane to come back on.
             let open_loop = self.nesting.loops.last().map(|&depth| &self.nesting.frames[depth]);

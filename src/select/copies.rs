@@ -68,10 +68,12 @@ impl Selector<'_> {
     }
 
     pub(super) fn make_moves(&mut self, mut moves: Moves, only_where: Option<Condition>) {
-        if let [only] = moves[..] {
-            return self.emit_move(only, only_where);
-        }
         let registers = &self.code.registers;
+        let is_parameter =
+            |source: VOperand| source.reg().is_some_and(|reg| registers.run(reg).joined);
+        if moves.len() == 1 || !moves.iter().filter_map(|each| each.source).any(is_parameter) {
+            return moves.iter().for_each(|&each| self.emit_move(each, only_where));
+        }
         let run_of = |operand: Option<VOperand>| Some(registers.run_index(operand?.reg()?));
         let writer: FxHashMap<_, _> = moves
             .iter()

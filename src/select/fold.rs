@@ -260,7 +260,8 @@ impl Selector<'_> {
         let (yes, own) = (self.in_register(dword(u32::MAX)), self.temporary(Exec::SCALAR, Type::D));
         self.emit(Rule::Vote, Opcode::Sel, Exec::SCALAR, own, &[yes, dword(0)]).when(outcome);
         if scope == Scope::Subgroup {
-            self.remember(inst.results[0], outcome, everywhere, false);
+            // Only scalars take this flag: Align16 has no such predicate.
+            self.remember(inst.results[0], outcome, Exec::SCALAR, false);
             self.define(inst.results[0], own);
         } else {
             // Unsigned, true is the greatest value, and so the identity of `all`.

@@ -84,13 +84,13 @@ impl Selector<'_> {
 
     fn unless_equal(&mut self, a: VOperand, b: VOperand, body: impl FnOnce(&mut Self)) {
         let condition = self.differ(a, b);
-        self.start_if(condition, false);
+        self.start_if(Some(condition), false);
         body(self);
         self.end_if();
     }
 
     fn forward(&mut self, recipient: VOperand, value: &Planes) {
-        let message = self.compute(RULE, Opcode::Mov, Exec::unmasked(8), Type::D, &[dword(0)]);
+        let message = self.header(RULE, 0);
         let dwords = self.split_into_dwords(Exec::SCALAR, value);
         (0..).zip(&dwords).for_each(|(index, &part)| self.set_header(message, index, part));
         self.set_header(message, RECIPIENT, recipient);

@@ -5,7 +5,7 @@ use crate::{
     diagnostic::{Diagnostic, Result},
     ir::Inst,
     isa::{
-        Exec, Opcode, Type,
+        Exec, Type,
         message::{Access, Message, SamplerOp},
     },
     machine::Rule,
@@ -41,17 +41,8 @@ impl Selector<'_> {
             sampler: sampler.unwrap_or(0),
             simd: part.size,
         };
-        let request = Request {
-            rule: Rule::Sampler,
-            exec: self.varying(),
-            most_lanes: 16,
-            message: &message,
-            header: None,
-            operands: &operands,
-            results: (4, Type::D),
-            guard: None,
-        };
-        let texel = self.request(&request);
+        let request = Request::new(Rule::Sampler, self.varying(), &message, &operands);
+        let texel = self.request(&Request { results: (4, Type::D), ..request });
         inst.results
             .iter()
             .zip(texel)
@@ -66,8 +57,7 @@ impl Selector<'_> {
             // The message has u, v, r and the level, whatever the image's dimensions.
             let given = operands.len() - 4;
             operands.insert_many(given, (given..4).map(|_| dword(0)));
-            let header =
-                self.compute(Rule::Header, Opcode::Mov, Exec::unmasked(8), Type::D, &[dword(0)]);
+            let header = self.header(Rule::Header, 0);
             self.set_header(header, PIXEL_MASK, dword(0xffff));
             header
         });
@@ -77,15 +67,7 @@ impl Selector<'_> {
             channels: 0xf,
             high_slots: part.offset > 0,
         };
-        self.request(&Request {
-            rule: Rule::TypedWrite,
-            exec: self.varying(),
-            most_lanes: 8,
-            message: &message,
-            header,
-            operands: &operands,
-            results: (0, Type::D),
-            guard: None,
-        });
+        let request = Request::new(Rule::TypedWrite, self.varying(), &message, &operands);
+        self.request(&Request { most_lanes: 8, header, ..request });
     }
 }

@@ -6,7 +6,7 @@
 
 use super::emit::integer_type;
 use crate::{
-    isa::{Detail, Exec, GRF_BYTES, MathFn, Opcode, Place, Region, ThreadControl, Type},
+    isa::{Detail, Exec, GRF_BYTES, MathFn, Opcode, Place, Region, Type},
     machine::{Ids, Layout, Registers, Role, Rule, VInst, VInstr, VOperand, Virtual},
     target::Target,
 };
@@ -192,7 +192,7 @@ impl Legalizer<'_> {
         let too_wide = exec.size > self.most_lanes(&instr.inst);
         if !too_wide && self.regions_fit(&instr.inst) {
             let legal = self.legal.push_mut(*instr);
-            return give_regions(&mut legal.inst, self.target);
+            return give_regions(&mut legal.inst);
         }
         let size = exec.size / 2;
         let uses_channels = !exec.no_mask || instr.inst.pred.is_some() || instr.inst.writes_flag();
@@ -214,7 +214,7 @@ impl Legalizer<'_> {
     }
 }
 
-fn give_regions(inst: &mut VInst, target: Target) {
+fn give_regions(inst: &mut VInst) {
     let count = inst.exec.size;
     let is_align16 = inst.control.align16;
     for source in inst
@@ -245,7 +245,4 @@ fn give_regions(inst: &mut VInst, target: Target) {
         inst.opcode == Opcode::Mov && inst.src[0].ty == inst.dst.ty && !inst.saturate;
     let least = if is_byte_move { 1 } else { (execution / inst.dst.ty.bytes()).max(1) };
     inst.dst.region = Region::stride(if count == 1 { least } else { inst.dst.stride().max(least) });
-    if inst.opcode == Opcode::Cmp && inst.dst.is_null() && target.compare_switches {
-        inst.control.thread = ThreadControl::Switch;
-    }
 }

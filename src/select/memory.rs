@@ -66,16 +66,8 @@ impl Selector<'_> {
             .map(|guard| self.condition(guard, exec));
         let most_lanes = if is_absolute { self.target.absolute_lanes } else { 16 };
         let results = (inst.results.len(), Type::D);
-        let loaded = self.request(&Request {
-            rule,
-            exec,
-            most_lanes,
-            message: &message,
-            header: None,
-            operands: &operands,
-            results,
-            guard,
-        });
+        let request = Request::new(rule, exec, &message, &operands);
+        let loaded = self.request(&Request { most_lanes, results, guard, ..request });
         for (&result, operand) in inst.results.iter().zip(loaded) {
             // The rest of a byte's dword is undefined.
             self.define(result, operand.retyped(machine_type(inst.ty)));
@@ -109,16 +101,8 @@ impl Selector<'_> {
         let guard = inst.guard.map(|guard| self.condition(guard, exec));
         let most_lanes = if surface == surface::ABSOLUTE { 8 } else { 16 };
         let results = (usize::from(returns), ty);
-        let old = self.request(&Request {
-            rule: Rule::Atomic,
-            exec,
-            most_lanes,
-            message: &message,
-            header: None,
-            operands: &operands,
-            results,
-            guard,
-        });
+        let request = Request::new(Rule::Atomic, exec, &message, &operands);
+        let old = self.request(&Request { most_lanes, results, guard, ..request });
         inst.results
             .iter()
             .zip(old)

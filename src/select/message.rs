@@ -2,7 +2,11 @@
 
 use smallvec::SmallVec;
 
-use super::{Selector, boolean::Condition, emit::integer_type};
+use super::{
+    Selector,
+    boolean::Condition,
+    emit::{dword, integer_type},
+};
 use crate::{
     isa::{
         Detail, Exec, GRF_BYTES, Inst, Opcode, Operand, Place, Region, Type,
@@ -52,6 +56,11 @@ pub fn send<R: Copy, F: Default>(
     inst
 }
 
+/// How a block message of so many registers runs. Channels 8 to 15 enable the second and the fourth.
+pub fn block_exec(registers: u8) -> Exec {
+    Exec::unmasked(if registers > 1 { 16 } else { 8 })
+}
+
 /// A message with operands for each lane.
 pub struct Request<'a> {
     pub rule: Rule,
@@ -65,6 +74,19 @@ pub struct Request<'a> {
     /// The number of results, and their type.
     pub results: (usize, Type),
     pub guard: Option<Condition>,
+}
+
+impl<'a> Request<'a> {
+    /// One message for all the lanes, with no header, result or guard.
+    pub fn new(
+        rule: Rule,
+        exec: Exec,
+        message: &'a dyn Fn(Exec) -> Message,
+        operands: &'a [VOperand],
+    ) -> Self {
+        let (most_lanes, results) = (exec.size, (0, Type::D));
+        Self { rule, exec, most_lanes, message, header: None, operands, results, guard: None }
+    }
 }
 
 /// The registers that hold a dword, or a qword, for each of a message's 8 or 16 slots.
@@ -220,16 +242,10 @@ impl Selector<'_> {
         results
     }
 
-    /// A header that starts as a copy of r0.
-    pub(super) fn header(&mut self, registers: u8) -> VOperand {
-        let header = VOperand::row(self.shared_registers(registers), Type::UD, 1);
-        self.emit(
-            Rule::Header,
-            Opcode::Mov,
-            Exec::unmasked(8),
-            header,
-            &[VOperand::row(self.r0, Type::UD, 1)],
-        );
+    /// A header of zeros, with room for `data` registers after it.
+    pub(super) fn header(&mut self, rule: Rule, data: u8) -> VOperand {
+        let header = VOperand::row(self.shared_registers(1 + data), Type::D, 1);
+        self.emit(rule, Opcode::Mov, Exec::unmasked(8), header, &[dword(0)]);
         header
     }
 

@@ -33,7 +33,7 @@ use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
-pub use message::send;
+pub use message::{block_exec, send};
 pub use payload::Payload;
 
 use crate::{
@@ -184,7 +184,7 @@ impl Selector<'_> {
             Op::Concat => self.concat(inst),
             Op::Load(access) | Op::Store(access) => self.access(inst, access),
             Op::Atomic(op) => self.atomic(inst, op),
-            Op::BlockLoad | Op::BlockStore => self.block_access(inst),
+            Op::BlockLoad | Op::BlockStore => return self.block_access(inst),
             Op::MediaLoad { bti } | Op::MediaStore { bti } => self.media_access(inst, bti),
             Op::Sample { bti, sampler } => return self.sample(inst, bti, Some(sampler)),
             Op::ReadTexel { bti } => return self.sample(inst, bti, None),

@@ -44,9 +44,8 @@ impl Selector<'_> {
         if let Place::Imm(bits) = home.operand.place {
             return word_immediate(bits as u32);
         }
-        let is_small = self.upper_bound(value) <= u16::MAX.into();
-        home.narrow
-            .or((is_small && !self.multiplies_dwords()).then(|| home.operand.part(Type::UW, 0)))
+        let is_small = || !self.multiplies_dwords() && self.is_below(value, 1 << 16);
+        home.narrow.or_else(|| is_small().then(|| home.operand.part(Type::UW, 0)))
     }
 
     fn multiplies_dwords(&self) -> bool {

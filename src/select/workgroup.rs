@@ -106,16 +106,8 @@ impl Selector<'_> {
         let access = if values.is_empty() { Access::Read } else { Access::Write };
         let message = |part| untyped(access, surface::LOCAL, part, count + values.len());
         let operands: Operands = [address].into_iter().chain(values.iter().copied()).collect();
-        self.request(&Request {
-            rule,
-            exec,
-            most_lanes: 16,
-            message: &message,
-            header: None,
-            operands: &operands,
-            results: (count, Type::D),
-            guard,
-        })
+        let request = Request::new(rule, exec, &message, &operands);
+        self.request(&Request { results: (count, Type::D), guard, ..request })
     }
 
     /// The address of element `index` of an area.

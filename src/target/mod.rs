@@ -42,6 +42,14 @@ pub struct Capabilities {
     pub absolute_lanes: u8,
     /// A `cmp` with a null destination must let another thread run.
     pub compare_switches: bool,
+    /// A `cmp` of sixteen lanes sets its flag in time only if its null destination is a dword.
+    pub compare_needs_dwords: bool,
+    /// The instruction after a `pow` or an `fdiv` may not write two registers.
+    pub math_needs_gap: bool,
+    /// A flag that nothing has read since it was written can hang the GPU when the thread ends.
+    pub unread_flags_hang: bool,
+    /// An `else` that leaves no lane on may go on after its `endif`, and not at it.
+    pub else_skips_endif: bool,
     /// The sampler has messages for level 0, and typed writes need no header.
     pub lean_image_messages: bool,
     /// The thread itself must tell the hardware where its group's local memory is.
@@ -50,6 +58,11 @@ pub struct Capabilities {
     pub rotated_thread_id: bool,
     /// The bits of r0.2 that are the barrier id.
     pub barrier_id_mask: u32,
+    /// The least and the most bytes of scratch memory that the dispatcher can give a thread.
+    pub least_scratch: u32,
+    pub most_scratch: u32,
+    /// The sizes between those are powers of two, and not all multiples of the least.
+    pub scratch_doubles: bool,
     /// The furthest that `if`, `else`, `endif`, `break` and `while` reach, in bytes.
     pub branch_reach: u32,
     /// The furthest that `jmpi` reaches, in bytes.
@@ -77,10 +90,17 @@ const IVB: Capabilities = Capabilities {
     address_lanes: 8,
     absolute_lanes: 0,
     compare_switches: true,
+    compare_needs_dwords: true,
+    math_needs_gap: false,
+    unread_flags_hang: false,
+    else_skips_endif: false,
     lean_image_messages: false,
     sets_local_index: false,
     rotated_thread_id: false,
     barrier_id_mask: 0x0f00_0000,
+    least_scratch: 1 << 10,
+    most_scratch: 12 << 10,
+    scratch_doubles: false,
     branch_reach: SHORT_REACH,
     jump_reach: SHORT_REACH,
 };
@@ -92,8 +112,12 @@ const HSW: Capabilities = Capabilities {
     generation: Generation::Gen75,
     slow_byte_gather: false,
     three_source_lanes: 16,
+    compare_needs_dwords: false,
     sets_local_index: true,
     rotated_thread_id: true,
+    least_scratch: 2 << 10,
+    most_scratch: 2 << 20,
+    scratch_doubles: true,
     jump_reach: LONG_REACH,
     ..IVB
 };
@@ -112,8 +136,12 @@ const BDW: Capabilities = Capabilities {
     address_lanes: 16,
     absolute_lanes: 8,
     compare_switches: false,
+    math_needs_gap: true,
+    unread_flags_hang: true,
+    else_skips_endif: true,
     sets_local_index: false,
     rotated_thread_id: false,
+    least_scratch: 1 << 10,
     branch_reach: LONG_REACH,
     ..HSW
 };

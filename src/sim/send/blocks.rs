@@ -58,9 +58,8 @@ impl Executor<'_> {
             Access::Read => envelope.expect(0, bytes.end)?,
             Access::Write => envelope.expect(bytes.end, 0)?,
         }
-        // The mask repeats over a block that has more dwords than the send has lanes.
-        let lanes = self.op.lanes.min(16);
-        let is_on = |dword: usize| enabled >> (dword % lanes) & 1 != 0;
+        // Sixteen channels serve each pair of registers, however few the send enables.
+        let is_on = |dword: usize| enabled >> (dword % 16) & 1 != 0;
         for byte in bytes.clone().step_by(4) {
             let (dword, location) = (byte / 4, start.plus(byte - bytes.start));
             let moves = match mask {
@@ -71,7 +70,7 @@ impl Executor<'_> {
             match access {
                 Access::Read if moves => self.load(location, 4, envelope.response.start + byte),
                 Access::Write if moves => {
-                    self.store(location, 4, envelope.at(GRF_BYTES + byte), Some(dword % lanes))
+                    self.store(location, 4, envelope.at(GRF_BYTES + byte), Some(dword % 16))
                 }
                 _ => {}
             }

@@ -4,7 +4,8 @@
 //! A file in `tests/backend` is a kernel's body. It finds four random dwords in `%a` to `%d`, its
 //! global id in `%id`, 5 in `%n`, and in `%out` the offset of 32 bytes of its own on surface 3.
 //! Comments may say `TARGET has: TEXT` or `TARGET lacks: TEXT` of the optimised SIMD16 assembly,
-//! `needs: wide types`, and `needs: whole threads`.
+//! which ends with a line of just its opcodes; `needs: wide types`;
+//! and `needs: whole threads`.
 
 use std::{fmt::Write, fs};
 
@@ -115,7 +116,11 @@ fn assembly(body: &str, target: Target) -> String {
     )
     .unwrap();
     let lines = isa::text::listing(&compiled.image.code, target);
-    lines.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n").collect()
+    let lines =
+        lines.lines().map(|line| line.split_whitespace().collect::<Vec<_>>().join(" ") + "\n");
+    lines
+        .chain(compiled.program.instrs().map(|instr| format!("{} ", instr.inst.opcode.name())))
+        .collect()
 }
 
 #[test]
@@ -215,6 +220,33 @@ fn branches_reach_past_sixteen_bits() {
             compiled.program.instrs().any(|instr| instr.rule == Rule::FarBranch),
             !target.wide_types
         );
+    }
+}
+
+#[test]
+fn many_blocks_after_one_branch_or_loop_take_linear_code() {
+    let leave = |n: u32| {
+        format!(
+            "MUL.int32 %a %a %b\nLT.uint32 %60 %a %59\nBRA<%60> -> label${n}\nLABEL ${}\n",
+            n + 1000
+        )
+    };
+    let arrive = |n: u32| {
+        format!(
+            "LABEL ${n}\nLOADI.int32 %61 {n}\nADD.int32 %a %a %61\nSTORE.int32.global.aligned %out {{%a}} bti:3\n"
+        )
+    };
+    for (repeat, end) in [("", ""), ("BRA -> label$1\n", "RET\n")] {
+        let instructions = |count: u32| {
+            let leaves: String = (10..10 + count).map(leave).collect();
+            let arrivals: String = (10..10 + count).map(|n| arrive(n) + end).collect();
+            let start =
+                "LOADI.int32 %59 100000000\nOR.int32 %b %b %28\nLABEL $1\nADD.int32 %a %a %28\n";
+            run_once(&format!("{start}{leaves}{repeat}{arrivals}"), Target::Skl, Options::default())
+                .offsets
+                .len()
+        };
+        assert!(instructions(80) < 9 * instructions(10));
     }
 }
 

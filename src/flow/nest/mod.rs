@@ -3,6 +3,8 @@
 //! Block parameters, guards and the values that leave a loop all pass through variables, since the
 //! new edges are not the old ones.
 
+mod carry;
+
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
@@ -12,9 +14,10 @@ use super::{
     plan::{Entry, Plan},
 };
 use crate::ir::{
-    Block, BlockId, Cfg, Edge, Function, Op, Origin, Rewrite, Terminator, Type, Value, Variable,
-    Variables, Width,
+    Block, BlockId, Cfg, Edge, Function, Origin, Rewrite, Terminator, Value, Variable, Variables,
+    Width,
 };
+use carry::Guard;
 
 enum Task<'a> {
     /// An old block, with its loop if it heads one, and all that it dominates.
@@ -33,8 +36,8 @@ struct Nester<'a> {
     structure: Structure,
     tasks: Vec<Task<'a>>,
     current: BlockId,
-    /// The loops being built, each with the blocks that break out of it.
-    open_loops: Vec<(usize, Vec<BlockId>)>,
+    /// The loops being built.
+    open_loops: Vec<usize>,
     variables: Variables,
     variable_of: IndexVec<Value, Option<Variable>>,
     /// What an old parameter holds in the code that its block dominates.
@@ -44,7 +47,7 @@ struct Nester<'a> {
     /// For each loop, the values that leave it.
     leaving: IndexVec<BlockId, Vec<Value>>,
     carriers: FxHashMap<Value, Variable>,
-    guards: IndexVec<BlockId, Option<Variable>>,
+    guards: IndexVec<BlockId, Option<Guard>>,
 }
 
 pub fn nest(function: &mut Function, cfg: &Cfg, loops: &Loops, plan: &Plan) -> Structure {
@@ -82,80 +85,10 @@ pub fn nest(function: &mut Function, cfg: &Cfg, loops: &Loops, plan: &Plan) -> S
 }
 
 impl<'a> Nester<'a> {
-    fn is_within(&self, block: BlockId, header: Option<BlockId>) -> bool {
-        let mut enclosing =
-            std::iter::successors(self.loops.of[block], |&inner| self.loops.parent[inner]);
-        header.is_none_or(|header| enclosing.any(|around| around == header))
-    }
-
-    fn find_values_leaving_loops(&mut self, cfg: &Cfg) {
-        if self.loops.of.iter().all(Option::is_none) {
-            return;
-        }
-        let mut home: IndexVec<Value, BlockId> = index_vec![Function::ENTRY; self.renamed.len()];
-        for &id in &cfg.order {
-            let block = &self.old[id];
-            let insts = || block.insts.iter().map(|&inst| &self.function.insts[inst]);
-            block
-                .params
-                .iter()
-                .chain(insts().flat_map(|inst| &inst.results))
-                .for_each(|&value| home[value] = id);
-            for value in insts().flat_map(|inst| inst.uses()).chain(block.terminator.uses()) {
-                let mut inside = self.loops.of[home[value]];
-                while let Some(header) = inside.filter(|_| !self.is_within(id, inside)) {
-                    self.leaves_loop[value] = Some(home[value]);
-                    self.leaving[header].push(value);
-                    inside = self.loops.parent[header];
-                }
-            }
-        }
-    }
-
-    fn variable(&mut self, value: Value) -> Variable {
-        *self.variable_of[value]
-            .get_or_insert_with(|| self.variables.declare(self.function.width(value)))
-    }
-
-    fn assign(&mut self, old: Value, value: Value) {
-        let variable = self.variable(old);
-        self.variables.set(self.current, variable, value);
-    }
-
-    fn read(&mut self, old: Value) -> Value {
-        let variable = self.variable(old);
-        self.variables.get(self.function, self.current, variable)
-    }
-
-    /// Keeps a variable from being carried round a loop on the paths that do not set it.
-    fn forget(&mut self, old: Value) {
-        let undefined = self.function.undefined(self.function.width(old));
-        self.assign(old, undefined);
-    }
-
-    /// The new value for a use in the old block `user`.
-    fn rename(&mut self, value: Value, user: BlockId) -> Value {
-        match self.leaves_loop[value] {
-            Some(home) if !self.is_within(user, self.loops.of[home]) => {
-                let variable = self.carrier(value);
-                self.variables.get(self.function, self.current, variable)
-            }
-            _ => self.renamed[value],
-        }
-    }
-
-    /// The variable that takes a value out of its loop. A parameter's own holds its next value.
-    fn carrier(&mut self, value: Value) -> Variable {
-        *self
-            .carriers
-            .entry(value)
-            .or_insert_with(|| self.variables.declare(self.function.width(value)))
-    }
-
     fn start_block(&mut self) -> BlockId {
         self.current = self.function.add_block();
         self.structure.exits.push(Exit::Return);
-        self.structure.loop_of.push(self.open_loops.last().map(|open| open.0));
+        self.structure.loop_of.push(self.open_loops.last().copied());
         self.current
     }
 
@@ -170,64 +103,17 @@ impl<'a> Nester<'a> {
         Edge::to(self.current + 1)
     }
 
-    fn clear_guards(&mut self, followers: &[BlockId]) {
-        let no = self.function.constant(0, Width::Bool);
-        for &follower in followers {
-            if matches!(self.plan.entry[follower], Entry::Guarded | Entry::Break) {
-                let guard = self.guards[follower].insert(self.variables.declare(Width::Bool));
-                self.variables.set(self.current, *guard, no);
-            }
-        }
-    }
-
-    fn forget_params(&mut self, followers: &[BlockId]) {
-        for &follower in followers {
-            self.old[follower].params.clone().into_iter().for_each(|param| self.forget(param));
-        }
-    }
-
     fn enter_loop(&mut self, header: BlockId) {
         let followers = &self.plan.after_loop[header];
         self.clear_guards(followers);
         self.tasks.push(Task::Follow(followers));
         self.end_block(Exit::Next, Terminator::Jump(self.next_edge()), self.old[header].origin);
-        let parent = self.open_loops.last().map(|open| open.0);
-        self.open_loops.push((self.structure.loops.len(), Vec::new()));
+        let parent = self.open_loops.last().copied();
+        self.open_loops.push(self.structure.loops.len());
         let first = self.start_block();
-        self.structure.loops.push(Loop { header: first, latch: first, parent });
+        self.structure.loops.push(Loop { header: first, latch: first, parent, breaks: Vec::new() });
         self.forget_params(followers);
-        for value in std::mem::take(&mut self.leaving[header]) {
-            let (carrier, undefined) =
-                (self.carrier(value), self.function.undefined(self.function.width(value)));
-            self.variables.set(self.current, carrier, undefined);
-        }
-    }
-
-    fn define(&mut self, old: Value) {
-        if self.leaves_loop[old].is_some() {
-            let carrier = self.carrier(old);
-            self.variables.set(self.current, carrier, self.renamed[old]);
-        }
-    }
-
-    fn copy_code(&mut self, block: BlockId) {
-        for param in self.old[block].params.clone() {
-            self.renamed[param] = self.read(param);
-            self.define(param);
-        }
-        let insts = std::mem::take(&mut self.old[block].insts);
-        for &inst in &insts {
-            for index in 0..self.function.insts[inst].args.len() {
-                self.function.insts[inst].args[index] =
-                    self.rename(self.function.insts[inst].args[index], block);
-            }
-            self.function.insts[inst].guard =
-                self.function.insts[inst].guard.map(|guard| self.rename(guard, block));
-            for index in 0..self.function.insts[inst].results.len() {
-                self.define(self.function.insts[inst].results[index]);
-            }
-        }
-        self.function.blocks[self.current].insts.extend(insts);
+        self.forget_leaving(header);
     }
 
     fn visit(&mut self, block: BlockId) {
@@ -250,23 +136,6 @@ impl<'a> Nester<'a> {
         }
     }
 
-    /// Sets the target's parameters, and its guard to whether `condition` is `when`. Lanes that go
-    /// elsewhere set them too, harmlessly.
-    fn take(&mut self, edge: &Edge, condition: Value, when: bool, origin: Origin) {
-        for (param, &arg) in self.old[edge.to].params.clone().into_iter().zip(&edge.args) {
-            self.assign(param, arg);
-        }
-        if let Some(guard) = self.guards[edge.to] {
-            let origin = origin.rewritten(Rewrite::Structured);
-            let taken = if when {
-                condition
-            } else {
-                self.function.append(self.current, Op::Not, Type::Bool, &[condition], origin)
-            };
-            self.variables.set(self.current, guard, taken);
-        }
-    }
-
     fn jump(&mut self, from: BlockId, edge: &Edge, origin: Origin) {
         let yes = self.function.constant(1, Width::Bool);
         self.take(edge, yes, true, origin);
@@ -285,11 +154,19 @@ impl<'a> Nester<'a> {
             let (staying, leaves_when) = (&edges[1 - leaving], leaving == 0);
             self.take(&edges[leaving], condition, leaves_when, origin);
             if self.loops.is_back_edge(from, staying.to) {
-                self.take(staying, condition, !leaves_when, origin);
+                self.pass_arguments(staying);
                 return self.end_loop(Some((condition, !leaves_when)), origin);
             }
             self.break_if(condition, leaves_when, origin);
             return self.jump(from, staying, origin);
+        }
+        let guards = edges.each_ref().map(|edge| self.guards[edge.to]);
+        if guards[0].is_some() && guards[0] == guards[1] {
+            // The two targets share their variables, so only an arm may set the first one's.
+            let yes = self.function.constant(1, Width::Bool);
+            self.take(&edges[1], yes, true, origin);
+            self.start_if(condition, [None, None], origin);
+            return self.take(&edges[0], yes, true, origin);
         }
         self.take(&edges[0], condition, true, origin);
         self.take(&edges[1], condition, false, origin);
@@ -306,9 +183,10 @@ impl<'a> Nester<'a> {
         let otherwise =
             rest.first().copied().filter(|&next| self.plan.entry[next] == Entry::Otherwise);
         self.tasks.push(Task::Follow(&rest[otherwise.iter().len()..]));
-        let Some(guard) = self.guards[block] else { return self.tasks.push(Task::Visit(block)) };
-        let condition = self.variables.get(self.function, self.current, guard);
         let origin = self.old[block].origin.rewritten(Rewrite::Structured);
+        let Some(condition) = self.test_guard(block, origin) else {
+            return self.tasks.push(Task::Visit(block));
+        };
         if self.plan.entry[block] == Entry::Break {
             self.copy_code(block);
             let mut terminator = std::mem::take(&mut self.old[block].terminator);
@@ -358,12 +236,14 @@ impl<'a> Nester<'a> {
     fn break_if(&mut self, condition: Value, when: bool, origin: Origin) {
         let terminator = branch_if(condition, when, Function::ENTRY, self.current + 1);
         let block = self.end_block(Exit::Break, terminator, origin);
-        self.open_loops.last_mut().expect("a break is in a loop").1.push(block);
+        self.structure.loops[*self.open_loops.last().expect("a break is in a loop")]
+            .breaks
+            .push(block);
         self.start_block();
     }
 
     fn end_loop(&mut self, repeats: Option<(Value, bool)>, origin: Origin) {
-        let (index, breaks) = self.open_loops.pop().expect("a latch is in a loop");
+        let index = self.open_loops.pop().expect("a latch is in a loop");
         let header = self.structure.loops[index].header;
         let terminator = match repeats {
             Some((condition, when)) => branch_if(condition, when, header, self.current + 1),
@@ -371,7 +251,7 @@ impl<'a> Nester<'a> {
         };
         self.structure.loops[index].latch = self.end_block(Exit::While, terminator, origin);
         let exit = self.start_block();
-        for block in breaks {
+        for &block in &self.structure.loops[index].breaks {
             let edges = self.function.blocks[block].terminator.edges_mut();
             edges
                 .iter_mut()

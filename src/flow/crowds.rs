@@ -1,0 +1,92 @@
+//! Keeps the code linear where many blocks follow one branch or one loop.
+//!
+//! Every join on the way to those blocks passes on the variables of them all. But a lane is bound
+//! for only one at a time, so a crowd shares one guard and one set of parameters.
+
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+use super::{loops::Loops, plan::Plan};
+use crate::ir::{BlockId, Cfg, Function, Value, Width};
+
+/// Up to this many, a boolean for each block costs less than comparing numbers.
+const FEW: usize = 6;
+
+pub fn is_crowd(followers: &[BlockId]) -> bool {
+    followers.len() > FEW
+}
+
+/// As many places of each width as any one block has parameters.
+pub struct Slots<T>([Vec<T>; Width::ALL.len()]);
+
+impl<T> Default for Slots<T> {
+    fn default() -> Self {
+        Self(Default::default())
+    }
+}
+
+impl<T: Copy> Slots<T> {
+    /// A place for each parameter of one block. `add` makes those that are lacking.
+    pub fn take(
+        &mut self,
+        widths: impl Iterator<Item = Width>,
+        mut add: impl FnMut(Width) -> T,
+    ) -> Vec<T> {
+        let mut taken = [0; Width::ALL.len()];
+        let next = |width: Width| {
+            let (slots, taken) = (&mut self.0[width as usize], &mut taken[width as usize]);
+            if *taken == slots.len() {
+                slots.push(add(width));
+            }
+            *taken += 1;
+            slots[*taken - 1]
+        };
+        widths.map(next).collect()
+    }
+}
+
+/// Turns what the code after one exit of a loop reads of that loop into parameters, where they can
+/// be shared.
+pub fn pass_values_to_exits(function: &mut Function, cfg: &Cfg, loops: &Loops, plan: &Plan) {
+    if !plan.after_loop.iter().any(|followers| is_crowd(followers)) {
+        return;
+    }
+    let mut loop_of: IndexVec<Value, Option<BlockId>> = index_vec![None; function.values.len()];
+    // The nearest edge out of such a loop that dominates each block.
+    let mut exits: IndexVec<BlockId, Option<(BlockId, BlockId)>> =
+        index_vec![None; function.blocks.len()];
+    let mut params = FxHashMap::default();
+    for &id in &cfg.order {
+        let is_crowded_exit = |from: BlockId| {
+            loops.is_exit_edge(from, id)
+                && loops.of[from].is_some_and(|header| is_crowd(&plan.after_loop[header]))
+        };
+        exits[id] = match cfg.predecessors[id][..] {
+            [from] if is_crowded_exit(from) => Some((from, id)),
+            _ => exits[cfg.immediate_dominator[id]],
+        };
+        let block = &function.blocks[id];
+        let results = block.insts.iter().flat_map(|&inst| &function.insts[inst].results);
+        block.params.iter().chain(results).for_each(|&value| loop_of[value] = loops.of[id]);
+
+        let Some((from, to)) = exits[id] else { continue };
+        let mut route = |function: &mut Function, value: &mut Value| {
+            if loop_of[*value] == loops.of[from] {
+                *value = *params.entry((to, *value)).or_insert_with(|| {
+                    let edges = function.blocks[from].terminator.edges_mut().iter_mut();
+                    edges.filter(|edge| edge.to == to).for_each(|edge| edge.args.push(*value));
+                    loop_of.push(None);
+                    function.add_param(to, function.width(*value))
+                });
+            }
+        };
+        for inst in function.blocks[id].insts.clone() {
+            let mut copy = function.insts[inst].clone();
+            copy.uses_mut().for_each(|value| route(function, value));
+            function.insts[inst] = copy;
+        }
+        let mut terminator = std::mem::take(&mut function.blocks[id].terminator);
+        terminator.uses_mut().for_each(|value| route(function, value));
+        function.blocks[id].terminator = terminator;
+    }
+}
