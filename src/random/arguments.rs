@@ -24,6 +24,7 @@ pub const COUNTERS: u32 = 16;
 const GROUP_ID: Register = Register(3);
 const STACK_POINTER: Register = Register(21);
 const STACK_BUFFER: Register = Register(22);
+const THREAD_COUNT: Register = Register(25);
 const WORK_DIMENSIONS: Register = Register(26);
 const THREAD_ID: Register = Register(37);
 const CONSTANT_BASE: Register = Register(38);
@@ -250,7 +251,8 @@ impl Arguments {
             .extend([dword(Register(rng.u32(..3)), false), dword(Register(rng.u32(3..21)), true)]);
         if rng.u32(..4) == 0 {
             let [width, lane] = ["SIMD_SIZE", "SIMD_ID"].map(|name| out.op(name, Type::S32, &[]));
-            values.extend([dword(WORK_DIMENSIONS, true), dword(width, true), dword(lane, false)]);
+            values.extend([WORK_DIMENSIONS, THREAD_COUNT, width].map(|it| dword(it, true)));
+            values.push(dword(lane, false));
         }
         let launch = Launch {
             global: [local[0] * groups, local[1], local[2]][..dimensions].to_vec(),

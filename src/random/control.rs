@@ -5,7 +5,7 @@ use super::{
     generator::{Generator, Together},
     writer::Register,
 };
-use crate::ir::Type;
+use crate::ir::{Type, Width};
 
 const DEEPEST: u32 = 4;
 
@@ -16,6 +16,7 @@ const STATEMENTS: &[(Option<Feature>, Together, u32, Writes)] = &[
     (None, Together::Unknown, 12, |it, _| it.assignment()),
     (Some(Feature::Branches), Together::Unknown, 4, Generator::branch),
     (Some(Feature::Branches), Together::Unknown, 1, Generator::flagged_branch),
+    (Some(Feature::Branches), Together::Unknown, 1, Generator::overwriting_branch),
     (Some(Feature::Branches), Together::Unknown, 1, Generator::switch),
     (Some(Feature::Flags), Together::Unknown, 1, |it, _| it.many_conditions()),
     (Some(Feature::Pointers), Together::Unknown, 5, |it, _| it.use_pointer()),
@@ -139,7 +140,9 @@ impl Generator {
             });
             if it.one_in(4) {
                 let other = it.expression(ty, false, 1);
-                let chosen = it.out.op("SEL", ty, &[is_unset, other, held]);
+                let is_set = it.out.with("XOR", Type::Bool, is_unset, 1);
+                let choice = it.pick(&[[is_unset, other, held], [is_set, held, other]]);
+                let chosen = it.out.op("SEL", ty, &choice);
                 return it.absorb(chosen, ty);
             }
             let has_else = it.rng.bool();
@@ -149,6 +152,24 @@ impl Generator {
                 }
                 it.statements(depth);
             });
+        });
+    }
+
+    /// One arm replaces a value with another that the same operation makes.
+    fn overwriting_branch(&mut self, depth: u32) {
+        self.construct(Together::Structured, |it| {
+            let (name, held) = (it.pick(&["ABS", "BFREV", "BSWAP"]), it.out.register(Width::Dword));
+            let set = |it: &mut Self| {
+                let value = it.expression(Type::U32, false, 1);
+                it.out.assign(held, name, Type::S32, &[value]);
+            };
+            set(it);
+            let condition = it.predicate();
+            it.fork(condition, false, &|it, _| {
+                it.statements(depth);
+                set(it);
+            });
+            it.absorb(held, Type::U32);
         });
     }
 

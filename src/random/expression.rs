@@ -188,7 +188,8 @@ impl Generator {
     }
 
     pub fn conversion(&mut self, name: &str, to: Type, is_uniform: bool, depth: u32) -> Register {
-        let from = self.any_type();
+        let others: Vec<_> = self.types.iter().copied().filter(|&from| from != to).collect();
+        let from = if others.is_empty() { to } else { self.pick(&others) };
         let value = self.expression(from, is_uniform, depth - 1);
         let from = self.either_sign(from);
         self.out.convert(name, to, from, value)

@@ -22,9 +22,10 @@ impl Generator {
                 out.op(["OR", "XOR", "ADD"][self.rng.usize(..3)], ty, &halves)
             }
             1 => {
-                let zero = out.integer(ty, 0);
-                let negated = out.op("SUB", ty, &[zero, b]);
-                let [up, down] = [b, negated].map(|count| out.with("AND", ty, count, bits - 1));
+                let (up, whole) = (out.with("AND", ty, b, bits - 1), bits * self.rng.u64(..2));
+                let whole = out.integer(ty, whole);
+                let rest = out.op("SUB", ty, &[whole, if self.rng.bool() { b } else { up }]);
+                let down = out.with("AND", ty, rest, bits - 1);
                 let halves = [out.op("SHL", ty, &[a, up]), out.op("SHR", ty, &[a, down])];
                 out.op("OR", ty, &halves)
             }
@@ -34,7 +35,7 @@ impl Generator {
                 out.with("AND", ty, shifted, field)
             }
             3 => {
-                let raised = out.with("SHL", ty, a, shift);
+                let raised = out.with("SHL", ty, a, if self.rng.bool() { shift } else { bits / 2 });
                 out.with(["SHR", "ASR"][self.rng.usize(..2)], ty, raised, length)
             }
             4 => {

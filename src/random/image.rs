@@ -36,7 +36,7 @@ impl Image {
 impl Generator {
     pub fn image(&mut self) {
         let Some([source, canvas, rows]) = self.arguments.images else { return };
-        match self.rng.u32(..7) {
+        match self.rng.u32(..8) {
             0 => {
                 let (value, unused) =
                     (self.out.register(Width::Dword), self.out.register(Width::Dword));
@@ -53,7 +53,7 @@ impl Generator {
                 let (bti, at, texel) = (canvas.bti, coordinates(&at), list(&texel));
                 self.out.line(format_args!("TYPED_WRITE.uint32 surface id {bti} {at}{texel}"));
             }
-            3 if self.has(Feature::Blocks) && self.together == Together::Group => {
+            3 | 4 if self.has(Feature::Blocks) && self.together == Together::Group => {
                 self.media_block(rows)
             }
             _ => self.sample(source),
@@ -91,7 +91,7 @@ impl Generator {
     fn media_block(&mut self, image: Image) {
         let (x, count) = (self.out.integer(Type::S32, 0), self.rng.usize(1..=2));
         let y = self.out.with("SHL", Type::S32, self.arguments.thread, 1);
-        let ty = Some(self.integer_type()).filter(|&ty| ty != Type::U64).unwrap_or(Type::U32);
+        let ty = self.block_element();
         let head = format!("{}.{count}", type_name(ty));
         let at = format!("2D surface id {} byte coord x {x} row coord y {y}", image.bti);
         if self.rng.bool() {

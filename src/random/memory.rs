@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     frontend::gen_ir::type_name,
-    ir::{Type, Width, surface},
+    ir::{Type, surface},
     opt::shorthand::width_of,
 };
 
@@ -135,8 +135,13 @@ impl Generator {
             return self.advanced(area.base, offset);
         }
         let owner = if area.space == "local" { local_id } else { item };
-        let start = self.out.with("MUL", Type::S32, owner, SLOT_BYTES.into());
-        let offset = self.out.op("ADD", Type::S32, &[start, offset]);
+        // Sometimes in two parts, which regrouping can join.
+        let part = if self.one_in(8) { self.rng.u32(1..SLOT_BYTES) } else { 0 };
+        let factors = [SLOT_BYTES - part, part].into_iter().filter(|&factor| factor > 0);
+        let offset = factors.fold(offset, |sum, factor| {
+            let product = self.out.with("MUL", Type::S32, owner, factor.into());
+            self.out.op("ADD", Type::S32, &[product, sum])
+        });
         self.advanced(area.base, offset)
     }
 
@@ -270,10 +275,15 @@ impl Generator {
         self.absorb(value, ty);
     }
 
+    pub fn block_element(&mut self) -> Type {
+        Some(self.integer_type()).filter(|&ty| ty != Type::U64).unwrap_or(Type::U32)
+    }
+
     pub fn block_access(&mut self) {
-        let width =
-            if self.has(Feature::Narrow) && self.rng.bool() { Width::Word } else { Width::Dword };
-        let (ty, count) = (width.unsigned(), self.pick(&[1, 2, 4, 8]));
+        let ty = self.block_element();
+        // Eight lanes must fill an oword.
+        let (width, count) =
+            (ty.width(), self.pick(&[1, 2, 4, 8]).max(2 / ty.width().bytes() as usize));
         let offset = self.out.with("MUL", Type::S32, self.arguments.thread, THREAD_BYTES.into());
         let place = self.place(self.arguments.threads, offset);
         let (Place { address, surface, .. }, head) = (&place, head(&place, ty, true));

@@ -31,8 +31,8 @@ table! {
         Narrow => ("narrow", 50, false),
         Long => ("long", 45, false),
         Float => ("float", 50, false),
-        Half => ("half", 25, true),
-        Double => ("double", 25, true),
+        Half => ("half", 35, true),
+        Double => ("double", 35, true),
         Idioms => ("idioms", 60, false),
         /// Short expressions and bodies, which passes with a budget can take on.
         Terse => ("terse", 40, false),
@@ -58,7 +58,7 @@ table! {
         Barriers => ("barriers", 30, false),
         Subgroups => ("subgroups", 25, false),
         Workgroups => ("workgroups", 25, false),
-        Blocks => ("blocks", 12, false),
+        Blocks => ("blocks", 20, false),
         Images => ("images", 15, false),
         Timestamps => ("timestamps", 4, false),
         /// More conditions at once than there are flags.
