@@ -18,7 +18,7 @@ use super::{
     operand::{Lanes, Operand, Place},
     program::{Computation, Kind, Op},
 };
-use crate::isa::{Cond, MathFn, Opcode, Type};
+use crate::isa::{Cond, MathFn, Opcode, PredMode, Predicate, Type};
 
 /// The lanes of the instruction in hand. It is kept between instructions so as not to be cleared.
 #[derive(Debug, Default)]
@@ -50,6 +50,23 @@ struct Job<'a> {
 }
 
 impl Job<'_> {
+    /// The lanes in which a predicated `cmp` gives its flag the value that would have skipped it.
+    fn settled_either_way(&self, flags: u32) -> u32 {
+        let inst = &self.op.inst;
+        match inst.pred {
+            Some(Predicate { mode: PredMode::Normal, invert })
+                if inst.opcode == Opcode::Cmp && inst.dst.is_null() =>
+            {
+                if invert {
+                    flags
+                } else {
+                    !flags
+                }
+            }
+            _ => 0,
+        }
+    }
+
     fn writes_flag(&self) -> bool {
         let is_macro = matches!(self.computation.function, Some(MathFn::Invm | MathFn::Rsqrtm));
         let only_selects = matches!(self.computation.opcode, Opcode::Sel | Opcode::Csel);
@@ -118,6 +135,8 @@ impl Executor<'_> {
             Kind::Integer => workspace.compute_integers(job, thread, self.image.target)?,
             Kind::Real(ty) => workspace.compute_reals(job, ty, thread.single())?,
         }
+        let settled = job.settled_either_way(workspace.flags) & unsure;
+        let (enabled, unsure) = (enabled | settled, unsure & !settled);
         let tainted = if is_defined { 0 } else { self.find_taints(job, enabled, unsure) };
         self.write_results(job, enabled);
         if tainted != 0 {
