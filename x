@@ -76,15 +76,16 @@ build_site() {
   vite build web
 }
 
+# $1 is the cargo profile.
 build_package() {
-  build_module package release pkg/dist
+  build_module package "$1" pkg/dist
   tsc --project pkg
   cp LICENSE-* pkg
 }
 
 build() {
   build_site
-  build_package
+  build_package release
 }
 
 # Clippy takes the profiles of the tests, and so shares their macros and build scripts.
@@ -103,7 +104,7 @@ test_all() {
   # A module's link keeps one core busy for minutes, so the native checks run beside it. Job
   # control gives the build a process group, which a failure here can end.
   set -m
-  build &
+  { build_site; build_package quick; } &
   set +m
   trap "kill -- -$! 2>/dev/null" EXIT
   lint

@@ -39,10 +39,15 @@ fn output_of(command: &mut Command) -> std::process::Output {
 
 /// The milliseconds of the fastest repetition, which other processes disturb the least.
 fn fastest<T>(mut work: impl FnMut() -> T) -> f64 {
+    fastest_after(|| (), |()| work())
+}
+
+fn fastest_after<S, T>(prepare: impl Fn() -> S, mut work: impl FnMut(S) -> T) -> f64 {
     let (begun, mut times) = (Instant::now(), Vec::new());
     while times.len() < 3 || begun.elapsed() < PATIENCE {
+        let prepared = prepare();
         let start = Instant::now();
-        black_box(work());
+        black_box(work(prepared));
         times.push(start.elapsed());
     }
     probe::milliseconds(times.into_iter().min().unwrap())
@@ -150,19 +155,22 @@ pub fn memory() {
 }
 
 pub fn simulator() {
-    let title = "The simulator on SIMD16 code, with its findings on and its set-up included";
-    let mut table = Table::new(title, &["issued", "milliseconds", "millions a second"]);
-    let (mut all_issued, mut all_time) = (0.0, 0.0);
+    let title = "Millions of SIMD16 instructions a second in the simulator, with its findings on";
+    let mut table = Table::new(title, &["issued", "with set-up", "running"]);
     for case in cases() {
         let image = probe::probe_text_to_code(&case.read("kernel.gir"), &Options::default()).image;
         if image.simd == 16 {
             let launch = Launch::from_json(&case.read("launch.json")).unwrap();
-            let run = || sim::run(&image, &launch, &sim::Settings::default()).unwrap();
-            let (issued, time) = (run().issued as f64, fastest(run));
-            table.row(&case.name, &[Some(issued), Some(time), Some(issued / time / 1e3)]);
-            (all_issued, all_time) = (all_issued + issued, all_time + time);
+            let set_up = || sim::Run::new(&image, &launch, &sim::Settings::default()).unwrap();
+            let finish = |mut run: sim::Run| {
+                while !run.advance(u64::MAX) {}
+                run.outcome()
+            };
+            let issued = finish(set_up()).issued as f64;
+            let times = [fastest(|| finish(set_up())), fastest_after(set_up, finish)];
+            let [whole, running] = times.map(|time| Some(issued / time / 1e3));
+            table.row(&case.name, &[Some(issued), whole, running]);
         }
     }
     table.geometric_mean();
-    println!("\nAll together: {:.2} million a second.", all_issued / all_time / 1e3);
 }

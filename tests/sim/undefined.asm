@@ -52,6 +52,11 @@ mov (16|M0) r4.0<1>:d 0:d
 mov (16|M0) r6.0<1>:d 3:d
 (f1.1) sel (16|M0) r4.0<1>:d r6.0<8;8,1>:d 3:d // = 3
 
+== false and undefined is false
+mov (16|M0) r4.0<1>:d 0:d
+(f1.1) cmp (16|M0) (lt)f1.1 null<1>:d r1.0<8;8,1>:d 1:d
+(f1.1) mov (16|M0) r4.0<1>:d 1:d // = ? 0 0
+
 == local memory starts undefined
 shl (16|M0) r4.0<1>:ud r1.0<8;8,1>:ud 2:ud
 send (16|M0) r6 r4 LOAD_LOCAL

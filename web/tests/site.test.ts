@@ -3,8 +3,7 @@ import { gzipSync } from "node:zlib";
 import { App, expect, test } from "./support/app.ts";
 import { fromRoot } from "./support/files.ts";
 
-/** The goal is 900,000 bytes, and is not met yet. This ceiling keeps the weight from growing. */
-const WEIGHT_LIMIT = 985_000;
+const WEIGHT_LIMIT = 900_000;
 
 test("the first load is light, and asks only its own folder", async ({ page, site, context }) => {
   const files = new Set(

@@ -53,16 +53,10 @@ impl Job<'_> {
     /// The lanes in which a predicated `cmp` gives its flag the value that would have skipped it.
     fn settled_either_way(&self, flags: u32) -> u32 {
         let inst = &self.op.inst;
-        match inst.pred {
-            Some(Predicate { mode: PredMode::Normal, invert })
-                if inst.opcode == Opcode::Cmp && inst.dst.is_null() =>
-            {
-                if invert {
-                    flags
-                } else {
-                    !flags
-                }
-            }
+        let only_sets_flag = inst.opcode == Opcode::Cmp && inst.dst.is_null();
+        match inst.pred.filter(|_| only_sets_flag) {
+            Some(Predicate { mode: PredMode::Normal, invert: true }) => flags,
+            Some(Predicate { mode: PredMode::Normal, invert: false }) => !flags,
             _ => 0,
         }
     }

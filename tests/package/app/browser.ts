@@ -3,7 +3,10 @@ import { existsSync, writeFileSync } from "node:fs";
 import { chromium } from "@playwright/test";
 import { build, createServer, type PreviewServer, preview, type ViteDevServer } from "vite";
 
-const installed = process.env.PATH?.split(":").map((folder) => `${folder}/chromium`);
+const installed = process.env.PATH?.split(":").flatMap((folder) => [
+  `${folder}/chromium-headless-shell`,
+  `${folder}/chromium`,
+]);
 const browser = await chromium.launch({
   executablePath: process.env.CHROMIUM ?? installed?.find(existsSync),
   args: ["--disable-background-networking", "--disable-component-update", "--disable-sync"],
