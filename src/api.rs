@@ -7,11 +7,7 @@ use crate::{
     isa,
     launch::{KernelImage, Launch},
     options::{self, Simd},
-    report::{
-        Care, Reading,
-        outcome::{self, Outcome},
-        text::Text,
-    },
+    report::{Care, Reading, outcome, text::Text},
     sim::Finding,
     target::Target,
 };
@@ -180,7 +176,7 @@ impl Kernel {
 
 /// The end of a simulated run.
 #[derive(Clone, Debug)]
-pub struct Run(Outcome);
+pub struct Run(crate::sim::Outcome);
 
 impl Run {
     /// What the launch's buffer of this name holds now.

@@ -17,14 +17,17 @@ table! {
         Scalars => (1024, "scalars in one LLVM value"),
         Translation => (10_000_000, "steps in the translation of an LLVM file"),
         Register => (1_000_000, "as the number of a register"),
+        Carried => (250_000, "values carried out of loops, each counted at every exit"),
+        Liveness => (50_000_000, "registers × the blocks that they are live in"),
         Arguments => (250, "arguments of a kernel"),
         ArgumentBytes => (2048, "bytes of kernel arguments"),
         LocalMemory => (64 << 10, "bytes of local memory"),
         Stack => (64 << 10, "bytes of stack for each item"),
         Constants => (4 << 20, "bytes of constant data"),
         Buffers => (64 << 20, "bytes of buffers in a launch"),
+        PrivateMemory => (4 << 30, "bytes of stack, scratch and local memory in a whole run"),
         GroupItems => (1024, "items in a work-group"),
-        Steps => (50_000_000, "instructions in a run"),
+        Steps => (10_000_000, "instructions in a run"),
         InterpretedValues => (1 << 24, "values × items of a group in the interpreter"),
     }
 }

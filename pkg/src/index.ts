@@ -125,7 +125,8 @@ export function run(image: string | object, launch: string | object): Promise<Ru
 export function disassemble(code: Uint8Array, target: Target): Promise<string> {
   return call(() => {
     if (!ArrayBuffer.isView(code)) throw new TypeError("the code must be a Uint8Array");
-    return wasm.disassemble(code, text(target, "the target"));
+    const bytes = new Uint8Array(code.buffer, code.byteOffset, code.byteLength);
+    return wasm.disassemble(bytes, text(target, "the target"));
   });
 }
 

@@ -65,28 +65,19 @@ pub fn pass_values_to_exits(function: &mut Function, cfg: &Cfg, loops: &Loops, p
             [from] if is_crowded_exit(from) => Some((from, id)),
             _ => exits[cfg.immediate_dominator[id]],
         };
-        let block = &function.blocks[id];
-        let results = block.insts.iter().flat_map(|&inst| &function.insts[inst].results);
-        block.params.iter().chain(results).for_each(|&value| loop_of[value] = loops.of[id]);
+        function.blocks[id].defined(&function.insts).for_each(|it| loop_of[it] = loops.of[id]);
 
         let Some((from, to)) = exits[id] else { continue };
-        let mut route = |function: &mut Function, value: &mut Value| {
-            if loop_of[*value] == loops.of[from] {
-                *value = *params.entry((to, *value)).or_insert_with(|| {
-                    let edges = function.blocks[from].terminator.edges_mut().iter_mut();
-                    edges.filter(|edge| edge.to == to).for_each(|edge| edge.args.push(*value));
-                    loop_of.push(None);
-                    function.add_param(to, function.width(*value))
-                });
+        function.rewrite_uses(id, &mut |function, value| {
+            if loop_of[value] != loops.of[from] {
+                return value;
             }
-        };
-        for inst in function.blocks[id].insts.clone() {
-            let mut copy = function.insts[inst].clone();
-            copy.uses_mut().for_each(|value| route(function, value));
-            function.insts[inst] = copy;
-        }
-        let mut terminator = std::mem::take(&mut function.blocks[id].terminator);
-        terminator.uses_mut().for_each(|value| route(function, value));
-        function.blocks[id].terminator = terminator;
+            *params.entry((to, value)).or_insert_with(|| {
+                let edges = function.blocks[from].terminator.edges_mut().iter_mut();
+                edges.filter(|edge| edge.to == to).for_each(|edge| edge.args.push(value));
+                loop_of.push(None);
+                function.add_param(to, function.width(value))
+            })
+        });
     }
 }

@@ -1,6 +1,7 @@
 //! The natural loops of a reducible graph.
 
 use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
 
 use crate::ir::{BlockId, Cfg};
 
@@ -10,7 +11,16 @@ pub struct Loops {
     pub of: IndexVec<BlockId, Option<BlockId>>,
     /// Of each loop.
     pub parent: IndexVec<BlockId, Option<BlockId>>,
-    depth: IndexVec<BlockId, u32>,
+    places: IndexVec<BlockId, Place>,
+}
+
+/// Where a loop stands in the tree of loops.
+#[derive(Clone, Copy, Default)]
+struct Place {
+    depth: u32,
+    /// In preorder, so the loops inside it have the next numbers.
+    number: u32,
+    inside: u32,
 }
 
 impl Loops {
@@ -19,7 +29,7 @@ impl Loops {
         let mut loops = Self {
             of: index_vec![None; count],
             parent: index_vec![None; count],
-            depth: index_vec![0; count],
+            places: index_vec![Place::default(); count],
         };
         // The header of the outermost loop found so far, so that a walk steps over inner loops.
         let mut outermost: IndexVec<BlockId, BlockId> = cfg.predecessors.indices().collect();
@@ -40,14 +50,22 @@ impl Loops {
                     let entry =
                         if loops.is_header(block) { &mut loops.parent } else { &mut loops.of };
                     entry[block] = Some(header);
+                    if loops.is_header(block) {
+                        loops.places[header].inside += 1 + loops.places[block].inside;
+                    }
                     outermost[block] = header;
                     pending.extend(&cfg.predecessors[block]);
                 }
             }
         }
+        // The next free number inside each loop, and outside them all.
+        let mut free = FxHashMap::default();
         for &block in &cfg.order {
             if loops.is_header(block) {
-                loops.depth[block] = loops.depth(loops.parent[block]) + 1;
+                let (parent, inside) = (loops.parent[block], loops.places[block].inside);
+                let number = free.get(&parent).copied().unwrap_or(0);
+                free.extend([(parent, number + 1 + inside), (Some(block), number + 1)]);
+                loops.places[block] = Place { depth: loops.depth(parent) + 1, number, inside };
             }
         }
         loops
@@ -58,7 +76,16 @@ impl Loops {
     }
 
     pub fn depth(&self, header: Option<BlockId>) -> u32 {
-        header.map_or(0, |header| self.depth[header])
+        header.map_or(0, |header| self.places[header].depth)
+    }
+
+    /// With no header, the whole function is meant.
+    pub fn contains(&self, header: Option<BlockId>, block: BlockId) -> bool {
+        let Some(Place { number, inside, .. }) = header.map(|it| self.places[it]) else {
+            return true;
+        };
+        self.of[block]
+            .is_some_and(|it| (number..=number + inside).contains(&self.places[it].number))
     }
 
     /// The loop that a forward edge to `block` is in when it arrives.
@@ -78,6 +105,6 @@ impl Loops {
     pub fn push(&mut self, header: Option<BlockId>) {
         self.of.push(header);
         self.parent.push(None);
-        self.depth.push(0);
+        self.places.push(Place::default());
     }
 }

@@ -87,7 +87,7 @@ pub fn structure(function: &mut Function) -> Result<Structure> {
     let (cfg, loops) = normalize::normalize(function)?;
     let plan = plan::Plan::new(function, &cfg, &loops);
     crowds::pass_values_to_exits(function, &cfg, &loops, &plan);
-    let structure = nest::nest(function, &cfg, &loops, &plan);
-    close_loops::close_loops(function, &structure);
+    let structure = nest::nest(function, &cfg, &loops, &plan)?;
+    close_loops::close_loops(function, &structure)?;
     Ok(structure)
 }

@@ -17,7 +17,7 @@ pub fn normalize(function: &mut Function) -> Result<(Cfg, Loops)> {
             *cfg = Cfg::new(function);
         }
     };
-    merge_returns(function, &cfg);
+    function.join_returns(&cfg.order);
     split_twin_edges(function, &cfg);
     refresh(function, &mut cfg);
     if !irreducible::is_reducible(&cfg) {
@@ -45,18 +45,6 @@ fn relay(function: &mut Function, to: BlockId, from: BlockId) -> BlockId {
     function.blocks[block].terminator = Terminator::Jump(Edge { to, args });
     function.blocks[block].origin = function.blocks[from].origin.rewritten(Rewrite::Structured);
     block
-}
-
-fn merge_returns(function: &mut Function, cfg: &Cfg) {
-    let returns = |&block: &BlockId| function.blocks[block].terminator == Terminator::Return;
-    let blocks: Vec<_> = cfg.order.iter().copied().filter(returns).collect();
-    if let [_, .., last] = blocks[..] {
-        let end = function.add_block();
-        function.blocks[end].origin = function.blocks[last].origin;
-        blocks
-            .into_iter()
-            .for_each(|block| function.blocks[block].terminator = Terminator::Jump(Edge::to(end)));
-    }
 }
 
 /// The two edges of a branch may carry different arguments to one block.

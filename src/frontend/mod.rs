@@ -14,17 +14,16 @@ use crate::{
     ir::Function,
     launch::KernelImage,
     limits::Limit,
-    table::table,
 };
 
-table! {
-    /// A row is the name that people know it by.
-    pub enum Language: &'static str {
-        GenIr => "Gen IR",
-        LlvmIr => "LLVM IR",
-        KernelImage => "kernel image",
-        MachineCode => "machine code",
-    }
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum Language {
+    GenIr,
+    LlvmIr,
+    MachineCode,
+    KernelImage,
 }
 
 #[derive(Debug)]
@@ -73,6 +72,9 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
         rest.trim_start().starts_with('"') && (before.is_empty() || rest.contains("\"payload\""))
     };
     if start.split_once('{').is_some_and(is_json) {
+        if !text.contains("\"payload\"") {
+            near_miss::refuse_text(text, &[near_miss::LAUNCH, near_miss::EXPECTED])?;
+        }
         let image = KernelImage::from_json(text).map_err(|error| nowhere(error.0))?;
         let note = format!("A kernel image for {}", image.target);
         remarks.note(NoteKind::Recognised, Span::default(), note);

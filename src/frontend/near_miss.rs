@@ -44,6 +44,16 @@ pub const OPENCL_C: Sign = (
      `clang -x cl -target spir64 -O2 -S -emit-llvm kernel.cl -o kernel.ll`, and give genplay that",
 );
 
+pub const LAUNCH: Sign = (
+    |line| line.contains("\"global\""),
+    "this is a launch, and no kernel: give it to --launch, or to Open launch under Run",
+);
+
+pub const EXPECTED: Sign = (
+    |line| line.contains("\"buffers\""),
+    "these are expected results, and no kernel: give them to --expect, or open them under Run",
+);
+
 /// An operand such as `%44<0>:D`.
 fn is_selected(line: &str) -> bool {
     line.split('%').skip(1).any(|operand| {

@@ -121,6 +121,13 @@ pub struct Block {
     pub origin: Origin,
 }
 
+impl Block {
+    /// Its parameters, and its instructions' results.
+    pub fn defined<'a>(&'a self, insts: &'a IndexVec<InstId, Inst>) -> impl Iterator<Item = Value> {
+        self.params.iter().chain(self.insts.iter().flat_map(|&id| &insts[id].results)).copied()
+    }
+}
+
 /// Blocks that the entry cannot reach, and instructions that no block lists, are garbage that every
 /// pass ignores.
 #[derive(Clone, Debug)]
@@ -208,6 +215,38 @@ impl Function {
         let inst = self.add_inst(op, ty, args, 1, origin);
         self.blocks[block].insts.push(inst);
         self.insts[inst].results[0]
+    }
+
+    /// Replaces each value that a block's instructions and its terminator use.
+    pub fn rewrite_uses(&mut self, block: BlockId, new: &mut dyn FnMut(&mut Self, Value) -> Value) {
+        for position in 0..self.blocks[block].insts.len() {
+            let inst = self.blocks[block].insts[position];
+            for index in 0..self.insts[inst].args.len() {
+                self.insts[inst].args[index] = new(self, self.insts[inst].args[index]);
+            }
+            self.insts[inst].guard = self.insts[inst].guard.map(|guard| new(self, guard));
+        }
+        let mut terminator = std::mem::take(&mut self.blocks[block].terminator);
+        terminator.uses_mut().for_each(|value| *value = new(self, *value));
+        self.blocks[block].terminator = terminator;
+    }
+
+    /// Leads all the returns among `blocks` to a new block, if there are several.
+    pub fn join_returns(&mut self, blocks: &[BlockId]) -> bool {
+        let returns = |function: &Self, block: BlockId| {
+            function.blocks[block].terminator == Terminator::Return
+        };
+        if blocks.iter().filter(|&&block| returns(self, block)).count() < 2 {
+            return false;
+        }
+        let exit = self.add_block();
+        for &block in blocks {
+            if returns(self, block) {
+                self.blocks[block].terminator = Terminator::Jump(Edge::to(exit));
+                self.blocks[exit].origin = self.blocks[block].origin;
+            }
+        }
+        true
     }
 
     pub fn width(&self, value: Value) -> Width {

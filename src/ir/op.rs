@@ -223,8 +223,10 @@ pub enum Op {
     Load(Access),
     /// Takes a surface, an address and the elements.
     Store(Access),
-    /// As `Load`, at a uniform address: result k of lane l is element k × width + l.
+    /// As `Load`, at a uniform address: result k of lane l is element k × width + l. The first lane
+    /// must be on.
     BlockLoad,
+    /// Every lane must be on, and the address a multiple of 16.
     BlockStore,
     /// Takes a surface, an address and its 0 to 2 operands, and gives the old value.
     /// `CompareExchange` takes the expected value first.
@@ -309,6 +311,14 @@ impl Op {
                 | Self::ReadTexel { .. }
                 | Self::MediaLoad { .. }
                 | Self::Timestamp
+        )
+    }
+
+    /// Whether it takes a surface and an address.
+    pub fn is_access(self) -> bool {
+        matches!(
+            self,
+            Self::Load(_) | Self::Store(_) | Self::Atomic(_) | Self::BlockLoad | Self::BlockStore
         )
     }
 

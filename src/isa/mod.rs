@@ -29,6 +29,9 @@ pub use role::Role;
 
 /// Bytes in one general register.
 pub const GRF_BYTES: usize = 32;
+/// The bytes of a register and of half of one, for sums of offsets.
+pub const REGISTER: u32 = GRF_BYTES as u32;
+pub const OWORD: u32 = 16;
 /// General registers in one thread.
 pub const GRF_COUNT: usize = 128;
 /// Bytes in a full-size instruction.

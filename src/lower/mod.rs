@@ -15,7 +15,7 @@ pub use self::{check::check, refuse::refuse_unsupported};
 use crate::{
     diagnostic::Result,
     ir::{InstId, Op, Rewrite, Type, Values},
-    opt::{Builder, Unit, access::is_access, shape},
+    opt::{Builder, Unit, shape},
 };
 
 pub(crate) fn run(unit: &mut Unit) -> Result<()> {
@@ -24,7 +24,7 @@ pub(crate) fn run(unit: &mut Unit) -> Result<()> {
     let surfaces = surfaces::Surfaces::new(unit);
     let mut outcome = Ok(());
     unit.rewrite(&mut |b, id| {
-        if is_access(b.function.insts[id].op) {
+        if b.function.insts[id].op.is_access() {
             if let Err(refusal) = surfaces.lower(b, id) {
                 b.list(id);
                 outcome = outcome.clone().and(Err(refusal));

@@ -3,7 +3,6 @@
 use crate::{
     diagnostic::{Diagnostic, Result},
     ir::{Cfg, Def, Function, Input, Inst, MathFn, Op, Type, Value, Width, surface},
-    opt::access::is_access,
     target::Target,
 };
 
@@ -29,7 +28,7 @@ fn wide_feature(function: &Function, inst: &Inst) -> Option<&'static str> {
         matches!(function.values[value].def, Def::Input(Input::StackBuffer | Input::ConstantBase))
     };
     let is_absolute = || function.as_constant(inst.args[0]) == Some(surface::ABSOLUTE.into());
-    let is_access = is_access(inst.op);
+    let is_access = inst.op.is_access();
     if (is_access && is_absolute()) || inst.args.iter().any(is_address) {
         return Some("64-bit pointers");
     }

@@ -3,10 +3,6 @@
 use crate::ir::{Function, Inst, Op, Value, surface};
 
 /// Whether its first two arguments are a surface and an address.
-pub fn is_access(op: Op) -> bool {
-    matches!(op, Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::BlockLoad | Op::BlockStore)
-}
-
 /// An address as a value and a constant.
 pub fn split_address(function: &Function, address: Value) -> (Option<Value>, i64) {
     let sum = function
@@ -58,7 +54,7 @@ impl Spaces {
     /// What the instruction itself reads or writes.
     pub fn reached_by(function: &Function, inst: &Inst) -> Self {
         match inst.op {
-            op if is_access(op) => Self::of_surface(function, inst.args[0]),
+            op if op.is_access() => Self::of_surface(function, inst.args[0]),
             op if op.reads_memory() => Self::GLOBAL,
             _ => Self::NONE,
         }

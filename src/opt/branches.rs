@@ -2,7 +2,7 @@
 //! edge into it already decides.
 
 use super::{Unit, params};
-use crate::ir::{BlockId, Edge, Op, Rewrite, Terminator, Value};
+use crate::ir::{Edge, Op, Rewrite, Terminator, Value};
 
 /// Says whether anything changed.
 pub fn tidy(unit: &mut Unit) -> bool {
@@ -17,18 +17,7 @@ pub fn tidy(unit: &mut Unit) -> bool {
 }
 
 fn join_returns(unit: &mut Unit) -> bool {
-    let returns = |block: &&BlockId| unit.function.blocks[**block].terminator == Terminator::Return;
-    if unit.cfg.order.iter().filter(returns).count() < 2 {
-        return false;
-    }
-    let exit = unit.function.add_block();
-    for &block in &unit.cfg.order {
-        if unit.function.blocks[block].terminator == Terminator::Return {
-            unit.function.blocks[block].terminator = Terminator::Jump(Edge::to(exit));
-            unit.function.blocks[exit].origin = unit.function.blocks[block].origin;
-        }
-    }
-    true
+    unit.function.join_returns(&unit.cfg.order)
 }
 
 /// Goes backwards, so that the edges of a block which is skipped are already final.

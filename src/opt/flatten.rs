@@ -8,7 +8,7 @@ use std::cmp::Reverse;
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
-use super::{Unit, access::is_access, params, variation::Variations};
+use super::{Unit, params, variation::Variations};
 use crate::{
     ir::{
         BlockId, Comparison, Edge, Function, Inst, Op, Origin, Rewrite, Terminator, Type, Value,
@@ -281,7 +281,7 @@ impl Flat<'_> {
             self.function.blocks[self.head].insts.push(id);
         }
         for id in std::mem::take(&mut self.function.blocks[block].insts) {
-            if is_access(self.function.insts[id].op) {
+            if self.function.insts[id].op.is_access() {
                 let own = self.function.insts[id].guard;
                 self.function.insts[id].guard =
                     Some(own.map_or(runs, |own| self.append(Op::And, &[runs, own])));

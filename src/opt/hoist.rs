@@ -52,9 +52,7 @@ pub fn homes(unit: &Unit) -> IndexVec<Value, BlockId> {
     let function = &*unit.function;
     let mut homes = index_vec![Function::ENTRY; function.values.len()];
     for &id in &unit.cfg.order[1..] {
-        let block = &function.blocks[id];
-        let results = block.insts.iter().flat_map(|&inst| &function.insts[inst].results);
-        block.params.iter().chain(results).for_each(|&value| homes[value] = id);
+        function.blocks[id].defined(&function.insts).for_each(|value| homes[value] = id);
     }
     homes
 }

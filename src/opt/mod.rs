@@ -78,7 +78,7 @@ pub fn run(
             observe("hoist again", unit.function);
         }
     }
-    if cfg!(debug_assertions) { lower::check(unit.function, target) } else { Ok(()) }
+    Ok(())
 }
 
 fn simplify(unit: &mut Unit) -> bool {

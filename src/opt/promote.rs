@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::{
     Builder, Unit,
-    access::{Spaces, elements, is_access},
+    access::{Spaces, elements},
     bytes::{Bytes, bytes_of},
 };
 use crate::{
@@ -104,7 +104,7 @@ fn reaches(unit: &Unit) -> Option<Vec<Reach>> {
     let may_reach = |&&id: &&InstId| {
         let inst = &function.insts[id];
         let is_absolute = || function.as_constant(inst.args[0]) == Some(surface::ABSOLUTE.into());
-        is_access(inst.op)
+        inst.op.is_access()
             && Spaces::reached_by(function, inst).meets(Spaces::STACK)
             && (is_exposed || !is_absolute())
     };

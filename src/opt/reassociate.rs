@@ -7,7 +7,6 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{
     Builder, Unit,
-    access::is_access,
     variation::{Variation, Variations},
 };
 use crate::{
@@ -30,7 +29,7 @@ struct Role {
 pub fn run(unit: &mut Unit) -> bool {
     let mut roles: IndexVec<Value, Role> = index_vec![Role::default(); unit.function.values.len()];
     for inst in unit.insts() {
-        if is_access(inst.op) {
+        if inst.op.is_access() {
             roles[inst.args[1]].is_address = true;
         }
         for (operand, _) in operands(unit.function, inst).unwrap_or_default().into_iter().flatten()

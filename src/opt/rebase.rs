@@ -5,7 +5,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{Unit, access::is_access, dead_code, params};
+use super::{Unit, dead_code, params};
 use crate::ir::{
     ArgumentKind, BlockId, Def, Function, Input, Inst, InstId, Op, Rewrite, Type, Value, Values,
     Width, surface,
@@ -190,7 +190,7 @@ impl Shadows {
         };
         match (op, result) {
             (Op::Atomic(_), _) if ty.width() == Width::Qword => {}
-            _ if is_access(op) => {
+            _ if op.is_access() => {
                 let base = self.part(function, args[1], BASE);
                 if let Some(bti) = surface_at(function, base)
                     && function.width(base) == Width::Qword

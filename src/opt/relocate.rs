@@ -1,7 +1,7 @@
 //! Moves local and constant data down to the start of its surface, which saves an addition for
 //! each access to the first array. Beignet leaves the first bytes of both unused.
 
-use super::{Unit, access::is_access};
+use super::Unit;
 use crate::ir::{ArgumentKind, Function, Inst, Rewrite, Type, surface};
 
 pub fn run(unit: &mut Unit) -> bool {
@@ -37,7 +37,7 @@ pub fn run(unit: &mut Unit) -> bool {
 }
 
 fn bti(function: &Function, inst: &Inst) -> Option<u8> {
-    is_access(inst.op).then(|| function.as_constant(inst.args[0]))?.map(|bti| bti as u8)
+    inst.op.is_access().then(|| function.as_constant(inst.args[0]))?.map(|bti| bti as u8)
 }
 
 /// How many of the surface's first bytes, up to `most`, no access can reach, in whole dwords.
@@ -55,6 +55,6 @@ fn unused_bytes(unit: &Unit, wanted: u8, argument: ArgumentKind, most: u32) -> u
         }
         _ => Some(0),
     };
-    let accesses = unit.insts().filter(|inst| is_access(inst.op));
+    let accesses = unit.insts().filter(|inst| inst.op.is_access());
     accesses.filter_map(lowest).min().map_or(0, |lowest| lowest.min(most) & !3)
 }

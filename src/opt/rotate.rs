@@ -28,9 +28,7 @@ pub fn run(unit: &mut Unit) -> bool {
         let mut copies = Copies::default();
         let bottom = copies.block(function, header, Rewrite::Rotated);
         loops::redirect(function, &unit.loops.all[id].latches, header, bottom);
-        let block = &function.blocks[header];
-        let results = block.insts.iter().flat_map(|&inst| &function.insts[inst].results);
-        for &value in block.params.iter().chain(results) {
+        for value in function.blocks[header].defined(&function.insts) {
             let variable = variables.declare(function.width(value));
             variables.set(header, variable, value);
             variables.set(bottom, variable, copies.of(value));
@@ -38,21 +36,10 @@ pub fn run(unit: &mut Unit) -> bool {
         }
     }
     for block in function.blocks.indices() {
-        let mut read = |function: &mut _, value: &mut Value| {
-            if let Some(&(home, variable)) = homes.get(value)
-                && home != block
-            {
-                *value = variables.get(function, block, variable);
-            }
-        };
-        for id in function.blocks[block].insts.clone() {
-            let mut inst = function.insts[id].clone();
-            inst.uses_mut().for_each(|value| read(function, value));
-            function.insts[id] = inst;
-        }
-        let mut terminator = std::mem::take(&mut function.blocks[block].terminator);
-        terminator.uses_mut().for_each(|value| read(function, value));
-        function.blocks[block].terminator = terminator;
+        function.rewrite_uses(block, &mut |function, value| match homes.get(&value) {
+            Some(&(home, variable)) if home != block => variables.get(function, block, variable),
+            _ => value,
+        });
     }
     variables.finish(function);
     unit.known.unsettle();

@@ -50,7 +50,10 @@ fn needs_gap(first: &Inst, second: &Inst, target: Target) -> bool {
     match first.detail {
         Detail::Math(MathFn::Pow | MathFn::Fdiv) => {
             let step = second.dst.region.hstride * second.dst.ty.bytes();
-            target.math_needs_gap && usize::from(second.exec.size) * usize::from(step) > GRF_BYTES
+            // A null destination counts too, so its footprint would not do.
+            let start = if let Place::Grf { offset, .. } = second.dst.place { offset } else { 0 };
+            let last = usize::from(second.exec.size - 1) * usize::from(step);
+            target.math_needs_gap && usize::from(start) + last >= GRF_BYTES
         }
         _ => first.opcode == Opcode::Wait && second.opcode == Opcode::Wait,
     }

@@ -8,11 +8,12 @@ mod width;
 use std::fmt::Display;
 
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::{Diagnostic, Result, Severity},
     flow,
     ir::{self, Function},
     isa::{self, GRF_BYTES, GRF_COUNT},
     launch::{Interface, KernelImage},
+    lower,
     machine::{Instr, Program, Virtual},
     opt,
     options::{Options, Simd, Undo},
@@ -117,6 +118,9 @@ impl Pipeline<'_> {
             self.observe(name, Stage::Ir(function))
         })?;
         self.verify(&function)?;
+        if self.check {
+            lower::check(&function, self.target)?;
+        }
         let structure = flow::structure(&mut function)?;
         self.observe("structure", Stage::Ir(&function));
         self.verify(&function)?;
@@ -138,7 +142,7 @@ impl Pipeline<'_> {
             select::select(kernel, self.target, simd, self.options)?;
         self.observe(stage::SELECTION, Stage::Virtual(&code));
 
-        let mut liveness = Liveness::new(&code);
+        let mut liveness = Liveness::new(&code)?;
         let crowded = if self.options.pre_schedule {
             liveness.crowded_blocks(
                 &code.registers,
@@ -161,7 +165,7 @@ impl Pipeline<'_> {
         self.observe(stage::FIRST_SCHEDULE, Stage::Virtual(&code));
 
         if regalloc::allocate_flags(&mut code) || reordered {
-            liveness = Liveness::new(&code);
+            liveness = Liveness::new(&code)?;
         }
         let settings = regalloc::Settings {
             target: self.target,
@@ -176,11 +180,20 @@ impl Pipeline<'_> {
     }
 
     fn choose_width(&mut self, kernel: &Kernel) -> Result<(Attempt, &'static str)> {
-        let wide = self.attempt(kernel, Simd::X16)?;
+        let is_refusal = |error: &Diagnostic| error.severity != Severity::Internal;
+        let wide = match self.attempt(kernel, Simd::X16) {
+            Err(error) if is_refusal(&error) => {
+                return Ok((self.attempt(kernel, Simd::X8)?, width::ONLY_ONE_COMPILES));
+            }
+            wide => wide?,
+        };
         if wide.allocated.scratch_bytes == 0 {
             return Ok((wide, width::FITS));
         }
-        let narrow = Pipeline { observer: None, ..*self }.attempt(kernel, Simd::X8)?;
+        let narrow = match (Pipeline { observer: None, ..*self }).attempt(kernel, Simd::X8) {
+            Err(error) if is_refusal(&error) => return Ok((wide, width::ONLY_ONE_COMPILES)),
+            narrow => narrow?,
+        };
         let cost =
             |attempt: &Attempt| width::cost(&attempt.allocated.program, attempt.simd, self.target);
         let reason = if wide.allocated.scratch_bytes > self.target.most_scratch {

@@ -17,6 +17,7 @@ pub const SPILLS_LESS_THAN_HALVING: &str =
     "SIMD16 spills, but the timing model finds that cheaper than twice the threads at SIMD8.";
 pub const HALVING_IS_CHEAPER: &str =
     "SIMD16 would spill, and the timing model finds twice the threads at SIMD8 cheaper.";
+pub const ONLY_ONE_COMPILES: &str = "The kernel is refused at the other width.";
 pub const SPILLS_TOO_MUCH: &str =
     "SIMD16 would need more scratch memory than a thread gets on this target.";
 

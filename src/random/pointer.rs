@@ -113,7 +113,7 @@ impl Generator {
         let (ty, element) = (self.pointer_type(), self.integer_type());
         let stride = self.rng.u64(1..=2) * u64::from(element.width().bytes().min(4));
         let place = self.place_at(area, pointer);
-        let value = self.load(&place, element, stride % 4 == 0, 1)[0];
+        let value = self.load(&place, element, stride.is_multiple_of(4), 1)[0];
         self.absorb(value, element);
         let stride = self.out.integer(ty, stride);
         self.out.assign(pointer, "ADD", ty, &[pointer, stride]);

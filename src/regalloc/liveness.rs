@@ -6,10 +6,12 @@ use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use crate::{
+    diagnostic::{Result, Span},
     isa::{
         Opcode,
         footprint::{Through, Touch, Unit},
     },
+    limits::Limit,
     machine::{BlockId, Layout, Registers, Role, VInstr, VReg, Virtual},
     sort,
 };
@@ -70,7 +72,7 @@ pub struct Liveness {
 }
 
 impl Liveness {
-    pub fn new(code: &Virtual) -> Self {
+    pub fn new(code: &Virtual) -> Result<Self> {
         let count = code.registers.count();
         let mut block_starts = IndexVec::with_capacity(code.program.blocks.len());
         let mut found: Vec<(VReg, Access)> = Vec::with_capacity(6 * code.program.ids.count());
@@ -110,8 +112,11 @@ impl Liveness {
             hulls,
         };
         let mut explorer = Explorer::new(code);
-        (0..count).for_each(|index| liveness.trace(VReg::new(index), code, &mut explorer));
-        liveness
+        for index in 0..count {
+            liveness.trace(VReg::new(index), code, &mut explorer);
+            Limit::Liveness.check(explorer.steps, Span::default())?;
+        }
+        Ok(liveness)
     }
 
     /// In the program's order.
@@ -155,9 +160,15 @@ impl Liveness {
         let is_local = by_block().all(|accesses| accesses[0].kills());
         if !is_local {
             explorer.explore(reg, by_block(), code.registers.run(reg).layout == Layout::Shared);
+            let passes_through = |block: &BlockId| {
+                let marks = explorer.marks.get(*block);
+                marks.is_some_and(|it| it.live_in == Some(reg) && it.accessed != Some(reg))
+            };
             for &block in &explorer.live_in_blocks {
-                if explorer.marks[block].accessed != Some(reg) {
-                    segments.push(self.block_span(block));
+                if passes_through(&block) && !(block > 0 && passes_through(&(block - 1))) {
+                    let run = (block.index()..).map(BlockId::new).take_while(passes_through);
+                    let last = run.last().unwrap_or(block);
+                    segments.push(self.block_span(block).spanning(self.block_span(last)));
                 }
                 if let Some(waits_from) = code.program.blocks[block].waits_from {
                     earliest = earliest.min(self.block_starts[waits_from]);
@@ -194,7 +205,8 @@ impl Liveness {
         self.segments = segments;
     }
 
-    /// The blocks in which more than `bytes` are live at once, each with what is live at its end.
+    /// The blocks in which more than `bytes` are live at once, each with those of the registers
+    /// that it touches which are live at its end.
     pub fn crowded_blocks(&self, registers: &Registers, bytes: u32) -> Vec<(BlockId, Vec<VReg>)> {
         let total = self
             .hulls
@@ -230,13 +242,15 @@ impl Liveness {
             return crowded;
         }
         for reg in self.hulls.indices() {
-            for segment in self.segments(reg) {
-                let first =
-                    crowded.partition_point(|entry| self.block_span(entry.0).end < segment.start);
-                let spanned = crowded[first..]
-                    .iter_mut()
-                    .take_while(|entry| self.block_span(entry.0).end <= segment.end);
-                spanned.for_each(|entry| entry.1.push(reg));
+            let segments = self.segments(reg);
+            for accesses in self.accesses(reg).chunk_by(|a, b| a.block == b.block) {
+                let (block, end) = (accesses[0].block, self.block_span(accesses[0].block).end);
+                let next = segments.get(segments.partition_point(|segment| segment.end < end));
+                if next.is_some_and(|segment| segment.start <= end)
+                    && let Ok(index) = crowded.binary_search_by_key(&block, |entry| entry.0)
+                {
+                    crowded[index].1.push(reg);
+                }
             }
         }
         crowded
@@ -309,6 +323,7 @@ struct Explorer {
     predecessors: IndexVec<BlockId, SmallVec<[(BlockId, bool); 2]>>,
     marks: IndexVec<BlockId, Marks>,
     live_in_blocks: Vec<BlockId>,
+    steps: u64,
 }
 
 impl Explorer {
@@ -323,6 +338,7 @@ impl Explorer {
             predecessors,
             marks: index_vec![Marks::default(); blocks.len()],
             live_in_blocks: Vec::new(),
+            steps: 0,
         }
     }
 
@@ -356,5 +372,6 @@ impl Explorer {
                 }
             }
         }
+        self.steps += done as u64;
     }
 }

@@ -63,12 +63,12 @@ pub fn allocate(mut code: Virtual, liveness: &Liveness, settings: &Settings) -> 
     }
 
     let r0 = groups.commit(&mut code, liveness)[settings.r0];
-    let liveness = Liveness::new(&code);
+    let liveness = Liveness::new(&code)?;
     for margin in MARGINS {
         let room = (GRF_COUNT as u32).saturating_sub(margin + settings.withheld) * GRF_BYTES as u32;
         let (spilled, scratch_bytes) = spill::spill(&code, &liveness, room, settings.target, r0)?;
         if let Some(assignment) =
-            fitted(&Liveness::new(&spilled), &Groups::apart(&spilled.registers))
+            fitted(&Liveness::new(&spilled)?, &Groups::apart(&spilled.registers))
         {
             return finish(spilled, &assignment, scratch_bytes, settings);
         }

@@ -9,15 +9,11 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
-    isa::{GRF_BYTES, Opcode},
+    isa::{Opcode, REGISTER},
     machine::{Run, VInst, VReg, Virtual},
     sort,
-    target::Target,
+    target::{MOST_SCRATCH, Target},
 };
-
-const REGISTER: u32 = GRF_BYTES as u32;
-/// The most scratch memory that any target gives a thread.
-const MOST_BYTES: u32 = 2 << 20;
 
 /// Gives the code with at most `room` bytes live, temporaries aside, and its bytes of scratch.
 pub fn spill(
@@ -57,11 +53,11 @@ pub fn spill(
         in_use.push(Reverse((span.end, offset, count)));
         homes[index] = Some(Home::Scratch(offset));
     }
-    if total > MOST_BYTES / REGISTER {
+    if total > MOST_SCRATCH / REGISTER {
         return Err(Diagnostic::error(
             Span::default(),
             format!(
-                "the live values are past the hardware's limit of {MOST_BYTES} bytes of scratch memory"
+                "the live values are past the hardware's limit of {MOST_SCRATCH} bytes of scratch memory"
             ),
         ));
     }

@@ -7,7 +7,7 @@ use super::{
     data::{
         listing::Stage,
         schedule::RegisterMap,
-        source::{Code, Figures, InputKind},
+        source::{Code, Figures},
     },
     listing::Listing,
     registers,
@@ -16,6 +16,7 @@ use super::{
 };
 use crate::{
     diagnostic,
+    frontend::Language,
     ir::Function,
     isa::message::Message,
     launch::KernelImage,
@@ -55,7 +56,7 @@ pub type Clock = fn() -> f64;
 
 pub struct Compilation {
     pub text: Rc<Text>,
-    pub kind: InputKind,
+    pub kind: Language,
     pub target: Target,
     pub options: Options,
     product: Product,
@@ -94,22 +95,22 @@ impl KeptStage {
 }
 
 impl Compilation {
-    fn new(text: Rc<Text>, kind: InputKind, target: Target, product: Product) -> Self {
+    fn new(text: Rc<Text>, kind: Language, target: Target, product: Product) -> Self {
         let stages = vec![KeptStage::new(BINARY, stage::FINAL, None)];
         Self { text, kind, target, options: Options::default(), product, stages }
     }
 
     pub fn of_code(text: Rc<Text>, code: Vec<u8>, target: Target) -> Self {
-        Self::new(text, InputKind::MachineCode, target, Product::Bare(code))
+        Self::new(text, Language::MachineCode, target, Product::Bare(code))
     }
 
     pub fn of_image(text: Rc<Text>, image: KernelImage) -> Self {
-        Self::new(text, InputKind::KernelImage, image.target, Product::Image(image.into()))
+        Self::new(text, Language::KernelImage, image.target, Product::Image(image.into()))
     }
 
     pub fn of_function(
         text: Rc<Text>,
-        kind: InputKind,
+        kind: Language,
         function: Function,
         target: Target,
         options: Options,

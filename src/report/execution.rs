@@ -3,7 +3,7 @@
 use super::{
     Compilation, Result,
     data::run::{Finding, Progress, Reference, RunRequest},
-    outcome::{self, Outcome},
+    outcome,
     results::Results,
 };
 use crate::{
@@ -24,7 +24,8 @@ pub struct Execution {
     is_simulated: bool,
     /// Until it has given the reference.
     interpreter: Option<Interpreter>,
-    reference: Result<(Reference, Expected)>,
+    /// Until the results have taken it.
+    reference: Option<Result<(Reference, Expected)>>,
     results: Option<Results>,
 }
 
@@ -47,11 +48,11 @@ impl Execution {
             Interpreter::new(function, &launch, interpret::Settings { simd, ..Default::default() })
         };
         let (interpreter, reference) = match (expected, code.function().cloned().map(interpret)) {
-            (Some(expected), _) => (None, Ok((Reference::Expected, expected))),
-            (None, Some(Ok(interpreter))) => (Some(interpreter), Err(String::new())),
-            (None, Some(Err(error))) => (None, Err(error.0)),
+            (Some(expected), _) => (None, Some(Ok((Reference::Expected, expected)))),
+            (None, Some(Ok(interpreter))) => (Some(interpreter), None),
+            (None, Some(Err(error))) => (None, Some(Err(error.0))),
             (None, None) => {
-                (None, Err("there is no IR to interpret, and no expected results".into()))
+                (None, Some(Err("there is no IR to interpret, and no expected results".into())))
             }
         };
         Ok(Self {
@@ -70,14 +71,14 @@ impl Execution {
         let is_simulated = self.is_simulated;
         if let Some(interpreter) = self.interpreter.take_if(|it| is_simulated && it.advance(SLICE))
         {
-            self.reference = reference(interpreter.finish());
+            self.reference = Some(reference(interpreter.finish()));
         }
-        if self.is_simulated && self.interpreter.is_none() && self.results.is_none() {
-            let outcome = Outcome::from(self.simulator.outcome()).after(code.dependency_findings());
+        if let Some(reference) = self.reference.take_if(|_| is_simulated) {
+            let outcome = self.simulator.outcome().after(code.dependency_findings());
             let findings = outcome.findings.iter().map(|it| finding(code, it)).collect();
             let threads = self.simulator.threads();
             self.results =
-                Some(Results::new(&outcome, findings, threads, &self.launch, &self.reference));
+                Some(Results::new(&outcome, findings, threads, &self.launch, &reference));
         }
         let simulated = self.simulator.progress();
         Progress {

@@ -7,7 +7,8 @@ use super::{
 use crate::launch::{self, Argument, Content, Element, ImageShape, Launch};
 
 pub fn from_launch(launch: Launch) -> LaunchForm {
-    let Launch { kernel, global, local, offset, args, .. } = launch;
+    let Launch { kernel, global, local, mut offset, args, .. } = launch;
+    offset.resize(global.len(), 0);
     LaunchForm {
         kernel,
         global,

@@ -20,6 +20,7 @@ mod listing;
 pub mod outcome;
 mod picture;
 #[cfg(any(feature = "typescript", target_arch = "wasm32"))]
+#[cfg(any(feature = "typescript", all(feature = "page", target_arch = "wasm32")))]
 pub(crate) mod protocol;
 pub mod reading;
 mod registers;

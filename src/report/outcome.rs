@@ -1,46 +1,23 @@
 //! The end of a run, in the simulator or in the interpreter.
 
-use serde::{Serialize, Serializer};
-
 use super::{Compilation, Result, schedule, text::Text};
 use crate::{
     ir::interpret::{self, FaultKind},
-    launch::{Buffer, KernelImage, Launch},
+    launch::{KernelImage, Launch},
     machine::InstrId,
     sched::{Cause, Swap},
-    sim::{self, Finding, FindingKind},
+    sim::{self, Finding, FindingKind, Outcome},
 };
 
 /// More findings than these would not be read.
 const MOST_SWAPS: usize = 64;
-
-/// Its JSON is what `genplay run` prints.
-#[derive(Clone, Debug, Serialize)]
-pub struct Outcome {
-    #[serde(serialize_with = "by_name")]
-    pub buffers: Vec<Buffer>,
-    pub issued: u64,
-    pub sends: u64,
-    pub cycles: u64,
-    pub findings: Vec<Finding>,
-}
-
-fn by_name<S: Serializer>(buffers: &[Buffer], out: S) -> std::result::Result<S::Ok, S::Error> {
-    out.collect_map(buffers.iter().map(|buffer| (&buffer.name, hex::encode(&buffer.data))))
-}
 
 pub fn settings(order: Option<u32>) -> sim::Settings {
     sim::Settings { order: order.map(u64::from), ..sim::Settings::default() }
 }
 
 pub fn simulate(image: &KernelImage, launch: &Launch, order: Option<u32>) -> Result<Outcome> {
-    Ok(sim::run(image, launch, &settings(order)).map_err(|error| error.0)?.into())
-}
-
-impl From<sim::Outcome> for Outcome {
-    fn from(sim::Outcome { buffers, issued, sends, cycles, findings, .. }: sim::Outcome) -> Self {
-        Self { buffers, issued, sends, cycles, findings }
-    }
+    sim::run(image, launch, &settings(order)).map_err(|error| error.0)
 }
 
 impl Outcome {
@@ -63,10 +40,6 @@ impl Outcome {
     pub fn after(mut self, findings: Vec<Finding>) -> Self {
         self.findings.splice(..0, findings);
         self
-    }
-
-    pub fn has_fault(&self) -> bool {
-        self.findings.iter().any(|finding| finding.kind.is_fault())
     }
 
     pub fn to_json(&self) -> String {

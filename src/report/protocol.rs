@@ -33,6 +33,8 @@ macro_rules! for_each_query {
 
             /// The text of a launch file that fits the kernel, from a seed.
             propose_launch(u32) -> String;
+            /// Whether a launch that names no kernel, or another, is meant for this one.
+            launch_fits(String) -> bool;
             launch_form(String) -> run::LaunchForm;
             launch_text(run::LaunchForm) -> String;
             start_run(run::RunRequest) -> run::Progress;

@@ -2,12 +2,7 @@
 
 use std::rc::Rc;
 
-use super::{
-    Care, Compilation,
-    data::{share::Opened, source::InputKind},
-    export, share,
-    text::Text,
-};
+use super::{Care, Compilation, data::share::Opened, export, share, text::Text};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     frontend::{self, Content, Language, Note, NoteKind, Remarks, machine_code},
@@ -19,7 +14,7 @@ use crate::{
 
 pub struct Reading {
     pub text: Rc<Text>,
-    pub kind: InputKind,
+    pub kind: Language,
     pub warnings: Vec<Diagnostic>,
     notes: Vec<Note>,
     body: Body,
@@ -68,13 +63,7 @@ impl Reading {
                 Body::Foreign(Compilation::of_code(text.clone(), code, target).into())
             }
         };
-        let kind = match language {
-            Language::GenIr => InputKind::GenIr,
-            Language::LlvmIr => InputKind::LlvmIr,
-            Language::KernelImage => InputKind::KernelImage,
-            Language::MachineCode => InputKind::MachineCode,
-        };
-        Ok(Self { text, kind, warnings, notes, body })
+        Ok(Self { text, kind: language, warnings, notes, body })
     }
 
     pub fn is_ir(&self) -> bool {

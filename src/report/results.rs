@@ -5,12 +5,12 @@ use super::{
     data::run::{
         Buffer, Element, ElementsRequest, Finding, Picture, PictureRequest, Reference, RunResult,
     },
-    outcome::Outcome,
     window,
 };
 use crate::{
     device::image,
     launch::{self, Content, Encoding, Expected, ImageShape, Launch},
+    sim::Outcome,
 };
 
 pub struct Results {

@@ -205,6 +205,13 @@ impl Session {
         Ok(launch::propose(&image.interface(), &usage, seed.into()).to_json())
     }
 
+    pub fn launch_fits(&mut self, launch: String) -> Result<bool> {
+        let launch = Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?;
+        let kernel = self.code()?.image()?.interface();
+        let names = kernel.parameters.iter().map(|parameter| &parameter.name);
+        Ok(launch.kernel.is_empty() || names.eq(launch.args.iter().map(|argument| &argument.name)))
+    }
+
     pub fn launch_form(&mut self, launch: String) -> Result<run::LaunchForm> {
         Ok(form::from_launch(Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?))
     }

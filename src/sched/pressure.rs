@@ -21,7 +21,7 @@ const FLAG_WEIGHT: i32 = 3 * GRF_BYTES as i32;
 /// How many of the most recently released nodes are weighed.
 const CHOICES: usize = 48;
 
-/// Reorders a block if that lowers its peak. `live_out` are the registers live at its end.
+/// Reorders a block if that lowers its peak. `live_out` are its registers that outlive it.
 pub fn reduce_pressure(
     code: &mut Virtual,
     blocks: impl Iterator<Item = (BlockId, Vec<VReg>)>,

@@ -9,14 +9,12 @@ use crate::{
     diagnostic::{Diagnostic, Result},
     ir::{Inst, Op, Value, surface},
     isa::{
-        Exec, GRF_BYTES, Opcode, Type,
+        Exec, GRF_BYTES, OWORD, Opcode, REGISTER, Type,
         message::{Access, BlockSize, Cache, Message},
     },
     machine::{Rule, VOperand},
 };
 
-const REGISTER: u32 = GRF_BYTES as u32;
-const OWORD: u32 = 16;
 /// The dword of an oword block's header that holds the offset.
 const OFFSET: u32 = 2;
 /// The most rows of a media block, each a register at most, in one message.
@@ -65,8 +63,8 @@ impl Selector<'_> {
             (now, values) = values.split_at((bytes / row) as usize);
 
             // Reads may start at any dword. Writes must start at an oword, and count those.
-            let aligned = access == Access::Write;
-            let header = self.header(Rule::Header, if aligned { registers } else { 0 });
+            let writes = access == Access::Write;
+            let header = self.header(Rule::Header, if writes { registers } else { 0 });
             let mut address = if done == 0 {
                 start
             } else {
@@ -80,9 +78,9 @@ impl Selector<'_> {
             };
             let message = if surface == surface::ABSOLUTE {
                 self.set_header(header, 0, address);
-                Message::A64Block { access, size, aligned }
+                Message::A64Block { access, size, aligned: writes }
             } else {
-                if aligned {
+                if writes {
                     address = self.compute(
                         Rule::Header,
                         Opcode::Shr,
@@ -92,11 +90,11 @@ impl Selector<'_> {
                     );
                 }
                 self.set_header(header, OFFSET, address);
-                Message::OwordBlock { access, cache: Cache::Data, surface, size, aligned }
+                Message::OwordBlock { access, cache: Cache::Data, surface, size, aligned: writes }
             };
             let place =
                 |data: VOperand, index: u32| VOperand { ty, ..data }.plus_bytes(index * row);
-            for (index, &value) in (0..).zip(now).filter(|_| aligned) {
+            for (index, &value) in (0..).zip(now).filter(|_| writes) {
                 let (dst, source) =
                     (place(header.plus_bytes(REGISTER), index), self.stored(value, ty));
                 self.emit(Rule::Payload, Opcode::Mov, self.varying(), dst, &[source])
@@ -105,7 +103,7 @@ impl Selector<'_> {
             let data = self.send_block(message, header, registers);
             (0..)
                 .zip(now)
-                .filter(|_| !aligned)
+                .filter(|_| !writes)
                 .for_each(|(index, &value)| _ = self.define(value, place(data, index)));
             done += bytes;
         }

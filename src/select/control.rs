@@ -6,9 +6,6 @@
 
 use super::{Selector, boolean::Condition};
 use crate::{
-    diagnostic::Result,
-    flow::Exit,
-    ir,
     isa::{Detail, Exec, Opcode},
     machine::{Block, BlockId, Label, Role, Rule, VInstr, VOperand},
 };
@@ -27,6 +24,8 @@ type Site = (BlockId, bool);
 pub struct Frame {
     number: u32,
     divergent: bool,
+    /// An `if` that every lane takes.
+    is_sure: bool,
     /// The block that ends in the `if`, or the loop's first.
     head: BlockId,
     /// The block that ends in the `else`.
@@ -65,118 +64,22 @@ impl Nesting {
         self.loops.first().map(|&depth| (self.frames[depth].head - 1, self.scope_at(depth)))
     }
 
-    fn open(&mut self, head: BlockId, divergent: bool, areas_in_use: u8) {
+    fn open(&mut self, head: BlockId, divergent: bool, areas_in_use: u8) -> &mut Frame {
         self.scopes += 1;
-        self.frames.push(Frame {
+        self.unresolved.extend(divergent.then(Vec::new));
+        self.frames.push_mut(Frame {
             number: self.scopes,
             divergent,
+            is_sure: false,
             head,
             middle: None,
             breaks: Vec::new(),
             areas_in_use,
-        });
-        self.unresolved.extend(divergent.then(Vec::new));
+        })
     }
 }
 
 impl Selector<'_> {
-    pub(super) fn select_blocks(&mut self) -> Result<()> {
-        let (function, structure) = (self.function, self.kernel.structure);
-        let is_empty_arm = |first: ir::BlockId, end: ir::BlockId| {
-            first + 1 == end && function.blocks[first].insts.is_empty()
-        };
-        let moves_of = |selector: &mut Self, block: ir::BlockId| {
-            selector.moves(function.blocks[block].terminator.edges())
-        };
-        let pass_on = |selector: &mut Self, block: ir::BlockId| {
-            let moves = moves_of(selector, block);
-            selector.make_moves(moves, None);
-        };
-        // For each open `if`, where its last arm with code ends, its join, and whether it is wrapped.
-        let mut open_ifs: Vec<(ir::BlockId, ir::BlockId, bool)> = Vec::new();
-        let mut next = ir::Function::ENTRY;
-        while let Some(block) = function.blocks.get(next) {
-            let id = next;
-            next += 1;
-            let inside = structure.loop_of[id];
-            if let Some(index) = inside.filter(|&index| structure.loops[index].header == id) {
-                self.expect_collectives(&structure.loops[index]);
-                self.start_loop(!self.kernel.uniformity.is_uniform_loop(index));
-            }
-            self.block().instrs.reserve(block.insts.len() + 4);
-            block.insts.iter().try_for_each(|&inst| self.select(&function.insts[inst]))?;
-            self.origin = block.origin;
-            let exec_for = |selector: &Self, uniform: bool| {
-                if uniform { Exec::SCALAR } else { selector.varying() }
-            };
-            match (structure.exits[id], block.terminator.condition()) {
-                (Exit::If { otherwise, join }, Some(value)) => {
-                    let (no_then, no_else) =
-                        (is_empty_arm(next, otherwise), is_empty_arm(otherwise, join));
-                    if no_then && no_else {
-                        let (on_false, mut on_true) =
-                            (moves_of(self, otherwise), moves_of(self, next));
-                        let mut other = on_false.iter();
-                        on_true.retain(|each| other.next() != Some(each));
-                        let condition = self.condition(value, self.varying());
-                        self.make_moves(on_false, None);
-                        self.make_moves(on_true, Some(condition));
-                        next = join;
-                        continue;
-                    }
-                    // An arm that only passes values on does so before the branch.
-                    let uniform = self.is_uniform(value);
-                    if no_then || no_else {
-                        pass_on(self, if no_then { next } else { otherwise });
-                    }
-                    // After a `break`, the thread must not run on with no lane, so an `endif` that
-                    // may be skipped gets another after it, of an `if` that all lanes take.
-                    let is_wrapped = self.target.else_skips_endif
-                        && !(uniform || no_then || no_else)
-                        && inside
-                            .is_some_and(|index| structure.loops[index].breaks_in(next..otherwise));
-                    if is_wrapped {
-                        self.start_if(None, true);
-                    }
-                    let condition = self.condition(value, exec_for(self, uniform));
-                    self.start_if(Some(condition.inverted_if(no_then)), !uniform);
-                    open_ifs.push((if no_else { otherwise } else { join } - 1, join, is_wrapped));
-                    next = if no_then { otherwise } else { next };
-                }
-                (exit @ (Exit::Break | Exit::While), value) => {
-                    let uniform =
-                        inside.is_some_and(|index| self.kernel.uniformity.is_uniform_loop(index));
-                    // A boolean that is passed on leaves its flag for the branch.
-                    let moves = moves_of(self, id);
-                    let stays_first = block.terminator.edges()[0].to == next;
-                    let condition = value.map(|value| {
-                        self.condition(value, exec_for(self, uniform)).inverted_if(stays_first)
-                    });
-                    self.make_moves(moves, None);
-                    if exit == Exit::Break {
-                        self.break_loop(condition)
-                    } else {
-                        self.end_loop(condition)
-                    }
-                }
-                (Exit::Return, _) => self.end_thread(),
-                (exit, _) => {
-                    pass_on(self, id);
-                    if let Some((_, join, is_wrapped)) = open_ifs.pop_if(|open| open.0 == id) {
-                        self.end_if();
-                        if is_wrapped {
-                            self.end_if();
-                        }
-                        next = join;
-                    } else if exit == Exit::Else {
-                        self.start_else();
-                    }
-                }
-            }
-        }
-        Ok(())
-    }
-
     fn start_block(&mut self, falls_into: bool) -> BlockId {
         let next = self.block_id() + 1;
         self.block().logical.extend(falls_into.then_some(next));
@@ -220,11 +123,12 @@ impl Selector<'_> {
             _ => (Rule::UniformBranch, Opcode::Jmpi),
         };
         self.branch(rule, opcode).when(condition.map(|it| it.inverted_if(!divergent)));
-        self.nesting.open(self.block_id(), divergent, self.areas.in_use);
+        self.nesting.open(self.block_id(), divergent, self.areas.in_use).is_sure =
+            condition.is_none();
         self.start_block(true);
     }
 
-    fn start_else(&mut self) {
+    pub(super) fn start_else(&mut self) {
         let middle = self.block_id();
         self.nesting.scopes += 1;
         let frame = self.nesting.frames.last_mut().expect("an if is open");
@@ -245,7 +149,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn end_if(&mut self) {
-        let Frame { head, middle, divergent, areas_in_use, .. } =
+        let Frame { head, middle, divergent, is_sure, areas_in_use, .. } =
             self.nesting.frames.pop().expect("an if is open");
         let label = Label::Start(self.block_id() + 1);
         if divergent {
@@ -256,7 +160,7 @@ impl Selector<'_> {
         let (skipping, join) = (middle.unwrap_or(head), self.start_block(true));
         let &VInstr { rule, origin, .. } =
             self.code.program.blocks[head].instrs.last().expect("it ends in the if");
-        if rule != Rule::SecondEndif {
+        if !is_sure {
             self.link(skipping, join);
         }
         self.aim((skipping, false), Some(label), None);
@@ -285,7 +189,7 @@ impl Selector<'_> {
         self.start_block(true);
     }
 
-    fn break_loop(&mut self, condition: Option<Condition>) {
+    pub(super) fn break_loop(&mut self, condition: Option<Condition>) {
         let (block, depth) = (self.block_id(), *self.nesting.loops.last().expect("a loop is open"));
         let frame = &mut self.nesting.frames[depth];
         frame.breaks.push(block);

@@ -23,7 +23,7 @@ impl Selector<'_> {
         }
         let mut lane = self.register(inst.args[1], Type::UD);
         if !self.is_below(inst.args[1], self.lanes.into()) {
-            // Whatever the index, the address must stay inside the source.
+            // Whatever a defined index is, the address must stay inside the source.
             let mask = VOperand::imm((self.lanes - 1).into(), Type::UD);
             lane = self.compute(
                 Rule::Indirect,

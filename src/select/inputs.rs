@@ -39,7 +39,7 @@ impl Selector<'_> {
             function.blocks.iter().flat_map(|block| &block.insts).map(|&inst| &function.insts[inst])
         };
         let uses_local_memory = |inst: &Inst| match inst.op {
-            Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::BlockLoad | Op::BlockStore => {
+            op if op.is_access() => {
                 function.as_constant(inst.args[0]) == Some(surface::LOCAL.into())
             }
             op => exchanges(op),

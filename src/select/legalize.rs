@@ -6,13 +6,10 @@
 
 use super::emit::integer_type;
 use crate::{
-    isa::{Detail, Exec, GRF_BYTES, MathFn, Opcode, Place, Region, Type},
+    isa::{Detail, Exec, MathFn, OWORD, Opcode, Place, REGISTER, Region, Type},
     machine::{Ids, Layout, Registers, Role, Rule, VInst, VInstr, VOperand, Virtual},
     target::Target,
 };
-
-const REGISTER: u32 = GRF_BYTES as u32;
-const OWORD: u32 = 16;
 
 struct Legalizer<'a> {
     target: Target,
@@ -128,7 +125,7 @@ impl Legalizer<'_> {
         match (inst.opcode, inst.detail) {
             (_, Detail::Math(MathFn::IntQuotient | MathFn::IntRemainder)) => 8,
             (Opcode::Bfi2, _) => self.target.bit_insert_lanes,
-            (Opcode::Cmp, _) if !inst.dst.is_null() => self.target.three_source_lanes,
+            (Opcode::Cmp, _) if !inst.dst.is_null() => self.target.compare_lanes,
             (opcode, _) if opcode.sources() == 3 => self.target.three_source_lanes,
             _ if inst.dst.ty == Type::F && inst.src[0].ty == Type::HF => 8,
             _ => 16,

@@ -8,6 +8,7 @@ mod arithmetic;
 mod barrier;
 mod bits;
 mod block_access;
+mod blocks;
 mod boolean;
 mod bounds;
 mod choose;

@@ -52,13 +52,17 @@ impl Setup {
         let order = Order::new(settings.order, geometry.group_count());
         let resident = u64::from(order.resident_groups(group_threads) * group_threads);
         let stack = u64::from(image.stack_bytes_per_lane) * u64::from(image.simd);
-        let private = resident * (stack + u64::from(image.scratch_bytes));
-        within(Limit::Buffers, private, "the stacks and scratch space of the threads in flight")?;
+        let private = stack + u64::from(image.scratch_bytes);
+        let in_flight = "the stacks and scratch space of the threads in flight";
+        within(Limit::Buffers, resident * private, in_flight)?;
         let memory = Memory::bind(
             &image.interface(),
             launch,
             (u64::from(FIRST_HARDWARE_ID) + resident) * stack,
         )?;
+        // Clearing these takes time that no instruction counts.
+        let local = u64::from(geometry.group_count()) * u64::from(memory.local_bytes);
+        within(Limit::PrivateMemory, threads * private + local, "what the threads start with")?;
         let (image, program, settings) = (image.clone(), Program::new(image), *settings);
         Ok(Rc::new(Self { image, program, geometry, settings, memory, group_threads }))
     }

@@ -29,6 +29,7 @@ mod timing;
 pub use debugger::{Debugger, Trace, Writer};
 pub use finding::{Finding, FindingKind};
 use machine::{Machine, Setup};
+use serde::{Serialize, Serializer};
 pub use step::{FlagBits, Lane, OperandLanes, Step};
 
 use crate::{
@@ -50,8 +51,10 @@ impl Default for Settings {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+/// Its JSON is what `genplay run` prints.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
 pub struct Outcome {
+    #[serde(serialize_with = "by_name")]
     pub buffers: Vec<Buffer>,
     /// Each instruction that a thread executed counts once, whatever its mask or width.
     pub issued: u64,
@@ -59,6 +62,10 @@ pub struct Outcome {
     /// A model's estimate: the sum over the threads, each as if it ran alone.
     pub cycles: u64,
     pub findings: Vec<Finding>,
+}
+
+fn by_name<S: Serializer>(buffers: &[Buffer], out: S) -> Result<S::Ok, S::Error> {
+    out.collect_map(buffers.iter().map(|buffer| (&buffer.name, hex::encode(&buffer.data))))
 }
 
 impl Outcome {

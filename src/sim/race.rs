@@ -202,6 +202,10 @@ struct Store {
 }
 
 impl Store {
+    fn repeats(&self, old: &Self) -> bool {
+        (self.party, self.bytes) == (old.party, old.bytes) && self.clock == old.clock
+    }
+
     fn precedes(&self, access: &Access) -> bool {
         self.group == access.group && self.clock[self.index] <= access.clock[self.index]
     }
@@ -292,7 +296,15 @@ impl Races {
         if self.records < MOST_RECORDS {
             let store = self.store(access, bytes);
             self.records += usize::from(store.is_some() || !self.contested.contains_key(&key));
-            self.contested.entry(key).or_default().to_come.extend(store);
+            let to_come = &mut self.contested.entry(key).or_default().to_come;
+            let Some(store) = store else { return };
+            // A loop's stores race with the same loads, so its last stands for them all.
+            let mut recent = to_come.iter().rev().take(WINDOW);
+            if let Some(age) = recent.position(|old| store.repeats(old)) {
+                to_come.remove(to_come.len() - 1 - age);
+                self.records -= 1;
+            }
+            to_come.push_back(store);
         }
     }
 

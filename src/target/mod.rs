@@ -32,8 +32,10 @@ pub struct Capabilities {
     pub inverting_logic: bool,
     /// A destination in two registers needs each source in two as well, or scalar.
     pub paired_registers: bool,
-    /// The most lanes of a three-source instruction, and of a `cmp` that writes a register.
+    /// The most lanes of a three-source instruction.
     pub three_source_lanes: u8,
+    /// The most lanes of a `cmp` that writes a register.
+    pub compare_lanes: u8,
     /// The most lanes of `bfi2`.
     pub bit_insert_lanes: u8,
     /// The words of the address register.
@@ -73,6 +75,9 @@ pub struct Capabilities {
 const SHORT_REACH: u32 = i16::MAX as u32 * 8 - 16;
 const LONG_REACH: u32 = i32::MAX as u32;
 
+/// The most scratch memory that any target gives a thread.
+pub const MOST_SCRATCH: u32 = 2 << 20;
+
 const IVB: Capabilities = Capabilities {
     name: "ivb",
     title: "Ivy Bridge (Gen7)",
@@ -86,6 +91,7 @@ const IVB: Capabilities = Capabilities {
     inverting_logic: false,
     paired_registers: true,
     three_source_lanes: 8,
+    compare_lanes: 8,
     bit_insert_lanes: 8,
     address_lanes: 8,
     absolute_lanes: 0,
@@ -112,11 +118,12 @@ const HSW: Capabilities = Capabilities {
     generation: Generation::Gen75,
     slow_byte_gather: false,
     three_source_lanes: 16,
+    compare_lanes: 16,
     compare_needs_dwords: false,
     sets_local_index: true,
     rotated_thread_id: true,
     least_scratch: 2 << 10,
-    most_scratch: 2 << 20,
+    most_scratch: MOST_SCRATCH,
     scratch_doubles: true,
     jump_reach: LONG_REACH,
     ..IVB

@@ -135,3 +135,21 @@ wait n0.2<0;1,0>:ud
 (W) mov (1|M0) r16.0<1>:ud r30.0<0;1,0>:ud
 (W) send (1|M0) null r14 FORWARD // finds race: forwards to r30
 wait n0.2<0;1,0>:ud
+
+== many stores to the next byte hide no race items=48
+mov (16|M0) r4.0<1>:ud 0:ud
+mov (16|M0) r8.0<1>:ud 1:ud
+mov (16|M0) r10.0<1>:ud 0:ud
+cmp (16|M0) (eq)f0.0 null<1>:ud r3.0<0;1,0>:ud 0:ud
+(f0.0) send (16|M0) r6 r4 LOAD_BYTE // finds race: reads byte 0
+and (16|M0) r6.0<1>:ud r6.0<8;8,1>:ud 0xff:ud
+(f0.0) send (16|M0) null r4 STORE_LOCAL
+cmp (16|M0) (eq)f0.0 null<1>:ud r3.0<0;1,0>:ud 1:ud
+(f0.0) send (16|M0) null r8 STORE_BYTE
+(f0.0) send (16|M0) null r8 STORE_BYTE
+(f0.0) send (16|M0) null r8 STORE_BYTE
+(f0.0) send (16|M0) null r8 STORE_BYTE
+(f0.0) send (16|M0) null r8 STORE_BYTE
+mov (16|M0) r8.0<1>:ud 0:ud
+cmp (16|M0) (eq)f0.0 null<1>:ud r3.0<0;1,0>:ud 2:ud
+(f0.0) send (16|M0) null r8 STORE_BYTE

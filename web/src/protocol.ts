@@ -27,6 +27,8 @@ export interface Queries {
   figures: { request: string; answer: TargetFigures };
   /** The text of a launch file that fits the kernel, from a seed. */
   propose_launch: { request: number; answer: string };
+  /** Whether a launch that names no kernel, or another, is meant for this one. */
+  launch_fits: { request: string; answer: boolean };
   launch_form: { request: string; answer: LaunchForm };
   launch_text: { request: LaunchForm; answer: string };
   start_run: { request: RunRequest; answer: Progress };
@@ -98,7 +100,7 @@ export type Change = "same" | "added" | "changed" | "moved";
 
 export type Choice = { name: string, title: string, };
 
-export type Code = { kind: InputKind, kernel: string,
+export type Code = { kind: Language, kernel: string,
 /**
  * A kernel image names its own, whatever was asked for.
  */
@@ -292,8 +294,6 @@ kernel: string | null, simd: number | null,
  */
 settings: Record<string, string>, };
 
-export type InputKind = "genIr" | "llvmIr" | "machineCode" | "kernelImage";
-
 export type Instruction = { offset: number,
 /**
  * Hex, in memory order.
@@ -311,6 +311,8 @@ fields: Array<Field>, operands: Array<OperandRegion>,
  * The hardware rules that it breaks, or why it cannot be decoded.
  */
 faults: Array<string>, };
+
+export type Language = "genIr" | "llvmIr" | "machineCode" | "kernelImage";
 
 /**
  * A launch, to edit as numbers.

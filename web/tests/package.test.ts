@@ -33,3 +33,9 @@ test("the package runs a kernel, and places a refusal", async () => {
     line: 2,
   });
 });
+
+test("the package takes code in dwords as its bytes", async () => {
+  const { compile, disassemble } = await load();
+  const { code } = await compile(corpus("saxpy"), { target: "skl" });
+  expect(await disassemble(new Uint32Array(code.buffer), "skl")).toBe(await disassemble(code, "skl"));
+});

@@ -49,9 +49,24 @@ test("two targets, two option sets and a kernel image are compared", async ({ ap
   await expect(compare.getByText("0 differences", { exact: true })).toBeVisible();
 });
 
+test("a launch and its results outlast a new name and a reload", async ({ app }) => {
+  await app.paste(corpus("sobel"));
+  await app.tab("Run");
+  await app.chooseFile("Open launch", corpusPath("sobel", "launch.json"));
+  await app.chooseFile("Open expected results", corpusPath("sobel", "expected.json"));
+  await app.paste(corpus("sobel").replace("sobel", "edges"));
+  await app.reload();
+  await app.tab("Run");
+  await expect(app.button("Forget expected results")).toBeVisible();
+  await expect(await app.run()).toContainText("The results are the expected ones");
+  await app.paste(corpus("saxpy"));
+  await expect(app.region("Run")).toContainText("Your launch is for another kernel");
+});
+
 test("a proposed launch is edited as numbers, run, and stepped through", async ({ app }) => {
   await app.paste(corpus("saxpy").replace("saxpy", "axpy"));
   await app.tab("Run");
+  await app.press("Propose");
   const field = (name) => app.region("Run").getByRole("textbox", { name, exact: true });
   const values = {
     "Global size": "4",

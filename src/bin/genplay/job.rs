@@ -9,7 +9,7 @@ use std::{
 
 use genplay::{
     diagnostic::Diagnostic,
-    frontend::{self, Content},
+    frontend::{self, Content, Language},
     launch::{Expected, KernelImage, Launch},
     limits::Limit,
     link::Link,
@@ -18,7 +18,7 @@ use genplay::{
         Care, Compilation, Reading,
         data::{
             share::{Shared, State},
-            source::{Input, InputKind},
+            source::Input,
         },
         reading, share,
         text::Text,
@@ -81,8 +81,8 @@ fn read_json<T>(
     Ok(parsed?)
 }
 
-/// The input's name, and its text or the link that it is.
-fn read_input(input: &Path) -> Result<(String, std::result::Result<Shared, String>)> {
+/// The input's name and its text, with the rest of the link if it is one.
+fn read_input(input: &Path) -> Result<(String, String, Option<Shared>)> {
     let typed = input.to_string_lossy();
     let is_link =
         (typed.contains("://") || typed.starts_with('#') || Link::recognise(&typed).is_some())
@@ -95,10 +95,23 @@ fn read_input(input: &Path) -> Result<(String, std::result::Result<Shared, Strin
         let text = text.map_err(|error| format!("{name}: {error}"))?;
         match Link::recognise(&text) {
             Some(link) => (name, link),
-            None => return Ok((name, Err(text))),
+            None => return Ok((name, text, None)),
         }
     };
-    Ok((name, Ok(share::from_link(link.map_err(|error| error.to_string())?)?)))
+    let mut link = share::from_link(link.map_err(|error| error.to_string())?)?;
+    Ok((name, std::mem::take(&mut link.state.input.text), Some(link)))
+}
+
+fn spare_inputs(arguments: &Arguments) -> Result<()> {
+    let real = |path: Option<&Path>| path?.canonicalize().ok();
+    let Arguments { input, launch, expect, output, .. } = arguments;
+    let inputs = [Some(Path::new(input)), launch.as_deref(), expect.as_deref()].map(real);
+    match real(output.as_deref()) {
+        Some(output) if output.is_file() && inputs.iter().flatten().any(|it| *it == output) => {
+            Err(terminal::usage("-o names an input, which would be lost"))
+        }
+        _ => Ok(()),
+    }
 }
 
 fn target_of_image(name: &str, text: &str) -> Result<Target> {
@@ -112,11 +125,8 @@ fn target_of_image(name: &str, text: &str) -> Result<Target> {
 impl Job {
     /// A flag overrides what a link says.
     pub fn new(arguments: Arguments) -> Result<Self> {
-        let (name, content) = read_input(Path::new(&arguments.input))?;
-        let (text, link) = match content {
-            Ok(mut link) => (std::mem::take(&mut link.state.input.text), Some(link)),
-            Err(text) => (text, None),
-        };
+        spare_inputs(&arguments)?;
+        let (name, text, link) = read_input(Path::new(&arguments.input))?;
         let state = link.as_ref().map(|link| &link.state);
         let choices = state.map(|state| state.input.choices()).transpose()?;
         let mut options = choices.map(|(_, options)| options).unwrap_or_default();
@@ -160,12 +170,21 @@ impl Job {
         self.launch.as_ref().ok_or_else(|| terminal::usage("give --launch FILE"))
     }
 
-    /// Reads the input, and prints its warnings.
+    /// Reads the input, and prints its warnings and notes.
     pub fn read(&self) -> Result<Reading> {
         let reading =
             Reading::new(self.text.clone(), self.target).map_err(|error| self.refuse(&error))?;
         for warning in &reading.warnings {
             terminal::diagnose(&self.name, &self.text, warning);
+        }
+        if let (None, names @ [first, _, ..]) = (self.kernel(&reading), &reading.kernels()[..]) {
+            let count = names.len();
+            let note = format!("of {count} kernels this is {first}; choose with --kernel");
+            terminal::say("note", &note);
+        }
+        let Arguments { simd, settings, .. } = &self.arguments;
+        if !reading.is_ir() && (simd.is_some() || !settings.is_empty()) {
+            terminal::say("warning", "this is machine code, so --simd and --set change nothing");
         }
         Ok(reading)
     }
@@ -178,18 +197,10 @@ impl Job {
     /// A link's or a launch's name need not match where the input has one kernel, which may be a
     /// nameless fragment.
     pub fn kernel(&self, reading: &Reading) -> Option<&str> {
-        let names = reading.kernels();
         let launched =
             self.launch.as_ref().map(|launch| &*launch.kernel).filter(|name| !name.is_empty());
-        let implied = self.named_kernel().or(launched).filter(|_| names.len() > 1);
-        let kernel = self.arguments.kernel.as_deref().or(implied);
-        if let (None, [first, _, ..]) = (kernel, &names[..]) {
-            terminal::say(
-                "note",
-                &format!("of {} kernels this is {first}; choose with --kernel", names.len()),
-            );
-        }
-        kernel
+        let implied = self.named_kernel().or(launched).filter(|_| reading.kernels().len() > 1);
+        self.arguments.kernel.as_deref().or(implied)
     }
 
     pub fn compile(&self, reading: Reading, care: Care) -> Result<Compilation> {
@@ -197,7 +208,7 @@ impl Job {
         let code = reading
             .compile(kernel, target, self.options, care)
             .map_err(|error| self.refuse(&error))?;
-        if code.kind == InputKind::KernelImage && code.target != target {
+        if code.kind == Language::KernelImage && code.target != target {
             terminal::say(
                 "warning",
                 &format!("the kernel image is for {}, not {target}", code.target),

@@ -7,14 +7,8 @@ use genplay::{
     launch::Expected,
     options::Simd,
     reduce::Trial,
-    report::{
-        Care,
-        data::run::Reduction,
-        escape,
-        outcome::{self, Outcome},
-        shrinking::Shrinking,
-    },
-    sim,
+    report::{Care, data::run::Reduction, escape, outcome, shrinking::Shrinking},
+    sim::{self, Outcome},
 };
 
 use crate::{
@@ -41,6 +35,9 @@ fn interpreted(job: &Job) -> Result<Outcome> {
     let reading = job.read()?;
     let kernel = job.kernel(&reading);
     let function = reading.into_function(kernel).map_err(|error| job.refuse(&error))?;
+    if job.arguments.order.is_some() {
+        terminal::say("warning", "the interpreter has one order, so --order changes nothing");
+    }
     let simd = job.options.simd.unwrap_or(Simd::X16);
     let outcome =
         interpret::run(&function, launch, interpret::Settings { simd, ..Default::default() });

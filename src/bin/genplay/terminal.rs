@@ -11,6 +11,7 @@ use genplay::{
     diagnostic::Diagnostic,
     report::{escape, text::Text},
 };
+use unicode_width::UnicodeWidthStr;
 
 /// Characters of a long source line that are shown on each side of the place.
 const REACH: usize = 80;
@@ -87,7 +88,7 @@ pub fn diagnose(name: &str, text: &Text, diagnostic: &Diagnostic) {
     let before = shown(&line[start.saturating_sub(REACH)..start]);
     let (marked, after) =
         (shown(&line[start..end]), shown(&line[end..line.len().min(end + REACH)]));
-    let (indent, carets) = (before.chars().count(), "^".repeat(marked.chars().count().max(1)));
+    let (indent, carets) = (before.width(), "^".repeat(marked.width().max(1)));
     say_lines(&format!(
         "{:>5} | {before}{marked}{after}\n      | {:indent$}{carets}",
         place.line, ""

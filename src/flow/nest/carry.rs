@@ -4,10 +4,12 @@ use index_vec::{IndexVec, index_vec};
 
 use super::Nester;
 use crate::{
+    diagnostic::Result,
     flow::crowds::{Slots, is_crowd},
     ir::{
         BlockId, Cfg, Comparison, Edge, Function, Op, Origin, Rewrite, Type, Value, Variable, Width,
     },
+    limits::Limit,
 };
 
 /// What tells the lanes that are bound for a block from the others.
@@ -19,34 +21,33 @@ pub enum Guard {
 }
 
 impl Nester<'_> {
-    fn is_within(&self, block: BlockId, header: Option<BlockId>) -> bool {
-        let mut enclosing =
-            std::iter::successors(self.loops.of[block], |&inner| self.loops.parent[inner]);
-        header.is_none_or(|header| enclosing.any(|around| around == header))
-    }
-
-    pub(super) fn find_values_leaving_loops(&mut self, cfg: &Cfg) {
+    pub(super) fn find_values_leaving_loops(&mut self, cfg: &Cfg) -> Result<()> {
         if self.loops.of.iter().all(Option::is_none) {
-            return;
+            return Ok(());
         }
         let mut home: IndexVec<Value, BlockId> = index_vec![Function::ENTRY; self.renamed.len()];
+        // The innermost loop that each value has not yet been seen to leave.
+        let mut kept_in: IndexVec<Value, Option<BlockId>> = index_vec![None; home.len()];
+        let mut count = 0;
         for &id in &cfg.order {
             let block = &self.old[id];
-            let insts = || block.insts.iter().map(|&inst| &self.function.insts[inst]);
-            block
-                .params
-                .iter()
-                .chain(insts().flat_map(|inst| &inst.results))
-                .for_each(|&value| home[value] = id);
-            for value in insts().flat_map(|inst| inst.uses()).chain(block.terminator.uses()) {
-                let mut inside = self.loops.of[home[value]];
-                while let Some(header) = inside.filter(|_| !self.is_within(id, inside)) {
+            for value in block.defined(&self.function.insts) {
+                (home[value], kept_in[value]) = (id, self.loops.of[id]);
+            }
+            let uses = block.insts.iter().flat_map(|&inst| self.function.insts[inst].uses());
+            for value in uses.chain(block.terminator.uses()) {
+                while let Some(header) = kept_in[value]
+                    && !self.loops.contains(Some(header), id)
+                {
                     self.leaves_loop[value] = Some(home[value]);
                     self.leaving[header].push(value);
-                    inside = self.loops.parent[header];
+                    kept_in[value] = self.loops.parent[header];
+                    count += 1;
+                    Limit::Carried.check(count, block.origin.span)?;
                 }
             }
         }
+        Ok(())
     }
 
     fn variable(&mut self, value: Value) -> Variable {
@@ -73,7 +74,7 @@ impl Nester<'_> {
     /// The new value for a use in the old block `user`.
     pub(super) fn rename(&mut self, value: Value, user: BlockId) -> Value {
         match self.leaves_loop[value] {
-            Some(home) if !self.is_within(user, self.loops.of[home]) => {
+            Some(home) if !self.loops.contains(self.loops.of[home], user) => {
                 let variable = self.carrier(value);
                 self.variables.get(self.function, self.current, variable)
             }

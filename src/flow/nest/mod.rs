@@ -13,9 +13,12 @@ use super::{
     loops::Loops,
     plan::{Entry, Plan},
 };
-use crate::ir::{
-    Block, BlockId, Cfg, Edge, Function, Origin, Rewrite, Terminator, Value, Variable, Variables,
-    Width,
+use crate::{
+    diagnostic::Result,
+    ir::{
+        Block, BlockId, Cfg, Edge, Function, Origin, Rewrite, Terminator, Value, Variable,
+        Variables, Width,
+    },
 };
 use carry::Guard;
 
@@ -50,7 +53,7 @@ struct Nester<'a> {
     guards: IndexVec<BlockId, Option<Guard>>,
 }
 
-pub fn nest(function: &mut Function, cfg: &Cfg, loops: &Loops, plan: &Plan) -> Structure {
+pub fn nest(function: &mut Function, cfg: &Cfg, loops: &Loops, plan: &Plan) -> Result<Structure> {
     let (values, blocks) = (function.values.len(), function.blocks.len());
     let old = std::mem::take(&mut function.blocks);
     let mut nester = Nester {
@@ -70,7 +73,7 @@ pub fn nest(function: &mut Function, cfg: &Cfg, loops: &Loops, plan: &Plan) -> S
         carriers: FxHashMap::default(),
         guards: index_vec![None; blocks],
     };
-    nester.find_values_leaving_loops(cfg);
+    nester.find_values_leaving_loops(cfg)?;
     nester.start_block();
     while let Some(task) = nester.tasks.pop() {
         match task {
@@ -81,7 +84,7 @@ pub fn nest(function: &mut Function, cfg: &Cfg, loops: &Loops, plan: &Plan) -> S
         }
     }
     nester.variables.finish(nester.function);
-    nester.structure
+    Ok(nester.structure)
 }
 
 impl<'a> Nester<'a> {

@@ -188,8 +188,9 @@ pub fn read(rows: &[Row], target: Target, remarks: &mut Remarks) -> Result<(Vec<
             "this row of hex is not laid out like the first",
         ));
     }
-    // od counts in octal.
-    let mut code = join(rows, 16).or_else(|error| join(rows, 8).map_err(|_| error))?;
+    // od counts in octal, and od and xxd can count in decimal.
+    let otherwise = |error| join(rows, 8).or_else(|_| join(rows, 10)).map_err(|_| error);
+    let mut code = join(rows, 16).or_else(otherwise)?;
     let form = match first.offset {
         Some(_) => "a hex dump",
         None if first.has_text => "bytes beside assembly",

@@ -1,5 +1,7 @@
 //! Runs one instruction or terminator in the active lanes of a thread.
 
+use std::fmt::Display;
+
 use smallvec::SmallVec;
 
 use super::{
@@ -139,6 +141,9 @@ impl Machine {
             }
             mask = on;
         }
+        if let Some(breach) = breach_of_block_rules(inst, thread, mask) {
+            self.report_undefined(breach, inst.origin.span, thread, mask.trailing_zeros() as usize);
+        }
         let is_computed = inst.op.is_pure() && !matches!(inst.op, Op::ReadArgument(_));
         let mut args: SmallVec<[Bits; 8]> = SmallVec::from_elem(Bits::default(), inst.args.len());
         for turn in 0..thread.simd {
@@ -184,9 +189,7 @@ impl Machine {
         self.require_defined(data, "a store", inst.origin.span, thread, lane);
         match inst.op {
             Op::Timestamp => Results::from_slice(&[Bits::known(self.steps & Width::Dword.mask())]),
-            Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::BlockLoad | Op::BlockStore => {
-                self.storage.access(inst, args, lane, thread.simd)
-            }
+            op if op.is_access() => self.storage.access(inst, args, lane, thread.simd),
             _ => {
                 self.storage.access_image(inst, args, lane, &function.signature).unwrap_or_default()
             }
@@ -202,15 +205,36 @@ impl Machine {
         thread: &Thread,
         lane: usize,
     ) {
-        if values.iter().any(|bits| bits.undefined != 0)
-            && self.faults.len() < MOST_FAULTS
-            && !self.faults.iter().any(|fault| fault.span == span)
-        {
+        if values.iter().any(|bits| bits.undefined != 0) {
+            let cause = format_args!("an undefined value reaches {what}");
+            self.report_undefined(cause, span, thread, lane);
+        }
+    }
+
+    #[cold]
+    fn report_undefined(&mut self, cause: impl Display, span: Span, thread: &Thread, lane: usize) {
+        if self.faults.len() < MOST_FAULTS && !self.faults.iter().any(|fault| fault.span == span) {
             let item = self.group.local_id(thread.number * self.simd + lane as u32);
-            let group = self.group.id;
-            let message =
-                format!("an undefined value reaches {what}, in item {item:?} of group {group:?}");
+            let message = format!("{cause}, in item {item:?} of group {:?}", self.group.id);
             self.faults.push(Fault { kind: FaultKind::Undefined, span, message });
         }
+    }
+}
+
+/// A block message takes its place from the first lane, and writes whole owords whatever the mask.
+fn breach_of_block_rules(inst: &Inst, thread: &Thread, mask: u32) -> Option<&'static str> {
+    let writes = match inst.op {
+        Op::BlockLoad | Op::MediaLoad { .. } => false,
+        Op::BlockStore | Op::MediaStore { .. } => true,
+        _ => return None,
+    };
+    let place = |lane| [0, 1].map(|index| thread.get(inst.args[index], lane).value);
+    if mask & 1 == 0 || (writes && mask.count_ones() as usize != thread.simd) {
+        Some("a block access runs with lanes off")
+    } else if lanes(mask).any(|lane| place(lane) != place(0)) {
+        Some("the lanes of a block access differ in its place")
+    } else {
+        (inst.op == Op::BlockStore && !place(0)[1].is_multiple_of(16))
+            .then_some("a block store's address is no multiple of 16")
     }
 }

@@ -19,29 +19,43 @@ pub(super) struct Part {
     pub stands_for: &'static [Run],
     /// The values that the field indexes. Without any, the bits are copied.
     pub table: &'static [u64],
-    /// The runs again, worked out while compiling, since every instruction is tried against them.
-    full_mask: u128,
-    gather_full: fn(u128) -> u64,
-    scatter_compact: fn(u64) -> u64,
 }
 
-macro_rules! parts {
+struct Group {
+    parts: &'static [Part],
+    full_mask: u128,
+    /// From a full form and its significant bits. Every instruction is tried against the parts, so
+    /// their runs are constants here.
+    shrink: fn(u128, u128) -> Option<u64>,
+}
+
+macro_rules! group {
     ($($role:expr, $name:literal, [$($high:literal : $low:literal),*]
         => [$($full_high:literal : $full_low:literal),*] $(in $table:ident)?;)*) => {
-        &[$(Part {
-            name: $name,
-            role: $role,
-            at: &[$(Run::new($high, $low)),*],
-            stands_for: &[$(Run::new($full_high, $full_low)),*],
-            table: [$(tables::$table,)? &[]][0],
-            full_mask: $(Run::new($full_high, $full_low).mask())|*,
-            gather_full: |full| bits::gather(full, &[$(Run::new($full_high, $full_low)),*]),
-            scatter_compact: |value| bits::scatter(value, &[$(Run::new($high, $low)),*]) as u64,
-        }),*]
+        &Group {
+            parts: &[$(Part {
+                name: $name,
+                role: $role,
+                at: &[$(Run::new($high, $low)),*],
+                stands_for: &[$(Run::new($full_high, $full_low)),*],
+                table: [$(tables::$table,)? &[]][0],
+            }),*],
+            full_mask: $($(Run::new($full_high, $full_low).mask())|*)|*,
+            shrink: |full, significant| Some($({
+                const RUNS: &[Run] = &[$(Run::new($full_high, $full_low)),*];
+                let value = bits::gather(full & significant, RUNS);
+                $(let value = index_in(tables::$table, value, bits::gather(significant, RUNS))?;)?
+                bits::scatter(value, &[$(Run::new($high, $low)),*]) as u64
+            })|*),
+        }
     };
 }
 
-const COMMON: &[Part] = parts! {
+fn index_in(table: &[u64], value: u64, mask: u64) -> Option<u64> {
+    table.iter().position(|entry| entry & mask == value).map(|index| index as u64)
+}
+
+const COMMON: &Group = group! {
     Role::Opcode, "opcode", [6:0] => [6:0];
     Control, "breakpoint", [7:7] => [30:30];
     Control, "accumulator write", [23:23] => [28:28];
@@ -51,31 +65,31 @@ const COMMON: &[Part] = parts! {
     Src0, "src0 register", [55:48] => [76:69];
 };
 
-const GEN7: &[Part] = parts! {
+const GEN7: &Group = group! {
     Role::Exec, "control index", [12:8] => [23:8, 31:31, 90:89] in CONTROL;
     Dst, "data type index", [17:13] => [46:32, 63:61] in GEN7_TYPES;
 };
 
-const GEN8: &[Part] = parts! {
+const GEN8: &Group = group! {
     Role::Exec, "control index", [12:8] => [8:8, 34:34, 10:9, 23:12, 33:31] in CONTROL;
     Dst, "data type index", [17:13] => [46:35, 94:89, 63:61] in GEN8_TYPES;
 };
 
-const WITH_REGISTER: &[Part] = parts! {
+const WITH_REGISTER: &Group = group! {
     Dst, "subregister index", [22:18] => [52:48, 68:64, 100:96] in SUBREGISTERS;
     Src1, "src1 index", [39:35] => [120:109] in SOURCE;
     Src1, "src1 register", [63:56] => [108:101];
 };
 
 /// The immediate's bit 12 also fills the 19 bits above it.
-const WITH_IMMEDIATE: &[Part] = parts! {
+const WITH_IMMEDIATE: &Group = group! {
     Dst, "subregister index", [22:18] => [52:48, 68:64] in SUBREGISTERS;
     Src1, "immediate", [63:56, 39:35] => [108:96];
 };
 const IMMEDIATE_SIGN: Run = Run::new(108, 108);
 const IMMEDIATE_FILL: Run = Run::new(127, 109);
 
-const TERNARY: &[Part] = parts! {
+const TERNARY: &Group = group! {
     Role::Opcode, "opcode", [6:0] => [6:0];
     Role::Exec, "control index", [9:8] => [28:8, 36:32] in TERNARY_CONTROL;
     Dst, "source index", [11:10] => [55:37, 72:65, 93:86, 114:107] in TERNARY_SOURCES;
@@ -117,21 +131,25 @@ fn has_immediate(full: u128, target: Target) -> bool {
     FILES.iter().any(|masks| full & masks[layout] == masks[layout])
 }
 
-fn by_generation(target: Target) -> &'static [Part] {
+fn by_generation(target: Target) -> &'static Group {
     if target.generation >= Generation::Gen8 { GEN8 } else { GEN7 }
 }
 
-/// The fields of the compact form of `full`, with those that fit least often first.
-pub(super) fn parts(full: u128, target: Target) -> impl Iterator<Item = &'static Part> {
+/// Those that fit least often come first.
+fn groups(full: u128, target: Target) -> impl Iterator<Item = &'static Group> {
     let last = if has_immediate(full, target) { WITH_IMMEDIATE } else { WITH_REGISTER };
-    let groups =
-        if is_ternary(full) { [TERNARY, &[], &[]] } else { [by_generation(target), last, COMMON] };
-    groups.into_iter().flatten()
+    let (first, count) = if is_ternary(full) { (TERNARY, 1) } else { (by_generation(target), 3) };
+    [first, last, COMMON].into_iter().take(count)
+}
+
+/// The fields of the compact form of `full`.
+pub(super) fn parts(full: u128, target: Target) -> impl Iterator<Item = &'static Part> {
+    groups(full, target).flat_map(|group| group.parts)
 }
 
 /// The full-size instruction that `compact` stands for.
 pub(super) fn expand(compact: u64, target: Target) -> Result<u128> {
-    let expand = |parts: &[Part]| parts.iter().fold(0, |full, part| full | part.expand(compact));
+    let expand = |group: &Group| group.parts.iter().fold(0, |full, it| full | it.expand(compact));
     if is_ternary(compact.into()) {
         if target.generation < Generation::Gen8 {
             return Err(Error("a three-source instruction has no compact form before Gen8".into()));
@@ -154,14 +172,9 @@ pub(super) fn shrink(full: u128, significant: u128, target: Target) -> Option<u6
     if is_ternary && target.generation < Generation::Gen8 {
         return None;
     }
-    for part in parts(full, target) {
-        let mut value = (part.gather_full)(full & significant);
-        if !part.table.is_empty() {
-            let mask = (part.gather_full)(significant);
-            value = part.table.iter().position(|entry| entry & mask == value)? as u64;
-        }
-        compact |= (part.scatter_compact)(value);
-        unplaced &= !part.full_mask;
+    for group in groups(full, target) {
+        compact |= (group.shrink)(full, significant)?;
+        unplaced &= !group.full_mask;
     }
     let is_negative =
         !is_ternary && has_immediate(full, target) && full & IMMEDIATE_SIGN.mask() != 0;

@@ -48,10 +48,6 @@ impl BlockSize {
     pub const fn bytes(self) -> u16 {
         *self.row()
     }
-
-    pub fn of_bytes(bytes: u16) -> Option<Self> {
-        Self::ALL.iter().copied().find(|size| size.bytes() == bytes)
-    }
 }
 
 table! {

@@ -2,12 +2,9 @@
 
 use super::{Check, Rule, destination_step, is_indirect, offset};
 use crate::{
-    isa::{GRF_BYTES, GRF_COUNT, Opcode, Operand, Place, Region, Type, ternary},
+    isa::{GRF_COUNT, OWORD, Opcode, Operand, Place, REGISTER, Region, Type, ternary},
     target::{Generation, Target},
 };
-
-const REGISTER: u32 = GRF_BYTES as u32;
-const OWORD: u32 = 16;
 
 /// The elements of an Align1 operand, in bytes from the start of its first register.
 #[derive(Clone, Copy)]

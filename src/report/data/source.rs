@@ -51,16 +51,8 @@ answers! {
         pub code: Option<Code>,
     }
 
-    #[derive(Copy)]
-    pub enum InputKind {
-        GenIr,
-        LlvmIr,
-        MachineCode,
-        KernelImage,
-    }
-
     pub struct Code {
-        pub kind: InputKind,
+        pub kind: crate::frontend::Language,
         pub kernel: String,
         /// A kernel image names its own, whatever was asked for.
         pub target: String,

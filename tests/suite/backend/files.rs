@@ -360,3 +360,49 @@ fn a_fifth_flag_is_evicted_and_compared_again() {
         assert!(compiled.program.instrs().any(|instr| instr.rule == Rule::FlagEvicted));
     }
 }
+
+#[test]
+fn a_width_that_is_refused_gives_way_to_the_other() {
+    let block = "BLOCKLOAD.int8.global.aligned {%90} %27 bti:2\nSTORE.int8.global.unaligned %out {%90} bti:3\n";
+    let text = kernel(&(crowd(90) + block));
+    let image = super::compile(&text, Target::Skl, &Options::default()).unwrap().image;
+    assert!(image.simd == 16 && image.scratch_bytes > 0);
+}
+
+#[test]
+fn the_interpreter_reports_a_block_that_the_hardware_would_get_wrong() {
+    let store = |address| format!("BLOCKSTORE.int32.global.aligned {address} {{%a}} bti:3\n");
+    for (body, cause) in [
+        (format!("LOADI.int32 %60 4\n{}", store("%60")), "no multiple of 16"),
+        (store("%out"), "differ in its place"),
+        (
+            format!(
+                "EQ.int32 %60 %id %28\nBRA<%60> -> label$2\nLABEL $1\n{}LABEL $2\n",
+                store("%27")
+            ),
+            "lanes off",
+        ),
+    ] {
+        let function = frontend::kernels(&kernel(&body)).unwrap().remove(0);
+        let outcome = interpret::run(&function, &launch(16), Default::default()).unwrap();
+        assert!(outcome.faults[0].message.contains(cause), "{:?}", outcome.faults);
+    }
+}
+
+#[test]
+fn too_many_values_at_too_many_exits_are_refused() {
+    let each =
+        |count: u32, line: fn(u32) -> String| (100..100 + count).map(line).collect::<String>();
+    let body = [
+        "LABEL $1\n".into(),
+        each(600, |n| format!("ATOMIC.global.ADD %{n} {{%out}} %a bti:3\n")),
+        each(600, |n| {
+            format!("EQ.int32 %60 %{n} %b\nBRA<%60> -> label$2\nLABEL ${n}\nSYNC.global_read\n")
+        }),
+        "BRA -> label$1\nLABEL $2\n".into(),
+        each(600, |n| format!("ATOMIC.global.ADD %61 {{%out}} %{n} bti:3\n")),
+    ];
+    let refusal = super::compile(&kernel(&body.concat()), Target::Skl, &Options::default());
+    let refusal = refusal.unwrap_err();
+    assert!(refusal.contains("carried out of loops"), "{refusal}");
+}

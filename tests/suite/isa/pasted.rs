@@ -66,6 +66,7 @@ pub fn forms() -> Vec<String> {
         rows(16, 4, true, |at, groups| format!("{at:08x}: {:35}  ......", groups.join(" "))),
         rows(16, 1, false, |at, groups| format!("{at:08x}  {}  |....|", groups.join(" "))),
         rows(16, 2, true, |at, groups| format!("{at:07x} {}", groups.join(" "))),
+        rows(16, 1, false, |at, groups| format!("{at:07} {}", groups.join(" "))),
         rows(16, 2, true, |at, groups| format!("{at:07o} {}", groups.join(" "))),
         rows(16, 4, true, |at, groups| {
             format!("{:#x}:\t0x{}", at + 0x7ff0_1000, groups.join("\t0x"))

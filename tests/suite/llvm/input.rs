@@ -27,6 +27,7 @@ const REFUSED: &[[&str; 4]] = &[
     ["%y = call i32 @_Z3sinf(i32 %x)", "", "\"sin\" cannot be called so", "%y"],
     ["%y = load i32, ptr addrspace(1) @g", "@g = addrspace(1) global i32 0", "program-scope variable", "@g"],
     ["%y = load i32, ptr addrspace(2) @g", "", "\"g\" is not defined", "@g"],
+    ["%y = load i32, ptr addrspace(2) @g", "@g = alias i32, ptr addrspace(2) @h", "\"g\" is an alias", "@g"],
     ["%y = alloca i32, i32 %x", "", "constant size", "%x"],
     ["%y = add i32 %x, %z", "", "nothing defines this value", "%z"],
     ["%y = add i64 %x, 1", "", "defined with another type", "%x"],

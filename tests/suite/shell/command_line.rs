@@ -54,6 +54,8 @@ fn rejected_input_exits_with_1() {
         (&format!("compile {SAXPY} --emit dot --block 99"), "no block 99"),
         (&format!("compile {SAXPY} -o absent/out"), "cannot write absent/out"),
         (&format!("disasm {SAXPY}"), "genplay compile"),
+        ("compile saxpy/launch.json --target skl", "this is a launch"),
+        ("compile saxpy/expected.json --target skl", "these are expected results"),
         (&format!("run {SAXPY} --launch saxpy/expected.json"), "saxpy/expected.json"),
         (&format!("reduce {SAXPY} --launch saxpy/launch.json"), "nothing fails"),
     ] {
@@ -76,6 +78,21 @@ fn an_error_shows_its_line_and_leaves_the_output_file_alone() {
         exit.stderr
     );
     assert_eq!(fs::read_to_string(output).unwrap(), "earlier work");
+}
+
+#[test]
+fn the_output_may_not_be_the_input() {
+    let (file, source) = (scratch("own.gir"), "ADD.int32 %50 %51 %52");
+    fs::write(&file, source).unwrap();
+    genplay_with("compile --target skl -o", &[&file, &file], b"").refuses(2, "names an input");
+    assert_eq!(fs::read_to_string(file).unwrap(), source);
+}
+
+#[test]
+fn options_that_change_nothing_are_named() {
+    let image = genplay(&format!("compile {SAXPY} --emit image")).stdout;
+    let run = genplay_with(&format!("run - {CHECKED} --simd 8"), &[], &image);
+    assert!(run.stderr.contains("--simd and --set change nothing"), "{}", run.stderr);
 }
 
 #[test]

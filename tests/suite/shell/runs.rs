@@ -29,6 +29,16 @@ fn every_launch_comes_back_from_its_numbers() {
 }
 
 #[test]
+fn a_launch_may_leave_out_its_offset_and_its_kernel() {
+    let (mut session, _) = open(case_input("saxpy", "skl", ""));
+    let bare = r#"{"global": [4, 2], "local": [4, 1], "args": []}"#;
+    assert_eq!(session.launch_form(bare.into()).unwrap().offset, [0, 0]);
+    let renamed = |case: &str| Case::named(case).read("launch.json").replace(case, "other");
+    let launches = [bare.into(), renamed("saxpy"), renamed("sobel")];
+    assert_eq!(launches.map(|launch| session.launch_fits(launch).unwrap()), [true, true, false]);
+}
+
+#[test]
 fn a_bad_number_names_its_argument() {
     let mut session = Session::default();
     let mut form = session.launch_form(Case::named("saxpy").read("launch.json")).unwrap();

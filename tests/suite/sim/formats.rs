@@ -85,6 +85,10 @@ fn bad_files_are_refused_with_the_reason() {
             &format!("image{at} = {value}\n  {}\n", refusal(&edited(&image, at, value), &launch));
     }
     insta::assert_snapshot!(text);
+
+    let deep = edited(&image, "/stack_bytes_per_lane", &json!(65_536));
+    let wide = edited(&launch, "/global", &json!([100_000]));
+    assert!(refusal(&deep, &wide).contains("local memory in a whole run"));
 }
 
 #[test]

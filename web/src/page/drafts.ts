@@ -60,6 +60,7 @@ export class Drafts {
       input: input.value,
       launch: runner.launch.value?.text ?? null,
       order: runner.order.value,
+      expected: runner.expected.value,
       title: (outcome?.input === input.value && outcome.summary.code?.kernel) || (this.#draft?.title ?? ""),
     };
     const from = loaded.value;
@@ -73,6 +74,7 @@ export class Drafts {
         ? now.input !== draft.input ||
           now.launch !== draft.launch ||
           now.order !== draft.order ||
+          now.expected !== draft.expected ||
           now.title !== draft.title
         : from.made || now.input.text !== from.input.text || now.launch !== (from.launch ?? null);
       if (changed) this.#save({ version: 1, id: draft?.id ?? newId(), savedAt: Date.now(), ...now });

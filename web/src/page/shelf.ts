@@ -15,6 +15,7 @@ export interface Draft {
   };
   launch: string | null;
   order: number | null;
+  expected: string | null;
 }
 
 /** What one tab remembers in its history entry, which outlives a reload even where storage does not work. */

@@ -45,10 +45,15 @@ export class Runner {
     this.#session = session;
   }
 
+  async isFor(launch: string, kernel: string | undefined, session = this.#session) {
+    const form = await session.ask("launch_form", launch);
+    return form.kernel === kernel || session.ask("launch_fits", launch);
+  }
+
   /** The user's launch if it is for this kernel, and otherwise a proposal. */
   async launchFor(kernel: string | undefined, session = this.#session) {
     const own = this.launch.peek()?.text;
-    if (own && (await session.ask("launch_form", own)).kernel === kernel) return own;
+    if (own && (await this.isFor(own, kernel, session))) return own;
     return session.ask("propose_launch", FIRST_SEED);
   }
 

@@ -29,7 +29,10 @@ pub fn parse<'a>(text: &'a str, warnings: &mut Vec<Diagnostic>) -> Result<Module
             }
             (Kind::Global, _) if parser.second().text == "=" => {
                 let name = parser.token;
-                let Some(variable) = parser.variable()? else { continue };
+                let Some(variable) = parser.variable()? else {
+                    symbols.entry(name.text).or_insert(Symbol::Alias);
+                    continue;
+                };
                 variables.push(variable);
                 (name, Symbol::Variable(variables.len() - 1))
             }

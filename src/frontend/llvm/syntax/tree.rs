@@ -24,6 +24,7 @@ pub struct Module<'a> {
 pub enum Symbol {
     Function(usize),
     Variable(usize),
+    Alias,
 }
 
 pub struct Variable<'a> {

@@ -20,6 +20,7 @@ impl Translator<'_> {
                      blocks or device enqueue",
                 );
             }
+            Some(Symbol::Alias) => return refuse("is an alias, and aliases are not supported"),
             None => return refuse("is not defined"),
         };
         if let Some(&pointer) = self.globals.get(&index) {

@@ -102,7 +102,9 @@ export function Launch() {
       runner.formError.value = null;
       if (!code) return null;
       const text = await runner.launchFor(code.kernel);
-      return { key: text, form: await session.ask("launch_form", text, abort) };
+      const own = runner.launch.peek();
+      const replaced = own && !own.sample && own.text !== text ? own : null;
+      return { key: text, replaced, form: await session.ask("launch_form", text, abort) };
     },
     [code, drawn.current.count],
   );
@@ -123,9 +125,10 @@ export function Launch() {
   const adopt = (get: () => Promise<string>) =>
     notices.attempt(async () => {
       const text = await get();
-      const { kernel } = await session.ask("launch_form", text);
-      if (kernel !== code?.kernel)
+      if (!(await runner.isFor(text, code?.kernel))) {
+        const { kernel } = await session.ask("launch_form", text);
         throw new Error(`That launch is for the kernel “${kernel}”, and this is “${code?.kernel}”.`);
+      }
       runner.launch.value = { text, sample: false };
     });
   const propose = () => {
@@ -150,6 +153,9 @@ export function Launch() {
         </button>
       </div>
       {problem && <Note tone="error">{problem}</Note>}
+      {value?.replaced && value.replaced === runner.launch.value && (
+        <Note tone="warning">Your launch is for another kernel, so this one is a proposal.</Note>
+      )}
       <Scroller>
         {value && (
           <form
