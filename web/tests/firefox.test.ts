@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers/promises";
 import puppeteer from "puppeteer-core";
 import { expect, test } from "./support/app.ts";
 import { findProgram } from "./support/programs.ts";
@@ -34,7 +35,9 @@ test("the main flows pass in Firefox", async ({ site }) => {
     const page = await browser.newPage();
     const errors = [];
     page.on("pageerror", (error) => errors.push(error.message));
-    const look = (selector, text = "") => page.evaluate(lookAt, selector, text);
+    // Just after a navigation, a call may go to the page that was left, which never answers.
+    const look = (selector, text = "") =>
+      Promise.race([page.evaluate(lookAt, selector, text).catch(() => null), setTimeout(3000, null)]);
     const click = async (selector, text) => {
       let found = null;
       await expect(async () => {
