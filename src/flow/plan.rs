@@ -59,7 +59,10 @@ impl Plan {
             let enclosing =
                 std::iter::successors(loops.of[dominator], |&header| loops.parent[header]);
             let left = enclosing.take_while(|&header| Some(header) != loops.around(block)).last();
-            let is_break = matches!(&function.blocks[block].terminator, Terminator::Jump(edge) if loops.is_exit_edge(block, edge.to));
+            let is_break = match &function.blocks[block].terminator {
+                Terminator::Jump(edge) => loops.is_exit_edge(block, edge.to),
+                _ => false,
+            };
             let followers = match left {
                 Some(header) => &mut plan.after_loop[header],
                 None if sources(block).count() > 1 => &mut plan.after_branch[dominator],

@@ -53,7 +53,7 @@ pub fn timing<R, F>(inst: &Inst<R, F>, target: Target) -> Timing {
         Detail::Math(function) => (passes * math_cost(function).0, depth + math_cost(function).1),
         Detail::Send(send) => {
             let delay = match send.message(target) {
-                Ok(Message::Sampler { .. }) => SAMPLER,
+                Ok(Message::Sampler { .. } | Message::FlushSampler) => SAMPLER,
                 Ok(Message::Barrier | Message::Forward { .. }) => GATEWAY,
                 Ok(message) if message.memory() == Some(Memory::Local) => LOCAL_MEMORY,
                 _ => DATA_CACHE,

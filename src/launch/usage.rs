@@ -68,7 +68,12 @@ impl From<&Function> for Usage {
 impl Usage {
     fn note_access(&mut self, function: &Function, facts: &Facts, inst: &Inst) {
         let bound_at = |surface: u64| {
-            let is_there = |kind| matches!(kind, ArgumentKind::Global { bti } | ArgumentKind::Image { bti } if u64::from(bti) == surface);
+            let is_there = |kind| match kind {
+                ArgumentKind::Global { bti } | ArgumentKind::Image { bti } => {
+                    surface == u64::from(bti)
+                }
+                _ => false,
+            };
             function.signature.arguments.iter().position(|argument| is_there(argument.kind))
         };
         let addressed = || {

@@ -67,6 +67,7 @@ table! {
         KeepDenormals => "Half and double denormals are kept only if cr0 says so.",
 
         Fence => "A fence replies once earlier writes can be seen, and the thread waits for the reply.",
+        SamplerFlush => "The sampler's cache does not see writes to an image, so an image fence empties it.",
         Barrier => "The thread sends its group's barrier id from r0.2 to the gateway, and waits for the notification.",
         Identity => "The fold runs on all lanes, so those that are off must hold the operation's identity.",
         Fold => "Each step folds half of what is left, whatever the mask.",

@@ -63,8 +63,12 @@ impl Generator {
     pub fn exchange(&mut self) {
         let barrier = "SYNC.workgroup.local_read.local_write.global_read.global_write";
         for _ in 0..self.pick(&[0, 0, 1, 2]) {
-            let other =
-                self.pick(&["SYNC.workgroup", "SYNC.global_read.global_write", "SYNC.local_write"]);
+            let other = self.pick(&[
+                "SYNC.workgroup",
+                "SYNC.global_read.global_write",
+                "SYNC.local_write",
+                "SYNC.image",
+            ]);
             self.out.line(format_args!("{other}"));
         }
         if self.arguments.slots.is_empty() || self.one_in(8) {

@@ -231,7 +231,7 @@ fn inst_tokens<R: Display, F: Display>(
     let tokens = text::tokens(inst, target, is_compact, label).into_iter();
     let message = inst.send().and_then(|send| send.message(target).ok());
     let comment = message.map(|message| token(Role::Message, &format!(" // {message}")));
-    tokens.map(|it| Token { text: it.text, role: role(it.role) }).chain(comment).collect()
+    tokens.map(|it| Token { text: it.text.into(), role: role(it.role) }).chain(comment).collect()
 }
 
 pub fn decoded_tokens(decoded: &Decoded, labels: &Labels, target: Target) -> Vec<Token> {

@@ -14,25 +14,30 @@ pub const FORWARD_NOTIFICATION: u8 = 2;
 
 impl Selector<'_> {
     /// Local memory serves its messages in order, so only the other kinds need a fence.
-    pub(super) fn fence(&mut self, fence: Fence) {
+    pub(super) fn fence(&mut self, fence: Fence, is_barrier: bool) {
+        let flushes = fence.image && self.target.flushes_sampler;
         let follows_fence = self.block().instrs.last().is_some_and(|last| last.rule == Rule::Fence);
-        if (fence.global || fence.image) && !follows_fence {
-            self.memory_fence();
+        if flushes || ((fence.global || fence.image) && !follows_fence) {
+            self.send_and_wait(Rule::Fence, Message::Fence { commit: true, flushes });
+        }
+        if is_barrier {
+            self.barrier(Rule::Barrier);
+        }
+        // Only now have all the threads written.
+        if flushes {
+            self.send_and_wait(Rule::SamplerFlush, Message::FlushSampler);
         }
     }
 
     pub(super) fn memory_fence(&mut self) {
+        self.send_and_wait(Rule::Fence, Message::Fence { commit: true, flushes: false });
+    }
+
+    fn send_and_wait(&mut self, rule: Rule, message: Message) {
         let (exec, reply) = (Exec::unmasked(8), self.shared_registers(1));
-        self.send(
-            Rule::Fence,
-            exec,
-            Message::Fence { commit: true },
-            true,
-            &[(self.r0, 1)],
-            Some((reply, 1)),
-        );
+        self.send(rule, exec, message, true, &[(self.r0, 1)], Some((reply, 1)));
         self.emit(
-            Rule::Fence,
+            rule,
             Opcode::Mov,
             exec,
             VOperand::null(Type::UD),

@@ -192,11 +192,8 @@ impl Selector<'_> {
             Op::WriteTexel { bti } => self.write_texel(inst, bti),
             Op::ReadArgument(index) => self.read_argument(inst, index),
             Op::Shuffle => self.shuffle(inst),
-            Op::Barrier(fence) => {
-                self.fence(fence);
-                self.barrier(Rule::Barrier);
-            }
-            Op::Fence(fence) => self.fence(fence),
+            Op::Barrier(fence) => self.fence(fence, true),
+            Op::Fence(fence) => self.fence(fence, false),
             Op::Collective { scope: Scope::Subgroup, fold, combine } => {
                 self.subgroup(inst, fold, combine)
             }

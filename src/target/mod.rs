@@ -54,6 +54,8 @@ pub struct Capabilities {
     pub else_skips_endif: bool,
     /// The sampler has messages for level 0, and typed writes need no header.
     pub lean_image_messages: bool,
+    /// A message can empty the sampler's cache.
+    pub flushes_sampler: bool,
     /// The thread itself must tell the hardware where its group's local memory is.
     pub sets_local_index: bool,
     /// r0.5 gives the hardware thread's id with its two lowest bits on top.
@@ -101,6 +103,7 @@ const IVB: Capabilities = Capabilities {
     unread_flags_hang: false,
     else_skips_endif: false,
     lean_image_messages: false,
+    flushes_sampler: false,
     sets_local_index: false,
     rotated_thread_id: false,
     barrier_id_mask: 0x0f00_0000,
@@ -146,6 +149,7 @@ const BDW: Capabilities = Capabilities {
     math_needs_gap: true,
     unread_flags_hang: true,
     else_skips_endif: true,
+    flushes_sampler: true,
     sets_local_index: false,
     rotated_thread_id: false,
     least_scratch: 1 << 10,

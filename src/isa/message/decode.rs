@@ -43,12 +43,13 @@ pub fn read(bits: &mut Reader, function: u8) -> Result<Message> {
 
 fn sampler(bits: &mut Reader) -> Result<Message> {
     let find = |code| SamplerOp::ALL.iter().copied().find(|op| op.row().1 == code);
-    Ok(Message::Sampler {
-        op: bits.find(&field::SAMPLER_OP, find)?,
-        surface: bits.byte(&field::SURFACE),
-        sampler: bits.byte(&field::SAMPLER),
-        simd: bits.coded(&field::SAMPLER_SIMD, field::SAMPLER_SIMDS)?,
-    })
+    let op = bits.find(&field::SAMPLER_OP, find)?;
+    let (surface, sampler) = (bits.byte(&field::SURFACE), bits.byte(&field::SAMPLER));
+    let simd = bits.coded(&field::SAMPLER_SIMD, field::SAMPLER_SIMDS)?;
+    if (op.row().1, simd) == field::SAMPLER_FLUSH {
+        return Ok(Message::FlushSampler);
+    }
+    Ok(Message::Sampler { op, surface, sampler, simd })
 }
 
 fn gateway(bits: &mut Reader) -> Result<Message> {
@@ -162,7 +163,10 @@ fn data_port(bits: &mut Reader, function: u8) -> Result<Message> {
             let high_slots = bits.coded(&field::SLOTS, &[(1, false), (2, true)])?;
             Message::Typed { access, surface, channels: channels(bits), high_slots }
         }
-        Kind::Fence => Message::Fence { commit: bits.flag(&field::COMMIT) },
+        Kind::Fence => Message::Fence {
+            commit: bits.flag(&field::COMMIT),
+            flushes: generation >= Generation::Gen8 && bits.flag(&field::FLUSH_DATA),
+        },
         Kind::MediaBlock(access) => other(bits, Message::MediaBlock { access, surface }),
         Kind::RenderTarget(access) => other(bits, Message::RenderTarget { access, surface }),
         Kind::Other(name) => other(bits, Message::Other(name)),

@@ -65,7 +65,9 @@ impl fmt::Display for Message {
                 write!(f, "typed {access} of {}", channel_enables(channels))
             }
             Self::MediaBlock { access, .. } => write!(f, "media block {access}"),
-            Self::Fence { .. } => f.write_str("memory fence"),
+            Self::Fence { flushes: false, .. } => f.write_str("memory fence"),
+            Self::Fence { .. } => f.write_str("memory fence that flushes L3"),
+            Self::FlushSampler => f.write_str("flush the sampler's cache"),
             Self::Sampler { op, sampler, .. } => write!(f, "{} with sampler {sampler}", op.row().0),
             Self::Barrier => f.write_str("barrier"),
             Self::OpenGateway => f.write_str("open the gateway"),

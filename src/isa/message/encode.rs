@@ -42,6 +42,11 @@ impl Message {
                 bits.set_coded(&field::SAMPLER_SIMD, field::SAMPLER_SIMDS, simd);
                 return sfid::SAMPLER;
             }
+            Self::FlushSampler => {
+                bits.set(&field::SAMPLER_OP, field::SAMPLER_FLUSH.0);
+                bits.set_coded(&field::SAMPLER_SIMD, field::SAMPLER_SIMDS, field::SAMPLER_FLUSH.1);
+                return sfid::SAMPLER;
+            }
             Self::Barrier => return to_gateway(bits, gateway::BARRIER, 0),
             Self::OpenGateway => return to_gateway(bits, gateway::OPEN, 0),
             Self::CloseGateway => return to_gateway(bits, gateway::CLOSE, 0),
@@ -116,7 +121,8 @@ impl Message {
                 }
                 Kind::Typed(access)
             }
-            Self::Fence { commit } => {
+            Self::Fence { commit, flushes } => {
+                bits.set(&field::FLUSH_DATA, flushes);
                 bits.set(&field::COMMIT, commit);
                 Kind::Fence
             }

@@ -70,6 +70,7 @@ pub const A64_SIMD: Field = field("SIMD mode", 12, 12, EIGHT_OR_SIXTEEN);
 pub const GEN7_SLOTS: Field = field("slot group", 13, 13, Names(&["low 8 slots", "high 8 slots"]));
 pub const SLOTS: Field =
     field("slot group", 13, 12, Names(&["SIMD4x2", "low 8 slots", "high 8 slots"]));
+pub const FLUSH_DATA: Field = field("flush L3 data", 12, 12, YES_NO);
 pub const COMMIT: Field = field("commit", 13, 13, YES_NO);
 
 pub const IS_SCRATCH: Field = field("category", 18, 18, Names(&["surface", "scratch"]));
@@ -94,6 +95,8 @@ pub const UNTYPED_SIMDS: Codes<u8> = &[(0, SIMD4X2), (1, 16), (2, 8)];
 pub const ATOMIC_SIMDS: Codes<u8> = &[(0, 16), (1, 8)];
 pub const SCATTERED_SIMDS: Codes<u8> = &[(0, 8), (1, 16)];
 pub const DWORD_SIMDS: Codes<u8> = &[(2, 8), (3, 16)];
+/// The message type and the lanes that together flush the sampler's cache.
+pub const SAMPLER_FLUSH: (u8, u8) = (31, 32);
 pub const SAMPLER_SIMDS: Codes<u8> = &[(0, SIMD4X2), (1, 8), (2, 16), (3, 32)];
 pub const ATOMIC_SIZES: Codes<u8> = &[(0, 4), (1, 8)];
 pub const BYTE_COUNTS: Codes<u8> = &[(0, 1), (1, 2), (2, 4)];

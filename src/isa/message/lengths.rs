@@ -53,7 +53,8 @@ impl Message {
                     u8::from(returns) * bytes / 4,
                 ));
             }
-            Self::Fence { commit } => return Some(whole(true, 0, commit.into())),
+            Self::Fence { commit, .. } => return Some(whole(true, 0, commit.into())),
+            Self::FlushSampler => return Some(whole(true, 0, 1)),
             Self::Barrier
             | Self::OpenGateway
             | Self::CloseGateway

@@ -199,10 +199,14 @@ pub enum Message {
         access: Access,
         surface: u8,
     },
-    /// With `commit` it answers with one register, once earlier writes can be seen.
+    /// With `commit` it answers with one register, once earlier writes can be seen. From Gen8,
+    /// `flushes` writes the L3 cache's data out, where the sampler finds it.
     Fence {
         commit: bool,
+        flushes: bool,
     },
+    /// Empties the sampler's cache, and answers with one register.
+    FlushSampler,
     Sampler {
         op: SamplerOp,
         surface: u8,

@@ -2,7 +2,7 @@
 
 use std::fmt::Write;
 
-use super::{assemble_over, print, tokens};
+use super::{assemble_over, tokens};
 use crate::{
     isa::{COMPACT_BYTES, Decoded, Detail, Inst, Opcode, Role, decode_program},
     sort,
@@ -71,11 +71,14 @@ pub fn listing(code: &[u8], target: Target) -> String {
     for decoded in &program {
         text += &label_line(decoded.offset);
         let bytes = &code[decoded.offset..][..decoded.length];
-        text += &match &decoded.inst {
-            Ok(inst) if bytes.len() == COMPACT_BYTES && !compacts_again(inst, target) => {
-                as_bytes(bytes, line(inst, decoded, &labels, target).trim_start())
-            }
-            Ok(inst) => line(inst, decoded, &labels, target),
+        // A compact form may owe its existence to table entries that the text does not show.
+        let reads_back = |line: &str| {
+            bytes.len() != COMPACT_BYTES
+                || assemble_over(line, decoded.offset, COMPACT_BYTES, target).is_ok()
+        };
+        text += &match decoded.inst.as_ref().map(|inst| line(inst, decoded, &labels, target)) {
+            Ok(line) if reads_back(&line) => line,
+            Ok(line) => as_bytes(bytes, line.trim_start()),
             Err(reason) => as_bytes(bytes, &format!("cannot be decoded: {reason}")),
         };
         text.push('\n');
@@ -88,21 +91,16 @@ fn as_bytes(bytes: &[u8], comment: &str) -> String {
     format!("        .byte{bytes} // {comment}")
 }
 
-/// A compact form may owe its existence to table entries that the text does not show.
-fn compacts_again(inst: &Inst, target: Target) -> bool {
-    let text = print(inst, target, &|distance| distance.to_string());
-    assemble_over(&text, 0, COMPACT_BYTES, target).is_ok()
-}
-
 fn line(inst: &Inst, decoded: &Decoded, labels: &Labels, target: Target) -> String {
-    let mut line = String::new();
+    let mut line = String::with_capacity(128);
     let label = |distance| labels.name(decoded, distance);
     for token in tokens(inst, target, decoded.length == COMPACT_BYTES, &label) {
         let starts_a_word = line.is_empty() || line.ends_with(' ');
         let role = if token.text == "(sat)" { Role::Dst } else { token.role };
         let column = COLUMNS.iter().find(|column| column.0 == role && starts_a_word);
         let padding = column.map_or(0, |column| column.1.saturating_sub(line.len()));
-        let _ = write!(line, "{:padding$}{}", "", token.text);
+        line.extend(std::iter::repeat_n(' ', padding));
+        line += &token.text;
     }
     if let Some(Ok(message)) = inst.send().map(|send| send.message(target)) {
         let _ = write!(line, " // {message}");

@@ -1,6 +1,6 @@
 //! One instruction as tokens.
 
-use std::fmt::Display;
+use std::{borrow::Cow, fmt::Display};
 
 use super::{
     names::{self, ArfName},
@@ -16,7 +16,7 @@ use crate::{
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Token {
     pub role: Role,
-    pub text: String,
+    pub text: Cow<'static, str>,
 }
 
 /// The text of [`tokens`], for an instruction of full size.
@@ -35,7 +35,7 @@ pub fn tokens<R: Display, F: Display>(
     is_compact: bool,
     label: &dyn Fn(i32) -> String,
 ) -> Vec<Token> {
-    let mut printer = Printer { inst, target, tokens: Vec::new() };
+    let mut printer = Printer { inst, target, tokens: Vec::with_capacity(16) };
     if !matches!(inst.opcode, Opcode::Nop | Opcode::Illegal) {
         printer.predicate();
     }
@@ -66,7 +66,7 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         if !self.tokens.is_empty() {
             self.tokens.push(Token { role: Role::Plain, text: " ".into() });
         }
-        self.tokens.push(Token { role, text });
+        self.tokens.push(Token { role, text: text.into() });
     }
 
     fn predicate(&mut self) {
@@ -129,7 +129,7 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
             let text = self.operand(Role::Dst, &inst.dst);
             if inst.saturate {
                 self.word(Role::Modifier, "(sat)".into());
-                self.tokens.push(Token { role: Role::Dst, text });
+                self.tokens.push(Token { role: Role::Dst, text: text.into() });
             } else {
                 self.word(Role::Dst, text);
             }

@@ -151,8 +151,8 @@ impl Executor<'_> {
                 self.send_to_image(envelope, enabled)?;
                 None
             }
-            Message::Fence { commit } => {
-                self.fence(envelope, commit)?;
+            message @ (Message::Fence { .. } | Message::FlushSampler) => {
+                self.fence(envelope, !matches!(message, Message::Fence { commit: false, .. }))?;
                 None
             }
             Message::Barrier

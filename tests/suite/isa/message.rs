@@ -28,6 +28,7 @@ const EXAMPLES: &[(Message, &str)] = {
         (Message::Typed { access: Read, surface: 3, channels: 0xf, high_slots: true }, "typed surface read (high slot group) with xyzw"),
         (Message::MediaBlock { access: Write, surface: 3 }, "media block write"),
         (Message::Sampler { op: SamplerOp::ResInfo, surface: 3, sampler: 0, simd: 16 }, "simd16 sample res info"),
+        (Message::FlushSampler, "sampler cache flush"),
         (Message::OpenGateway, "gateway"),
         (Message::CloseGateway, "gateway"),
         (Message::Forward { notify: 2 }, "gateway"),
