@@ -3,7 +3,10 @@
 use super::{data::source::Hover, text::Text};
 use crate::{
     diagnostic::Span,
-    frontend::gen_ir::{self, Outline, RegisterOutline},
+    frontend::{
+        gen_ir::{self, Outline, RegisterOutline},
+        llvm,
+    },
     isa::Opcode,
 };
 
@@ -36,9 +39,11 @@ pub fn at<'a>(text: &Text, position: u32, outlines: &dyn Fn() -> &'a [Outline]) 
     if let Some(opcode) = gen_ir::help(word) {
         return Some(hover(opcode.form(), Some(opcode.help.into())));
     }
-    // LLVM IR spells some of its operations as the hardware does.
-    let is_assembly = !text.line(text.line_of(span)?).contains('%');
-    let mnemonic = word.split('.').next().filter(|_| is_assembly)?;
+    // LLVM IR spells some of its instructions as the hardware does.
+    if llvm::find(string).is_some() {
+        return Some(hover(word.into(), Some(llvm::help(word)?.into())));
+    }
+    let mnemonic = word.split('.').next()?;
     let opcode = Opcode::ALL.iter().find(|opcode| opcode.name() == mnemonic)?;
     Some(hover(mnemonic.into(), Some(opcode.summary().into())))
 }

@@ -6,11 +6,14 @@
 
 mod builder;
 mod builtins;
+mod help;
 mod library;
 mod syntax;
 mod translate;
 
 use std::borrow::Cow;
+
+pub use help::help;
 
 use super::margin;
 use crate::{

@@ -109,6 +109,20 @@ fn hover_finds_a_value_of_llvm_ir_within_its_function() {
 }
 
 #[test]
+fn hover_explains_each_instruction_of_llvm_ir() {
+    let mut session = Session::default();
+    for case in corpus::cases().iter().step_by(8) {
+        let text = case.read("kernel.ll");
+        session.compile(input(&text, "skl", "")).unwrap();
+        for (at, _) in text.match_indices("\n  %") {
+            let rest = text[at..].split_once(" = ").unwrap().1.trim_start_matches("tail ");
+            let help = session.hover((text.len() - rest.len()) as u32).unwrap();
+            assert!(help.is_some_and(|it| rest.starts_with(&it.title)), "{}", &rest[..20]);
+        }
+    }
+}
+
+#[test]
 fn one_selection_links_every_stage() {
     let input = case_input("saxpy", "skl", "");
     let line = 1 + input.text.lines().position(|line| line.starts_with("STORE")).unwrap() as u32;
