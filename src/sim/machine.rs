@@ -85,6 +85,8 @@ pub enum Flow {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     pub issued: u64,
+    /// The same, by each instruction's weight towards the step limit.
+    pub steps: u64,
     pub sends: u64,
     /// Of the threads that have ended.
     pub cycles: u64,
@@ -152,15 +154,14 @@ impl Machine {
         while !self.is_finished && self.counts.issued < end {
             if self.turn.left == 0 {
                 self.pass_turn();
-            } else if self.counts.issued >= setup.settings.step_limit {
+            } else if self.counts.steps >= setup.settings.step_limit {
                 let limit = setup.settings.step_limit;
                 self.stop(
                     FindingKind::Deadlock,
                     &format!("it has reached the limit of {limit} {}", Limit::Steps.unit()),
                 );
             } else {
-                let steps =
-                    (end.min(setup.settings.step_limit) - self.counts.issued).min(self.turn.left);
+                let steps = (end - self.counts.issued).min(self.turn.left);
                 match self.take_turn(&setup, steps, &mut observer) {
                     Ok(Flow::Go) => {}
                     Ok(Flow::Pause) => return,
@@ -193,6 +194,7 @@ impl Machine {
             }
             self.turn.left -= 1;
             self.counts.issued += 1;
+            self.counts.steps += op.weight;
             self.counts.sends += u64::from(op.inst.send().is_some());
             if setup.program.forwards {
                 thread.note_uses(op);
@@ -221,6 +223,9 @@ impl Machine {
             if thread.status == Status::Ended {
                 self.counts.cycles += thread.scoreboard.now();
                 self.turn.left = 0;
+                break;
+            }
+            if self.counts.steps >= setup.settings.step_limit {
                 break;
             }
         }

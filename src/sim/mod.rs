@@ -98,7 +98,7 @@ impl Run {
     pub fn advance(&mut self, steps: u64) -> bool {
         let machine = &mut self.machine;
         machine.advance(steps, None);
-        let is_endless = machine.counts.issued >= machine.setup.settings.step_limit;
+        let is_endless = machine.counts.steps >= machine.setup.settings.step_limit;
         if machine.is_finished
             && !is_endless
             && let Some(races) = machine.shared.races.second_pass()
@@ -116,7 +116,7 @@ impl Run {
     pub fn progress(&self) -> f64 {
         let Machine { counts, setup, is_finished, .. } = &self.machine;
         let groups = f64::from(counts.groups_ended) / f64::from(setup.geometry.group_count());
-        let done = groups.max(counts.issued as f64 / setup.settings.step_limit.max(1) as f64);
+        let done = groups.max(counts.steps as f64 / setup.settings.step_limit.max(1) as f64);
         match () {
             () if *is_finished => 1.0,
             () if self.machine.shared.races.is_second_pass() => 0.9 + 0.1 * done,

@@ -30,6 +30,9 @@ const MERE_SPELLING: [Rule; 6] = [
     Rule::ZeroStrides,
 ];
 
+/// What is slow to simulate counts for more, so that any endless loop stops about as soon.
+const SLOW_WEIGHT: u64 = 12;
+
 /// An instruction, with all that does not depend on the thread worked out.
 #[derive(Debug)]
 pub struct Op {
@@ -41,6 +44,8 @@ pub struct Op {
     pub all: u32,
     pub action: Action,
     pub cost: Cost,
+    /// Its steps towards the limit.
+    pub weight: u64,
     /// The hardware's rules that it breaks whatever its data.
     pub broken: Vec<Rule>,
 }
@@ -62,6 +67,19 @@ pub enum Action {
     Nothing,
     /// It cannot be run, for this reason.
     Refuse(String),
+}
+
+impl Action {
+    fn is_slow(&self) -> bool {
+        match self {
+            Self::Compute(computation) => computation.function.is_some(),
+            Self::Send(Some(Envelope { message, .. })) => {
+                message.is_atomic()
+                    || matches!(message, Message::Sampler { .. } | Message::Typed { .. })
+            }
+            _ => false,
+        }
+    }
 }
 
 #[derive(Debug)]
@@ -135,6 +153,7 @@ impl Op {
         let lanes = usize::from(inst.exec.size);
         let cost = Cost::new(&inst, &action, target);
         Self {
+            weight: if action.is_slow() { SLOW_WEIGHT } else { 1 },
             offset: decoded.offset as u32,
             inst,
             lanes,
