@@ -1,74 +1,26 @@
-//! The natural loops of a reducible graph.
+//! The loops of a reducible graph by their headers, kept up to date as blocks are added.
 
 use index_vec::{IndexVec, index_vec};
-use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, Cfg};
+use crate::ir::{self, BlockId, Cfg};
 
-/// A loop is named by its header.
 pub struct Loops {
     /// The innermost loop of each block.
     pub of: IndexVec<BlockId, Option<BlockId>>,
     /// Of each loop.
     pub parent: IndexVec<BlockId, Option<BlockId>>,
-    places: IndexVec<BlockId, Place>,
-}
-
-/// Where a loop stands in the tree of loops.
-#[derive(Clone, Copy, Default)]
-struct Place {
-    depth: u32,
-    /// In preorder, so the loops inside it have the next numbers.
-    number: u32,
-    inside: u32,
+    /// Knows every header, but no block that was added.
+    tree: ir::Loops,
 }
 
 impl Loops {
     pub fn new(cfg: &Cfg) -> Self {
-        let count = cfg.predecessors.len();
-        let mut loops = Self {
-            of: index_vec![None; count],
-            parent: index_vec![None; count],
-            places: index_vec![Place::default(); count],
-        };
-        // The header of the outermost loop found so far, so that a walk steps over inner loops.
-        let mut outermost: IndexVec<BlockId, BlockId> = cfg.predecessors.indices().collect();
-        let mut pending: Vec<BlockId> = Vec::new();
-        for &header in cfg.order.iter().rev() {
-            pending.extend(
-                cfg.predecessors[header].iter().filter(|&&from| cfg.dominates(header, from)),
-            );
-            if !pending.is_empty() {
-                loops.of[header] = Some(header);
-            }
-            while let Some(mut block) = pending.pop() {
-                while outermost[block] != block {
-                    outermost[block] = outermost[outermost[block]];
-                    block = outermost[block];
-                }
-                if block != header {
-                    let entry =
-                        if loops.is_header(block) { &mut loops.parent } else { &mut loops.of };
-                    entry[block] = Some(header);
-                    if loops.is_header(block) {
-                        loops.places[header].inside += 1 + loops.places[block].inside;
-                    }
-                    outermost[block] = header;
-                    pending.extend(&cfg.predecessors[block]);
-                }
-            }
-        }
-        // The next free number inside each loop, and outside them all.
-        let mut free = FxHashMap::default();
-        for &block in &cfg.order {
-            if loops.is_header(block) {
-                let (parent, inside) = (loops.parent[block], loops.places[block].inside);
-                let number = free.get(&parent).copied().unwrap_or(0);
-                free.extend([(parent, number + 1 + inside), (Some(block), number + 1)]);
-                loops.places[block] = Place { depth: loops.depth(parent) + 1, number, inside };
-            }
-        }
-        loops
+        let tree = ir::Loops::new(cfg);
+        let header = |id: Option<ir::LoopId>| id.map(|id| tree.all[id].header);
+        let of = cfg.predecessors.indices().map(|block| header(tree.around(block))).collect();
+        let mut parent = index_vec![None; cfg.predecessors.len()];
+        tree.all.iter().for_each(|each| parent[each.header] = header(each.parent));
+        Self { of, parent, tree }
     }
 
     pub fn is_header(&self, block: BlockId) -> bool {
@@ -76,16 +28,12 @@ impl Loops {
     }
 
     pub fn depth(&self, header: Option<BlockId>) -> u32 {
-        header.map_or(0, |header| self.places[header].depth)
+        header.map_or(0, |header| self.tree.depth(header))
     }
 
     /// With no header, the whole function is meant.
     pub fn contains(&self, header: Option<BlockId>, block: BlockId) -> bool {
-        let Some(Place { number, inside, .. }) = header.map(|it| self.places[it]) else {
-            return true;
-        };
-        self.of[block]
-            .is_some_and(|it| (number..=number + inside).contains(&self.places[it].number))
+        header.is_none_or(|outer| self.of[block].is_some_and(|it| self.tree.is_within(it, outer)))
     }
 
     /// The loop that a forward edge to `block` is in when it arrives.
@@ -105,6 +53,5 @@ impl Loops {
     pub fn push(&mut self, header: Option<BlockId>) {
         self.of.push(header);
         self.parent.push(None);
-        self.places.push(Place::default());
     }
 }

@@ -4,6 +4,8 @@
 use super::gen_ir;
 
 pub const NOTE: &str = "What stands before each line";
+/// A longer start of a line is no log's prefix.
+pub const LONGEST_PREFIX: usize = 256;
 
 pub fn blank(text: &str) -> impl Iterator<Item = char> {
     text.bytes().map(|byte| if matches!(byte, b'\n' | b'\r') { byte.into() } else { ' ' })

@@ -10,6 +10,7 @@ mod evaluate;
 mod frontier;
 mod function;
 pub mod interpret;
+mod loops;
 mod op;
 mod origin;
 mod print;
@@ -23,6 +24,7 @@ pub use evaluate::evaluate;
 pub use function::{
     Block, BlockId, Def, Edge, Function, Inst, InstId, Terminator, Value, ValueData, Values,
 };
+pub use loops::{Loop, LoopId, Loops};
 pub use op::{
     Access, AtomicOp, Combine, Comparison, Fence, Fold, ImageField, Input, MathFn, Op, Rounding,
     Scope,

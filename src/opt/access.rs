@@ -2,7 +2,6 @@
 
 use crate::ir::{Function, Inst, Op, Value, surface};
 
-/// Whether its first two arguments are a surface and an address.
 /// An address as a value and a constant.
 pub fn split_address(function: &Function, address: Value) -> (Option<Value>, i64) {
     let sum = function

@@ -2,14 +2,9 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{
-    Unit,
-    access::Spaces,
-    loops::{self, LoopId},
-    variation::Variations,
-};
+use super::{Unit, access::Spaces, edges, variation::Variations};
 use crate::{
-    ir::{BlockId, Function, Inst, Op, Rewrite, Value},
+    ir::{BlockId, Function, Inst, LoopId, Op, Rewrite, Value},
     options::Simd,
 };
 
@@ -22,7 +17,7 @@ pub fn run(unit: &mut Unit) -> bool {
     if unit.loops.all.is_empty() {
         return false;
     }
-    loops::add_entries_and_latches(unit);
+    edges::add_entries_and_latches(unit);
     let mut hoister = Hoister::new(unit);
     let mut changed = false;
     for position in 0..unit.cfg.order.len() {

@@ -2,12 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{
-    Unit,
-    duplicate::Copies,
-    loops::{self, LoopId},
-};
-use crate::ir::{BlockId, InstId, Rewrite, Terminator, Value, Variable, Variables};
+use super::{Unit, duplicate::Copies, edges};
+use crate::ir::{BlockId, InstId, LoopId, Rewrite, Terminator, Value, Variable, Variables};
 
 const MOST_TEST_INSTRUCTIONS: usize = 12;
 
@@ -24,10 +20,10 @@ pub fn run(unit: &mut Unit) -> bool {
     for (id, body) in chosen {
         let header = unit.loops.all[id].header;
         let body = function.blocks[header].terminator.edges()[body].to;
-        loops::gather(function, &[header], body);
+        edges::gather(function, &[header], body);
         let mut copies = Copies::default();
         let bottom = copies.block(function, header, Rewrite::Rotated);
-        loops::redirect(function, &unit.loops.all[id].latches, header, bottom);
+        edges::redirect(function, &unit.loops.all[id].latches, header, bottom);
         for value in function.blocks[header].defined(&function.insts) {
             let variable = variables.declare(function.width(value));
             variables.set(header, variable, value);

@@ -8,10 +8,9 @@ use super::{
     builder::{Builder, Known},
     dead_code,
     facts::Facts,
-    loops::Loops,
 };
 use crate::{
-    ir::{Cfg, Function, Inst, InstId, Op, Value},
+    ir::{Cfg, Function, Inst, InstId, Loops, Op, Value},
     options::Options,
     target::Target,
 };

@@ -6,14 +6,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{
-    Unit,
-    duplicate::Copies,
-    loops::{self, Loop, LoopId},
-    params::edges_into,
-};
+use super::{Unit, duplicate::Copies, edges, params::edges_into};
 use crate::ir::{
-    BlockId, Edge, Function, InstId, Op, Rewrite, Terminator, Value, evaluate, surface,
+    BlockId, Edge, Function, InstId, Loop, LoopId, Op, Rewrite, Terminator, Value, evaluate,
+    surface,
 };
 
 const MOST_ITERATIONS: usize = 32;
@@ -147,7 +143,7 @@ fn unroll(function: &mut Function, this: &Loop, entry: BlockId, iterations: &[It
         let copy =
             |&(block, _): &(BlockId, _)| (block, copies.block(function, block, Rewrite::Unrolled));
         let blocks: FxHashMap<BlockId, BlockId> = iteration.iter().map(copy).collect();
-        loops::redirect(function, &sources, this.header, blocks[&this.header]);
+        edges::redirect(function, &sources, this.header, blocks[&this.header]);
         sources.clear();
         for &(block, taken) in iteration {
             let terminator = &mut function.blocks[blocks[&block]].terminator;

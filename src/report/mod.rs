@@ -19,7 +19,6 @@ mod layout;
 mod listing;
 pub mod outcome;
 mod picture;
-#[cfg(any(feature = "typescript", target_arch = "wasm32"))]
 #[cfg(any(feature = "typescript", all(feature = "page", target_arch = "wasm32")))]
 pub(crate) mod protocol;
 pub mod reading;

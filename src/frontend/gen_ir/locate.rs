@@ -5,9 +5,9 @@ use super::{
     opcodes::Opcode,
     statement::{split_head, starts_statement},
 };
+use crate::frontend::margin::LONGEST_PREFIX;
 
 const HEADING: &str = ".decl_function";
-const LONGEST_PREFIX: usize = 256;
 /// Only this much of a line is looked at, since it may mention the directive any number of times.
 const LONGEST_HEADING: usize = 256;
 

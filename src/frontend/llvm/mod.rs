@@ -22,9 +22,6 @@ use crate::{
     limits::Limit,
 };
 
-/// A longer start of a line is no log's prefix.
-const LONGEST_PREFIX: usize = 256;
-
 /// The text as LLVM IR, if it is that, without a mail's quote marks or a log's prefixes.
 pub fn find(text: &str) -> Option<Cow<'_, str>> {
     if recognises(text) {
@@ -38,7 +35,7 @@ pub fn find(text: &str) -> Option<Cow<'_, str>> {
     let mut heads = plain.split(['\n', '\r']).filter(|line| line.contains("spir_kernel"));
     let prefix = heads.find_map(|head| {
         let prefix = head.split_once("define")?.0.trim();
-        (prefix.len() <= LONGEST_PREFIX && !prefix.contains([';', '`'])).then_some(prefix)
+        (prefix.len() <= margin::LONGEST_PREFIX && !prefix.contains([';', '`'])).then_some(prefix)
     })?;
     let plain = margin::without_prefix(&plain, prefix);
     recognises(&plain).then_some(plain.into())

@@ -11,10 +11,11 @@ use rustc_hash::FxHashSet;
 
 use self::known::Key;
 pub use self::known::Known;
-use super::{Unit, facts::Facts, loops::Loops, rules};
+use super::{Unit, facts::Facts, rules};
 use crate::{
     ir::{
-        BlockId, Cfg, Def, Function, Inst, InstId, Op, Origin, Rewrite, Type, Value, Values, Width,
+        BlockId, Cfg, Def, Function, Inst, InstId, Loops, Op, Origin, Rewrite, Type, Value, Values,
+        Width,
     },
     options::Options,
     target::Target,

@@ -7,8 +7,8 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use self::count_down::Test;
-use super::{Unit, hoist, loops::LoopId};
-use crate::ir::{BlockId, Def, Edge, Function, InstId, Op, Origin, Rewrite, Value, Values};
+use super::{Unit, hoist};
+use crate::ir::{BlockId, Def, Edge, Function, InstId, LoopId, Op, Origin, Rewrite, Value, Values};
 
 /// Shares of an instruction are counted in these parts.
 const WHOLE: u32 = 12;

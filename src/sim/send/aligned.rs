@@ -74,9 +74,10 @@ impl Executor<'_> {
             return false;
         }
         // Each element lies within one dword, at a shift in bits.
+        let start_of = |lane: usize, index: usize| offsets[lane % LANES] as usize + size * index;
         let places = |index: usize| {
             lanes_of(enabled).map(move |lane| {
-                let at = offsets[lane % LANES] as usize + size * index;
+                let at = start_of(lane, index);
                 (lane % LANES, at / 4, 8 * (at % 4))
             })
         };
@@ -93,7 +94,7 @@ impl Executor<'_> {
         let mut notes = races.first_pass(&seen, race::summaries(summaries, bytes.len()), space);
         for lane in lanes_of(enabled) {
             for index in lanes_of(present) {
-                let at = offsets[lane % LANES] as usize + size * index;
+                let at = start_of(lane, index);
                 notes(at / 4, ((1 << size) - 1) << (at % 4));
             }
         }
@@ -109,7 +110,7 @@ impl Executor<'_> {
             }
             for lane in lanes_of(enabled) {
                 for (index, data) in lanes_of(present).zip(&data) {
-                    let at = offsets[lane % LANES] as usize + size * index;
+                    let at = start_of(lane, index);
                     let (mask, bits) =
                         (element << (8 * (at % 4)), data[lane % LANES] << (8 * (at % 4)));
                     row::set(dwords, at / 4, mask, bits);

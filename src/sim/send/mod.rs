@@ -151,10 +151,8 @@ impl Executor<'_> {
                 self.send_to_image(envelope, enabled)?;
                 None
             }
-            message @ (Message::Fence { .. } | Message::FlushSampler) => {
-                self.fence(envelope, !matches!(message, Message::Fence { commit: false, .. }))?;
-                None
-            }
+            Message::Fence { commit, .. } => self.fence(envelope, commit).map(|()| None)?,
+            Message::FlushSampler => self.fence(envelope, true).map(|()| None)?,
             Message::Barrier
             | Message::OpenGateway
             | Message::CloseGateway
