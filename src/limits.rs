@@ -32,6 +32,9 @@ table! {
     }
 }
 
+/// The steps that a slow instruction counts for, so that any endless loop stops about as soon.
+pub const SLOW_WEIGHT: u64 = 12;
+
 impl Limit {
     pub const fn most(self) -> u64 {
         self.row().0

@@ -72,3 +72,12 @@ impl Group {
 fn unflatten(index: u32, [width, height, _]: [u32; 3]) -> [u32; 3] {
     [index % width, index / width % height, index / width / height]
 }
+
+/// The lanes that are on in a mask, lowest first.
+pub fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}

@@ -232,6 +232,10 @@ impl Memory {
 
 /// Reads up to 8 bytes, lowest first. Those outside the surface are zero.
 pub fn load(surface: &[u8], offset: i64, bytes: usize) -> u64 {
+    let rest = usize::try_from(offset).ok().and_then(|at| surface.get(at..));
+    if let Some(&qword) = rest.and_then(|rest| rest.first_chunk()) {
+        return u64::from_le_bytes(qword) & u64::MAX.unbounded_shr(64 - 8 * bytes as u32);
+    }
     let byte = |index: usize| {
         let at = usize::try_from(offset.checked_add(index as i64)?).ok()?;
         surface.get(at).copied()

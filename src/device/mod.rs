@@ -6,6 +6,6 @@ pub mod image;
 mod memory;
 mod real;
 
-pub use geometry::{Geometry, Group};
+pub use geometry::{Geometry, Group, lanes_of};
 pub use memory::{Memory, Surface, load, store};
 pub use real::Real;

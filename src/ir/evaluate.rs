@@ -9,10 +9,26 @@ use crate::device::Real;
 /// Arguments and the result are zero-extended from their widths. Gives `None` for an operation
 /// that needs more than its arguments, and for an integer division by zero.
 pub fn evaluate(op: Op, ty: Type, args: &[u64]) -> Option<u64> {
+    if op == Op::Concat {
+        let step = ty.width().bits() as usize / args.len();
+        return Some(
+            args.iter().enumerate().fold(0, |bits, (part, arg)| bits | arg << (part * step)),
+        );
+    }
+    let mut lane = [[0, 1, 2].map(|index| args.get(index).copied().unwrap_or(0))];
+    evaluate_lanes(op, ty, &mut lane).then_some(lane[0][0])
+}
+
+/// The same for any operation but `Concat`, in many lanes at once. Each lane's result replaces its
+/// first argument. Gives false if one has none.
+pub fn evaluate_lanes(op: Op, ty: Type, lanes: &mut [[u64; 3]]) -> bool {
+    lanes.iter_mut().all(|args| result(op, ty, *args).map(|bits| args[0] = bits).is_some())
+}
+
+#[inline(always)]
+fn result(op: Op, ty: Type, [a, b, c]: [u64; 3]) -> Option<u64> {
     let width = ty.width();
-    let arg = |index: usize| args.get(index).copied().unwrap_or(0);
-    let (a, b, c) = (arg(0), arg(1), arg(2));
-    let count = b % u64::from(width.bits().max(32));
+    let count = b & u64::from(width.bits().max(32) - 1);
     let bits = match op {
         Op::Copy => a,
         Op::And => a & b,
@@ -30,16 +46,12 @@ pub fn evaluate(op: Op, ty: Type, args: &[u64]) -> Option<u64> {
         Op::SwapBytes => a.swap_bytes() >> (64 - width.bits()),
         Op::Select => [c, b][a as usize & 1],
         Op::Extract(part) => a >> (u32::from(part) * width.bits()),
-        Op::Concat => {
-            let step = width.bits() as usize / args.len();
-            args.iter().enumerate().fold(0, |bits, (part, arg)| bits | arg << (part * step))
-        }
         Op::Compare(comparison) => compare(comparison, ty, a, b).into(),
         Op::Convert { from, saturate } => convert(from, ty, saturate, a),
         // The math unit has no halves, so these round twice.
         Op::Math(_) if ty == Type::F16 => {
             let floats = [a, b, c].map(|half| Real::F16.convert(half, Real::F32));
-            Real::F32.convert(real(op, Real::F32, floats)?, Real::F16)
+            Real::F32.convert(evaluate(op, Type::F32, &floats)?, Real::F16)
         }
         _ if ty.is_float() => real(op, ty.arithmetic(), [a, b, c])?,
         _ => integer(op, ty, [a, b, c].map(|bits| ty.integer(bits)))? as u64,
@@ -87,6 +99,7 @@ fn clamp(ty: Type, number: i128) -> i128 {
     number.clamp(lowest, highest)
 }
 
+#[inline(always)]
 fn integer(op: Op, ty: Type, [a, b, c]: [i128; 3]) -> Option<i128> {
     Some(match op {
         Op::Add => a + b,
@@ -108,6 +121,7 @@ fn integer(op: Op, ty: Type, [a, b, c]: [i128; 3]) -> Option<i128> {
     })
 }
 
+#[inline(always)]
 fn real(op: Op, real: Real, [a, b, c]: [u64; 3]) -> Option<u64> {
     Some(match op {
         Op::Neg => real.neg(a),

@@ -33,7 +33,7 @@ impl Outcome {
             finding(kind, line + &fault.message, Vec::new())
         };
         let findings = outcome.faults.into_iter().map(finding).collect();
-        Self { buffers: outcome.buffers, issued: outcome.steps, sends: 0, cycles: 0, findings }
+        Self { buffers: outcome.buffers, issued: outcome.issued, sends: 0, cycles: 0, findings }
     }
 
     /// With what was found while compiling in front.

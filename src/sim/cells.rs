@@ -144,15 +144,6 @@ pub fn little_endian(bytes: &[u8]) -> u64 {
     }
 }
 
-/// The numbers of the set bits, lowest first.
-pub fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
-    std::iter::from_fn(move || {
-        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
-        mask &= mask.wrapping_sub(1);
-        lane
-    })
-}
-
 /// A mask of the lowest `count` bits, from 1 to 64.
 pub const fn low_bits(count: usize) -> u64 {
     u64::MAX >> (64 - count)

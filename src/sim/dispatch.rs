@@ -2,13 +2,13 @@
 
 use super::{
     cause::Cause,
-    cells::{Cells, lanes_of, low_bits},
+    cells::{Cells, low_bits},
     execute::{GroupState, Shared},
     file,
     thread::{ACCUMULATOR_WORDS, Status, Thread},
 };
 use crate::{
-    device::{self, Geometry, Memory},
+    device::{self, Geometry, Memory, lanes_of},
     isa::GRF_BYTES,
     launch::{KernelImage, ParameterKind, PayloadEntry, What},
     target::{Generation, Target},

@@ -3,7 +3,7 @@
 use super::{
     alu::Workspace,
     cause::{Cause, Causes, Use},
-    cells::{Cells, lanes_of, low_bits},
+    cells::{Cells, low_bits},
     file,
     finding::{FindingKind, Findings, Site},
     program::{Action, Op},
@@ -12,7 +12,7 @@ use super::{
     thread::Thread,
 };
 use crate::{
-    device::Memory,
+    device::{Memory, lanes_of},
     isa::{Flag, PredMode},
     launch::KernelImage,
 };

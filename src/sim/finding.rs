@@ -4,8 +4,7 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 
-use super::cells::lanes_of;
-use crate::table::table;
+use crate::{device::lanes_of, table::table};
 
 /// A run reports no more findings of one kind than this, and a finding names no more threads.
 const MOST: usize = 64;

@@ -85,7 +85,7 @@ pub enum Flow {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     pub issued: u64,
-    /// The same, by each instruction's weight towards the step limit.
+    /// Towards the step limit: the instructions by their weight, and the accesses that may race.
     pub steps: u64,
     pub sends: u64,
     /// Of the threads that have ended.
@@ -194,7 +194,6 @@ impl Machine {
             }
             self.turn.left -= 1;
             self.counts.issued += 1;
-            self.counts.steps += op.weight;
             self.counts.sends += u64::from(op.inst.send().is_some());
             if setup.program.forwards {
                 thread.note_uses(op);
@@ -218,6 +217,7 @@ impl Machine {
                 }
                 Ok(())
             });
+            self.counts.steps += op.weight + self.shared.races.take_contests();
             let thread = &mut group.threads[index];
             done.inspect_err(|_| thread.next = number as u32)?;
             if thread.status == Status::Ended {

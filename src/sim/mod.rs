@@ -41,7 +41,7 @@ use crate::{
 pub struct Settings {
     /// Shuffles and interleaves the groups and threads, and hands out Gen9's high barrier ids.
     pub order: Option<u64>,
-    /// The instructions after which the run stops, with a `Deadlock` finding.
+    /// The steps after which the run stops, with a `Deadlock` finding. Slow work counts for more.
     pub step_limit: u64,
 }
 

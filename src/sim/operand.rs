@@ -5,11 +5,11 @@
 use std::{array, ops::Range};
 
 use super::{
-    cells::{Cells, lanes_of, low_bits},
+    cells::{Cells, low_bits},
     file,
 };
 use crate::{
-    device::Real,
+    device::{Real, lanes_of},
     isa::{self, Arf, GRF_BYTES, Region, Type},
 };
 

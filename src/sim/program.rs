@@ -17,6 +17,7 @@ use crate::{
         rules::{self, Rule},
     },
     launch::KernelImage,
+    limits::SLOW_WEIGHT,
     target::Target,
 };
 
@@ -29,9 +30,6 @@ const MERE_SPELLING: [Rule; 6] = [
     Rule::SingleChannel,
     Rule::ZeroStrides,
 ];
-
-/// What is slow to simulate counts for more, so that any endless loop stops about as soon.
-const SLOW_WEIGHT: u64 = 12;
 
 /// An instruction, with all that does not depend on the thread worked out.
 #[derive(Debug)]

@@ -230,6 +230,8 @@ pub struct Races {
     is_second_pass: bool,
     records: usize,
     stores: u64,
+    /// The accesses to contested dwords since the last [`Self::take_contests`].
+    contests: u64,
     /// The clock of the last store, to share with the next.
     clock: Rc<Clock>,
 }
@@ -246,6 +248,11 @@ impl Races {
 
     pub fn is_second_pass(&self) -> bool {
         self.is_second_pass
+    }
+
+    /// Each takes the first pass about as long as an instruction.
+    pub fn take_contests(&mut self) -> u64 {
+        std::mem::take(&mut self.contests)
     }
 
     /// Notes an access to some `bytes` of a dword. In the second pass, gives the race on each byte.
@@ -293,6 +300,7 @@ impl Races {
 
     #[cold]
     fn remember(&mut self, access: &Access, key: Key, bytes: u8) {
+        self.contests += 1;
         if self.records < MOST_RECORDS {
             let store = self.store(access, bytes);
             self.records += usize::from(store.is_some() || !self.contested.contains_key(&key));

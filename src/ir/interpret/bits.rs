@@ -18,7 +18,6 @@ impl Bits {
     }
 
     /// A pure operation, whose result is `width` wide.
-    #[inline]
     pub fn evaluate(op: Op, ty: Type, width: Width, args: &[Self]) -> Self {
         let (mut values, mut masks) = ([0; 8], [0; 8]);
         let mut any = 0;

@@ -1,11 +1,8 @@
 //! The operations across the lanes of a thread or the threads of a group.
 
-use super::{
-    bits::Bits,
-    thread::{Thread, lanes},
-};
+use super::{bits::Bits, thread::Thread};
 use crate::{
-    device::Group,
+    device::{Group, lanes_of},
     ir::{Combine, Fold, Inst, Op, Scope, Type},
 };
 
@@ -24,7 +21,7 @@ pub fn waits_for_group(op: Op) -> bool {
 pub fn run(inst: &Inst, threads: &mut [Thread], group: Group) {
     let (Some(&source), Some(&result)) = (inst.args.first(), inst.results.first()) else { return };
     let active = |(at, thread): (usize, &Thread)| {
-        lanes(thread.paths.last().map_or(0, |path| path.mask)).map(move |lane| (at, lane))
+        lanes_of(thread.paths.last().map_or(0, |path| path.mask)).map(move |lane| (at, lane))
     };
     let items: Vec<_> = threads.iter().enumerate().flat_map(active).collect();
     let sources: Vec<_> = items.iter().map(|&(at, lane)| threads[at].get(source, lane)).collect();

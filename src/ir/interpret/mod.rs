@@ -25,7 +25,7 @@ use crate::{
 pub struct Settings {
     /// For a kernel that fixes no width.
     pub simd: Simd,
-    /// A step is one instruction in one thread.
+    /// A step is one instruction in one thread. A slow one counts for more.
     pub step_limit: u64,
     /// Runs groups, threads and lanes from the last to the first. A result that changes with this
     /// is not determined by the kernel.
@@ -57,6 +57,8 @@ pub struct Fault {
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub buffers: Vec<Buffer>,
+    pub issued: u64,
+    /// Towards the step limit.
     pub steps: u64,
     pub faults: Vec<Fault>,
     /// Whether an access began outside its surface, where it read zeros or wrote nothing.
@@ -78,8 +80,16 @@ struct Machine {
     storage: Storage,
     turns: Turns,
     inputs: Vec<(Value, Input)>,
+    issued: u64,
     steps: u64,
     faults: Vec<Fault>,
+}
+
+impl Machine {
+    fn count(&mut self, instructions: u64, weight: u64) {
+        self.issued += instructions;
+        self.steps += instructions * weight;
+    }
 }
 
 /// A run that can be paused.
@@ -121,6 +131,7 @@ impl Interpreter {
             storage: Storage::new(memory),
             turns: Turns::new(&function),
             inputs: function.values.iter_enumerated().filter_map(input).collect(),
+            issued: 0,
             steps: 0,
             faults: Vec::new(),
         };
@@ -153,12 +164,10 @@ impl Interpreter {
                     self.step_limit, thread.number
                 );
                 self.stop(FaultKind::StepLimit, span, message);
-            } else if self.machine.step(&self.function, thread) {
-                self.machine.steps += 1;
-            } else if thread.paths.is_empty() {
-                self.spare.extend(self.ready.pop());
-            } else {
-                self.waiting.extend(self.ready.pop());
+            } else if !self.machine.step(&self.function, thread) {
+                let rest =
+                    if thread.paths.is_empty() { &mut self.spare } else { &mut self.waiting };
+                rest.extend(self.ready.pop());
             }
         }
         self.is_done
@@ -171,9 +180,10 @@ impl Interpreter {
     }
 
     pub fn finish(self) -> Outcome {
-        let Machine { storage, steps, faults, .. } = self.machine;
+        let Machine { storage, issued, steps, faults, .. } = self.machine;
         Outcome {
             buffers: storage.memory.buffers(),
+            issued,
             steps,
             faults,
             has_strayed: storage.has_strayed,
@@ -198,7 +208,7 @@ impl Interpreter {
         if self.threads_started < threads {
             let mut thread = self.spare.pop().unwrap_or_default();
             machine.start(&self.function, &mut thread, next(&mut self.threads_started, threads));
-            machine.steps += machine.inputs.len() as u64;
+            machine.count(machine.inputs.len() as u64, 1);
             self.ready.push(thread);
         } else if !self.waiting.is_empty() {
             self.release(threads as usize);
@@ -234,7 +244,7 @@ impl Interpreter {
         if !self.machine.is_reversed {
             self.waiting.reverse();
         }
-        self.machine.steps += threads as u64;
+        self.machine.count(threads as u64, step::weight(&self.function.insts[inst]));
         std::mem::swap(&mut self.ready, &mut self.waiting);
     }
 }

@@ -4,21 +4,27 @@ use std::fmt::Display;
 
 use smallvec::SmallVec;
 
-use super::{
-    Fault, FaultKind, Machine,
-    bits::Bits,
-    collective,
-    storage::Results,
-    thread::{Thread, lanes},
-};
+use super::{Fault, FaultKind, Machine, bits::Bits, collective, storage::Results, thread::Thread};
 use crate::{
-    device::{Memory, image},
+    device::{Memory, image, lanes_of},
     diagnostic::Span,
-    ir::{Def, Function, Input, Inst, Op, Terminator, Width},
+    ir::{Def, Function, Input, Inst, Op, Terminator, Value, Width},
+    isa::OWORD,
+    limits::SLOW_WEIGHT,
 };
 
 /// More would only repeat the first.
 const MOST_FAULTS: usize = 16;
+
+/// The steps that an instruction counts for, which follow the time that it takes.
+pub fn weight(inst: &Inst) -> u64 {
+    match inst.op {
+        Op::Math(_) => SLOW_WEIGHT,
+        Op::Load(_) | Op::Store(_) => (inst.args.len() + inst.results.len()) as u64,
+        op if op.is_pure() => 1,
+        _ => SLOW_WEIGHT,
+    }
+}
 
 impl Machine {
     /// Gives a thread its inputs, and its constants if it is a new one.
@@ -33,7 +39,7 @@ impl Machine {
         }
         let mask = self.group.dispatch_mask(number, self.simd);
         for &(value, input) in &self.inputs {
-            for lane in lanes(mask) {
+            for lane in lanes_of(mask) {
                 let bits = self.input(function, input, function.width(value), number, lane as u32);
                 thread.set(value, lane, bits);
             }
@@ -94,10 +100,12 @@ impl Machine {
                 return false;
             }
             self.run(function, inst, thread, path.mask);
+            self.count(1, weight(inst));
             thread.paths.last_mut().into_iter().for_each(|path| path.index += 1);
             return true;
         }
         thread.paths.pop();
+        self.count(1, 1);
         let taken = match block.terminator {
             Terminator::Branch(condition, _) => {
                 self.holds(thread, condition, path.mask, block.origin.span)
@@ -111,14 +119,8 @@ impl Machine {
     }
 
     /// The lanes of `mask` where a bool is true.
-    fn holds(
-        &mut self,
-        thread: &Thread,
-        condition: crate::ir::Value,
-        mask: u32,
-        span: Span,
-    ) -> u32 {
-        lanes(mask).fold(0, |holds, lane| {
+    fn holds(&mut self, thread: &Thread, condition: Value, mask: u32, span: Span) -> u32 {
+        lanes_of(mask).fold(0, |holds, lane| {
             let bits = thread.get(condition, lane);
             self.require_defined(&[bits], "a branch", span, thread, lane);
             holds | (bits.value as u32) << lane
@@ -136,15 +138,17 @@ impl Machine {
         }
         if let Some(guard) = inst.guard {
             let on = self.holds(thread, guard, mask, inst.origin.span);
-            for lane in lanes(mask & !on) {
+            for lane in lanes_of(mask & !on) {
                 inst.results.iter().for_each(|&it| thread.set(it, lane, Bits::unknown(width)));
             }
             mask = on;
         }
+        if inst.op.is_pure() && !matches!(inst.op, Op::ReadArgument(_)) {
+            return thread.compute(inst, width, mask);
+        }
         if let Some(breach) = breach_of_block_rules(inst, thread, mask) {
             self.report_undefined(breach, inst.origin.span, thread, mask.trailing_zeros() as usize);
         }
-        let is_computed = inst.op.is_pure() && !matches!(inst.op, Op::ReadArgument(_));
         let mut args: SmallVec<[Bits; 8]> = SmallVec::from_elem(Bits::default(), inst.args.len());
         for turn in 0..thread.simd {
             let lane = if self.is_reversed { thread.simd - 1 - turn } else { turn };
@@ -152,10 +156,6 @@ impl Machine {
                 continue;
             }
             args.iter_mut().zip(&inst.args).for_each(|(bits, &arg)| *bits = thread.get(arg, lane));
-            if is_computed {
-                thread.set(inst.results[0], lane, Bits::evaluate(inst.op, inst.ty, width, &args));
-                continue;
-            }
             let results = self.access(function, inst, &args, thread, lane);
             for (index, &result) in inst.results.iter().enumerate() {
                 thread.set(
@@ -188,7 +188,7 @@ impl Machine {
         self.require_defined(address, "an address", inst.origin.span, thread, lane);
         self.require_defined(data, "a store", inst.origin.span, thread, lane);
         match inst.op {
-            Op::Timestamp => Results::from_slice(&[Bits::known(self.steps & Width::Dword.mask())]),
+            Op::Timestamp => Results::from_slice(&[Bits::known(self.issued & Width::Dword.mask())]),
             op if op.is_access() => self.storage.access(inst, args, lane, thread.simd),
             _ => {
                 self.storage.access_image(inst, args, lane, &function.signature).unwrap_or_default()
@@ -231,10 +231,10 @@ fn breach_of_block_rules(inst: &Inst, thread: &Thread, mask: u32) -> Option<&'st
     let place = |lane| [0, 1].map(|index| thread.get(inst.args[index], lane).value);
     if mask & 1 == 0 || (writes && mask.count_ones() as usize != thread.simd) {
         Some("a block access runs with lanes off")
-    } else if lanes(mask).any(|lane| place(lane) != place(0)) {
+    } else if lanes_of(mask).any(|lane| place(lane) != place(0)) {
         Some("the lanes of a block access differ in its place")
     } else {
-        (inst.op == Op::BlockStore && !place(0)[1].is_multiple_of(16))
+        (inst.op == Op::BlockStore && !place(0)[1].is_multiple_of(OWORD.into()))
             .then_some("a block store's address is no multiple of 16")
     }
 }

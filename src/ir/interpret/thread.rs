@@ -3,7 +3,10 @@
 use smallvec::SmallVec;
 
 use super::{bits::Bits, order::Turns};
-use crate::ir::{BlockId, Edge, Function, Value};
+use crate::{
+    device::lanes_of,
+    ir::{BlockId, Edge, Function, Inst, Op, Value, Width, evaluate::evaluate_lanes},
+};
 
 /// Lanes that are at the same place.
 #[derive(Clone, Copy)]
@@ -24,11 +27,11 @@ pub struct Thread {
     pub values: Vec<Bits>,
     /// By falling turn, so the last one runs.
     pub paths: Vec<Path>,
+    /// Room for an edge's arguments, which move in parallel.
+    passed: Vec<Bits>,
 }
 
-pub fn lanes(mask: u32) -> impl DoubleEndedIterator<Item = usize> {
-    (0..16).filter(move |lane| mask >> lane & 1 != 0)
-}
+const MOST_LANES: usize = 16;
 
 impl Thread {
     pub fn start(&mut self, number: u32, mask: u32) {
@@ -46,6 +49,37 @@ impl Thread {
         self.values[value.index() * self.simd + lane] = bits;
     }
 
+    fn row(&self, value: Value) -> &[Bits] {
+        &self.values[value.index() * self.simd..][..self.simd]
+    }
+
+    fn set_row(&mut self, value: Value, mask: u32, bits: impl Iterator<Item = Bits>) {
+        let row = &mut self.values[value.index() * self.simd..][..self.simd];
+        lanes_of(mask).zip(bits).for_each(|(lane, bits)| row[lane] = bits);
+    }
+
+    /// A pure operation, whose result is `width` wide.
+    pub fn compute(&mut self, inst: &Inst, width: Width, mask: u32) {
+        let (op, ty, result) = (inst.op, inst.ty, inst.results[0]);
+        // Most have only defined arguments, and are quicker done for all lanes at once.
+        let (mut args, mut undefined) = ([[0; 3]; MOST_LANES], 0);
+        for (index, &arg) in inst.args.iter().enumerate().take(3) {
+            let row = self.row(arg);
+            for (args, lane) in args.iter_mut().zip(lanes_of(mask)) {
+                args[index] = row[lane].value;
+                undefined |= row[lane].undefined;
+            }
+        }
+        let args = &mut args[..mask.count_ones() as usize];
+        if op != Op::Concat && undefined == 0 && evaluate_lanes(op, ty, args) {
+            return self.set_row(result, mask, args.iter().map(|args| Bits::known(args[0])));
+        }
+        for lane in lanes_of(mask) {
+            let args: SmallVec<[_; 8]> = inst.args.iter().map(|&arg| self.get(arg, lane)).collect();
+            self.set(result, lane, Bits::evaluate(op, ty, width, &args));
+        }
+    }
+
     pub fn follow(
         &mut self,
         function: &Function,
@@ -57,14 +91,13 @@ impl Thread {
         if mask == 0 {
             return;
         }
-        let mut passed: SmallVec<[Bits; 8]> = SmallVec::new();
-        for lane in lanes(if edge.args.is_empty() { 0 } else { mask }) {
-            passed.clear();
-            passed.extend(edge.args.iter().map(|&arg| self.get(arg, lane)));
-            for (&param, &bits) in function.blocks[edge.to].params.iter().zip(&passed) {
-                self.set(param, lane, bits);
-            }
+        let mut passed = std::mem::take(&mut self.passed);
+        passed.clear();
+        edge.args.iter().for_each(|&arg| passed.extend_from_slice(self.row(arg)));
+        for (&param, row) in function.blocks[edge.to].params.iter().zip(passed.chunks(self.simd)) {
+            self.set_row(param, mask, lanes_of(mask).map(|lane| row[lane]));
         }
+        self.passed = passed;
         let turn = turns.of_edge(from, edge.to);
         match self.paths.binary_search_by(|path| turn.cmp(&path.turn)) {
             Ok(at) => self.paths[at].mask |= mask,

@@ -12,13 +12,16 @@ use smallvec::SmallVec;
 
 use super::{
     cause::{Cause, Use},
-    cells::{JUNK, lanes_of},
+    cells::JUNK,
     execute::{Executor, Fatal, LaneBits},
     file,
     operand::{Lanes, Operand, Place},
     program::{Computation, Kind, Op},
 };
-use crate::isa::{Cond, MathFn, Opcode, PredMode, Predicate, Type};
+use crate::{
+    device::lanes_of,
+    isa::{Cond, MathFn, Opcode, PredMode, Predicate, Type},
+};
 
 /// The lanes of the instruction in hand. It is kept between instructions so as not to be cleared.
 #[derive(Debug, Default)]

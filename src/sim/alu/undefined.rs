@@ -9,10 +9,11 @@ use super::{
     integer::{self, extend},
 };
 use crate::{
+    device::lanes_of,
     isa::{Cond, Opcode},
     sim::{
         cause::{Cause, CauseId},
-        cells::{lanes_of, low_bits},
+        cells::low_bits,
         execute::Executor,
         file,
         operand::{Operand, Place},

@@ -3,10 +3,11 @@
 
 use super::{Envelope, data_port::REST_OF_A_BYTE_READ};
 use crate::{
+    device::lanes_of,
     isa::{GRF_BYTES, message::Access},
     sim::{
         cause::Cause,
-        cells::{Cells, JUNK, lanes_of, low_bits},
+        cells::{Cells, JUNK, low_bits},
         execute::{Executor, Shared},
         race::{self, Kind, Space},
         row::{self, LANES, Row},

@@ -2,10 +2,11 @@
 
 use super::{Envelope, access::Location, aligned::Rows};
 use crate::{
+    device::lanes_of,
     isa::message::{Access, AtomicOp, Message, SIMD4X2},
     sim::{
         cause::Use,
-        cells::{lanes_of, low_bits},
+        cells::low_bits,
         execute::{Executor, Fatal},
         operand::Lanes,
         race::{Kind, Space},

@@ -5,6 +5,7 @@ use std::array;
 use super::{Envelope, access::Location};
 use crate::{
     device::image::{self, Texel},
+    device::lanes_of,
     isa::{
         GRF_BYTES,
         message::{Access, Message, SIMD4X2, SamplerOp},
@@ -12,7 +13,7 @@ use crate::{
     launch::ImageShape,
     sim::{
         cause::{Cause, CauseId, Use},
-        cells::{lanes_of, low_bits},
+        cells::low_bits,
         execute::{Executor, Fatal},
         race::{Kind, Space},
     },

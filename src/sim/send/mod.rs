@@ -13,11 +13,12 @@ pub use gateway::{Forward, Request};
 
 use super::{
     cause::{Cause, Use},
-    cells::{Cell, lanes_of, little_endian},
+    cells::{Cell, little_endian},
     execute::{Executor, Fatal},
     file,
 };
 use crate::{
+    device::lanes_of,
     isa::{self, Detail, GRF_BYTES, Inst, message::Message},
     target::Target,
 };
