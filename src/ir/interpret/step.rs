@@ -186,7 +186,11 @@ impl Machine {
             return (args[0].undefined == 0).then(read).into_iter().collect();
         }
         self.require_defined(address, "an address", inst.origin.span, thread, lane);
-        self.require_defined(data, "a store", inst.origin.span, thread, lane);
+        // The stack carries undefined bits as registers do.
+        let is_private = || matches!(inst.op, Op::Store(_)) && self.storage.is_stack(args);
+        if data.iter().any(|bits| bits.undefined != 0) && !is_private() {
+            self.require_defined(data, "a store", inst.origin.span, thread, lane);
+        }
         match inst.op {
             Op::Timestamp => Results::from_slice(&[Bits::known(self.issued & Width::Dword.mask())]),
             op if op.is_access() => self.storage.access(inst, args, lane, thread.simd),

@@ -56,13 +56,22 @@ impl Storage {
         self.unset.iter().map(Vec::len).sum()
     }
 
+    /// The index of a surface, and the offset in it.
+    fn find(&self, bti: u64, address: u64) -> Option<(usize, i64)> {
+        match u8::try_from(bti).ok()? {
+            surface::ABSOLUTE => Some(self.memory.locate(address)),
+            bti => Some((self.memory.bound_at(bti)?, address as i64)),
+        }
+    }
+
+    /// Whether an access with these arguments goes to the stack.
+    pub fn is_stack(&self, args: &[Bits]) -> bool {
+        matches!(self.find(args[0].value, args[1].value), Some((Memory::STACK, _)))
+    }
+
     fn place(&mut self, bti: u64, address: u64) -> Place<'_> {
+        let found = self.find(bti, address);
         let [unset_local, unset_stack] = &mut self.unset;
-        let found = match u8::try_from(bti) {
-            Ok(surface::ABSOLUTE) => Some(self.memory.locate(address)),
-            Ok(bti) => self.memory.bound_at(bti).map(|index| (index, address as i64)),
-            Err(_) => None,
-        };
         let place = match found {
             _ if bti == u64::from(surface::LOCAL) => {
                 Place { bytes: &mut self.local, unset: unset_local, offset: address as i64 }

@@ -12,7 +12,7 @@ use genplay::{
 /// A kernel that ends by storing `%99` for each item. `%50` is 1, and `%51` is true in odd items.
 fn kernel(body: &str) -> (String, Function) {
     let text = format!(
-        ".decl_function test\n.slm_size 64\n...\ndecl_input.global %41 out
+        ".decl_function test\n.slm_size 64\n.stack_size 4\n...\ndecl_input.global %41 out
         LOADI.int32 %50 1\nAND.int32 %52 %0 %50\nEQ.int32 %51 %52 %50\n{body}
         LOADI.int32 %97 2\nSHL.int32 %98 %0 %97
         STORE.int32.global.aligned %98 {{%99}} bti:2\n.end_function"
@@ -88,6 +88,8 @@ fn undefined_bits_count_only_where_they_are_used() {
         ("SEL.int32 %99 %51 %0 %61", Some("STORE")),
         ("LOAD.int32.global.aligned {%99} %61 bti:2", Some("LOAD")),
         ("LT.int32 %62 %61 %0\nBRA<%62> -> label$1\nLABEL $1\nMOV.int32 %99 %0", Some("BRA")),
+        ("STORE.int32.private.aligned %21 {%61} bti:1\nMOV.int32 %99 %0", None),
+        ("STORE.int32.local.aligned %27 {%61} bti:254\nMOV.int32 %99 %0", Some("STORE")),
         ("DIV.int32 %99 %50 %0", Some("STORE")),
         ("LOADI.int32 %62 5\nSIMD_SHUFFLE.int32 %99 %0 %62", Some("STORE")),
     ] {
