@@ -10,6 +10,7 @@ table! {
     pub enum Limit: (u64, &'static str) {
         Input => (16 << 20, "bytes of input"),
         Instructions => (250_000, "instructions in a kernel"),
+        Lowering => (1_000_000, "instructions that lowering adds to a kernel"),
         Kernels => (4096, "kernels in a file"),
         Nesting => (1024, "levels of nesting"),
         Inlining => (64, "levels of inlined calls"),

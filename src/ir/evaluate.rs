@@ -28,7 +28,7 @@ pub fn evaluate_lanes(op: Op, ty: Type, lanes: &mut [[u64; 3]]) -> bool {
 #[inline(always)]
 fn result(op: Op, ty: Type, [a, b, c]: [u64; 3]) -> Option<u64> {
     let width = ty.width();
-    let count = b & u64::from(width.bits().max(32) - 1);
+    let count = b & u64::from(width.shift_modulus() - 1);
     let bits = match op {
         Op::Copy => a,
         Op::And => a & b,

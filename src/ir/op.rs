@@ -284,6 +284,12 @@ impl Op {
         !self.has_effect() && !self.reads_memory() && !self.is_convergent()
     }
 
+    /// Whether it may run in threads that did not ask for it. An index into an argument that no
+    /// lane meant could lie outside the registers.
+    pub fn may_speculate(self) -> bool {
+        self.is_pure() && !matches!(self, Self::ReadArgument(_))
+    }
+
     /// Whether it must run even if nothing uses its results.
     pub fn has_effect(self) -> bool {
         match self {

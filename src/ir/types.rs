@@ -18,6 +18,16 @@ impl Width {
         *self.row()
     }
 
+    /// Never `Bool`.
+    pub fn of_bits(bits: u32) -> Option<Self> {
+        Self::ALL[1..].iter().copied().find(|width| width.bits() == bits)
+    }
+
+    /// A shift takes its count modulo this, which is a power of two.
+    pub fn shift_modulus(self) -> u32 {
+        self.bits().max(32)
+    }
+
     pub const fn name(self) -> &'static str {
         ["bool", "byte", "word", "dword", "qword"][self as usize]
     }

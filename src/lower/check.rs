@@ -8,6 +8,7 @@
 use crate::{
     diagnostic::{Diagnostic, Result},
     ir::{Cfg, Function, Inst, Op, Type, Value, Width, surface},
+    opt::access::{MESSAGE_DWORDS, elements},
     target::Target,
 };
 
@@ -48,9 +49,8 @@ fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
     let surface = || function.as_constant(inst.args[0]);
     let fits = match inst.op {
         Op::Load(access) | Op::Store(access) => {
-            let count = inst.results.len().max(inst.args.len() - 2);
-            let most = if width == Width::Dword && access.align >= 4 { 4 } else { 1 };
-            surface().is_some() && width <= Width::Dword && count <= most
+            let most = if width == Width::Dword && access.align >= 4 { MESSAGE_DWORDS } else { 1 };
+            surface().is_some() && width <= Width::Dword && elements(inst).len() <= most
         }
         Op::Atomic(_) => surface()
             .is_some_and(|bti| width == Width::Dword || bti == u64::from(surface::ABSOLUTE)),

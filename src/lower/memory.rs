@@ -8,6 +8,7 @@ use crate::{
     },
     opt::{
         Builder,
+        access::{MESSAGE_DWORDS, elements, split_address},
         bytes::{bytes_of, gathers_bytes},
     },
 };
@@ -39,23 +40,39 @@ impl Place {
     fn load_dwords(self, b: &mut Builder, volatile: bool, offset: i64, count: u32) -> Values {
         let load = (Op::Load(Access { align: 4, volatile }), Type::U32);
         let mut dwords = Values::new();
-        for first in (0..count).step_by(4) {
+        for first in (0..count).step_by(MESSAGE_DWORDS) {
             let at = offset + 4 * i64::from(first);
-            dwords.extend(self.send(b, load, at, &[], (count - first).min(4) as usize));
+            dwords.extend(self.send(
+                b,
+                load,
+                at,
+                &[],
+                MESSAGE_DWORDS.min((count - first) as usize),
+            ));
         }
         dwords
     }
 }
 
+/// How far past a dword's start an address lies, if that is the same in every run.
+fn skew(b: &Builder, address: Value, align: u8) -> Option<u32> {
+    if align >= 4 || b.facts(address).trailing_zeros() >= 2 {
+        return Some(0);
+    }
+    let (base, offset) = split_address(b.function, address);
+    base.is_none_or(|base| b.facts(base).trailing_zeros() >= 2).then_some(offset as u32 % 4)
+}
+
 /// Whether an access to a constant surface is already one message of the right kind.
 pub fn is_message(b: &Builder, id: InstId) -> bool {
-    let Inst { op, ty, ref args, ref results, .. } = b.function.insts[id];
-    let (width, count, address) = (ty.width(), results.len().max(args.len() - 2), args[1]);
+    let inst = &b.function.insts[id];
+    let (op, width, count, address) =
+        (inst.op, inst.ty.width(), elements(inst).len(), inst.args[1]);
     let (Op::Load(access) | Op::Store(access)) = op else {
         return width == Width::Dword || b.width(address) == Width::Qword;
     };
-    if width == Width::Dword && b.skew(address, access.align) == Some(0) {
-        return access.align >= 4 && count <= 4;
+    if width == Width::Dword && skew(b, address, access.align) == Some(0) {
+        return access.align >= 4 && count <= MESSAGE_DWORDS;
     }
     width <= Width::Dword
         && count == 1
@@ -93,7 +110,7 @@ fn absolute(b: &mut Builder, place: Place) -> Result<Place> {
 
 fn load(b: &mut Builder, place: Place, access: Access, width: Width, count: u32) -> Values {
     let size = count * width.bytes();
-    let skew = b.skew(place.address, access.align);
+    let skew = skew(b, place.address, access.align);
     let is_plain = width >= Width::Dword && skew == Some(0);
     let scatters = !is_plain && count == 1 && gathers_bytes(b.target, b.options);
     b.suggest(match () {
@@ -152,14 +169,14 @@ fn load_and_shift(b: &mut Builder, place: Place, access: Access, size: u32) -> V
 
 fn store(b: &mut Builder, place: Place, access: Access, values: &[Value]) {
     let bytes = bytes_of(b.function, values);
-    let skew = b.skew(place.address, access.align);
+    let skew = skew(b, place.address, access.align);
     let origin = b.origin;
     let mut at = 0;
     while at < bytes.len() {
         let left = bytes.len() - at;
         let to_boundary = skew.map(|skew| (4 - (skew as usize + at) % 4) % 4);
         let (align, size, count) = match to_boundary {
-            Some(0) if left >= 4 => (4, 4, (left / 4).min(4)),
+            Some(0) if left >= 4 => (4, 4, MESSAGE_DWORDS.min(left / 4)),
             // Reaching a boundary pays if several dwords can then share a message.
             Some(gap @ 1..) if left >= gap + 12 => (1, if gap == 2 { 2 } else { 1 }, 1),
             _ => (1, 1 << left.min(4).ilog2(), 1),

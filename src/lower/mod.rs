@@ -8,6 +8,7 @@ mod memory;
 mod pairs;
 mod real;
 mod refuse;
+mod shape;
 mod surfaces;
 mod wide;
 
@@ -15,20 +16,18 @@ pub use self::{check::check, refuse::refuse_unsupported};
 use crate::{
     diagnostic::Result,
     ir::{InstId, Op, Rewrite, Type, Values},
-    opt::{Builder, Unit, shape},
+    limits::Limit,
+    opt::{Builder, Unit},
 };
 
 pub(crate) fn run(unit: &mut Unit) -> Result<()> {
     let will_split = !unit.target.wide_types && pairs::has_qwords(unit.function, &unit.cfg);
     let moderate = double_paths::split(unit);
     let surfaces = surfaces::Surfaces::new(unit);
-    let mut outcome = Ok(());
-    unit.rewrite(&mut |b, id| {
+    let given = unit.function.insts.len();
+    rewrite(unit, given, &mut |b, id| {
         if b.function.insts[id].op.is_access() {
-            if let Err(refusal) = surfaces.lower(b, id) {
-                b.list(id);
-                outcome = outcome.clone().and(Err(refusal));
-            }
+            surfaces.lower(b, id)?;
         } else if moderate.contains(&id) {
             let inst = b.function.insts[id].clone();
             b.explain(Rewrite::DoubleMath);
@@ -37,9 +36,14 @@ pub(crate) fn run(unit: &mut Unit) -> Result<()> {
         } else if !arithmetic(b, id) {
             if will_split { b.keep(id) } else { shape::visit(b, id) }
         }
-    });
-    if !unit.target.wide_types && pairs::has_qwords(unit.function, &unit.cfg) {
-        pairs::split(unit);
+        Ok(())
+    })?;
+    if will_split || (!unit.target.wide_types && pairs::has_qwords(unit.function, &unit.cfg)) {
+        pairs::split_params(unit);
+        rewrite(unit, given, &mut |b, id| {
+            pairs::visit(b, id);
+            Ok(())
+        })?;
     }
     for inst in &mut unit.function.insts {
         match (inst.op, inst.ty) {
@@ -49,7 +53,21 @@ pub(crate) fn run(unit: &mut Unit) -> Result<()> {
             _ => {}
         }
     }
-    outcome
+    Ok(())
+}
+
+type Visit<'a> = &'a mut dyn FnMut(&mut Builder, InstId) -> Result<()>;
+
+/// Stops at the first refusal, or once the `given` instructions have grown by too many.
+fn rewrite(unit: &mut Unit, given: usize, visit: Visit) -> Result<()> {
+    let mut outcome = Ok(());
+    unit.walk(&mut |b, id| {
+        if outcome.is_ok() {
+            let added = (b.function.insts.len() - given) as u64;
+            outcome = visit(b, id).and(Limit::Lowering.check(added, b.origin.span));
+        }
+    });
+    outcome.map(|()| unit.clean())
 }
 
 /// Says whether it replaced the instruction.

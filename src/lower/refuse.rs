@@ -1,4 +1,5 @@
-//! Names what a target cannot do. It runs first, so the answer does not depend on the options.
+//! Names what a target cannot do. It runs first, so the answer does not depend on the options. What
+//! turns on a surface, which optimisation may pin down, is refused as the access is lowered.
 
 use crate::{
     diagnostic::{Diagnostic, Result},

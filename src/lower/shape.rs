@@ -1,7 +1,9 @@
 //! Last touches, which hide a value's algebra but suit the instructions that will be selected.
 
-use super::{Builder, shorthand::width_of};
-use crate::ir::{InstId, Op, Rewrite, Type, Value, Width};
+use crate::{
+    ir::{InstId, Op, Rewrite, Type, Value, Width},
+    opt::Builder,
+};
 
 pub fn visit(b: &mut Builder, id: InstId) {
     let inst = &b.function.insts[id];
@@ -56,11 +58,11 @@ fn field(b: &mut Builder, op: Op, x: Value, y: Value) -> Option<Value> {
     let (constant, width) = (b.constant_of(y)?, b.width(x));
     let (part, index) = match op {
         Op::And if constant.trailing_ones() == constant.count_ones() => {
-            (width_of(constant.count_ones())?, 0)
+            (Width::of_bits(constant.count_ones())?, 0)
         }
         Op::And => return None,
         _ => {
-            let part = width_of(width.bits().checked_sub(u32::try_from(constant).ok()?)?)?;
+            let part = Width::of_bits(width.bits().checked_sub(u32::try_from(constant).ok()?)?)?;
             (part, width.bits() / part.bits() - 1)
         }
     };

@@ -31,7 +31,14 @@ impl Surfaces {
                 let found = by_value.entry(inst.args[0]).or_insert_with(|| {
                     trace(unit, inst.args[0]).unwrap_or_else(|| all(&unit.function.signature))
                 });
-                by_access.insert(id, found.clone());
+                let mut found = found.clone();
+                // A qword atomic needs a buffer's address, which constants and the stack lack.
+                if matches!(inst.op, Op::Atomic(_)) && inst.ty.width() == Width::Qword {
+                    found.difference_with(
+                        &[surface::CONSTANT, surface::STACK].map(usize::from).into_iter().collect(),
+                    );
+                }
+                by_access.insert(id, found);
             }
         }
         Self(by_access)

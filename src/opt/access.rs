@@ -1,6 +1,13 @@
 //! Which bytes an access touches, and which instructions may touch the same.
 
-use crate::ir::{Function, Inst, Op, Value, surface};
+use index_vec::{IndexVec, index_vec};
+
+use super::Unit;
+use crate::ir::{Function, Inst, LoopId, Op, Value, surface};
+
+/// Of each lane, in one load or store message.
+pub const MESSAGE_DWORDS: usize = 4;
+pub const MESSAGE_BYTES: i64 = 4 * MESSAGE_DWORDS as i64;
 
 /// An address as a value and a constant.
 pub fn split_address(function: &Function, address: Value) -> (Option<Value>, i64) {
@@ -66,6 +73,19 @@ impl Spaces {
     pub fn meets(self, other: Self) -> bool {
         self.0 & other.0 != 0
     }
+}
+
+/// What each loop, with those inside it, may change.
+pub fn changed_spaces(unit: &Unit) -> IndexVec<LoopId, Spaces> {
+    let function = &*unit.function;
+    let mut changed = index_vec![Spaces::default(); unit.loops.all.len()];
+    for (id, this) in unit.loops.all.iter_enumerated() {
+        let insts = this.blocks.iter().flat_map(|&block| &function.blocks[block].insts);
+        let own = insts.map(|&inst| Spaces::changed_by(function, &function.insts[inst]));
+        changed[id] = own.fold(changed[id], Spaces::with);
+        this.parent.inspect(|&parent| changed[parent] = changed[parent].with(changed[id]));
+    }
+    changed
 }
 
 /// The bytes of a load or store that is not volatile.

@@ -1,7 +1,7 @@
 //! Tidies the control-flow graph: one exit, no needless blocks, and no branch whose outcome an
 //! edge into it already decides.
 
-use super::{Unit, params};
+use super::{Unit, lockstep::Lockstep, params};
 use crate::ir::{Edge, Op, Rewrite, Terminator, Value};
 
 /// Says whether anything changed.
@@ -22,11 +22,13 @@ fn join_returns(unit: &mut Unit) -> bool {
 
 /// Goes backwards, so that the edges of a block which is skipped are already final.
 fn thread_edges(unit: &mut Unit) -> bool {
-    let mut changed = false;
+    let (mut changed, lockstep) = (false, Lockstep::default());
     for &block in unit.cfg.order.iter().rev() {
         for index in 0..unit.function.blocks[block].terminator.edges().len() {
             let edge = &unit.function.blocks[block].terminator.edges()[index];
-            if let Some(edge) = shortcut(unit, edge) {
+            let stays =
+                |next: &Edge| !lockstep.is_left(unit.function, &unit.loops, edge.to, next.to);
+            if let Some(edge) = shortcut(unit, edge).filter(stays) {
                 // The counts only ever err upwards, which keeps `shortcut` safe.
                 edge.args.iter().for_each(|&arg| unit.uses[arg] += 1);
                 unit.function.blocks[block].terminator.edges_mut()[index] = edge;

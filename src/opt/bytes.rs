@@ -2,7 +2,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Builder, access::split_address};
+use super::Builder;
 use crate::{
     ir::{Function, Op, Value, Values, Width},
     options::{ByteGather, Options},
@@ -71,14 +71,5 @@ impl Builder<'_> {
             self.replace(old, new);
             bytes = &bytes[self.width(old).bytes() as usize..];
         }
-    }
-
-    /// How far past a dword's start an address lies, if that is the same in every run.
-    pub fn skew(&self, address: Value, align: u8) -> Option<u32> {
-        if align >= 4 || self.facts(address).trailing_zeros() >= 2 {
-            return Some(0);
-        }
-        let (base, offset) = split_address(self.function, address);
-        base.is_none_or(|base| self.facts(base).trailing_zeros() >= 2).then_some(offset as u32 % 4)
     }
 }

@@ -25,7 +25,7 @@ pub fn add_entries_and_latches(unit: &mut Unit) {
 }
 
 /// Leads the edges from `sources` to `target` through a new block.
-pub fn gather(function: &mut Function, sources: &[BlockId], target: BlockId) -> BlockId {
+pub fn gather(function: &mut Function, sources: &[BlockId], target: BlockId) {
     let block = function.add_block();
     let params = function.blocks[target].params.clone();
     let mut args: Values =
@@ -41,7 +41,6 @@ pub fn gather(function: &mut Function, sources: &[BlockId], target: BlockId) -> 
     }
     function.blocks[block].terminator = Terminator::Jump(Edge { to: target, args });
     function.blocks[block].origin = function.blocks[sources[0]].origin;
-    block
 }
 
 pub fn redirect(function: &mut Function, sources: &[BlockId], from: BlockId, to: BlockId) {

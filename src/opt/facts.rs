@@ -118,7 +118,7 @@ impl Facts {
     /// Of the result of an operation with an integer type, given those of its first arguments.
     pub fn of_result(op: Op, ty: Type, [a, b, c]: [Self; 3]) -> Self {
         let width = ty.width();
-        let count = b.constant().map(|count| count as u32 % width.bits().max(32));
+        let count = b.constant().map(|count| count as u32 % width.shift_modulus());
         let common_zeros = from_bit(a.trailing_zeros().min(b.trailing_zeros()));
         let natural = a.is_natural() && b.is_natural();
         let (bits, bounds) = match (op, count) {

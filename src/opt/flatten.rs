@@ -8,7 +8,12 @@ use std::cmp::Reverse;
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
-use super::{Unit, params, variation::Variations};
+use super::{
+    Unit,
+    access::{MESSAGE_DWORDS, elements},
+    params,
+    variation::Variations,
+};
 use crate::{
     ir::{
         BlockId, Comparison, Edge, Function, Inst, Op, Origin, Rewrite, Terminator, Type, Value,
@@ -204,8 +209,8 @@ fn cost(function: &Function, block: BlockId, most: f32) -> Option<f32> {
         let wide = if inst.ty.width() == Width::Qword { 2.0 } else { 1.0 };
         Some(match inst.op {
             Op::Load(_) | Op::Store(_) | Op::Atomic(_) => {
-                let dwords = inst.results.len().max(inst.args.len() - 2) as f32 * wide;
-                MESSAGE_COST * (dwords / 4.0).ceil()
+                let dwords = elements(inst).len() as f32 * wide;
+                MESSAGE_COST * (dwords / MESSAGE_DWORDS as f32).ceil()
             }
             Op::Keep | Op::Copy | Op::Neg | Op::Not | Op::Abs | Op::Extract(_) => 0.0,
             Op::Convert { from, saturate: false } if from.is_integer() && inst.ty.is_integer() => {
@@ -213,9 +218,7 @@ fn cost(function: &Function, block: BlockId, most: f32) -> Option<f32> {
             }
             Op::Div | Op::Rem | Op::Math(_) | Op::MadSat if wide > 1.0 => 80.0,
             Op::Div | Op::Rem | Op::Math(_) | Op::MulHigh | Op::MadSat => 3.0 * wide,
-            // An index that no lane meant could lie outside the registers.
-            Op::ReadArgument(_) => return None,
-            op if op.is_pure() => wide,
+            op if op.may_speculate() => wide,
             _ => return None,
         })
     };

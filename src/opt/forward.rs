@@ -6,11 +6,13 @@ use smallvec::SmallVec;
 
 use super::{
     Unit,
-    access::{Extent, Spaces, elements},
+    access::{Extent, Spaces, changed_spaces, elements},
     bytes::{Bytes, bytes_of},
-    hoist,
 };
-use crate::ir::{BlockId, Function, InstId, Op, Rewrite, Values, Width, surface};
+use crate::{
+    ir::{BlockId, Function, InstId, Op, Rewrite, Values, Width, surface},
+    sort,
+};
 
 /// How many of the latest accesses are remembered.
 const MOST_REMEMBERED: usize = 24;
@@ -34,8 +36,11 @@ pub fn run(unit: &mut Unit) -> bool {
 }
 
 fn find(unit: &mut Unit) -> FxHashMap<InstId, Bytes> {
-    let changed = hoist::changed_spaces(unit);
+    let changed = changed_spaces(unit);
     let Unit { function, cfg, loops, .. } = unit;
+    let constants = &function.signature.constants;
+    let mut by_offset: Vec<usize> = (0..constants.len()).collect();
+    sort::by_key(&mut by_offset, |&index| constants[index].offset);
     let mut forwarded = FxHashMap::default();
     let mut accesses: Vec<(InstId, Extent)> = Vec::new();
     let mut at_end: IndexVec<BlockId, Memory> = index_vec![Memory::new(); function.blocks.len()];
@@ -71,7 +76,8 @@ fn find(unit: &mut Unit) -> FxHashMap<InstId, Bytes> {
                     let bytes = bytes_of(function, elements(&function.insts[*source]));
                     Bytes::from_slice(&bytes[(extent.start - other.start) as usize..])
                 });
-                if let Some(bytes) = held.or_else(|| constant_bytes(function, &extent)) {
+                if let Some(bytes) = held.or_else(|| constant_bytes(function, &by_offset, &extent))
+                {
                     forwarded.insert(id, bytes);
                     continue;
                 }
@@ -87,17 +93,17 @@ fn find(unit: &mut Unit) -> FxHashMap<InstId, Bytes> {
     forwarded
 }
 
-fn constant_bytes(function: &mut Function, extent: &Extent) -> Option<Bytes> {
+fn constant_bytes(function: &mut Function, by_offset: &[usize], extent: &Extent) -> Option<Bytes> {
     if extent.base.is_some()
         || function.as_constant(extent.surface)? != u64::from(surface::CONSTANT)
     {
         return None;
     }
-    let data = function.signature.constants.iter().find_map(|constant| {
-        let start = usize::try_from(extent.start - i64::from(constant.offset)).ok()?;
-        constant.data.get(start..start + extent.size() as usize)
-    });
-    let data = data?.to_vec();
+    let constants = &function.signature.constants;
+    let below = by_offset.partition_point(|&it| i64::from(constants[it].offset) <= extent.start);
+    let constant = &constants[*by_offset[..below].last()?];
+    let start = (extent.start - i64::from(constant.offset)) as usize;
+    let data = constant.data.get(start..start + extent.size() as usize)?.to_vec();
     let values: Values =
         data.into_iter().map(|byte| function.constant(byte.into(), Width::Byte)).collect();
     Some(bytes_of(function, &values))

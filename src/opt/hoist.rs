@@ -2,7 +2,12 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{Unit, access::Spaces, edges, variation::Variations};
+use super::{
+    Unit,
+    access::{Spaces, changed_spaces},
+    edges,
+    variation::Variations,
+};
 use crate::{
     ir::{BlockId, Function, Inst, LoopId, Op, Rewrite, Value},
     options::Simd,
@@ -42,29 +47,6 @@ pub fn run(unit: &mut Unit) -> bool {
     changed
 }
 
-/// The block that defines each value.
-pub fn homes(unit: &Unit) -> IndexVec<Value, BlockId> {
-    let function = &*unit.function;
-    let mut homes = index_vec![Function::ENTRY; function.values.len()];
-    for &id in &unit.cfg.order[1..] {
-        function.blocks[id].defined(&function.insts).for_each(|value| homes[value] = id);
-    }
-    homes
-}
-
-/// What each loop, with those inside it, may change.
-pub fn changed_spaces(unit: &Unit) -> IndexVec<LoopId, Spaces> {
-    let function = &*unit.function;
-    let mut changed = index_vec![Spaces::default(); unit.loops.all.len()];
-    for (id, this) in unit.loops.all.iter_enumerated() {
-        let insts = this.blocks.iter().flat_map(|&block| &function.blocks[block].insts);
-        let own = insts.map(|&inst| Spaces::changed_by(function, &function.insts[inst]));
-        changed[id] = own.fold(changed[id], Spaces::with);
-        this.parent.inspect(|&parent| changed[parent] = changed[parent].with(changed[id]));
-    }
-    changed
-}
-
 struct Hoister {
     homes: IndexVec<Value, BlockId>,
     variations: Variations,
@@ -77,7 +59,7 @@ impl Hoister {
     fn new(unit: &Unit) -> Self {
         let function = &*unit.function;
         let mut this = Self {
-            homes: homes(unit),
+            homes: unit.homes(),
             variations: Variations::new(unit),
             changed: changed_spaces(unit),
             room: IndexVec::new(),
@@ -125,8 +107,8 @@ impl Hoister {
                 let is_changed = self.changed[innermost].meets(Spaces::reached_by(function, inst));
                 usize::from(is_sure && !access.volatile && !is_changed)
             }
-            Op::ReadArgument(_) => usize::from(is_sure),
-            op if op.is_pure() => MOST_LEVELS,
+            op if op.may_speculate() => MOST_LEVELS,
+            op if op.is_pure() => usize::from(is_sure),
             _ => 0,
         };
         if levels == 0 {

@@ -5,7 +5,7 @@ use smallvec::{SmallVec, smallvec};
 
 use super::{
     Builder, Unit,
-    access::{Extent, Spaces, elements},
+    access::{Extent, MESSAGE_BYTES, Spaces, elements},
     bytes::{Bytes, bytes_of, gathers_bytes},
 };
 use crate::{
@@ -156,7 +156,8 @@ impl Scan<'_, '_> {
             let whole = group.extent.spanning(&joined.extent);
             let touches = whole.size() <= group.extent.size() + joined.extent.size();
             // A full message gains nothing by waiting.
-            let is_full = group.extent.size() % 16 == 0 && !group.extent.may_overlap(&extent);
+            let is_full =
+                group.extent.size() % MESSAGE_BYTES == 0 && !group.extent.may_overlap(&extent);
             group.is_like(&extent) && touches && !is_full && whole.size() <= MOST_BYTES
         };
         while let Some(at) = self.stores.iter().position(|group| joins(group, &joined)) {
@@ -202,7 +203,7 @@ fn cluster(unit: &Unit, mut all: Group, merged: &mut Vec<Merged>) {
         },
         None => extent,
     };
-    let messages = |extent: Extent| (widened(extent).size() + 15) / 16;
+    let messages = |extent: Extent| (widened(extent).size() + MESSAGE_BYTES - 1) / MESSAGE_BYTES;
     if aligned.is_none() {
         // A load of several values keeps its own way of loading them.
         all.members.retain(|member| unit.function.insts[member.id].results.len() == 1);

@@ -12,6 +12,7 @@ mod flatten;
 mod forward;
 mod hoist;
 mod induction;
+mod lockstep;
 mod merge;
 mod messages;
 mod narrow;
@@ -22,7 +23,6 @@ mod rebase;
 mod relocate;
 mod rotate;
 mod rules;
-pub(crate) mod shape;
 pub(crate) mod shorthand;
 mod sink;
 mod unit;
@@ -30,9 +30,9 @@ mod unroll;
 mod variation;
 
 pub(crate) use self::{builder::Builder, unit::Unit};
-use crate::{diagnostic::Result, ir::Function, lower, options::Options, target::Target};
+use crate::ir::Function;
 
-/// Says whether it may have changed anything.
+/// Says whether it did anything that is worth showing.
 type Pass = fn(&mut Unit) -> bool;
 
 const PASSES: &[(&str, Pass)] = &[
@@ -53,32 +53,26 @@ const PASSES: &[(&str, Pass)] = &[
     ("induction", induction::run),
 ];
 
-/// Optimises `function` unless the options say not to, and lowers it to what `target` can select.
-/// `observe` sees it after each pass that had something to do.
-pub fn run(
-    function: &mut Function,
-    target: Target,
-    options: &Options,
-    observe: &mut dyn FnMut(&'static str, &Function),
-) -> Result<()> {
-    let mut unit = Unit::new(function, target, options);
-    lower::refuse_unsupported(unit.function, &unit.cfg, target)?;
-    for &(name, pass) in if options.optimize { PASSES } else { &[] } {
-        if pass(&mut unit) {
+/// Sees the function after each pass that had something to do.
+pub type Observer<'a> = &'a mut dyn FnMut(&'static str, &Function);
+
+pub(crate) fn before_lowering(unit: &mut Unit, observe: Observer) {
+    for &(name, pass) in PASSES {
+        if pass(unit) {
             observe(name, unit.function);
         }
     }
-    lower::run(&mut unit)?;
-    observe("lower", unit.function);
-    // Lowering has made invariants of its own.
-    if options.optimize && !unit.loops.all.is_empty() {
-        let has_moved = hoist::run(&mut unit);
+}
+
+/// Lowering has made invariants of its own.
+pub(crate) fn after_lowering(unit: &mut Unit, observe: Observer) {
+    if !unit.loops.all.is_empty() {
+        let has_moved = hoist::run(unit);
         unit.clean();
         if has_moved {
             observe("hoist again", unit.function);
         }
     }
-    Ok(())
 }
 
 fn simplify(unit: &mut Unit) -> bool {

@@ -84,11 +84,18 @@ pub fn run(unit: &mut Unit) -> bool {
     });
     cells.variables.finish(unit.function);
     unit.known.unsettle();
-    if promoted.len() == reaches.len() {
+    unit.simplify();
+    let tells_size = [Input::StackBuffer, Input::StackPointer, Input::StackSize];
+    if promoted.len() == reaches.len() && !uses_any(unit, &tells_size) {
         unit.function.signature.stack_bytes = 0;
     }
-    unit.simplify();
     true
+}
+
+fn uses_any(unit: &Unit, inputs: &[Input]) -> bool {
+    let mut values = unit.function.values.iter().zip(&unit.uses);
+    values
+        .any(|(data, &uses)| uses > 0 && matches!(data.def, Def::Input(it) if inputs.contains(&it)))
 }
 
 /// Of all accesses to the stack, if each is known.
@@ -97,10 +104,7 @@ fn reaches(unit: &Unit) -> Option<Vec<Reach>> {
     if function.signature.stack_bytes == 0 {
         return None;
     }
-    let is_exposed = function.values.iter_enumerated().any(|(value, data)| {
-        data.def == Def::Input(Input::StackBuffer)
-            && unit.uses.get(value).is_some_and(|&uses| uses > 0)
-    });
+    let is_exposed = uses_any(unit, &[Input::StackBuffer]);
     let may_reach = |&&id: &&InstId| {
         let inst = &function.insts[id];
         let is_absolute = || function.as_constant(inst.args[0]) == Some(surface::ABSOLUTE.into());

@@ -174,8 +174,3 @@ impl Builder<'_> {
 pub fn integer(width: Width, signed: bool) -> Type {
     if signed { width.signed() } else { width.unsigned() }
 }
-
-/// The width with so many bits, if an integer has it.
-pub fn width_of(bits: u32) -> Option<Width> {
-    Width::ALL[1..].iter().copied().find(|width| width.bits() == bits)
-}

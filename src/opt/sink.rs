@@ -73,8 +73,9 @@ fn plan(
     if let Some(earlier) = function.producer(value).filter(is_alike) {
         return Some((earlier.args.clone(), false));
     }
-    // A constant is passed as one that the operation turns into it.
-    let (bits, width) = (function.as_constant(value)?, function.width(like));
+    // A constant is passed as one that the operation turns into it. The math unit is not exact.
+    let bits = function.as_constant(value).filter(|_| !matches!(model.op, Op::Math(_)))?;
+    let width = function.width(like);
     let mut sources = [bits, !bits, bits.wrapping_neg()].into_iter().map(|it| it & width.mask());
     let source = sources.find(|&source| evaluate(model.op, model.ty, &[source]) == Some(bits))?;
     Some((Values::from_slice(&[unit.function.constant(source, width)]), false))

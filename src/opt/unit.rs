@@ -1,6 +1,6 @@
 //! A function on its way through the passes, with the analyses that they all share.
 
-use index_vec::IndexVec;
+use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashSet;
 
 use super::{
@@ -10,12 +10,13 @@ use super::{
     facts::Facts,
 };
 use crate::{
-    ir::{Cfg, Function, Inst, InstId, Loops, Op, Value},
+    ir::{BlockId, Cfg, Function, Inst, InstId, Loops, Op, Value},
     options::Options,
     target::Target,
 };
 
-/// Between passes, `cfg`, `loops` and `uses` are up to date and no dead code is left.
+/// Between passes, `cfg` and `loops` are up to date and no dead code is left. So is `uses`, but for
+/// the parameters of blocks that only gather a loop's edges.
 pub struct Unit<'a> {
     pub function: &'a mut Function,
     pub target: Target,
@@ -50,6 +51,16 @@ impl<'a> Unit<'a> {
 
     pub fn facts(&self, value: Value) -> Facts {
         self.known.facts(self.function, value)
+    }
+
+    /// The block that defines each value.
+    pub fn homes(&self) -> IndexVec<Value, BlockId> {
+        let function = &*self.function;
+        let mut homes = index_vec![Function::ENTRY; function.values.len()];
+        for &id in &self.cfg.order[1..] {
+            function.blocks[id].defined(&function.insts).for_each(|value| homes[value] = id);
+        }
+        homes
     }
 
     pub fn has_branches(&self) -> bool {

@@ -18,24 +18,30 @@ const MOST_INSTRUCTIONS: usize = 128;
 const MOST_WITH_STACK: usize = 320;
 /// Bounds the work of copying what then folds away.
 const MOST_COPIED: usize = 2048;
+/// Of the copies of all loops.
+const MOST_IN_KERNEL: usize = 16 * MOST_COPIED;
 const MOST_NESTED: usize = 3;
 
 /// The blocks that one iteration reaches, each with the edge that it takes, if that is decided.
 type Iteration = Vec<(BlockId, Option<usize>)>;
 
 pub fn run(unit: &mut Unit) -> bool {
+    let most = unit.function.insts.len() + MOST_IN_KERNEL;
     let unroll_innermost = |_: &usize| {
         let traces = unit.loops.all.indices().filter_map(|id| Some((id, trace(unit, id)?)));
-        let traces: Vec<_> = traces.collect();
-        for (id, iterations) in &traces {
-            let this = &unit.loops.all[*id];
-            unroll(unit.function, this, unit.cfg.predecessors[this.header][0], iterations);
+        let mut has_unrolled = false;
+        for (id, iterations) in traces.collect::<Vec<_>>() {
+            if unit.function.insts.len() < most {
+                let this = &unit.loops.all[id];
+                unroll(unit.function, this, unit.cfg.predecessors[this.header][0], &iterations);
+                has_unrolled = true;
+            }
         }
-        if !traces.is_empty() {
+        if has_unrolled {
             unit.edges_changed();
             unit.simplify();
         }
-        !traces.is_empty()
+        has_unrolled
     };
     (0..MOST_NESTED).take_while(unroll_innermost).count() > 0
 }

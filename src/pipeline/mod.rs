@@ -88,6 +88,26 @@ pub fn compile_cramped(
     .run(function)
 }
 
+/// The passes from IR to IR, which leave what `target` can select.
+pub fn optimise_and_lower(
+    function: &mut Function,
+    target: Target,
+    options: &Options,
+    observe: opt::Observer,
+) -> Result<()> {
+    let mut unit = opt::Unit::new(function, target, options);
+    lower::refuse_unsupported(unit.function, &unit.cfg, target)?;
+    if options.optimize {
+        opt::before_lowering(&mut unit, observe);
+    }
+    lower::run(&mut unit)?;
+    observe("lower", unit.function);
+    if options.optimize {
+        opt::after_lowering(&mut unit, observe);
+    }
+    Ok(())
+}
+
 type Observer<'a> = &'a mut dyn FnMut(&'static str, Stage);
 
 struct Pipeline<'a> {
@@ -114,7 +134,7 @@ impl Pipeline<'_> {
     fn run(&mut self, mut function: Function) -> Result<Compiled> {
         let fixed = width::fixed(&function.signature, self.options)?;
         function.signature.simd = fixed.map(|(simd, _)| simd);
-        opt::run(&mut function, self.target, self.options, &mut |name, function| {
+        optimise_and_lower(&mut function, self.target, self.options, &mut |name, function| {
             self.observe(name, Stage::Ir(function))
         })?;
         self.verify(&function)?;

@@ -8,8 +8,7 @@ use super::{
 };
 use crate::{
     frontend::gen_ir::type_name,
-    ir::{Type, surface},
-    opt::shorthand::width_of,
+    ir::{Type, Width, surface},
 };
 
 /// An address, as an instruction names it.
@@ -228,7 +227,7 @@ impl Generator {
                 self.store(&place, ty, is_aligned, &values);
             } else {
                 let values = self.load(&place, ty, is_aligned, count as usize);
-                match width_of(8 * count * size).filter(|_| count > 1 && self.rng.bool()) {
+                match Width::of_bits(8 * count * size).filter(|_| count > 1 && self.rng.bool()) {
                     Some(whole) => {
                         let joined = self.out.bitcast(whole.unsigned(), ty, &values)[0];
                         self.absorb(joined, whole.unsigned());

@@ -8,9 +8,10 @@ mod convert;
 
 use smallvec::SmallVec;
 
+use super::shape;
 use crate::{
     ir::{ArgumentKind, Cfg, Def, Function, Input, InstId, Op, Rewrite, Type, Value, Width},
-    opt::{Builder, Unit, bytes::bytes_of, params, shape},
+    opt::{Builder, Unit, bytes::bytes_of, params},
 };
 
 /// The low half, then the high one.
@@ -28,17 +29,18 @@ fn touches_qword(function: &Function, id: InstId) -> bool {
     inst.args.iter().chain(&inst.results).any(|&value| function.width(value) == Width::Qword)
 }
 
-pub fn split(unit: &mut Unit) {
+pub fn split_params(unit: &mut Unit) {
     params::split_qwords(unit.function, &unit.cfg, Rewrite::Paired, &|_| Some(2));
-    unit.rewrite(&mut |b, id| {
-        if !touches_qword(b.function, id) {
-            return shape::visit(b, id);
-        }
-        b.explain(Rewrite::Paired);
-        if let Some(value) = lower(b, id) {
-            b.replace(b.function.insts[id].results[0], value);
-        }
-    });
+}
+
+pub fn visit(b: &mut Builder, id: InstId) {
+    if !touches_qword(b.function, id) {
+        return shape::visit(b, id);
+    }
+    b.explain(Rewrite::Paired);
+    if let Some(value) = lower(b, id) {
+        b.replace(b.function.insts[id].results[0], value);
+    }
 }
 
 fn halves(b: &mut Builder, value: Value) -> Pair {

@@ -247,11 +247,10 @@ impl<'a> Builder<'a> {
         let above = self.cfg.immediate_dominator[home];
         let Inst { op, ref args, .. } = self.function.insts[id];
         let is_cheap = op != Op::Div && self.width(value) != Width::Bool;
-        let is_safe = !matches!(op, Op::ReadArgument(_));
         let is_near = self.cfg.dominates(above, self.block) && self.loops.is_within(home, above);
         // Once a branch has folded, a value may be used where this walk's dominators do not reach.
         let reaches = |&arg: &Value| self.cfg.dominates(self.home(arg), above);
-        let moves = is_cheap && is_safe && is_near && args.iter().all(reaches);
+        let moves = is_cheap && op.may_speculate() && is_near && args.iter().all(reaches);
         let insts = &mut self.function.blocks[home].insts;
         if !moves || !self.options.optimize || insts.len() > MOST_SHARED_FROM {
             return None;

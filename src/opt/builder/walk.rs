@@ -8,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Builder;
 use crate::{
     ir::{BlockId, Def, Function, Input, InstId, Op, Terminator, Value, Values, Width},
-    opt::{facts::Facts, params::edges_into},
+    opt::{facts::Facts, lockstep::Lockstep, params::edges_into},
     sort,
 };
 
@@ -16,7 +16,7 @@ impl Builder<'_> {
     /// Says whether a branch became a jump.
     pub fn walk(mut self, visit: &mut dyn FnMut(&mut Self, InstId)) -> bool {
         let mut is_live: IndexVec<BlockId, bool> = index_vec![false; self.function.blocks.len()];
-        let mut folded = false;
+        let (mut folded, lockstep) = (false, Lockstep::default());
         if let Some(simd) = self.function.signature.simd.filter(|_| self.options.optimize) {
             let lanes = self.constant(simd.lanes().into(), Width::Dword);
             let input = self.function.input(Input::SimdWidth, Width::Dword);
@@ -35,7 +35,7 @@ impl Builder<'_> {
                 visit(&mut self, id);
             }
             self.function.blocks[block].insts = std::mem::replace(&mut self.listed, insts);
-            folded |= self.finish_block();
+            folded |= self.finish_block(&lockstep);
         }
         folded
     }
@@ -131,7 +131,13 @@ impl Builder<'_> {
         }
     }
 
-    fn finish_block(&mut self) -> bool {
+    /// Whether this block has the only edge back to `header`.
+    fn ends_loop(&self, header: BlockId) -> bool {
+        let this = self.loops.around(self.block).map(|id| &self.loops.all[id]);
+        this.is_some_and(|this| this.header == header && this.latches[..] == [self.block])
+    }
+
+    fn finish_block(&mut self, lockstep: &Lockstep) -> bool {
         let mut terminator = std::mem::take(&mut self.function.blocks[self.block].terminator);
         terminator.uses_mut().for_each(|value| *value = self.resolved(*value));
         let mut folded = false;
@@ -142,10 +148,16 @@ impl Builder<'_> {
                 *condition = opposite;
                 edges.swap(0, 1);
             }
-            *condition = self.decided(*condition);
-            if let Some(holds) = self.constant_of(*condition) {
-                terminator = Terminator::Jump(edges[usize::from(holds == 0)].clone());
-                folded = true;
+            let decided = self.decided(*condition);
+            if let Some(holds) = self.constant_of(decided) {
+                let [taken, dropped] =
+                    [holds == 0, holds != 0].map(|side| &edges[usize::from(side)]);
+                if self.ends_loop(dropped.to)
+                    || !lockstep.is_left(self.function, self.loops, self.block, taken.to)
+                {
+                    terminator = Terminator::Jump(taken.clone());
+                    folded = true;
+                }
             }
         }
         self.function.blocks[self.block].terminator = terminator;

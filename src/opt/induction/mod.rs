@@ -7,19 +7,19 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use self::count_down::Test;
-use super::{Unit, hoist};
+use super::{Unit, edges};
 use crate::ir::{BlockId, Def, Edge, Function, InstId, LoopId, Op, Origin, Rewrite, Value, Values};
 
 /// Shares of an instruction are counted in these parts.
 const WHOLE: u32 = 12;
 const MOST_NEW_PARAMS: usize = 12;
 
-/// Relies on the entries and latches that hoisting has made.
 pub fn run(unit: &mut Unit) -> bool {
     if unit.loops.all.is_empty() {
         return false;
     }
-    let homes = hoist::homes(unit);
+    edges::add_entries_and_latches(unit);
+    let homes = unit.homes();
     let mut changed = false;
     for id in unit.loops.all.indices() {
         if let Some(found) = Inductions::find(unit, id, &homes) {

@@ -3,7 +3,7 @@
 use super::interval;
 use crate::{
     ir::{Op, Rewrite, Type, Value, Width},
-    opt::{Builder, shorthand::width_of},
+    opt::Builder,
 };
 
 fn are_opposite(b: &Builder, x: Value, y: Value) -> bool {
@@ -86,7 +86,7 @@ pub fn xor(b: &mut Builder, x: Value, y: Value) -> Option<Value> {
 
 pub fn shift(b: &mut Builder, op: Op, ty: Type, x: Value, count: Value) -> Option<Value> {
     let width = ty.width();
-    let (bits, modulus) = (u64::from(width.bits()), u64::from(width.bits().max(32)));
+    let (bits, modulus) = (u64::from(width.bits()), u64::from(width.shift_modulus()));
     if b.constant_of(x) == Some(0) {
         return Some(x);
     }
@@ -115,7 +115,7 @@ pub fn shift(b: &mut Builder, op: Op, ty: Type, x: Value, count: Value) -> Optio
         return shift_back_left(b, x, by);
     }
     let kept = bits - by;
-    let part = width_of(kept as u32);
+    let part = Width::of_bits(kept as u32);
     if let Some((inner, first)) = b.with_constant(x, Op::Shl)
         && first == by
     {

@@ -1,4 +1,4 @@
-//! Local rules. Each gives the same bits with no more instructions, whatever else uses its operands.
+//! Local rules. Each gives the same bits at no greater cost, whatever else uses its operands.
 
 mod arithmetic;
 mod compare;

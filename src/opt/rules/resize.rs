@@ -4,11 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     ir::{ArgumentKind, Def, Input, Op, Rewrite, Type, Value, Values, Width},
-    opt::{
-        Builder,
-        facts::Facts,
-        shorthand::{integer, width_of},
-    },
+    opt::{Builder, facts::Facts, shorthand::integer},
 };
 
 pub fn convert(b: &mut Builder, from: Type, to: Type, saturate: bool, x: Value) -> Option<Value> {
@@ -130,7 +126,7 @@ pub fn concat(b: &mut Builder, parts: &[Value], width: Width) -> Option<Value> {
         is_next.then_some((whole, start / (2 * each)))
     };
     let larger = parts.chunks_exact(2).map(joined).collect::<Option<SmallVec<[_; 4]>>>()?;
-    let part = width_of(2 * each)?;
+    let part = Width::of_bits(2 * each)?;
     let larger: Values =
         larger.into_iter().map(|(whole, index)| b.extract(whole, index, part)).collect();
     Some(b.op(Op::Concat, width.unsigned(), &larger))

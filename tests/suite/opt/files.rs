@@ -8,8 +8,8 @@ use genplay::{
     frontend,
     ir::{Function, Line},
     launch::{self, Interface, Usage},
-    opt,
     options::Options,
+    pipeline,
 };
 
 use super::{interpreted, optimised};
@@ -33,7 +33,10 @@ fn passes() {
         let kernel = frontend::kernels(&text).unwrap().pop().unwrap();
 
         let mut fired = Vec::new();
-        opt::run(&mut kernel.clone(), target, &options, &mut |pass, _| fired.push(pass)).unwrap();
+        pipeline::optimise_and_lower(&mut kernel.clone(), target, &options, &mut |pass, _| {
+            fired.push(pass)
+        })
+        .unwrap();
         let (should_fire, pass) =
             pass.strip_prefix("no ").map_or((true, pass), |pass| (false, pass));
         assert_eq!(fired.contains(&pass), should_fire, "{}: {fired:?}", path.display());
@@ -51,4 +54,16 @@ fn passes() {
             omit_expression => true,
         }, { insta::assert_snapshot!(name, explained(&after)) });
     });
+}
+
+#[test]
+fn lowering_stops_at_its_limit() {
+    let body = "DIV.uint64 %50 %50 %51\n".repeat(10_000);
+    let text = format!(
+        ".decl_function k\ndecl_input.global %41 a\nLOAD.int64.global.aligned {{%50 %51}} %27 bti:2
+        {body}STORE.int64.global.aligned %27 {{%50}} bti:2\nRET\n.end_function"
+    );
+    let kernel = frontend::kernels(&text).unwrap().remove(0);
+    let refusal = pipeline::compile(kernel, "hsw".parse().unwrap(), &Options::default());
+    assert!(refusal.unwrap_err().message.ends_with("instructions that lowering adds to a kernel"));
 }

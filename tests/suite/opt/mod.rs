@@ -8,8 +8,9 @@ mod random;
 use genplay::{
     ir::{self, Function, interpret},
     launch::{Buffer, Launch},
-    lower, opt,
+    lower,
     options::Options,
+    pipeline,
     target::Target,
 };
 
@@ -20,7 +21,7 @@ fn optimised(kernel: &Function, target: Target, options: &Options) -> Function {
     let mut verify = |pass: &str, function: &Function| {
         ir::verify(function).unwrap_or_else(|error| panic!("{name} after {pass}: {error}"));
     };
-    opt::run(&mut function, target, options, &mut verify)
+    pipeline::optimise_and_lower(&mut function, target, options, &mut verify)
         .unwrap_or_else(|error| panic!("{name} on {target}: {error}"));
     verify("all", &function);
     lower::check(&function, target).unwrap();
