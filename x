@@ -61,24 +61,27 @@ need_chromium() {
   fi
 }
 
-# Builds the module for feature $1 under cargo profile $2, and binds it into folder $3.
+# Builds the module for feature $1 under cargo profile $2, and binds it into folder $3. Further
+# arguments go to wasm-bindgen.
 build_module() {
   step "Building the $1's wasm module"
   cargo rustc --lib --crate-type cdylib --target $wasm_target --features "$1" --profile "$2"
-  cargo xtask bindgen --target web --remove-name-section --remove-producers-section \
+  cargo xtask bindgen --target web --remove-producers-section "${@:4}" \
     --out-dir "$3" --out-name genplay "$target_dir/$wasm_target/$2/genplay.wasm"
 }
 
 build_site() {
   build_module page small web/module
-  wasm-opt -O1 web/module/genplay_bg.wasm -o web/module/genplay_bg.wasm
+  # In the order of their names, like functions lie together, where gzip finds their likeness.
+  wasm-opt -O1 --reorder-functions-by-name --strip-debug \
+    web/module/genplay_bg.wasm -o web/module/genplay_bg.wasm
   step "Building the site"
   vite build web
 }
 
 # $1 is the cargo profile.
 build_package() {
-  build_module package "$1" pkg/dist
+  build_module package "$1" pkg/dist --remove-name-section
   tsc --project pkg
   cp LICENSE-* pkg
 }
