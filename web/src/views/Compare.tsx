@@ -160,20 +160,22 @@ export function Compare() {
   const controls = (
     <>
       <OtherSide />
-      <span class="hint" role="status">
-        {comparison?.right.code && counted(comparison.differences.length, "difference")}
-        {!!comparison?.moves.length && `, ${grouped(comparison.moves.length)} moved ↕`}
+      <span class="together">
+        <span class="hint" role="status">
+          {comparison?.right.code && counted(comparison.differences.length, "difference")}
+          {!!comparison?.moves.length && `, ${grouped(comparison.moves.length)} moved ↕`}
+        </span>
+        <IconButton
+          icon="previous"
+          label="Previous difference"
+          onClick={() => pick(differences.findLast((at) => at < (selected[0] ?? 0)) ?? differences.at(-1))}
+        />
+        <IconButton
+          icon="next"
+          label="Next difference"
+          onClick={() => pick(differences.find((at) => at > (selected[0] ?? -1)) ?? differences[0])}
+        />
       </span>
-      <IconButton
-        icon="previous"
-        label="Previous difference"
-        onClick={() => pick(differences.findLast((at) => at < (selected[0] ?? 0)) ?? differences.at(-1))}
-      />
-      <IconButton
-        icon="next"
-        label="Next difference"
-        onClick={() => pick(differences.find((at) => at > (selected[0] ?? -1)) ?? differences[0])}
-      />
     </>
   );
   const departures = Object.entries(other.settings ?? {}).map(([key, value]) => `${key}=${value}`);
