@@ -3,7 +3,7 @@
 use crate::diagnostic::{Diagnostic, Fix, Span};
 
 /// More warnings, or notes, than this would not be read.
-const MOST: usize = 100;
+pub(super) const MOST: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum NoteKind {

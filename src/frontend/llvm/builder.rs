@@ -117,6 +117,12 @@ impl Builder {
         self.op(Op::Select, self.unsigned_type(a), &[condition, a, b])
     }
 
+    /// All ones for a true bool.
+    pub fn mask(&mut self, condition: Value, width: Width) -> Value {
+        let [ones, zero] = [u64::MAX, 0].map(|bits| self.constant(bits, width));
+        self.select(condition, ones, zero)
+    }
+
     /// The choice that a dword counts to, or the first if it counts to none.
     pub fn pick(&mut self, index: Value, choices: &[Value]) -> Value {
         if let Some(index) = self.known(index) {

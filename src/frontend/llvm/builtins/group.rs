@@ -3,13 +3,17 @@
 use super::{Call, Outcome};
 use crate::{
     diagnostic::Result,
-    frontend::llvm::{library::Lanes, translate::Translator},
+    frontend::llvm::{
+        library::Lanes,
+        syntax::Space,
+        translate::{BUFFER_FENCE, Translator},
+    },
     ir::{Combine, Fence, Fold, Op, Scope, Type, Values},
 };
 
 /// The bits of `cl_mem_fence_flags`.
-pub const LOCAL: u32 = 1;
-pub const GLOBAL: u32 = 2;
+const LOCAL: u32 = 1;
+const GLOBAL: u32 = 2;
 const IMAGE: u32 = 4;
 
 fn collective(name: &str) -> Option<Op> {
@@ -52,7 +56,15 @@ impl Translator<'_> {
             | "write_mem_fence"
             | "atomic_work_item_fence"
             | "sub_group_barrier" => Op::Fence(self.fence(call)?),
-            "wait_group_events" => Op::Barrier(Fence { local: true, global: true, image: false }),
+            "wait_group_events" => Op::Barrier(BUFFER_FENCE),
+            "get_fence" => {
+                let pointer = self.pointer_operand(call, 0)?;
+                let is_local = self.points_into(Space::Local, pointer);
+                let [local, global] = [LOCAL, GLOBAL].map(|flag| self.builder.dword(flag));
+                return Ok(Some(Values::from_slice(&[self
+                    .builder
+                    .select(is_local, local, global)])));
+            }
             "prefetch" => return Ok(Some(Values::new())),
             "async_work_group_copy" | "async_work_group_strided_copy" => {
                 self.group_copy(call)?;

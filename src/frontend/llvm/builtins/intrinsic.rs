@@ -49,8 +49,8 @@ impl Translator<'_> {
         Ok(Some(self.zero(call.ty)))
     }
 
-    /// The closed form of a sum over a loop has products of integers of any width.
     fn reduction(&mut self, call: &Call<'_>) -> Outcome {
+        // These take lanes of any width, as the closed form of a sum over a loop needs.
         let op = match call.name.split('.').nth(3) {
             Some("add") => Op::Add,
             Some("mul") => Op::Mul,

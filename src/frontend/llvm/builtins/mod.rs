@@ -13,12 +13,12 @@ mod mangling;
 use self::mangling::Mangled;
 use super::{
     library::Lanes,
-    syntax::{Operand, Operation, Shape, TypeId, Types},
+    syntax::{Operand, Operation, Shape, Space, TypeId, Types},
     translate::{Pointer, Translator, container},
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
-    ir::{Op, Type, Value, Values, Width, surface},
+    ir::{Type, Value, Values, Width, surface},
 };
 
 /// A call, with what its callee's name says of it.
@@ -32,6 +32,20 @@ struct Call<'a> {
 
 /// `None` where the name belongs to some other family.
 type Outcome = Result<Option<Values>>;
+
+fn refusal(name: &str) -> String {
+    match name {
+        _ if name.contains("pipe") => format!("pipes are not supported, so neither is {name:?}"),
+        _ if ["enqueue", "ndrange_", "_event", "default_queue", "__get_kernel_"]
+            .iter()
+            .any(|part| name.contains(part)) =>
+        {
+            format!("device enqueue is not supported, so neither is {name:?}")
+        }
+        _ if name.starts_with("llvm.") => format!("the intrinsic {name:?} is not supported"),
+        _ => format!("the function {name:?} has no body, and is no built-in that genplay has"),
+    }
+}
 
 impl Translator<'_> {
     pub fn builtin(
@@ -48,18 +62,18 @@ impl Translator<'_> {
         if name.starts_with("llvm.") {
             found = self.intrinsic(&call, align)?;
         } else if mangled.is_some() {
-            let families = [Self::pure, Self::group, Self::conversion, Self::atomic, Self::image];
+            let families =
+                [Self::library_function, Self::group, Self::conversion, Self::atomic, Self::image];
             for family in families {
                 found = family(self, &call)?;
                 if found.is_some() {
                     break;
                 }
             }
+        } else {
+            found = self.support_function(&call)?;
         }
-        let leaves = match found {
-            Some(leaves) => leaves,
-            None => self.runtime(&call)?,
-        };
+        let leaves = found.ok_or_else(|| self.builder.error(refusal(name)))?;
         if call.ty == Types::VOID {
             return Ok(Values::new());
         }
@@ -68,59 +82,31 @@ impl Translator<'_> {
         if fits { Ok(leaves) } else { Err(self.mismatch(&call)) }
     }
 
-    /// The calls that clang itself makes, and the refusals.
-    fn runtime(&mut self, call: &Call<'_>) -> Result<Values> {
-        let name = call.name;
-        let message = match name {
+    /// `printf`, and the calls that clang itself makes.
+    fn support_function(&mut self, call: &Call<'_>) -> Outcome {
+        let space = match call.name {
             "printf" => {
                 self.warn("`printf` is dropped: it needs a runtime to print what it writes");
-                return Ok(self.zero(call.ty));
+                return Ok(Some(self.zero(call.ty)));
             }
             "__translate_sampler_initializer" => {
                 let surface = self.builder.dword(surface::CONSTANT.into());
-                return Ok(Pointer { surface, offset: self.dword_operand(call, 0)? }.leaves());
+                return Ok(Some(
+                    Pointer { surface, offset: self.dword_operand(call, 0)? }.leaves(),
+                ));
             }
-            "__to_global" | "__to_local" | "__to_private" | "get_fence" => {
-                return self.space_query(call);
-            }
-            _ if name.contains("pipe") => {
-                format!("pipes are not supported, so neither is {name:?}")
-            }
-            _ if ["enqueue", "ndrange_", "_event", "default_queue", "__get_kernel_"]
-                .iter()
-                .any(|part| name.contains(part)) =>
-            {
-                format!("device enqueue is not supported, so neither is {name:?}")
-            }
-            _ if name.starts_with("llvm.") => format!("the intrinsic {name:?} is not supported"),
-            _ => format!("the function {name:?} has no body, and is no built-in that genplay has"),
+            "__to_global" => Space::Global,
+            "__to_local" => Space::Local,
+            "__to_private" => Space::Private,
+            _ => return Ok(None),
         };
-        Err(self.builder.error(message))
-    }
-
-    fn space_query(&mut self, call: &Call<'_>) -> Result<Values> {
         let pointer = self.pointer_operand(call, 0)?;
-        let is_local = self.builder.equals(pointer.surface, surface::LOCAL.into());
-        let is_there = match call.name {
-            "get_fence" => {
-                let [local, global] =
-                    [group::LOCAL, group::GLOBAL].map(|flag| self.builder.dword(flag));
-                return Ok(Values::from_slice(&[self.builder.select(is_local, local, global)]));
-            }
-            "__to_local" => is_local,
-            "__to_private" => self.is_private(pointer),
-            _ => {
-                let is_private = self.is_private(pointer);
-                let is_elsewhere = self.builder.binary(Op::Or, is_local, is_private);
-                self.builder.not(is_elsewhere)
-            }
-        };
-        let null = self.null();
-        Ok(self.select_pointer(is_there, pointer, null).leaves())
+        let (is_there, null) = (self.points_into(space, pointer), self.null());
+        Ok(Some(self.select_pointer(is_there, pointer, null).leaves()))
     }
 
-    /// A function of the library. It stores a second result through its last argument.
-    fn pure(&mut self, call: &Call<'_>) -> Outcome {
+    /// It stores a second result through its last argument.
+    fn library_function(&mut self, call: &Call<'_>) -> Outcome {
         if !self.shared.library.has_builtin(call.name) {
             return Ok(None);
         }
@@ -138,22 +124,11 @@ impl Translator<'_> {
         let (Lanes { ty, values }, width) = (&results[0], self.result_width(call)?);
         let all_ones = *ty == Type::Bool && self.types.is_vector(call.ty);
         let fitted = values.iter().map(|&value| match all_ones {
-            true => {
-                let [ones, zero] = [u64::MAX, 0].map(|bits| self.builder.constant(bits, width));
-                self.builder.select(value, ones, zero)
-            }
+            true => self.builder.mask(value, width),
             false if ty.is_float() => value,
             false => self.builder.convert(value, *ty, width.unsigned()),
         });
         Ok(Some(fitted.collect()))
-    }
-
-    pub fn call_library(&mut self, name: &str, args: &[Lanes]) -> Result<Vec<Lanes>> {
-        if args.iter().any(|arg| arg.values.len() > 16) && !name.starts_with("llvm.") {
-            return Err(self.builder.error("a built-in takes vectors of at most 16 lanes"));
-        }
-        let results = self.shared.library.call(&mut self.builder, name, args);
-        results.map_err(|why| self.builder.error(format!("{name:?} cannot be called so: {why}")))
     }
 
     #[cold]
@@ -170,7 +145,7 @@ impl Translator<'_> {
     }
 
     /// The type of a number's lanes, if the IR has it.
-    fn lane_type(&self, ty: TypeId, signed: bool) -> Option<Type> {
+    pub fn lane_type(&self, ty: TypeId, signed: bool) -> Option<Type> {
         match *self.types.lane_shape(ty) {
             Shape::Real(ty) => Some(ty),
             Shape::Integer(bits @ (8 | 16 | 32 | 64)) if signed => Some(container(bits).signed()),

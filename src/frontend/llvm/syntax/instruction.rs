@@ -6,6 +6,7 @@ use super::{
     Shape, Space, Term, Test, TypeId, Types, Update,
     lexer::Kind,
     parser::{Attributes, Parser, ensure},
+    plain,
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
@@ -107,7 +108,7 @@ fn update(name: &str) -> Option<Update<'static>> {
         "umax" => native(AtomicOp::Max, Unsigned),
         "nand" => Update::Computed("nand"),
         "fadd" => Update::Computed("add"),
-        "fsub" => Update::Computed("subtract"),
+        "fsub" => Update::Computed("sub"),
         "fmin" => Update::Computed("min"),
         "fmax" => Update::Computed("max"),
         _ => return None,
@@ -311,7 +312,7 @@ impl<'a> Parser<'a> {
         let mut operands = self.operands()?;
         let order = if is_atomic { Some(self.memory_order()?) } else { None };
         let align = self.access_alignment(if loads { ty } else { operands[0].ty })?;
-        let access = Access { align: align.min(128) as u8, volatile };
+        let access = Access { volatile, ..plain(align) };
         let opcode = match (order, loads) {
             (None, true) => Opcode::Load(access),
             (None, false) => Opcode::Store(access),

@@ -13,6 +13,7 @@ pub use lexer::is_blank;
 pub use module::parse;
 pub use tree::{
     BlockIndex, Cast, Exit, Function, Instruction, LocalIndex, MemoryOrder, Module, Opcode,
-    Operand, Operation, Parameter, Reading, Symbol, Term, Test, Update, Variable,
+    Operand, Operation, Parameter, Reading, Symbol, Term, Test, Update, Variable, WIDEST_ALIGN,
+    plain,
 };
 pub use types::{Shape, Space, TypeId, Types};

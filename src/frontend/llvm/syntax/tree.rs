@@ -13,6 +13,14 @@ pub type LocalIndex = usize;
 /// Of a function's blocks. The entry is 0.
 pub type BlockIndex = usize;
 
+/// That of `long16`. Nothing gains by more.
+pub const WIDEST_ALIGN: u32 = 128;
+
+/// An access that is not volatile, at a multiple of `align`.
+pub fn plain(align: u32) -> Access {
+    Access { align: 1 << (align | WIDEST_ALIGN).trailing_zeros(), volatile: false }
+}
+
 pub struct Module<'a> {
     pub types: Types,
     pub functions: Vec<Function<'a>>,

@@ -3,7 +3,7 @@
 use super::{Pointer, Translator, container, integer::Piece};
 use crate::{
     diagnostic::Result,
-    frontend::llvm::syntax::{Shape, TypeId},
+    frontend::llvm::syntax::{Shape, TypeId, plain},
     ir::{Access, Op, Value, Values, Width},
 };
 
@@ -56,7 +56,7 @@ fn storage(bits: u32) -> (u32, Width) {
 }
 
 fn align_at(access: Access, offset: u32) -> Access {
-    Access { align: 1 << (u32::from(access.align) | offset).trailing_zeros(), ..access }
+    Access { volatile: access.volatile, ..plain(u32::from(access.align) | offset) }
 }
 
 fn runs(units: &[Unit]) -> impl Iterator<Item = &[Unit]> {
@@ -230,9 +230,4 @@ impl Translator<'_> {
         let units: Vec<_> = Unit::row(0, values.len() as u32, width).collect();
         self.write_units(pointer, &units, &values, plain(align))
     }
-}
-
-/// An access that is not volatile, at a multiple of `align`.
-pub fn plain(align: u32) -> Access {
-    Access { align: 1 << (align | 128).trailing_zeros(), volatile: false }
 }

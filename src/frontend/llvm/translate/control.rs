@@ -3,8 +3,12 @@
 use super::{Pointer, STEP_BYTES, Translator, merge::Join};
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
-    frontend::llvm::syntax::{
-        BlockIndex, Exit, Function, Instruction, LocalIndex, Opcode, Operand, Symbol, TypeId, Types,
+    frontend::{
+        llvm::syntax::{
+            BlockIndex, Exit, Function, Instruction, LocalIndex, Opcode, Operand, Symbol, TypeId,
+            Types,
+        },
+        remarks,
     },
     ir::{BlockId, Comparison, Edge, Op, Terminator, Values},
     limits::Limit,
@@ -254,7 +258,9 @@ impl<'a> Translator<'a> {
     /// Gives each place one warning, however often it is inlined.
     pub fn warn(&mut self, message: &str) {
         let span: Span = self.builder.span;
-        if self.warnings.len() < 100 && self.warnings.iter().all(|warning| warning.span != span) {
+        if self.warnings.len() < remarks::MOST
+            && self.warnings.iter().all(|warning| warning.span != span)
+        {
             self.warnings.push(Diagnostic::warning(span, message));
         }
     }

@@ -41,10 +41,7 @@ impl Translator<'_> {
         let own = container(bits);
         match (ty.is_signed(), own) {
             (false, _) => builder.resize(value, ty.width()),
-            (true, Width::Bool) => {
-                let [ones, zero] = [u64::MAX, 0].map(|bits| builder.constant(bits, ty.width()));
-                builder.select(value, ones, zero)
-            }
+            (true, Width::Bool) => builder.mask(value, ty.width()),
             (true, _) => {
                 let unused = builder.constant((own.bits() - bits).into(), own);
                 let raised = builder.binary(Op::Shl, value, unused);

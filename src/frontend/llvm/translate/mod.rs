@@ -8,6 +8,7 @@
 //! and the kernel is translated again if code was already made on the wrong assumption.
 
 mod access;
+mod atomic;
 mod control;
 mod globals;
 mod integer;
@@ -20,8 +21,8 @@ mod transfer;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+pub use self::{atomic::BUFFER_FENCE, integer::container, pointer::Pointer};
 use self::{control::Frame, merge::Merge, slots::Slot};
-pub use self::{integer::container, pointer::Pointer};
 use super::{
     builder::Builder,
     library::Library,

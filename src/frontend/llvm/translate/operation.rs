@@ -7,7 +7,7 @@ use crate::{
         library::Lanes,
         syntax::{Cast, Opcode, Operand, Operation, Reading, Shape, Term, Test, TypeId},
     },
-    ir::{Comparison, Fence, Op, Type, Value, Values, Width},
+    ir::{Comparison, Op, Type, Value, Values, Width},
     limits::Limit,
 };
 
@@ -88,8 +88,8 @@ impl Translator<'_> {
                 return self.atomic_instruction(operation);
             }
             Opcode::Fence => {
-                let fence = Fence { local: true, global: true, image: false };
-                return Ok(self.builder.emit(Op::Fence(fence), Type::U32, &[], 0));
+                self.fence_if(true);
+                return Ok(Values::new());
             }
             _ => {}
         }
@@ -226,6 +226,14 @@ impl Translator<'_> {
             return Ok(self.builder.op(Op::Div, ty, &[a, b]));
         }
         self.computed("divide", ty, a, b)
+    }
+
+    pub fn call_library(&mut self, name: &str, args: &[Lanes]) -> Result<Vec<Lanes>> {
+        if args.iter().any(|arg| arg.values.len() > 16) && !name.starts_with("llvm.") {
+            return Err(self.builder.error("a built-in takes vectors of at most 16 lanes"));
+        }
+        let results = self.shared.library.call(&mut self.builder, name, args);
+        results.map_err(|why| self.builder.error(format!("{name:?} cannot be called so: {why}")))
     }
 
     /// Calls a function of the library on two scalars.

@@ -59,6 +59,23 @@ impl Translator<'_> {
         Ok(self.pointer_in(space, &leaves))
     }
 
+    /// Whether a generic pointer is to private, to local or to global memory.
+    pub fn points_into(&mut self, space: Space, pointer: Pointer) -> Value {
+        if self.slot_at(pointer.surface).is_some() {
+            return self.builder.constant((space == Space::Private).into(), Width::Bool);
+        }
+        match space {
+            Space::Private => self.builder.equals(pointer.surface, surface::STACK.into()),
+            Space::Local => self.builder.equals(pointer.surface, surface::LOCAL.into()),
+            _ => {
+                let is_private = self.points_into(Space::Private, pointer);
+                let is_local = self.points_into(Space::Local, pointer);
+                let is_elsewhere = self.builder.binary(Op::Or, is_local, is_private);
+                self.builder.not(is_elsewhere)
+            }
+        }
+    }
+
     /// Moves on by a dword index of elements of `size` bytes.
     pub fn advance(&mut self, pointer: Pointer, index: Value, size: u32) -> Pointer {
         let bytes = self.builder.with_constant(Op::Mul, index, size.into());

@@ -3,14 +3,11 @@
 use super::{Pointer, Translator};
 use crate::{
     diagnostic::{Diagnostic, Result},
-    frontend::llvm::syntax::{Function, Parameter, Space},
-    ir::{Argument, ArgumentKind, Input, Values, surface},
+    frontend::llvm::syntax::{Function, Parameter, Space, WIDEST_ALIGN},
+    ir::{Argument, ArgumentKind, Input, Op, Value, Values, Width, surface},
     limits::Limit,
     options::Simd,
 };
-
-/// An opaque pointer need not say what it points to, so it gets the alignment of `long16`.
-const WIDEST_ALIGN: u32 = 128;
 
 impl<'a> Translator<'a> {
     pub(super) fn enter_kernel(&mut self, kernel: &'a Function<'a>) -> Result<()> {
@@ -96,9 +93,38 @@ impl<'a> Translator<'a> {
         let offset = self.builder.input(Input::Argument { index, offset: 0 });
         Ok(Pointer { surface: self.builder.dword(surface.into()), offset }.leaves())
     }
+
+    /// Reads from an argument of `size` bytes, at an offset that is a multiple of `align`.
+    pub(super) fn read_argument(
+        &mut self,
+        index: u16,
+        size: u32,
+        offset: Value,
+        width: Width,
+        align: u32,
+    ) -> Value {
+        let (known, bytes) = (self.builder.known(offset), width.bytes());
+        if known.map_or(align < bytes, |offset| offset % u64::from(bytes) != 0) {
+            let byte = |at: u32| {
+                let offset = self.builder.with_constant(Op::Add, offset, at.into());
+                self.read_argument(index, size, offset, Width::Byte, 1)
+            };
+            let parts: Values = (0..bytes).map(byte).collect();
+            return self.builder.op(Op::Concat, width.unsigned(), &parts);
+        }
+        match known {
+            Some(offset) if offset + u64::from(bytes) > size.into() => {
+                self.builder.constant(0, width)
+            }
+            Some(offset) => {
+                self.builder.function.input(Input::Argument { index, offset: offset as u16 }, width)
+            }
+            None => self.builder.emit(Op::ReadArgument(index), width.unsigned(), &[offset], 1)[0],
+        }
+    }
 }
 
-/// Of what a pointer points to, from its type in OpenCL C.
+/// Of what a pointer points to, from its type in OpenCL C. An opaque pointer need not say.
 fn declared_align(declared: &str) -> u32 {
     match declared.trim_start_matches('u') {
         "char*" => 1,

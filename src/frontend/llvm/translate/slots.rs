@@ -7,7 +7,7 @@ use super::{
 use crate::{
     diagnostic::Result,
     frontend::llvm::syntax::{LocalIndex, Parameter, TypeId},
-    ir::{Function, Input, Op, Value, Values, Variable, Width, surface},
+    ir::{Function, Input, Value, Values, Variable, surface},
     limits::Limit,
 };
 
@@ -102,13 +102,6 @@ impl Translator<'_> {
     pub fn expose(&mut self, surface: Value) {
         if let Some(slot) = self.slot_at(surface) {
             self.doubts.add(self.slots[slot].assumption, true);
-        }
-    }
-
-    pub fn is_private(&mut self, pointer: Pointer) -> Value {
-        match self.slot_at(pointer.surface) {
-            Some(_) => self.builder.constant(1, Width::Bool),
-            None => self.builder.equals(pointer.surface, surface::STACK.into()),
         }
     }
 
@@ -212,35 +205,6 @@ impl Translator<'_> {
         if let Some((offset, merge)) = cell.pointer {
             self.variables.set(self.builder.block, offset, leaves[1]);
             self.offer(merge, Pointer::of(leaves));
-        }
-    }
-
-    /// Reads from an argument of `size` bytes, at an offset that is a multiple of `align`.
-    pub(super) fn read_argument(
-        &mut self,
-        index: u16,
-        size: u32,
-        offset: Value,
-        width: Width,
-        align: u32,
-    ) -> Value {
-        let (known, bytes) = (self.builder.known(offset), width.bytes());
-        if known.map_or(align < bytes, |offset| offset % u64::from(bytes) != 0) {
-            let byte = |at: u32| {
-                let offset = self.builder.with_constant(Op::Add, offset, at.into());
-                self.read_argument(index, size, offset, Width::Byte, 1)
-            };
-            let parts: Values = (0..bytes).map(byte).collect();
-            return self.builder.op(Op::Concat, width.unsigned(), &parts);
-        }
-        match known {
-            Some(offset) if offset + u64::from(bytes) > size.into() => {
-                self.builder.constant(0, width)
-            }
-            Some(offset) => {
-                self.builder.function.input(Input::Argument { index, offset: offset as u16 }, width)
-            }
-            None => self.builder.emit(Op::ReadArgument(index), width.unsigned(), &[offset], 1)[0],
         }
     }
 }

@@ -2,11 +2,12 @@
 
 use super::{
     Pointer, Translator,
-    access::{Unit, UnitKind, plain},
+    access::{Unit, UnitKind},
     container,
 };
 use crate::{
     diagnostic::Result,
+    frontend::llvm::syntax::plain,
     ir::{Comparison, Op, Value, Values, Width},
 };
 
