@@ -6,6 +6,7 @@
 //! 4. An edge passes one value of the right width for each parameter of its target.
 //! 5. A branch's condition is a bool. So is a guard, which only loads, stores and atomics have.
 //! 6. An instruction has the type, arguments and results that its `Op` describes.
+//! 7. A constant surface fits a byte, so none but `ABSOLUTE` itself can be taken for that.
 
 use index_vec::{IndexVec, index_vec};
 
@@ -159,6 +160,9 @@ fn check_shape(function: &Function, inst: &Inst) -> Checked<&'static str> {
     }
     if !arguments_fit(function, inst) {
         return Err("the arguments are wrong in number or width");
+    }
+    if op.is_access() && function.as_constant(inst.args[0]) > Some(surface::ABSOLUTE.into()) {
+        return Err("there is no such surface");
     }
     Ok(())
 }

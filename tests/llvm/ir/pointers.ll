@@ -143,3 +143,57 @@ define spir_kernel void @empty_fields(ptr addrspace(1) %out, ptr addrspace(1) %o
   store { {}, i32, {}, [0 x i8], [2 x i32], {} } %all, ptr addrspace(1) %out
   ret void
 }
+
+; An offset from null is that number, as `offsetof` needs, and is not null.
+; gives 4 28 -4 0
+define spir_kernel void @offset_from_null(ptr addrspace(1) %out, ptr addrspace(1) %other, i32 %seven) {
+  %field = getelementptr { i32, float }, ptr null, i32 0, i32 1
+  %element = getelementptr i32, ptr addrspace(1) null, i32 %seven
+  %before = getelementptr i32, ptr addrspace(3) null, i32 -1
+  %is_null = icmp eq ptr addrspace(1) %element, null
+  %w = ptrtoint ptr %field to i32
+  %x = ptrtoint ptr addrspace(1) %element to i32
+  %y = ptrtoint ptr addrspace(3) %before to i32
+  %z = zext i1 %is_null to i32
+  %a = insertvalue [4 x i32] poison, i32 %w, 0
+  %b = insertvalue [4 x i32] %a, i32 %x, 1
+  %c = insertvalue [4 x i32] %b, i32 %y, 2
+  %d = insertvalue [4 x i32] %c, i32 %z, 3
+  store [4 x i32] %d, ptr addrspace(1) %out
+  ret void
+}
+
+; A pointer before its buffer has a negative distance from it, and keeps its buffer in memory.
+; gives -28 -1 1
+define spir_kernel void @before_the_buffer(ptr addrspace(1) %out, ptr addrspace(1) %other, i32 %seven) {
+  %back = sub i32 0, %seven
+  %early = getelementptr i32, ptr addrspace(1) %out, i32 %back
+  store volatile ptr addrspace(1) %early, ptr addrspace(1) %other
+  %again = load volatile ptr addrspace(1), ptr addrspace(1) %other
+  %from = ptrtoint ptr addrspace(1) %out to i64
+  %to = ptrtoint ptr addrspace(1) %early to i64
+  %distance = sub i64 %to, %from
+  %first = getelementptr i32, ptr addrspace(1) %again, i32 7
+  store i64 %distance, ptr addrspace(1) %first
+  %is_before = icmp ult ptr addrspace(1) %again, %out
+  %before = zext i1 %is_before to i32
+  %third = getelementptr i32, ptr addrspace(1) %again, i32 9
+  store i32 %before, ptr addrspace(1) %third
+  ret void
+}
+
+; A constant survives being a pointer whatever its low dword, and so does one chosen over a buffer.
+; gives 0x80000000 7 0
+define spir_kernel void @sentinels(ptr addrspace(1) %out, ptr addrspace(1) %other, i32 %seven) {
+  %is_odd = trunc i32 %seven to i1
+  %chosen = select i1 %is_odd, ptr addrspace(1) inttoptr (i32 7 to ptr addrspace(1)), ptr addrspace(1) %other
+  %is_null = icmp eq ptr addrspace(1) inttoptr (i64 6442450944 to ptr addrspace(1)), null
+  %x = ptrtoint ptr addrspace(1) inttoptr (i64 6442450944 to ptr addrspace(1)) to i32
+  %y = ptrtoint ptr addrspace(1) %chosen to i32
+  %z = zext i1 %is_null to i32
+  %a = insertvalue [3 x i32] poison, i32 %x, 0
+  %b = insertvalue [3 x i32] %a, i32 %y, 1
+  %c = insertvalue [3 x i32] %b, i32 %z, 2
+  store [3 x i32] %c, ptr addrspace(1) %out
+  ret void
+}

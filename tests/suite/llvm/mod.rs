@@ -7,6 +7,7 @@ mod header;
 mod input;
 mod integers;
 mod kernels;
+mod pointers;
 mod worst_case;
 
 use std::{

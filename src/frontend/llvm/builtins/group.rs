@@ -127,10 +127,8 @@ impl Translator<'_> {
         }
         let pointer = self.pointer_operand(call, 0)?;
         if call.operands.len() - usize::from(writes) == 1 {
-            self.expose(pointer.surface);
-            let args = [&pointer.leaves()[..], &stored].concat();
             let op = if writes { Op::BlockStore } else { Op::BlockLoad };
-            return Ok(Some(self.builder.emit(op, ty, &args, results)));
+            return Ok(Some(self.access(op, ty, pointer, &stored, results)));
         }
         let args = [&self.coordinates(call, 1, 2)?.values[..], &stored].concat();
         let op = |bti| if writes { Op::MediaStore { bti } } else { Op::MediaLoad { bti } };

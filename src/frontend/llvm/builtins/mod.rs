@@ -90,10 +90,8 @@ impl Translator<'_> {
                 return Ok(Some(self.zero(call.ty)));
             }
             "__translate_sampler_initializer" => {
-                let surface = self.builder.dword(surface::CONSTANT.into());
-                return Ok(Some(
-                    Pointer { surface, offset: self.dword_operand(call, 0)? }.leaves(),
-                ));
+                let bits = self.dword_operand(call, 0)?;
+                return Ok(Some(self.pointer_into(surface::CONSTANT.into(), bits).leaves()));
             }
             "__to_global" => Space::Global,
             "__to_local" => Space::Local,

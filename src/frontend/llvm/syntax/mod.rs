@@ -16,4 +16,4 @@ pub use tree::{
     Operand, Operation, Parameter, Reading, Symbol, Term, Test, Update, Variable, WIDEST_ALIGN,
     plain,
 };
-pub use types::{Shape, Space, TypeId, Types};
+pub use types::{POINTER_LEAVES, Shape, Space, TypeId, Types};

@@ -5,6 +5,9 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::Type;
 
+/// The dwords that a pointer is translated to.
+pub const POINTER_LEAVES: usize = 3;
+
 define_index_type! { pub struct TypeId = u32; }
 
 /// What a pointer points into. OpenCL's opaque objects count as pointers.
@@ -44,7 +47,7 @@ pub struct Layout {
     /// With the padding at its end.
     pub size: u32,
     pub align: u32,
-    /// How many IR values hold it: two for a pointer, and one for each 64 bits of a number.
+    /// How many IR values hold it. A number has one for each 64 bits.
     pub leaves: u32,
     pub depth: u32,
     /// The first byte and the first leaf of each field.
@@ -103,7 +106,7 @@ impl Types {
                 (bytes, bytes.next_power_of_two().min(8), bits.div_ceil(64), 0)
             }
             Shape::Real(ty) => (ty.width().bytes(), ty.width().bytes(), 1, 0),
-            Shape::Pointer(_) => (self.pointer_bytes, self.pointer_bytes, 2, 0),
+            Shape::Pointer(_) => (self.pointer_bytes, self.pointer_bytes, POINTER_LEAVES as u32, 0),
             Shape::Vector(count, element) | Shape::Array(count, element) => {
                 let Layout { size, align, leaves, depth, .. } = self[element];
                 let size = size.saturating_mul(count);
@@ -213,7 +216,7 @@ impl Types {
         let mut leaves = smallvec::SmallVec::new();
         for (_, scalar) in self.scalars(ty) {
             match self.lane_bits(scalar) {
-                0 => leaves.extend([32, 32]),
+                0 => leaves.extend([32; POINTER_LEAVES]),
                 bits => leaves.extend((0..bits).step_by(64).map(|low| (bits - low).min(64))),
             }
         }

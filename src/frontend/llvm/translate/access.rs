@@ -3,8 +3,8 @@
 use super::{Pointer, Translator, container, integer::Piece};
 use crate::{
     diagnostic::Result,
-    frontend::llvm::syntax::{Shape, TypeId, plain},
-    ir::{Access, Op, Value, Values, Width},
+    frontend::llvm::syntax::{POINTER_LEAVES, Shape, TypeId, plain},
+    ir::{Access, Op, Type, Value, Values, Width},
 };
 
 /// The most elements that one load or store takes.
@@ -39,8 +39,8 @@ impl Unit {
         self.width().bytes()
     }
 
-    fn leaves(self) -> usize {
-        if matches!(self.kind, UnitKind::Pointer(_)) { 2 } else { 1 }
+    pub fn leaves(self) -> usize {
+        if matches!(self.kind, UnitKind::Pointer(_)) { POINTER_LEAVES } else { 1 }
     }
 
     pub fn overlaps(self, other: Self) -> bool {
@@ -158,6 +158,25 @@ impl Translator<'_> {
         units.iter().map(bits).collect()
     }
 
+    /// Makes one load, store or atomic. One that leads nowhere is no error, as it may never run.
+    pub fn access(
+        &mut self,
+        op: Op,
+        ty: Type,
+        at: Pointer,
+        data: &[Value],
+        results: usize,
+    ) -> Values {
+        if self.builder.known(at.surface) == Some(self.no_surface().into()) {
+            self.warn("no buffer has this fixed address: reads give zero, and writes are dropped");
+            return Values::from_elem(self.builder.constant(0, ty.width()), results);
+        }
+        self.expose(at.surface);
+        let mut args = Values::from_slice(&[at.surface, at.offset]);
+        args.extend_from_slice(data);
+        self.builder.emit(op, ty, &args, results)
+    }
+
     pub(super) fn read_units(
         &mut self,
         pointer: Pointer,
@@ -178,7 +197,7 @@ impl Translator<'_> {
             let place = self.displace(pointer, offset);
             let loaded = self.known_constants(place, width, run.len()).unwrap_or_else(|| {
                 let op = Op::Load(align_at(access, offset));
-                self.builder.emit(op, width.unsigned(), &place.leaves(), run.len())
+                self.access(op, width.unsigned(), place, &[], run.len())
             });
             for (&unit, bits) in run.iter().zip(loaded) {
                 leaves.extend(self.leaves_of(unit, bits));
@@ -203,10 +222,10 @@ impl Translator<'_> {
             return Ok(());
         }
         for run in runs(units) {
-            let mut args = self.displace(pointer, run[0].offset).leaves();
-            args.extend(self.bits_of(run, &mut leaves));
+            let place = self.displace(pointer, run[0].offset);
+            let stored = self.bits_of(run, &mut leaves);
             let op = Op::Store(align_at(access, run[0].offset));
-            self.builder.emit(op, run[0].width().unsigned(), &args, 0);
+            self.access(op, run[0].width().unsigned(), place, &stored, 0);
         }
         Ok(())
     }

@@ -90,10 +90,7 @@ impl Translator<'_> {
         {
             return Err(self.builder.error("the hardware has no 64-bit atomics on local memory"));
         }
-        self.expose(pointer.surface);
-        let mut args = pointer.leaves();
-        args.extend_from_slice(operands);
-        Ok(self.builder.emit(Op::Atomic(op), ty, &args, 1)[0])
+        Ok(self.access(Op::Atomic(op), ty, pointer, operands, 1)[0])
     }
 
     /// Tries until no other item has changed the memory between the read and the exchange.

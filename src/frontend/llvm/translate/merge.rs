@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use super::{Assumption, Pointer, Subject, Translator, container};
 use crate::{
-    frontend::llvm::syntax::{LocalIndex, TypeId},
+    frontend::llvm::syntax::{LocalIndex, POINTER_LEAVES, TypeId},
     ir::{BlockId, Def, Edge, Value, Values},
 };
 
@@ -15,16 +15,16 @@ enum Seen {
     Several,
 }
 
-/// The surfaces, or the offsets, that have come to one place.
+/// The values that have come to one leaf.
 struct Channel {
     assumption: Assumption,
     seen: Seen,
     was_relied_on: bool,
 }
 
-/// A pointer that may be given several values. While they agree on a constant surface or offset,
-/// its users get that constant.
-pub struct Merge([Channel; 2]);
+/// A pointer that may be given several values. While they agree on a constant for a leaf, its users
+/// get that constant.
+pub struct Merge([Channel; POINTER_LEAVES]);
 
 /// A block whose parameters stand for LLVM values.
 #[derive(Clone)]
@@ -36,8 +36,9 @@ pub struct Join {
 
 impl Translator<'_> {
     pub(super) fn new_merge(&mut self, frame: u32, local: LocalIndex, place: u32) -> usize {
-        let channels = [Subject::Surface(place), Subject::Offset(place)].map(|about| {
-            let assumption = Assumption { frame, local, about };
+        let channels = std::array::from_fn(|leaf| {
+            let assumption =
+                Assumption { frame, local, about: Subject::IsConstant(place, leaf as u8) };
             let seen = if self.doubts.allow(assumption) { Seen::Nothing } else { Seen::Several };
             Channel { assumption, seen, was_relied_on: false }
         });
@@ -46,9 +47,9 @@ impl Translator<'_> {
     }
 
     pub(super) fn offer(&mut self, merge: usize, pointer: Pointer) {
-        // A null pointer is told by its offset, so any surface will do for it.
+        // Any surface will do for null.
         let first = usize::from(self.is_null_constant(pointer));
-        for (part, value) in [pointer.surface, pointer.offset].into_iter().enumerate().skip(first) {
+        for (part, value) in pointer.leaves().into_iter().enumerate().skip(first) {
             let channel = &mut self.merges[merge].0[part];
             match (channel.seen, self.builder.function.values[value].def) {
                 (_, Def::Undefined) => {}
@@ -109,7 +110,7 @@ impl Translator<'_> {
         let mut leaves = self.builder.enter(join.block);
         for &(leaf, merge) in &join.pointers {
             let pointer = self.merged(merge, Pointer::of(&leaves[leaf..]));
-            leaves[leaf..leaf + 2].copy_from_slice(&pointer.leaves());
+            leaves[leaf..leaf + POINTER_LEAVES].copy_from_slice(&pointer.leaves());
         }
         leaves
     }

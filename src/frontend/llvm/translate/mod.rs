@@ -1,10 +1,10 @@
 //! A kernel's tree to one scalar function.
 //!
 //! An LLVM value is a list of IR values, its leaves: one for each lane or field, one for each 64
-//! bits of a wide integer, and a surface and an offset for a pointer.
+//! bits of a wide integer, and a surface, an offset and a tag for a pointer.
 //!
 //! The translation is optimistic. It takes each `alloca` to fit in registers, and each pointer to
-//! keep the surface and the offset that it first has. What proves otherwise is noted as a doubt,
+//! keep the leaves that it first has. What proves otherwise is noted as a doubt,
 //! and the kernel is translated again if code was already made on the wrong assumption.
 
 mod access;
@@ -64,9 +64,8 @@ enum Subject {
     StaysInRegisters,
     /// Of a structure argument.
     IsOnlyRead,
-    /// Of the pointer at this leaf or byte.
-    Surface(u32),
-    Offset(u32),
+    /// Of one leaf of the pointer at this byte.
+    IsConstant(u32, u8),
 }
 
 #[derive(Default)]

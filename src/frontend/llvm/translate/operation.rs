@@ -277,8 +277,8 @@ impl Translator<'_> {
         let (from_bits, to_bits) = (self.types.lane_bits(from), self.types.lane_bits(to));
         let is_signed = |reading| reading == Reading::Signed;
         let value = match (cast, &self.types[from].shape, &self.types[to].shape) {
-            (Cast::PointerToInteger, &Shape::Pointer(space), _) => {
-                let pointer = self.pointer_in(space, leaves);
+            (Cast::PointerToInteger, ..) => {
+                let pointer = Pointer::of(leaves);
                 let whole =
                     Piece { value: self.encode(pointer), bits: self.pointer_width().bits() };
                 return Ok(self.repack(&[whole], 0, &self.types.leaf_bits(to)));

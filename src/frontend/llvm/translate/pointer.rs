@@ -1,4 +1,4 @@
-//! Pointers as a surface and a 32-bit offset: their arithmetic, comparisons and integer form.
+//! Pointers: their arithmetic, comparisons and integer form.
 
 use super::Translator;
 use crate::{
@@ -7,36 +7,65 @@ use crate::{
     ir::{ArgumentKind, Comparison, Input, Op, Type, Value, Values, Width, surface},
 };
 
-/// The offset of a null pointer. No surface is that large, and 0 is a place in each.
+const NULL_TAG: u64 = 0;
+const LOCAL_TAG: u32 = 1;
+/// The other surfaces have the tags from here on, in order.
+const FIRST_TAG: u32 = 2;
+
+/// Null's offsets start past the end of every surface, so that no access through it hits data.
 const NULL_OFFSET: u32 = 1 << 31;
 
+/// How far before its surface a pointer may be and still come back from 32 bits.
+const REACH_BEFORE: u64 = 1 << 20;
+
+/// The tag and the offset are the pointer's value, and hold any integer exactly.
 #[derive(Clone, Copy)]
 pub struct Pointer {
+    /// Where an access goes. Null may have any, which keeps this constant more often than the tag.
     pub surface: Value,
     pub offset: Value,
+    pub tag: Value,
 }
 
 impl Pointer {
     pub fn of(leaves: &[Value]) -> Self {
-        Self { surface: leaves[0], offset: leaves[1] }
+        Self { surface: leaves[0], offset: leaves[1], tag: leaves[2] }
     }
 
     pub fn leaves(self) -> Values {
-        Values::from_slice(&[self.surface, self.offset])
+        Values::from_slice(&[self.surface, self.offset, self.tag])
     }
 }
 
 impl Translator<'_> {
+    pub fn pointer_into(&mut self, surface: u32, offset: Value) -> Pointer {
+        let tag =
+            if surface == u32::from(surface::LOCAL) { LOCAL_TAG } else { FIRST_TAG + surface };
+        Pointer { surface: self.builder.dword(surface), offset, tag: self.builder.dword(tag) }
+    }
+
     pub fn pointer_at(&mut self, surface: u8, offset: u32) -> Pointer {
-        Pointer { surface: self.builder.dword(surface.into()), offset: self.builder.dword(offset) }
+        let offset = self.builder.dword(offset);
+        self.pointer_into(surface.into(), offset)
     }
 
     pub fn null(&mut self) -> Pointer {
-        self.pointer_at(0, NULL_OFFSET)
+        let tag = self.builder.constant(NULL_TAG, Width::Dword);
+        Pointer { tag, ..self.pointer_at(surface::CONSTANT, NULL_OFFSET) }
     }
 
     pub(super) fn is_null_constant(&self, pointer: Pointer) -> bool {
-        self.builder.known(pointer.offset) == Some(NULL_OFFSET.into())
+        self.builder.known(pointer.tag) == Some(NULL_TAG)
+            && self.builder.known(pointer.offset) == Some(NULL_OFFSET.into())
+    }
+
+    /// The surface after the kernel's last, which stands for all that it lacks.
+    pub(super) fn no_surface(&self) -> u32 {
+        let arguments = self.builder.function.signature.arguments.iter();
+        let bound = arguments.filter(|argument| {
+            matches!(argument.kind, ArgumentKind::Global { .. } | ArgumentKind::Image { .. })
+        });
+        u32::from(surface::FIRST_ARGUMENT) + bound.count() as u32
     }
 
     /// Where the surface was lost on the way, most address spaces still tell it.
@@ -121,6 +150,7 @@ impl Translator<'_> {
         Pointer {
             surface: self.builder.select(condition, a.surface, b.surface),
             offset: self.builder.select(condition, a.offset, b.offset),
+            tag: self.builder.select(condition, a.tag, b.tag),
         }
     }
 
@@ -130,12 +160,21 @@ impl Translator<'_> {
             let is_null = self.is_null(if self.is_null_constant(a) { b } else { a });
             return if test == Comparison::Eq { is_null } else { self.builder.not(is_null) };
         }
-        if a.surface == b.surface {
-            // Signed, for the loops that count down to just before their array.
-            return self.builder.op(Op::Compare(test), Type::S32, &[a.offset, b.offset]);
+        if a.surface != b.surface {
+            let addresses = [a, b].map(|pointer| self.comparable_address(pointer));
+            return self.builder.op(Op::Compare(test), Type::U64, &addresses);
         }
-        let addresses = [a, b].map(|pointer| self.comparable_address(pointer));
-        self.builder.op(Op::Compare(test), Type::U64, &addresses)
+        // Signed, for the loops that count down to just before their array.
+        let by_offset = self.builder.op(Op::Compare(test), Type::S32, &[a.offset, b.offset]);
+        if !is_equality || a.tag == b.tag {
+            return by_offset;
+        }
+        let by_tag = self.builder.binary(Op::Compare(test), a.tag, b.tag);
+        self.builder.binary(
+            if test == Comparison::Eq { Op::And } else { Op::Or },
+            by_offset,
+            by_tag,
+        )
     }
 
     /// The address of a global argument's buffer, and `otherwise` for any other surface.
@@ -155,72 +194,94 @@ impl Translator<'_> {
         address
     }
 
-    /// A launch may pass a null buffer too.
-    fn is_null(&mut self, pointer: Pointer) -> Value {
+    /// A launch may pass a null buffer.
+    fn has_no_buffer(&mut self, pointer: Pointer) -> Value {
         let anywhere = self.builder.constant(1, self.pointer_width());
         let buffer = self.buffer_address(pointer.surface, anywhere);
-        let has_no_buffer = self.builder.equals(buffer, 0);
+        self.builder.equals(buffer, 0)
+    }
+
+    fn is_null(&mut self, pointer: Pointer) -> Value {
+        let has_no_buffer = self.has_no_buffer(pointer);
+        let has_null_tag = self.builder.equals(pointer.tag, NULL_TAG);
         let has_null_offset = self.builder.equals(pointer.offset, NULL_OFFSET.into());
-        self.builder.binary(Op::Or, has_null_offset, has_no_buffer)
+        let is_null = self.builder.binary(Op::And, has_null_tag, has_null_offset);
+        self.builder.binary(Op::Or, is_null, has_no_buffer)
+    }
+
+    /// Takes `NULL_OFFSET` out of an offset from null, or puts it in.
+    fn flip_null_offset(&mut self, tag: Value, offset: Value) -> Value {
+        let has_null_tag = self.builder.equals(tag, NULL_TAG);
+        let flipped = self.builder.with_constant(Op::Xor, offset, NULL_OFFSET.into());
+        self.builder.select(has_null_tag, flipped, offset)
     }
 
     /// Two arguments may be one buffer, so those go by their real addresses. The other surfaces
     /// are put far above them.
     fn comparable_address(&mut self, pointer: Pointer) -> Value {
-        let far = [self.builder.dword(0), self.builder.not(pointer.surface)];
+        let far = [self.builder.dword(0), self.builder.not(pointer.tag)];
         let far = self.builder.op(Op::Concat, Type::U64, &far);
         let base = self.buffer_address(pointer.surface, far);
-        let offset = self.builder.convert(pointer.offset, Type::S32, Type::S64);
-        let address = self.builder.binary(Op::Add, base, offset);
-        let is_null = self.builder.equals(pointer.offset, NULL_OFFSET.into());
+        let has_null_tag = self.builder.equals(pointer.tag, NULL_TAG);
         let zero = self.builder.constant(0, Width::Qword);
-        self.builder.select(is_null, zero, address)
+        let base = self.builder.select(has_null_tag, zero, base);
+        let offset = self.flip_null_offset(pointer.tag, pointer.offset);
+        let offset = self.builder.convert(offset, Type::S32, Type::S64);
+        self.builder.binary(Op::Add, base, offset)
     }
 
     pub fn pointer_width(&self) -> Width {
         super::container(self.types.pointer_bytes * 8)
     }
 
-    /// The bits that a 32-bit pointer has left below a tag for each surface, and one for null.
-    fn offset_bits(&self) -> u32 {
-        let arguments = self.builder.function.signature.arguments.iter();
-        let bound = arguments.filter(|argument| {
-            matches!(argument.kind, ArgumentKind::Global { .. } | ArgumentKind::Image { .. })
-        });
-        (bound.count() as u32 + 3).leading_zeros()
+    /// The bits that a 32-bit pointer has left below the kernel's highest tag.
+    fn offset_bits(&self) -> u64 {
+        (FIRST_TAG + self.no_surface() - 1).leading_zeros().into()
     }
 
-    /// A pointer in memory or as an integer: one more than its surface, above its offset.
+    /// A pointer in memory or as an integer: its tag in the top bits, plus its signed offset.
     pub fn encode(&mut self, pointer: Pointer) -> Value {
         self.expose(pointer.surface);
-        let tag = self.builder.with_constant(Op::Add, pointer.surface, 1);
+        let offset = self.flip_null_offset(pointer.tag, pointer.offset);
         let bits = if self.pointer_width() == Width::Qword {
-            self.builder.op(Op::Concat, Type::U64, &[pointer.offset, tag])
+            let borrow = self.builder.with_constant(Op::Shr, offset, 31);
+            let high = self.builder.binary(Op::Sub, pointer.tag, borrow);
+            self.builder.op(Op::Concat, Type::U64, &[offset, high])
         } else {
-            // Local memory's tag is all ones, however few of its bits remain.
-            let tag = self.builder.with_constant(Op::Shl, tag, self.offset_bits().into());
-            self.builder.binary(Op::Add, tag, pointer.offset)
+            let start = self.builder.with_constant(Op::Shl, pointer.tag, self.offset_bits());
+            self.builder.binary(Op::Add, start, offset)
         };
-        let is_null = self.is_null(pointer);
+        // One whose surface varies may be any data, which only happens to have a null buffer's tag.
+        if self.builder.known(pointer.surface).is_none() {
+            return bits;
+        }
+        let has_no_buffer = self.has_no_buffer(pointer);
         let zero = self.builder.constant(0, self.pointer_width());
-        self.builder.select(is_null, zero, bits)
+        self.builder.select(has_no_buffer, zero, bits)
     }
 
     pub fn decode(&mut self, bits: Value) -> Pointer {
-        let offset_bits = self.offset_bits();
-        let (builder, null) = (&mut self.builder, NULL_OFFSET);
+        let (offset_bits, no_surface) = (self.offset_bits(), self.no_surface());
+        let builder = &mut self.builder;
         let (tag, offset) = if builder.function.width(bits) == Width::Qword {
             let [low, high] = [0, 1].map(|part| builder.op(Op::Extract(part), Type::U32, &[bits]));
-            (high, low)
+            let borrow = builder.with_constant(Op::Shr, low, 31);
+            (builder.binary(Op::Add, high, borrow), low)
         } else {
-            let tag = builder.with_constant(Op::Shr, bits, offset_bits.into());
-            let is_local = builder.equals(tag, (u32::MAX >> offset_bits).into());
-            let local = builder.dword(u32::from(surface::LOCAL) + 1);
-            let offset = builder.with_constant(Op::And, bits, (1 << offset_bits) - 1);
-            (builder.select(is_local, local, tag), offset)
+            let raised = builder.with_constant(Op::Add, bits, REACH_BEFORE);
+            let tag = builder.with_constant(Op::Shr, raised, offset_bits);
+            let start = builder.with_constant(Op::Shl, tag, offset_bits);
+            (tag, builder.binary(Op::Sub, bits, start))
         };
-        let (is_null, null) = (builder.equals(bits, 0), builder.dword(null));
-        let surface = builder.with_constant(Op::Sub, tag, 1);
-        Pointer { surface, offset: builder.select(is_null, null, offset) }
+        let numbered = builder.with_constant(Op::Sub, tag, FIRST_TAG.into());
+        let numbered = match builder.known(numbered) {
+            // No buffer's address is a constant.
+            Some(known) if known >= surface::FIRST_ARGUMENT.into() => builder.dword(no_surface),
+            _ => builder.with_constant(Op::Min, numbered, no_surface.into()),
+        };
+        let is_local = builder.equals(tag, LOCAL_TAG.into());
+        let local = builder.dword(surface::LOCAL.into());
+        let surface = builder.select(is_local, local, numbered);
+        Pointer { surface, offset: self.flip_null_offset(tag, offset), tag }
     }
 }

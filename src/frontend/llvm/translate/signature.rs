@@ -1,6 +1,6 @@
 //! A kernel's arguments.
 
-use super::{Pointer, Translator};
+use super::Translator;
 use crate::{
     diagnostic::{Diagnostic, Result},
     frontend::llvm::syntax::{Function, Parameter, Space, WIDEST_ALIGN},
@@ -91,7 +91,7 @@ impl<'a> Translator<'a> {
             ArgumentKind::Constant | ArgumentKind::Value { .. } => surface::CONSTANT,
         };
         let offset = self.builder.input(Input::Argument { index, offset: 0 });
-        Ok(Pointer { surface: self.builder.dword(surface.into()), offset }.leaves())
+        Ok(self.pointer_into(surface.into(), offset).leaves())
     }
 
     /// Reads from an argument of `size` bytes, at an offset that is a multiple of `align`.

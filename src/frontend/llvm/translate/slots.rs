@@ -11,8 +11,8 @@ use crate::{
     limits::Limit,
 };
 
-/// A pointer to a slot has a surface from here on, which no instruction ever takes. The number is
-/// far from those that an integer made into a pointer is likely to give.
+/// A pointer to a slot has a surface from here on, which no instruction ever takes. The number keeps
+/// its tag far from those of the integers that pointers are compared with.
 const FIRST_SLOT: u32 = 0x5107_0000;
 const MOST_SLOT_BYTES: u32 = 512;
 
@@ -29,9 +29,10 @@ pub struct Slot {
 #[derive(Clone, Copy)]
 struct Cell {
     unit: Unit,
-    value: Variable,
-    /// A pointer's offset and merge, where `value` is its surface.
-    pointer: Option<(Variable, usize)>,
+    /// The variable of the first leaf. Those of the others follow it.
+    first: Variable,
+    /// A pointer's.
+    merge: Option<usize>,
 }
 
 impl Translator<'_> {
@@ -53,15 +54,15 @@ impl Translator<'_> {
         (self.stack_top, self.stack_align) = (end as u32, self.stack_align.max(align));
         let stack_bytes = &mut self.builder.function.signature.stack_bytes;
         *stack_bytes = self.stack_top.max(*stack_bytes);
-        let surface = self.builder.dword(surface::STACK.into());
-        let stack = Pointer { surface, offset: self.builder.input(Input::StackPointer) };
+        let offset = self.builder.input(Input::StackPointer);
+        let stack = self.pointer_into(surface::STACK.into(), offset);
         Ok(self.displace(stack, start as u32))
     }
 
     fn add_slot(&mut self, assumption: Assumption, ty: TypeId, argument: Option<u16>) -> Pointer {
-        let surface = self.builder.dword(FIRST_SLOT + self.slots.len() as u32);
+        let (surface, offset) = (FIRST_SLOT + self.slots.len() as u32, self.builder.dword(0));
         self.slots.push(Slot { assumption, ty, argument, cells: Vec::new() });
-        Pointer { surface, offset: self.builder.dword(0) }
+        self.pointer_into(surface, offset)
     }
 
     /// A structure argument is read where the launch put it, unless the kernel changes it.
@@ -148,18 +149,14 @@ impl Translator<'_> {
     /// A cell starts as zero, since programs copy structures that they have only partly set.
     fn add_cell(&mut self, slot: usize, unit: Unit) -> Cell {
         let Assumption { frame, local, .. } = self.slots[slot].assumption;
-        let initial = self.zero_of(unit.kind);
-        let variables: smallvec::SmallVec<[Variable; 2]> = initial
-            .iter()
-            .map(|&value| {
-                let variable = self.variables.declare(self.builder.function.width(value));
-                self.variables.set(Function::ENTRY, variable, value);
-                variable
-            })
-            .collect();
-        let pointer =
-            variables.get(1).map(|&offset| (offset, self.new_merge(frame, local, unit.offset)));
-        let cell = Cell { unit, value: variables[0], pointer };
+        let (mut first, initial) = (None, self.zero_of(unit.kind));
+        for &value in &initial {
+            let variable = self.variables.declare(self.builder.function.width(value));
+            self.variables.set(Function::ENTRY, variable, value);
+            first.get_or_insert(variable);
+        }
+        let merge = (initial.len() > 1).then(|| self.new_merge(frame, local, unit.offset));
+        let cell = Cell { unit, first: first.expect("a unit has a leaf"), merge };
         self.slots[slot].cells.push(cell);
         self.variable_count += 1;
         cell
@@ -187,10 +184,14 @@ impl Translator<'_> {
         }
         let Some(cell) = self.cell(slot, pointer, unit) else { return self.zero_of(unit.kind) };
         let (function, block) = (&mut self.builder.function, self.builder.block);
-        let value = self.variables.get(function, block, cell.value);
-        let Some((offset, merge)) = cell.pointer else { return Values::from_slice(&[value]) };
-        let offset = self.variables.get(function, block, offset);
-        self.merged(merge, Pointer { surface: value, offset }).leaves()
+        let mut leaves = Values::new();
+        for leaf in 0..unit.leaves() {
+            leaves.push(self.variables.get(function, block, cell.first + leaf));
+        }
+        match cell.merge {
+            Some(merge) => self.merged(merge, Pointer::of(&leaves)).leaves(),
+            None => leaves,
+        }
     }
 
     pub(super) fn write_slot(
@@ -201,9 +202,10 @@ impl Translator<'_> {
         leaves: &[Value],
     ) {
         let Some(cell) = self.cell(slot, pointer, unit) else { return };
-        self.variables.set(self.builder.block, cell.value, leaves[0]);
-        if let Some((offset, merge)) = cell.pointer {
-            self.variables.set(self.builder.block, offset, leaves[1]);
+        for (leaf, &value) in leaves[..unit.leaves()].iter().enumerate() {
+            self.variables.set(self.builder.block, cell.first + leaf, value);
+        }
+        if let Some(merge) = cell.merge {
             self.offer(merge, Pointer::of(leaves));
         }
     }
