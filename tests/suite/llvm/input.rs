@@ -114,6 +114,17 @@ fn nesting_and_inlining_stop_at_their_limits() {
 }
 
 #[test]
+fn moving_a_variable_counts_its_bytes_and_the_depth_of_its_type() {
+    let deep = format!("{}i8{}", "{ ".repeat(30), " }".repeat(30));
+    for (element, size, count) in [("i8", 512, 10_000), ("i8", 1, 20_000), (&deep, 1, 1000)] {
+        let copy = format!("call void @llvm.memcpy(ptr %a, ptr %a, i32 {size}, i1 false)\n");
+        let text = kernel(&format!("%a = alloca [512 x {element}]\n{}", copy.repeat(count)), "");
+        let error = llvm::read(&text, &mut Vec::new()).unwrap_err();
+        assert!(error.message.contains("steps in the translation"), "{error}");
+    }
+}
+
+#[test]
 fn the_way_that_text_was_saved_changes_nothing() {
     let clean = Case::named("struct_indexed").read("kernel.ll");
     let printed = |text: &str| frontend::kernels(text).unwrap()[0].to_string();

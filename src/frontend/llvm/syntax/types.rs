@@ -64,6 +64,8 @@ pub struct Member {
 
 pub struct Types {
     pub pointer_bytes: u32,
+    /// The members that `scalars` has passed, which the translation counts as its work.
+    pub walked: std::cell::Cell<usize>,
     layouts: IndexVec<TypeId, Layout>,
     ids: FxHashMap<Shape, TypeId>,
 }
@@ -81,7 +83,12 @@ impl Types {
     pub const BOOL: TypeId = TypeId::from_raw_unchecked(1);
 
     pub fn new(pointer_bytes: u32) -> Self {
-        let mut types = Self { pointer_bytes, layouts: IndexVec::new(), ids: FxHashMap::default() };
+        let mut types = Self {
+            pointer_bytes,
+            walked: 0.into(),
+            layouts: IndexVec::new(),
+            ids: FxHashMap::default(),
+        };
         types.intern(Shape::Void);
         types.intern(Shape::Integer(1));
         types
@@ -195,6 +202,7 @@ impl Types {
                 while leaf < leaves
                     && let Some(member) = self.member_with_leaf(ty, leaf)
                 {
+                    self.walked.set(self.walked.get() + 1);
                     self.gather_scalars(member.ty, offset.saturating_add(member.offset), scalars);
                     leaf += self[member.ty].leaves;
                 }

@@ -43,8 +43,8 @@ impl Unit {
         if matches!(self.kind, UnitKind::Pointer(_)) { POINTER_LEAVES } else { 1 }
     }
 
-    pub fn overlaps(self, other: Self) -> bool {
-        self.offset < other.offset + other.bytes() && other.offset < self.offset + self.bytes()
+    pub fn end(self) -> u32 {
+        self.offset + self.bytes()
     }
 }
 

@@ -156,7 +156,7 @@ pub fn kernel(
 impl Translator<'_> {
     /// Counts work that may make no instruction, so that no file takes long.
     pub fn spend(&mut self, scalars: usize) -> Result<()> {
-        self.shared.work += scalars as u64;
+        self.shared.work += (scalars + self.types.walked.take()) as u64;
         Limit::Instructions.check(self.size() as u64, self.builder.span)?;
         Limit::Translation.check(self.shared.work, self.builder.span)
     }

@@ -1,7 +1,7 @@
 //! Private variables: in registers while every access is at a known place, else on the stack.
 
 use super::{
-    Assumption, Pointer, Subject, Translator,
+    Assumption, Pointer, STEPS_TO_KEEP, Subject, Translator,
     access::{Unit, UnitKind},
 };
 use crate::{
@@ -22,6 +22,7 @@ pub struct Slot {
     ty: TypeId,
     /// The number of the structure argument that it is, if it is one.
     argument: Option<u16>,
+    /// In the order of their offsets.
     cells: Vec<Cell>,
 }
 
@@ -107,22 +108,32 @@ impl Translator<'_> {
     }
 
     /// The units that a range of a slot is best moved in: its cells, or else its fields.
-    pub(super) fn slot_units(&self, pointer: Pointer, size: u32) -> Option<Vec<Unit>> {
+    pub(super) fn slot_units(&mut self, pointer: Pointer, size: u32) -> Option<Vec<Unit>> {
         let slot = &self.slots[self.slot_at(pointer.surface)?];
         let start = self.builder.known(pointer.offset)? as u32;
         if slot.argument.is_some() || start.checked_add(size)? > self.types[slot.ty].size {
             return None;
         }
-        let mut known: Vec<Unit> = slot.cells.iter().map(|cell| cell.unit).collect();
-        known.extend(self.units(slot.ty));
-        let (mut units, mut at) = (Vec::new(), start);
+        let cells: Vec<Unit> = slot.cells.iter().map(|cell| cell.unit).collect();
+        let fields = self.units(slot.ty);
+        self.shared.work += cells.len().max(fields.len()) as u64;
+        let (mut units, mut at, mut ahead) = (Vec::new(), start, [&cells[..], &fields[..]]);
         while at < start + size {
-            let next = known.iter().map(|unit| unit.offset).filter(|&offset| offset > at);
-            let room = next.fold(start + size, u32::min) - at;
-            let fits = |unit: &&Unit| unit.offset == at && at + unit.bytes() <= start + size;
-            let padding = super::container(8 << (at | 4).trailing_zeros().min(room.ilog2()));
-            let kind = known.iter().find(fits).map_or(UnitKind::Bits(padding), |unit| unit.kind);
-            units.push(Unit { offset: at - start, kind });
+            let (mut kind, mut end) = (None, start + size);
+            for known in &mut ahead {
+                while let [unit, rest @ ..] = known {
+                    if unit.offset > at {
+                        end = end.min(unit.offset);
+                        break;
+                    }
+                    if unit.offset == at && at + unit.bytes() <= start + size {
+                        kind.get_or_insert(unit.kind);
+                    }
+                    *known = rest;
+                }
+            }
+            let padding = super::container(8 << (at | 4).trailing_zeros().min((end - at).ilog2()));
+            units.push(Unit { offset: at - start, kind: kind.unwrap_or(UnitKind::Bits(padding)) });
             at += units[units.len() - 1].bytes();
         }
         Some(units)
@@ -136,10 +147,11 @@ impl Translator<'_> {
         let start = start.filter(|start| start + u64::from(unit.bytes()) <= size);
         if let (Some(start), None) = (start, slot.argument) {
             let unit = Unit { offset: start as u32, ..unit };
-            match slot.cells.iter().find(|cell| cell.unit.overlaps(unit)) {
+            let place = slot.cells.partition_point(|cell| cell.unit.end() <= unit.offset);
+            match slot.cells.get(place).filter(|cell| cell.unit.offset < unit.end()) {
                 Some(&cell) if cell.unit == unit => return Some(cell),
                 Some(_) => {}
-                None => return Some(self.add_cell(index, unit)),
+                None => return Some(self.add_cell(index, place, unit)),
             }
         }
         self.expose(pointer.surface);
@@ -147,7 +159,7 @@ impl Translator<'_> {
     }
 
     /// A cell starts as zero, since programs copy structures that they have only partly set.
-    fn add_cell(&mut self, slot: usize, unit: Unit) -> Cell {
+    fn add_cell(&mut self, slot: usize, place: usize, unit: Unit) -> Cell {
         let Assumption { frame, local, .. } = self.slots[slot].assumption;
         let (mut first, initial) = (None, self.zero_of(unit.kind));
         for &value in &initial {
@@ -157,7 +169,8 @@ impl Translator<'_> {
         }
         let merge = (initial.len() > 1).then(|| self.new_merge(frame, local, unit.offset));
         let cell = Cell { unit, first: first.expect("a unit has a leaf"), merge };
-        self.slots[slot].cells.push(cell);
+        self.slots[slot].cells.insert(place, cell);
+        self.shared.work += STEPS_TO_KEEP as u64;
         self.variable_count += 1;
         cell
     }

@@ -20,7 +20,7 @@ fn widest(multiple: u32) -> Width {
 
 impl Translator<'_> {
     /// The units of a transfer that needs no loop.
-    fn unrolled(&self, places: &[Pointer], size: Value, align: u32) -> Option<Vec<Unit>> {
+    fn unrolled(&mut self, places: &[Pointer], size: Value, align: u32) -> Option<Vec<Unit>> {
         let size = self.builder.known(size)? as u32;
         if let Some(units) = places.iter().find_map(|&place| self.slot_units(place, size)) {
             return Some(units);
