@@ -19,6 +19,11 @@ fn kernel(body: &str, rest: &str) -> String {
 const REFUSED: &[[&str; 4]] = &[
     ["call void @f()", "define void @f() {\ncall void @f()\nret void\n}", "recursion is not supported: \"f\"", "call void @f"],
     ["call void @mystery(i32 %x)", "declare void @mystery(i32)", "\"mystery\" has no body", "call"],
+    ["call void @on_event()", "", "make it `static inline`", "call"],
+    ["call void @my_pipe()", "", "\"my_pipe\" has no body", "call"],
+    ["call void @_Z8on_eventi(i32 %x)", "", "\"on_event\" has no body", "call"],
+    ["call void @_Z13release_event12ocl_clkevent(ptr null)", "", "device enqueue is not supported", "call"],
+    ["%y = load i32, ptr null, align 12", "", "power of two", "12"],
     ["%y = call float @_Z5scalefi(float 1.0, i32 %x)", "", "\"scale\" has no body", "%y"],
     ["%y = call i32 @__read_pipe_2(ptr addrspace(1) %p)", "", "pipes are not supported", "%y"],
     ["%y = call i32 @__enqueue_kernel_basic(i32 0)", "", "device enqueue is not supported", "%y"],

@@ -73,7 +73,7 @@ impl Translator<'_> {
         Ok(Some(total))
     }
 
-    fn computed_intrinsic(&mut self, call: &Call<'_>) -> Outcome {
+    pub(super) fn computed_intrinsic(&mut self, call: &Call<'_>) -> Outcome {
         // The name ends in its types.
         let ends = call.name.rmatch_indices('.').map(|(end, _)| &call.name[..end]).take(3);
         let Some(name) = { ends }.find(|name| self.shared.library.has_builtin(name)) else {

@@ -33,17 +33,36 @@ struct Call<'a> {
 /// `None` where the name belongs to some other family.
 type Outcome = Result<Option<Values>>;
 
-fn refusal(name: &str) -> String {
-    match name {
-        _ if name.contains("pipe") => format!("pipes are not supported, so neither is {name:?}"),
-        _ if ["enqueue", "ndrange_", "_event", "default_queue", "__get_kernel_"]
-            .iter()
-            .any(|part| name.contains(part)) =>
-        {
-            format!("device enqueue is not supported, so neither is {name:?}")
-        }
-        _ if name.starts_with("llvm.") => format!("the intrinsic {name:?} is not supported"),
-        _ => format!("the function {name:?} has no body, and is no built-in that genplay has"),
+/// How the names of device enqueue's functions start.
+const ENQUEUE: &[&str] = &[
+    "__enqueue_kernel",
+    "__get_kernel_",
+    "enqueue_marker",
+    "ndrange_",
+    "get_default_queue",
+    "retain_event",
+    "release_event",
+    "create_user_event",
+    "is_valid_event",
+    "set_user_event",
+    "capture_event",
+];
+
+fn refusal(name: &str, is_mangled: bool) -> String {
+    let is_reserved = is_mangled || name.starts_with("__");
+    if name.starts_with("llvm.") {
+        format!("the intrinsic {name:?} is not supported")
+    } else if !is_reserved {
+        format!(
+            "the function {name:?} has no body; if it is `inline` in the source, make it `static \
+             inline`"
+        )
+    } else if name.starts_with("__") && name.contains("_pipe") {
+        format!("pipes are not supported, so neither is {name:?}")
+    } else if ENQUEUE.iter().any(|start| name.starts_with(start)) {
+        format!("device enqueue is not supported, so neither is {name:?}")
+    } else {
+        format!("the function {name:?} has no body, and is no built-in that genplay has")
     }
 }
 
@@ -73,7 +92,7 @@ impl Translator<'_> {
         } else {
             found = self.support_function(&call)?;
         }
-        let leaves = found.ok_or_else(|| self.builder.error(refusal(name)))?;
+        let leaves = found.ok_or_else(|| self.builder.error(refusal(name, mangled.is_some())))?;
         if call.ty == Types::VOID {
             return Ok(Values::new());
         }
@@ -93,6 +112,11 @@ impl Translator<'_> {
                 let bits = self.dword_operand(call, 0)?;
                 return Ok(Some(self.pointer_into(surface::CONSTANT.into(), bits).leaves()));
             }
+            // The optimiser makes these of `exp2` and of `sin / cos`, as if there were a C library.
+            "ldexp" | "ldexpf" => {
+                return self.computed_intrinsic(&Call { name: "llvm.ldexp.", ..*call });
+            }
+            "tan" | "tanf" => return self.computed_intrinsic(&Call { name: "llvm.tan.", ..*call }),
             "__to_global" => Space::Global,
             "__to_local" => Space::Local,
             "__to_private" => Space::Private,

@@ -60,7 +60,8 @@ pub fn parse<'a>(text: &'a str, warnings: &mut Vec<Diagnostic>) -> Result<Module
             "this line is not LLVM IR: it is skipped, as are any others outside functions";
         warnings.push(Diagnostic::warning(span, message));
     }
-    Ok(Module { types: parser.types, functions, variables, symbols })
+    let has_private_constants = variables.iter().any(|each| each.space == Space::Private);
+    Ok(Module { types: parser.types, functions, variables, has_private_constants, symbols })
 }
 
 fn display_name(text: &str) -> String {

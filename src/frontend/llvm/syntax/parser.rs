@@ -150,8 +150,13 @@ impl<'a> Parser<'a> {
         Ok(count)
     }
 
+    /// Null has an alignment of 2³², and 32-bit offsets can show no more than half of that.
     pub fn alignment(&mut self) -> Result<u32> {
         let span = self.token.span;
+        if self.token.text == "4294967296" {
+            self.advance();
+            return Ok(1 << 31);
+        }
         let align = self.count()?;
         ensure(align.is_power_of_two(), span, "an alignment must be a power of two")?;
         Ok(align)

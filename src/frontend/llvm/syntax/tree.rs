@@ -25,6 +25,8 @@ pub struct Module<'a> {
     pub types: Types,
     pub functions: Vec<Function<'a>>,
     pub variables: Vec<Variable<'a>>,
+    /// Whether a private pointer may lead to constant data, and not only to the stack.
+    pub has_private_constants: bool,
     pub symbols: FxHashMap<&'a str, Symbol>,
 }
 

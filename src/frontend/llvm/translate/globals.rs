@@ -38,7 +38,7 @@ impl Translator<'_> {
                 self.pointer_at(surface::LOCAL, start as u32)
             }
             _ if initial.is_none() => return refuse("is external, so its value is unknown"),
-            Space::Constant | Space::Global if *is_constant || *space == Space::Constant => {
+            _ if *is_constant || *space == Space::Constant => {
                 self.spend(size as usize / STEP_BYTES)?;
                 let entry = self.builder.add_constant(name, size, *align)?;
                 self.unfilled.push((index, entry));

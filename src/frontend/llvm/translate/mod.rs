@@ -30,6 +30,7 @@ use super::{
 };
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
+    frontend::remarks,
     ir::{BlockId, Cfg, Function, Signature, Variables},
     limits::Limit,
 };
@@ -180,6 +181,7 @@ impl Translator<'_> {
         self.variables.finish(&mut function);
         let stack_bytes = &mut function.signature.stack_bytes;
         *stack_bytes = stack_bytes.next_multiple_of(self.stack_align);
+        self.warnings.truncate(remarks::MOST.saturating_sub(warnings.len()));
         warnings.append(&mut self.warnings);
         Ok(function)
     }

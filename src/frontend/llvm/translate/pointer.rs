@@ -73,7 +73,7 @@ impl Translator<'_> {
         let pointer = Pointer::of(leaves);
         let only = match space {
             _ if self.builder.known(pointer.surface).is_some() => return pointer,
-            Space::Private => surface::STACK,
+            Space::Private if !self.module.has_private_constants => surface::STACK,
             Space::Constant | Space::Sampler => surface::CONSTANT,
             Space::Local => surface::LOCAL,
             _ => return pointer,
