@@ -16,6 +16,8 @@ pub struct Builder {
     pub block: BlockId,
     /// The text that new instructions stand for.
     pub span: Span,
+    /// The operations, folded or not, that the translation has yet to count as its work.
+    pub operations: usize,
 }
 
 /// A loop over a dword index, whose body is being built.
@@ -57,6 +59,7 @@ impl Builder {
     }
 
     pub fn op(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
+        self.operations += 1;
         self.fold(op, ty, args).unwrap_or_else(|| self.emit(op, ty, args, 1)[0])
     }
 

@@ -101,6 +101,7 @@ fn nesting_and_inlining_stop_at_their_limits() {
     let naming = |n| format!("define void @f{n}(i8) !kernel_arg_name !0 {{\nret void\n}}\n");
     let long_node = format!("!0 = !{{!\"{}\"}}", "a".repeat(100_000));
     let named_again = kernel("", &((0..101).map(naming).collect::<String>() + &long_node));
+    let folding = "call <16 x float> @_Z3expDv16_f(<16 x float> zeroinitializer)\n".repeat(20_000);
     for (text, limit) in [
         (kernel(&format!("%y = alloca {}", "[1 x ".repeat(deep)), ""), "levels of nesting"),
         (kernel(&format!("%y = freeze i32 {}", "add (i32 ".repeat(deep)), ""), "levels of nesting"),
@@ -112,6 +113,7 @@ fn nesting_and_inlining_stop_at_their_limits() {
             "instructions in",
         ),
         (named_again, "steps in the translation"),
+        (kernel(&folding, ""), "steps in the translation"),
     ] {
         let error = llvm::read(&text, &mut Vec::new()).unwrap_err();
         assert!(error.message.contains(limit), "{error}");

@@ -167,7 +167,7 @@ impl Translator<'_> {
         data: &[Value],
         results: usize,
     ) -> Values {
-        if self.builder.known(at.surface) == Some(self.no_surface().into()) {
+        if self.builder.known(at.surface) == Some(self.no_surface.into()) {
             self.warn("no buffer has this fixed address: reads give zero, and writes are dropped");
             return Values::from_elem(self.builder.constant(0, ty.width()), results);
         }

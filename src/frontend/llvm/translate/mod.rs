@@ -31,7 +31,7 @@ use super::{
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     frontend::remarks,
-    ir::{BlockId, Cfg, Function, Signature, Variables},
+    ir::{BlockId, Cfg, Function, Signature, Variables, surface},
     limits::Limit,
 };
 
@@ -107,6 +107,8 @@ pub struct Translator<'a> {
     /// The variables that have room among the constants but no data yet, each with its entry.
     unfilled: Vec<(usize, usize)>,
     is_filling: bool,
+    /// The surface after the last argument's, which stands for all that the kernel lacks.
+    no_surface: u8,
     stack_top: u32,
     stack_align: u32,
     /// A block that defines a value, another that uses it, and that use.
@@ -127,7 +129,7 @@ pub fn kernel(
         let signature = Signature { name: kernel.name.clone(), ..Signature::default() };
         let function = Function::new(signature);
         let mut translator = Translator {
-            builder: Builder { function, block: Function::ENTRY, span: kernel.span },
+            builder: Builder { function, block: Function::ENTRY, span: kernel.span, operations: 0 },
             types: &module.types,
             shared,
             warnings: Vec::new(),
@@ -142,6 +144,7 @@ pub fn kernel(
             globals: FxHashMap::default(),
             unfilled: Vec::new(),
             is_filling: false,
+            no_surface: surface::FIRST_ARGUMENT,
             stack_top: 0,
             stack_align: 4,
             distant_uses: Vec::new(),
@@ -157,7 +160,8 @@ pub fn kernel(
 impl Translator<'_> {
     /// Counts work that may make no instruction, so that no file takes long.
     pub fn spend(&mut self, scalars: usize) -> Result<()> {
-        self.shared.work += (scalars + self.types.walked.take()) as u64;
+        let operations = std::mem::take(&mut self.builder.operations);
+        self.shared.work += (scalars + operations + self.types.walked.take()) as u64;
         Limit::Instructions.check(self.size() as u64, self.builder.span)?;
         Limit::Translation.check(self.shared.work, self.builder.span)
     }

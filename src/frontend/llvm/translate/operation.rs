@@ -11,6 +11,9 @@ use crate::{
     limits::Limit,
 };
 
+/// The steps that an operation counts for when it is expanded from the library's text.
+const LIBRARY_WEIGHT: usize = 4;
+
 type Operands = smallvec::SmallVec<[Values; 3]>;
 
 impl Translator<'_> {
@@ -233,6 +236,8 @@ impl Translator<'_> {
             return Err(self.builder.error("a built-in takes vectors of at most 16 lanes"));
         }
         let results = self.shared.library.call(&mut self.builder, name, args);
+        self.builder.operations *= LIBRARY_WEIGHT;
+        self.spend(0)?;
         results.map_err(|why| self.builder.error(format!("{name:?} cannot be called so: {why}")))
     }
 

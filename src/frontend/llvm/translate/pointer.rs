@@ -59,13 +59,10 @@ impl Translator<'_> {
             && self.builder.known(pointer.offset) == Some(NULL_OFFSET.into())
     }
 
-    /// The surface after the kernel's last, which stands for all that it lacks.
-    pub(super) fn no_surface(&self) -> u32 {
-        let arguments = self.builder.function.signature.arguments.iter();
-        let bound = arguments.filter(|argument| {
-            matches!(argument.kind, ArgumentKind::Global { .. } | ArgumentKind::Image { .. })
-        });
-        u32::from(surface::FIRST_ARGUMENT) + bound.count() as u32
+    /// Such a pointer is an argument's or null, never any integer, so its offset tells which.
+    fn has_known_buffer(&self, pointer: Pointer) -> bool {
+        let buffers = surface::FIRST_ARGUMENT.into()..self.no_surface.into();
+        self.builder.known(pointer.surface).is_some_and(|surface| buffers.contains(&surface))
     }
 
     /// Where the surface was lost on the way, most address spaces still tell it.
@@ -166,7 +163,7 @@ impl Translator<'_> {
         }
         // Signed, for the loops that count down to just before their array.
         let by_offset = self.builder.op(Op::Compare(test), Type::S32, &[a.offset, b.offset]);
-        if !is_equality || a.tag == b.tag {
+        if !is_equality || a.tag == b.tag || self.has_known_buffer(a) {
             return by_offset;
         }
         let by_tag = self.builder.binary(Op::Compare(test), a.tag, b.tag);
@@ -203,9 +200,11 @@ impl Translator<'_> {
 
     fn is_null(&mut self, pointer: Pointer) -> Value {
         let has_no_buffer = self.has_no_buffer(pointer);
-        let has_null_tag = self.builder.equals(pointer.tag, NULL_TAG);
-        let has_null_offset = self.builder.equals(pointer.offset, NULL_OFFSET.into());
-        let is_null = self.builder.binary(Op::And, has_null_tag, has_null_offset);
+        let mut is_null = self.builder.equals(pointer.offset, NULL_OFFSET.into());
+        if !self.has_known_buffer(pointer) {
+            let has_null_tag = self.builder.equals(pointer.tag, NULL_TAG);
+            is_null = self.builder.binary(Op::And, has_null_tag, is_null);
+        }
         self.builder.binary(Op::Or, is_null, has_no_buffer)
     }
 
@@ -236,7 +235,7 @@ impl Translator<'_> {
 
     /// The bits that a 32-bit pointer has left below the kernel's highest tag.
     fn offset_bits(&self) -> u64 {
-        (FIRST_TAG + self.no_surface() - 1).leading_zeros().into()
+        (FIRST_TAG + u32::from(self.no_surface) - 1).leading_zeros().into()
     }
 
     /// A pointer in memory or as an integer: its tag in the top bits, plus its signed offset.
@@ -251,8 +250,8 @@ impl Translator<'_> {
             let start = self.builder.with_constant(Op::Shl, pointer.tag, self.offset_bits());
             self.builder.binary(Op::Add, start, offset)
         };
-        // One whose surface varies may be any data, which only happens to have a null buffer's tag.
-        if self.builder.known(pointer.surface).is_none() {
+        // Any other may be data that only happens to have a null buffer's tag.
+        if !self.has_known_buffer(pointer) {
             return bits;
         }
         let has_no_buffer = self.has_no_buffer(pointer);
@@ -261,7 +260,7 @@ impl Translator<'_> {
     }
 
     pub fn decode(&mut self, bits: Value) -> Pointer {
-        let (offset_bits, no_surface) = (self.offset_bits(), self.no_surface());
+        let (offset_bits, no_surface) = (self.offset_bits(), u32::from(self.no_surface));
         let builder = &mut self.builder;
         let (tag, offset) = if builder.function.width(bits) == Width::Qword {
             let [low, high] = [0, 1].map(|part| builder.op(Op::Extract(part), Type::U32, &[bits]));

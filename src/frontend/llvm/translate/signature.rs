@@ -18,11 +18,11 @@ impl<'a> Translator<'a> {
             self.builder.function.signature.simd = Some(simd);
         }
         Limit::Arguments.check(kernel.parameters.len() as u64, kernel.span)?;
-        let (mut next_bti, mut bytes) = (surface::FIRST_ARGUMENT, 0);
+        let mut bytes = 0;
         for parameter in &kernel.parameters {
-            let argument = self.argument(parameter, next_bti)?;
+            let argument = self.argument(parameter, self.no_surface)?;
             match argument.kind {
-                ArgumentKind::Global { .. } | ArgumentKind::Image { .. } => next_bti += 1,
+                ArgumentKind::Global { .. } | ArgumentKind::Image { .. } => self.no_surface += 1,
                 ArgumentKind::Value { bytes: size } => bytes += u64::from(size),
                 ArgumentKind::Constant | ArgumentKind::Local => {}
             }
