@@ -48,7 +48,13 @@ impl Surfaces {
         let Inst { ref args, guard, op, .. } = b.function.insts[id];
         let (chosen, address) = (args[0], args[1]);
         let is_block = matches!(op, Op::BlockLoad | Op::BlockStore);
-        if b.constant_of(chosen).is_some() {
+        if let Some(bti) = b.constant_of(chosen) {
+            let is_absolute =
+                bti == u64::from(surface::ABSOLUTE) && b.width(address) == Width::Qword;
+            if bti >= surface::ABSOLUTE.into() && !is_absolute {
+                let message = format!("this access's surface comes to {bti}, which is no surface");
+                return Err(Diagnostic::error(b.origin.span, message));
+            }
             if is_block || memory::is_message(b, id) {
                 b.keep(id);
                 return Ok(());

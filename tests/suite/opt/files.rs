@@ -56,14 +56,29 @@ fn passes() {
     });
 }
 
-#[test]
-fn lowering_stops_at_its_limit() {
-    let body = "DIV.uint64 %50 %50 %51\n".repeat(10_000);
+/// The body has a buffer on surface 2, and two qwords from it in `%50` and `%51`.
+fn refusal(body: &str) -> String {
     let text = format!(
         ".decl_function k\ndecl_input.global %41 a\nLOAD.int64.global.aligned {{%50 %51}} %27 bti:2
-        {body}STORE.int64.global.aligned %27 {{%50}} bti:2\nRET\n.end_function"
+        {body}\nSTORE.int64.global.aligned %27 {{%50}} bti:2\nRET\n.end_function"
     );
     let kernel = frontend::kernels(&text).unwrap().remove(0);
-    let refusal = pipeline::compile(kernel, "hsw".parse().unwrap(), &Options::default());
-    assert!(refusal.unwrap_err().message.ends_with("instructions that lowering adds to a kernel"));
+    pipeline::compile(kernel, "hsw".parse().unwrap(), &Options::default()).unwrap_err().message
+}
+
+#[test]
+fn lowering_stops_at_its_limit() {
+    let message = refusal(&"DIV.uint64 %50 %50 %51\n".repeat(10_000));
+    assert!(message.ends_with("instructions that lowering adds to a kernel"), "{message}");
+}
+
+#[test]
+fn a_computed_surface_must_be_one() {
+    for (before, bti) in [(254, 255), (510, 511)] {
+        let body = format!(
+            "LOADI.uint32 %52 {before}\nADD.uint32 %53 %52 %28
+            STORE.int32.mixed.aligned %27 {{%0}} bti: %53"
+        );
+        assert!(refusal(&body).contains(&format!("comes to {bti},")));
+    }
 }
