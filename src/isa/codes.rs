@@ -101,17 +101,11 @@ pub const IMMEDIATE_TYPES: Codes<Type> = &[
 ];
 pub const TERNARY_TYPES: Codes<Type> = &[(0, F), (1, D), (2, UD), (3, DF), (4, HF)];
 
-/// Whether one instruction may take both floats and halves.
-pub fn mixes_floats(target: Target) -> bool {
-    target.generation >= Generation::Gen8 && target != Target::Bdw
-}
-
 /// The fields of a branch's JIP and UIP, and the bytes that they count.
 pub fn distances(opcode: Opcode, target: Target) -> (&'static Field, &'static Field, i64) {
-    let is_jump = matches!(opcode, Opcode::Jmpi | Opcode::Call | Opcode::Calla);
     match target.generation {
         Generation::Gen7 => (&field::JIP_QWORDS, &field::UIP_QWORDS, 8),
-        Generation::Gen75 if !is_jump => (&field::JIP_QWORDS, &field::UIP_QWORDS, 8),
+        Generation::Gen75 if !opcode.is_jump() => (&field::JIP_QWORDS, &field::UIP_QWORDS, 8),
         _ => (&field::JIP_BYTES, &field::UIP_BYTES, 1),
     }
 }
@@ -119,7 +113,7 @@ pub fn distances(opcode: Opcode, target: Target) -> (&'static Field, &'static Fi
 /// The source whose fields may name a register that holds the branch's distance.
 pub fn distance_source(opcode: Opcode) -> Option<usize> {
     match opcode {
-        Opcode::Jmpi | Opcode::Call | Opcode::Calla => Some(1),
+        _ if opcode.is_jump() => Some(1),
         Opcode::Brd | Opcode::Brc => Some(0),
         _ => None,
     }

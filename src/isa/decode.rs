@@ -239,7 +239,7 @@ fn immediate(bits: &mut Reader, index: usize) -> Result<Operand> {
 
 fn branch(bits: &mut Reader, inst: &mut Inst, length: usize) -> Result<()> {
     let (opcode, target) = (inst.opcode, bits.target);
-    if matches!(opcode, Opcode::Call | Opcode::Calla) {
+    if opcode.is_call() {
         inst.dst = destination(bits, inst.control.align16)?;
     }
     if let Some(index) = codes::distance_source(opcode) {
@@ -281,7 +281,8 @@ fn send(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
             send.ex_desc_address = Some(bits.byte(&split::EX_DESC_ADDRESS));
         } else {
             send.ex_desc = (bits.get(&split::EX_DESC_HIGH) << 16
-                | bits.get(&split::SECOND_LENGTH) << 6) as u32;
+                | bits.get(&split::SECOND_LENGTH) << Send::SECOND_LENGTH_SHIFT)
+                as u32;
         }
         is_immediate = !bits.flag(&split::DESC_IN_A0);
     } else {

@@ -272,7 +272,7 @@ fn branch(bits: &mut Writer, inst: &Inst, length: usize) {
     };
     let has_uip = opcode.has_uip(target.generation);
     let (jip_field, uip_field, unit) = codes::distances(opcode, target);
-    let is_word = is_gen7 && !matches!(opcode, Opcode::Jmpi | Opcode::Call | Opcode::Calla);
+    let is_word = is_gen7 && !opcode.is_jump();
     let is_in_src0 =
         if opcode == Opcode::Brd { target != Target::Ivb } else { has_uip && !is_gen7 };
     let holder = usize::from(!is_in_src0);

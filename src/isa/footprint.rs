@@ -249,7 +249,7 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
                 _ => self.visit_flag(channels() | WHOLE_FLAG, false, visit),
             }
         }
-        if matches!(self.opcode, Opcode::Mac | Opcode::Mach | Opcode::Sada2) {
+        if self.opcode.reads_accumulator() {
             visit(implicit(Arf::ACCUMULATOR, false));
         }
         if self.send().is_some_and(|send| send.desc.is_none() || send.ex_desc_address.is_some()) {
@@ -259,9 +259,7 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
         if self.writes_flag() {
             self.visit_flag(channels(), true, visit);
         }
-        if self.control.acc_write
-            || matches!(self.opcode, Opcode::Mach | Opcode::Addc | Opcode::Subb)
-        {
+        if self.control.acc_write || self.opcode.writes_accumulator() {
             visit(implicit(Arf::ACCUMULATOR, true));
         }
     }
@@ -286,15 +284,6 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
 
 /// Every general register.
 pub const ALL_REGISTERS: std::ops::Range<u32> = 0..GRF_COUNT as u32;
-
-impl<R> Operand<R> {
-    /// Whether the region picks one dword or one word out of each 64-bit value.
-    pub fn picks_from_qwords(&self) -> bool {
-        matches!(self.ty.bytes(), 2 | 4)
-            && self.ty != Type::HF
-            && self.region.hstride * self.ty.bytes() == 8
-    }
-}
 
 #[cfg(test)]
 mod tests {

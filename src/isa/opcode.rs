@@ -143,6 +143,30 @@ impl Opcode {
         self.code() & 0xf0 == 0x20
     }
 
+    /// Whether its distance is `src1`, as in an addition to `ip`.
+    pub const fn is_jump(self) -> bool {
+        matches!(self, Self::Jmpi) || self.is_call()
+    }
+
+    pub const fn is_call(self) -> bool {
+        matches!(self, Self::Call | Self::Calla)
+    }
+
+    /// Where the distances of a branch at `offset` count from.
+    pub const fn origin(self, offset: usize) -> usize {
+        if matches!(self, Self::Calla) { 0 } else { offset }
+    }
+
+    /// Whether it reads the accumulator without naming it.
+    pub const fn reads_accumulator(self) -> bool {
+        matches!(self, Self::Mac | Self::Mach | Self::Sada2)
+    }
+
+    /// Whether part of its result goes to the accumulator.
+    pub const fn writes_accumulator(self) -> bool {
+        matches!(self, Self::Mach | Self::Addc | Self::Subb)
+    }
+
     /// Whether it has a UIP beside its JIP.
     pub fn has_uip(self, generation: Generation) -> bool {
         match self {

@@ -81,7 +81,7 @@ fn narrow_scalar(wide: &Inst) -> Option<Inst> {
 }
 
 fn may_mix(first: Type, target: crate::target::Target) -> bool {
-    codes::mixes_floats(target) && matches!(first, Type::F | Type::HF)
+    target.mixes_floats && matches!(first, Type::F | Type::HF)
 }
 
 pub(super) fn read(bits: &mut Reader, inst: &mut Inst) -> Result<()> {

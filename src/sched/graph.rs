@@ -4,7 +4,7 @@ use smallvec::SmallVec;
 
 use crate::{
     isa::{
-        Arf, GRF_COUNT,
+        Arf, GRF_COUNT, Type,
         footprint::{Numbered, Through, Touch, Unit},
         latency::{self, Timing},
     },
@@ -285,5 +285,8 @@ fn is_second_of_strided<R, F>(instr: &Instr<R, F>, touch: Touch) -> bool {
         Through::Source(index) => &instr.inst.src[usize::from(index)],
         Through::Implicit => return false,
     };
-    touch.nth > 0 && instr.inst.send().is_none() && operand.picks_from_qwords()
+    let picks_from_qwords = matches!(operand.ty.bytes(), 2 | 4)
+        && operand.ty != Type::HF
+        && operand.region.hstride * operand.ty.bytes() == 8;
+    touch.nth > 0 && instr.inst.send().is_none() && picks_from_qwords
 }

@@ -23,6 +23,8 @@ pub struct Capabilities {
     pub dword_multiply: bool,
     /// 64-bit integers, halves, doubles and 64-bit addresses are native.
     pub wide_types: bool,
+    /// An instruction other than `mov` may have both floats and halves.
+    pub mixes_floats: bool,
     /// Operands of a 64-bit operation, or of a dword multiply, must line up in whole qwords.
     pub restricted_regions: bool,
     /// `sends` takes its payload from two register ranges.
@@ -87,6 +89,7 @@ const IVB: Capabilities = Capabilities {
     generation: Generation::Gen7,
     dword_multiply: false,
     wide_types: false,
+    mixes_floats: false,
     restricted_regions: false,
     split_sends: false,
     slow_byte_gather: true,
@@ -161,6 +164,7 @@ const CHV: Capabilities = Capabilities {
     name: "chv",
     title: "Cherry View (Gen8 LP)",
     aliases: &["bsw"],
+    mixes_floats: true,
     restricted_regions: true,
     ..BDW
 };
@@ -170,6 +174,7 @@ const SKL: Capabilities = Capabilities {
     title: "Skylake (Gen9)",
     aliases: &["gen9", "kbl", "cfl"],
     generation: Generation::Gen9,
+    mixes_floats: true,
     split_sends: true,
     absolute_lanes: 16,
     lean_image_messages: true,

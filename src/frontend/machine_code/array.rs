@@ -1,9 +1,10 @@
 //! An array of numbers, as a program's source has it.
 
-use super::lines::{self, is_word};
+use super::lines;
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
     frontend::{NoteKind, Remarks},
+    isa::text::is_word,
 };
 
 /// Words of a declaration that give the bytes of an element.

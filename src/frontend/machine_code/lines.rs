@@ -5,6 +5,7 @@ use std::ops::Range;
 use crate::{
     diagnostic::Span,
     frontend::{NoteKind, Remarks, margin::blank},
+    isa::text::is_word,
 };
 
 #[derive(Clone, Copy)]
@@ -89,10 +90,6 @@ fn first_prose<'a>(lines: impl Iterator<Item = &'a (Line<'a>, bool)>) -> Option<
         }
     }
     None
-}
-
-pub fn is_word(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || letter == '_'
 }
 
 /// One note for all the lines that are not blank and lie outside the `used` ranges, which are in

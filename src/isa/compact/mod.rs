@@ -117,10 +117,14 @@ impl Part {
 
 /// Both forms have the opcode in one place.
 fn is_ternary(word: u128) -> bool {
-    let code = (word & const { field::OPCODE.masks()[0] }) as u8;
-    [Opcode::Mad, Opcode::Lrp, Opcode::Bfe, Opcode::Bfi2, Opcode::Csel, Opcode::Madm]
-        .map(Opcode::code)
-        .contains(&code)
+    const fn codes(opcodes: &[Opcode]) -> u128 {
+        match opcodes {
+            [first, rest @ ..] => ((first.sources() == 3) as u128) << first.code() | codes(rest),
+            [] => 0,
+        }
+    }
+    let code = word & const { field::OPCODE.masks()[0] };
+    (const { codes(Opcode::ALL) }) >> code & 1 != 0
 }
 
 fn has_immediate(full: u128, target: Target) -> bool {

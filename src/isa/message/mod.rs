@@ -1,4 +1,4 @@
-//! What a send asks of a shared function. Nothing outside this module knows a descriptor's bits.
+//! What a send asks of a shared function. The fields of each message's descriptor are here.
 
 mod decode;
 mod describe;

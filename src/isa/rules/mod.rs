@@ -11,7 +11,7 @@ mod types;
 
 pub use rule::Rule;
 
-use super::{Inst, Opcode, Operand, Place, Type};
+use super::{Inst, Operand, Place, Type};
 use crate::target::{Generation, Target};
 
 /// The rules that `inst` breaks, each once.
@@ -87,8 +87,7 @@ impl<'a> Check<'a> {
     }
 
     fn reads_accumulator(&self) -> bool {
-        matches!(self.inst.opcode, Opcode::Mac | Opcode::Mach | Opcode::Sada2)
-            || self.inst.sources().any(Operand::is_accumulator)
+        self.inst.opcode.reads_accumulator() || self.inst.sources().any(Operand::is_accumulator)
     }
 }
 

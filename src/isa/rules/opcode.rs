@@ -2,10 +2,7 @@
 
 use super::{Check, Rule, destination_step, is_modified, is_scalar, offset, source_step};
 use crate::{
-    isa::{
-        Arf, COMPACT_BYTES, Cond, Detail, MathFn, Opcode, Operand, Place, ThreadControl, Type,
-        codes,
-    },
+    isa::{Arf, COMPACT_BYTES, Cond, Detail, MathFn, Opcode, Operand, Place, ThreadControl, Type},
     target::{Generation, Target},
 };
 
@@ -188,7 +185,7 @@ impl Check<'_> {
                     SINGLES | DOUBLES
                 }
             }
-            _ if codes::mixes_floats(self.target) => SINGLES | HALVES,
+            _ if self.target.mixes_floats => SINGLES | HALVES,
             _ => SINGLES,
         };
         self.require(Rule::SourceType, inst.sources().all(|source| types & set(&[source.ty]) != 0));

@@ -12,7 +12,7 @@ use crate::{
 impl Check<'_> {
     pub(super) fn architecture_registers(&mut self) {
         let inst = self.inst;
-        let needs_write = matches!(inst.opcode, Opcode::Addc | Opcode::Subb | Opcode::Mach);
+        let needs_write = inst.opcode.writes_accumulator();
         self.forbid(Rule::AccumulatorWriteNeeded, needs_write && !inst.control.acc_write);
         let mut uses_accumulator = inst.control.acc_write || inst.opcode == Opcode::Mac;
         for operand in self.operands() {

@@ -4,7 +4,7 @@ use super::{
     Check, Rule, destination_step, is_indirect, is_modified, is_scalar, offset, source_step,
 };
 use crate::{
-    isa::{Opcode, Operand, Place, Type, codes},
+    isa::{Opcode, Operand, Place, Type},
     target::Generation,
 };
 
@@ -29,7 +29,7 @@ impl Check<'_> {
             self.mixed_floats();
         }
         if !inst.control.align16 {
-            self.narrow_destination(is_mixed && codes::mixes_floats(self.target));
+            self.narrow_destination(is_mixed && self.target.mixes_floats);
         }
         let multiplies_dwords =
             inst.opcode == Opcode::Mul && inst.sources().all(|source| source.ty.is_dword());
@@ -96,7 +96,7 @@ impl Check<'_> {
                 step == execution || (bytes, step) == (1, 4) && execution == 2,
             );
             // A byte may also be the second of its channel, and later so may a word.
-            let may_be_second = bytes == 1 || (bytes == 2 && codes::mixes_floats(self.target));
+            let may_be_second = bytes == 1 || (bytes == 2 && self.target.mixes_floats);
             self.require(
                 Rule::DestinationAlignment,
                 start % execution <= if may_be_second { bytes } else { 0 },
@@ -109,7 +109,7 @@ impl Check<'_> {
         let is_move = inst.opcode == Opcode::Mov;
         self.require(
             Rule::MixedFloatsExist,
-            is_move || codes::mixes_floats(self.target) || self.before(Generation::Gen8),
+            is_move || self.target.mixes_floats || self.before(Generation::Gen8),
         );
         self.forbid(Rule::MixedFloatsIndirect, inst.sources().any(is_indirect));
         let is_narrow = if dst.ty == Type::HF { dst.region.hstride == 1 } else { !is_move };

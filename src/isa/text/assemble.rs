@@ -123,7 +123,7 @@ fn encode(
     find: &dyn Fn(&str) -> Option<usize>,
 ) -> Result<isa::Encoding> {
     let mut inst = statement.inst;
-    let origin = if inst.opcode == Opcode::Calla { 0 } else { offset };
+    let origin = inst.opcode.origin(offset);
     let distance = |goal: Option<Goal>| match goal {
         Some(Goal::Label(label, span)) => find(label)
             .and_then(|place| i32::try_from(place.checked_signed_diff(origin)?).ok())

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::{assemble_over, tokens};
 use crate::{
-    isa::{COMPACT_BYTES, Decoded, Detail, Inst, Opcode, Role, decode_program},
+    isa::{COMPACT_BYTES, Decoded, Detail, Inst, Role, decode_program},
     sort,
     target::Target,
 };
@@ -47,8 +47,7 @@ impl Labels {
 }
 
 fn reach(branch: &Decoded, distance: i32) -> Option<usize> {
-    let is_absolute = branch.inst.as_ref().is_ok_and(|inst| inst.opcode == Opcode::Calla);
-    if is_absolute { 0 } else { branch.offset }.checked_add_signed(distance as isize)
+    branch.inst.as_ref().ok()?.opcode.origin(branch.offset).checked_add_signed(distance as isize)
 }
 
 /// The column at which each role's token starts, where the line is not yet longer.

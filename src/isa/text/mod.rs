@@ -16,3 +16,4 @@ pub use assemble::{assemble, assemble_over, looks_like_instruction};
 pub use listing::{Labels, listing};
 pub(super) use names::{channel_enables, swizzle};
 pub use print::{Token, print, tokens};
+pub(crate) use scanner::is_word;

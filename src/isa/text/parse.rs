@@ -182,7 +182,7 @@ impl<'a> Parser<'a, '_> {
 
     fn branch(&mut self) -> Result<()> {
         let opcode = self.inst.opcode;
-        if matches!(opcode, Opcode::Call | Opcode::Calla) {
+        if opcode.is_call() {
             self.inst.dst = self.operand(true, Region::stride(1), Some(Type::D))?;
         }
         let word = { *self.text }.word();

@@ -14,7 +14,7 @@ fn is_line_end(letter: char) -> bool {
     matches!(letter, '\n' | '\r')
 }
 
-fn is_word(letter: char) -> bool {
+pub fn is_word(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
