@@ -1,5 +1,7 @@
 //! An array of numbers, as a program's source has it.
 
+use std::ops::Range;
+
 use super::lines;
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
@@ -22,39 +24,47 @@ fn is_separator(letter: char) -> bool {
 /// The code and the name of its form, if the text has an array, or is nothing but its rows.
 pub fn read(text: &str, remarks: &mut Remarks) -> Result<Option<(Vec<u8>, String)>> {
     let text = lines::without_comments(text);
-    let (declaration, start, end) = match initialiser(&text) {
-        Some(equals) => {
-            let line_start = text[..equals].trim_end().rfind(['\n', '\r']).unwrap_or(0);
-            (&text[line_start..equals], equals + 1, equals + 1 + closing(&text[equals + 1..]))
-        }
-        None if text.contains(',')
-            && text.split(is_separator).all(|word| word.is_empty() || word.starts_with("0x")) =>
-        {
-            ("", 0, text.len())
-        }
-        None => return Ok(None),
+    let (declaration, body) = if let Some(body) = initialiser(&text, 0) {
+        let line_start = text[..body.start - 1].trim_end().rfind(['\n', '\r']).unwrap_or(0);
+        (&text[line_start..body.start], body)
+    } else if let Some(body) = bare_rows(&text) {
+        lines::note_skipped(&text, std::slice::from_ref(&body), remarks);
+        ("", body)
+    } else {
+        return Ok(None);
     };
     let mut numbers = Vec::new();
-    let mut at = start;
-    for word in text[start..end].split_inclusive(is_separator) {
+    let (mut at, mut widest) = (body.start, 1);
+    for word in text[body.clone()].split_inclusive(is_separator) {
         let literal = word.trim_end_matches(is_separator);
-        let span = Span::new(at..at + literal.len());
+        let (start, end) = (at, at + literal.len());
         at += word.len();
-        if !literal.is_empty() {
-            let value = number(literal).ok_or_else(|| {
-                Diagnostic::error(span, "this element of the array is not a number")
-            })?;
-            numbers.push((value, span));
+        if literal.is_empty() {
+            continue;
         }
+        let refuse = |message| Diagnostic::error(Span::new(start..end), message);
+        if text[..start].trim_end().ends_with(';') && text[end..].trim_start().starts_with(']') {
+            return Err(refuse("this repeats an element: write each one out"));
+        }
+        let (value, bytes) = number(literal).ok_or_else(|| {
+            refuse(match literal.starts_with('#') {
+                true => "the array's content depends on the preprocessor: keep only its numbers",
+                false => "this element of the array is not a number",
+            })
+        })?;
+        widest = widest.max(bytes);
+        numbers.push((value, Span::new(start..end)));
     }
-    let Some(largest) = numbers.iter().map(|number| number.0).max() else { return Ok(None) };
+    if numbers.is_empty() {
+        return Ok(None);
+    }
     let declares = |names: &[&str]| {
         declaration.split(|letter| !is_word(letter)).any(|word| names.contains(&word))
     };
     let bytes = match ELEMENT_TYPES.iter().find(|(names, _)| declares(names)) {
         Some(&(_, bytes)) => bytes,
         None => {
-            let bytes = (largest.max(1).ilog2() as usize / 8 + 1).next_power_of_two();
+            let bytes = widest.min(8).next_power_of_two();
             remarks.note(
                 NoteKind::Guessed,
                 numbers[0].1,
@@ -73,23 +83,61 @@ pub fn read(text: &str, remarks: &mut Remarks) -> Result<Option<(Vec<u8>, String
         }
         code.extend(&value.to_le_bytes()[..bytes]);
     }
-    if let Some(next) = initialiser(&text[end..]) {
+    if let Some(next) = initialiser(&text, body.end) {
         remarks.note(
             NoteKind::Skipped,
-            Span::new(end + next..end + next + 1),
+            Span::new(next.start - 1..next.start),
             "the arrays after the first".to_owned(),
         );
     }
     Ok(Some((code, format!("an array of {}-bit numbers", bytes * 8))))
 }
 
-/// The first `=` that an array of hexadecimal numbers follows.
-fn initialiser(text: &str) -> Option<usize> {
-    text.match_indices('=').map(|(at, _)| at).find(|at| {
-        let after = &text[at + 1..];
+fn is_hex(word: &str) -> bool {
+    word.starts_with("0x") || word.starts_with("0X")
+}
+
+/// What follows the `=` of the first array of code after `from`. Prose has lists of decimal numbers
+/// too, so such an array counts only if it has most of the text's digits.
+fn initialiser(text: &str, mut from: usize) -> Option<Range<usize>> {
+    let digits = |text: &str| text.bytes().filter(u8::is_ascii_digit).count();
+    let all_digits = digits(text);
+    loop {
+        from += text[from..].find('=')? + 1;
+        let after = &text[from..];
         let first = after.trim_start_matches(is_separator);
-        after[..after.len() - first.len()].contains(['{', '['])
-            && (first.starts_with("0x") || first.starts_with("0X"))
+        if after[..after.len() - first.len()].contains(['{', '['])
+            && first.starts_with(|letter: char| letter.is_ascii_digit() || letter == '#')
+        {
+            let body = &after[..closing(after)];
+            if body.split(is_separator).any(is_hex) || 2 * digits(body) > all_digits {
+                return Some(from..from + body.len());
+            }
+            from += body.len();
+        }
+    }
+}
+
+/// From the first line to the last that is largely numbers, if nothing else stands there.
+fn bare_rows(text: &str) -> Option<Range<usize>> {
+    let counts = |text: &str| {
+        let words = text.split(is_separator).filter(|word| !word.is_empty());
+        words.fold((0, 0), |(numbers, others), word| match is_hex(word) || word == "0" {
+            true => (numbers + 1, others),
+            false => (numbers, others + 1),
+        })
+    };
+    let mut rows: Option<Range<usize>> = None;
+    for line in lines::of(text) {
+        let (numbers, others) = counts(line.text);
+        if numbers >= others.max(1) {
+            rows = Some(rows.map_or(line.start, |rows| rows.start)..line.end());
+        }
+    }
+    rows.filter(|rows| {
+        let rows = &text[rows.clone()];
+        // A colon ends a debugger's offset.
+        rows.contains(',') && !rows.contains(':') && counts(rows).1 == 0
     })
 }
 
@@ -103,11 +151,15 @@ fn closing(text: &str) -> usize {
     text.find(closes).unwrap_or(text.len())
 }
 
-fn number(literal: &str) -> Option<u64> {
-    let literal = literal.trim_end_matches(['u', 'U', 'l', 'L']).replace('_', "");
-    match literal.split_at_checked(2) {
-        Some(("0x" | "0X", digits)) => u64::from_str_radix(digits, 16).ok(),
-        _ if literal.len() > 1 && literal.starts_with('0') => u64::from_str_radix(&literal, 8).ok(),
-        _ => literal.parse().ok(),
+/// The value, and the bytes that it is written with.
+fn number(literal: &str) -> Option<(u64, usize)> {
+    let plain = ["u8", "u16", "u32", "u64"].iter().find_map(|ty| literal.strip_suffix(ty));
+    let literal = plain.unwrap_or(literal).trim_end_matches(['u', 'U', 'l', 'L']).replace('_', "");
+    if is_hex(&literal) {
+        let digits = &literal[2..];
+        return Some((u64::from_str_radix(digits, 16).ok()?, digits.len().div_ceil(2)));
     }
+    let value =
+        u64::from_str_radix(&literal, if literal.starts_with('0') { 8 } else { 10 }).ok()?;
+    Some((value, value.max(1).ilog2() as usize / 8 + 1))
 }

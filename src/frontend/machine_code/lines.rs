@@ -1,6 +1,6 @@
 //! The text around the code. What is taken out becomes spaces, so that every span stays true.
 
-use std::ops::Range;
+use std::{ops::Range, slice};
 
 use crate::{
     diagnostic::Span,
@@ -36,16 +36,29 @@ pub fn of(text: &str) -> impl Iterator<Item = Line<'_>> {
     })
 }
 
-/// Takes out comments in the two styles of C.
+/// Takes out comments in the two styles of C. A `/*` that nothing closes is plain text, and so is
+/// one that continues a word and is not closed in its line, as in `kernels/*.cl`.
 pub fn without_comments(text: &str) -> String {
     let mut plain = String::with_capacity(text.len());
     let mut rest = text;
+    // Where the next `*/` and the next line's end are. Keeping them saves searching again.
+    let (mut close, mut line_end) = (0, 0);
     while let Some(start) = rest.find('/') {
         let (before, after) = rest.split_at(start);
         plain += before;
+        let at = plain.len();
+        if line_end <= at {
+            line_end = at + after.find(['\n', '\r']).unwrap_or(after.len());
+        }
         let length = match after.as_bytes().get(1) {
-            Some(b'/') => after.find(['\n', '\r']).unwrap_or(after.len()),
-            Some(b'*') => after[2..].find("*/").map_or(after.len(), |end| end + 4),
+            Some(b'/') => line_end - at,
+            Some(b'*') => {
+                if close < at + 2 {
+                    close = after[2..].find("*/").map_or(usize::MAX, |end| at + 2 + end);
+                }
+                let limit = if plain.ends_with(is_word) { line_end } else { text.len() };
+                if close < limit { close + 2 - at } else { 0 }
+            }
             _ => 0,
         };
         if length == 0 {
@@ -69,7 +82,7 @@ pub fn keep_assembly(text: &str, instructions: Range<usize>, remarks: &mut Remar
     let after = lines.iter().filter(|(line, _)| line.start >= instructions.end);
     let start = first_prose(before).map_or(0, |line| line.end());
     let end = first_prose(after).map_or(plain.len(), |line| line.start);
-    if let Some(first) = note_skipped(&plain, std::iter::once(start..end), remarks) {
+    if let Some(first) = note_skipped(&plain, slice::from_ref(&(start..end)), remarks) {
         remarks.warn(first, "this line is taken for prose, and is not assembled".to_owned(), None);
     }
     blank(&plain[..start]).chain(plain[start..end].chars()).collect()
@@ -94,12 +107,8 @@ fn first_prose<'a>(lines: impl Iterator<Item = &'a (Line<'a>, bool)>) -> Option<
 
 /// One note for all the lines that are not blank and lie outside the `used` ranges, which are in
 /// order. Gives the first of them.
-pub fn note_skipped(
-    text: &str,
-    used: impl Iterator<Item = Range<usize>>,
-    remarks: &mut Remarks,
-) -> Option<Span> {
-    let mut used = used.peekable();
+pub fn note_skipped(text: &str, used: &[Range<usize>], remarks: &mut Remarks) -> Option<Span> {
+    let mut used = used.iter().peekable();
     let mut skipped = of(text).filter(|line| {
         while used.next_if(|range| range.end <= line.start).is_some() {}
         !line.text.is_empty() && used.peek().is_none_or(|range| range.start >= line.end())

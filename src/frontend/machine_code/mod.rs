@@ -95,6 +95,6 @@ fn read_text(text: &str, target: Target, remarks: &mut Remarks) -> Result<(Vec<u
             message,
         ));
     }
-    lines::note_skipped(&text, rows.iter().map(|row| row.line.start..row.line.end()), remarks);
+    dump::note_skipped(&text, &rows, remarks);
     dump::read(&rows, target, remarks)
 }

@@ -71,6 +71,12 @@ pub fn forms() -> Vec<String> {
         rows(16, 4, true, |at, groups| {
             format!("{:#x}:\t0x{}", at + 0x7ff0_1000, groups.join("\t0x"))
         }),
+        rows(16, 4, true, |at, groups| format!("{at:#010x} <k+{at}>:\t0x{}", groups.join("\t0x"))),
+        rows(16, 4, true, |at, groups| format!("{at:08x} {}", groups.join(" "))),
+        rows(16, 4, true, |_, groups| numbers(groups).replace("0x00000000", "0x0")),
+        rows(16, 4, true, |_, groups| numbers(groups).replace("0x00000000", "0")),
+        format!("const uint8_t k[104] = {:?};", code()).replace("= [", "= {").replace("];", "};"),
+        format!("let k = [{}];", rows(4, 4, true, |_, groups| format!("0x{}_u32,", groups[0]))),
         rows(16, 1, false, |at, groups| format!("[  12.{at:03}] i915: {}", groups.join(" "))),
         rows(16, 4, true, |_, groups| format!("{{ {}}}, // 2 words", numbers(groups))),
         format!(
@@ -85,7 +91,9 @@ pub fn forms() -> Vec<String> {
 
 #[test]
 fn every_form_gives_the_same_code_however_it_is_wrapped() {
-    let wrappers: [fn(&str) -> String; 7] = [
+    let wrappers: [fn(&str) -> String; 9] = [
+        |text| format!("See kernels/*.cl, with local = [16, 1, 1]\n\n{text}\n/* the end */"),
+        |text| format!("It has /* in it:\n{text}"),
         |text| text.replacen('\n', "\0\n", 1),
         |text| text.to_owned(),
         |text| format!("\u{feff}{}", text.replace('\n', "\r\n")),
@@ -124,6 +132,24 @@ fn the_notes_say_what_was_recognised_skipped_and_guessed() {
 }
 
 #[test]
+fn an_array_may_start_with_a_decimal_number() {
+    let code = read("uint32_t k[] = {536974912, 0x040102e0};").unwrap().0;
+    assert_eq!(hex::encode(code), "40960120e0020104");
+}
+
+#[test]
+fn only_a_line_that_may_be_code_is_warned_of_between_rows() {
+    let row = "40 96 01 20 e0 02 01 04  add(16)";
+    for (line, count) in
+        [("...", 1), ("#else", 1), ("*", 1), ("// a", 0), ("L8:", 0), ("   END B123", 0)]
+    {
+        let (text, mut remarks) = (format!("{row}\n{line}\n{row}"), Remarks::default());
+        machine_code::read(text.as_bytes(), Target::Skl, &mut remarks).unwrap();
+        assert_eq!(remarks.warnings.len(), count, "{line}");
+    }
+}
+
+#[test]
 fn damage_is_an_error_at_its_line() {
     let bytes = rows(16, 1, false, |_, groups| groups.join(" "));
     let dump = rows(16, 2, false, |at, groups| format!("{at:08x}: {}  ....", groups.join(" ")));
@@ -133,7 +159,49 @@ fn damage_is_an_error_at_its_line() {
         .filter(|line| line.0 != 1)
         .map(|line| format!("{}\n", line.1))
         .collect();
+    let words = rows(8, 4, true, |_, groups| groups.join(" "));
+    let without_row_2 = |row: fn(usize, String) -> String| {
+        rows(
+            16,
+            4,
+            true,
+            |at, groups| if at == 16 { String::new() } else { row(at, groups.join(" ")) },
+        )
+    };
+    let in_last_row = |from, to| {
+        let (before, last) = dump.trim_end().rsplit_once('\n').unwrap();
+        assert!(last.contains(from), "{last}");
+        format!("{before}\n{}", last.replacen(from, to, 1))
+    };
     let cases = [
+        (words.replacen("20803ae8", "20803ae", 1), "line 2: this row of hex is damaged"),
+        (words.replacen("0000007e", "000007e", 1), "line 4: this row of hex is not laid out"),
+        (format!("20019640 040102e\n{words}"), "line 1: this row of hex is damaged"),
+        (format!("{words}20019640 040102e"), "line 14: this row of hex is damaged"),
+        (format!("{words}2001964o 040102e0"), "line 14: this row of hex is damaged"),
+        (in_last_row(": 00", ": 0g"), "line 7: this row of hex is damaged"),
+        (in_last_row("0082", "0o82"), "line 7: this row of hex is damaged"),
+        (in_last_row("0082", "082"), "line 7: this row of hex is damaged"),
+        (in_last_row("60:", "6o:"), "line 7: this row of hex is damaged"),
+        (
+            without_row_2(|at, row| format!("{:#x} <k+{at}>: {row}", at + 0x7fff_f7ff_1000)),
+            "line 3: the rows before this one end at offset 0x7ffff7ff1010",
+        ),
+        (
+            without_row_2(|at, row| format!("{at:08x} {row}")),
+            "line 3: the rows before this one end at offset 0x10",
+        ),
+        (
+            "uint32_t k[] = {\n#if A\n0x20019640, 0x040102e0,\n#else\n0x20019640, 0x040102e1,\n#endif\n};".into(),
+            "line 2: the array's content depends on the preprocessor",
+        ),
+        (
+            "00000000  40 96 01 20 e0 02 01 04  4g 96 01 20 e0 02 01 04  |@.. ....@.. ....|".into(),
+            "line 1: this row of hex is damaged",
+        ),
+        ("Rows:\n0x20019640, 0x040102e0,\n0x20019640, FLAGS,".into(), "line 3: this row of hex"),
+        ("let k = [0x20019640; 4];".into(), "line 1: this repeats an element"),
+        (SOURCE.replacen("nop", "nop /* open", 1), "line 4: expected the end of the instruction"),
         (bytes.replacen("7e", "7", 1), "line 2: this row of hex is damaged"),
         (bytes.replacen("7e", "7g", 1), "line 2: this row of hex is damaged"),
         (hex::encode(code()) + "0", "line 1: this row of hex is damaged"),
@@ -181,7 +249,9 @@ fn the_pasted_dumps_hold_beignets_code() {
         let image =
             json(corpus::shared(&format!("corpus/{kernel}/beignet/{target}.json")).unwrap());
         let text = fs::read(folder.join("input.txt")).unwrap();
-        let code = machine_code::read(&text, target.parse().unwrap(), &mut Remarks::default());
+        let mut remarks = Remarks::default();
+        let code = machine_code::read(&text, target.parse().unwrap(), &mut remarks);
+        assert_eq!(remarks.warnings, [], "{name}");
         assert_eq!(code.map(hex::encode).as_deref(), Ok(image["code"].as_str().unwrap()), "{name}");
     }
 }
