@@ -16,7 +16,7 @@ pub struct Reading {
     pub text: Rc<Text>,
     pub kind: Language,
     pub warnings: Vec<Diagnostic>,
-    notes: Vec<Note>,
+    pub notes: Vec<Note>,
     body: Body,
 }
 

@@ -9,7 +9,7 @@ use std::{
 
 use genplay::{
     diagnostic::Diagnostic,
-    frontend::{self, Content, Language},
+    frontend::{self, Content, Language, NoteKind},
     launch::{Expected, KernelImage, Launch},
     limits::Limit,
     link::Link,
@@ -170,12 +170,22 @@ impl Job {
         self.launch.as_ref().ok_or_else(|| terminal::usage("give --launch FILE"))
     }
 
-    /// Reads the input, and prints its warnings and notes.
+    /// Reads the input, and prints its warnings and what else was skipped or guessed.
     pub fn read(&self) -> Result<Reading> {
         let reading =
             Reading::new(self.text.clone(), self.target).map_err(|error| self.refuse(&error))?;
         for warning in &reading.warnings {
             terminal::diagnose(&self.name, &self.text, warning);
+        }
+        for (note, sentence) in reading.notes.iter().zip(reading.notes()) {
+            let is_news = match note.kind {
+                NoteKind::Recognised => false,
+                NoteKind::Skipped => true,
+                NoteKind::Guessed => reading.warnings.iter().all(|it| it.span != note.span),
+            };
+            if is_news {
+                terminal::say("note", &sentence);
+            }
         }
         if let (None, names @ [first, _, ..]) = (self.kernel(&reading), &reading.kernels()[..]) {
             let count = names.len();

@@ -96,6 +96,29 @@ fn options_that_change_nothing_are_named() {
 }
 
 #[test]
+fn what_was_skipped_or_guessed_is_said_and_clean_input_is_silent() {
+    let messages = |text: &str| {
+        let exit = genplay_with("disasm - --target skl", &[], text.as_bytes());
+        exit.text();
+        exit.stderr
+    };
+    assert_eq!(
+        messages("$ ./dump\n20019640 040102e0\n"),
+        "note: Skipped at line 1: 1 line that holds no code\n\
+         note: Guessed at line 2: each group of 8 digits is a little-endian number\n"
+    );
+    let row = "40 96 01 20 e0 02 01 04\n";
+    assert!(messages(&format!("{row}[snip]\n{row}")).starts_with("stdin:2:1: warning: "));
+    assert_eq!(messages(&format!("00000000  {row}*\n00000020\n")), "");
+    for format in ["bin", "image", "asm"] {
+        let code = genplay(&format!("compile {SAXPY} --emit {format}"));
+        assert_eq!(code.stderr, "");
+        assert_eq!(genplay_with("disasm - --target skl", &[], &code.stdout).stderr, "", "{format}");
+    }
+    assert_eq!(genplay("compile saxpy/kernel.ll --target skl").stderr, "");
+}
+
+#[test]
 fn every_form_of_the_code_reads_back_as_the_same_bytes() {
     let emit = |format: &str| genplay(&format!("compile {SAXPY} --emit {format}")).stdout;
     let (code, output) = (emit("bin"), scratch("saxpy.bin"));
