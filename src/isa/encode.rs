@@ -126,6 +126,9 @@ fn controls(bits: &mut Writer, inst: &Inst) {
     if inst.cond.is_some() && (!computes || opcode == Opcode::Math) {
         bits.fail(format!("{} has no conditional modifier", opcode.name()));
     }
+    if inst.dst.is_modified() {
+        bits.fail("a destination has no modifier");
+    }
     if inst.saturate && !computes {
         bits.fail(format!("{} cannot saturate", opcode.name()));
     }
@@ -202,9 +205,6 @@ fn destination(bits: &mut Writer, dst: &Operand, align16: bool) {
     if align16 {
         bits.set(&field::DST_CHANNELS, dst.channels.unwrap_or(codes::CHANNELS_XYZW));
     }
-    if dst.negate || dst.abs {
-        bits.fail("a destination has no modifier");
-    }
 }
 
 fn source(bits: &mut Writer, index: usize, operand: &Operand, align16: bool) {
@@ -221,7 +221,7 @@ fn source_at<const INDEX: usize>(bits: &mut Writer, operand: &Operand, align16: 
         bits.set(&fields.place.file, codes::IMM);
         bits.set_type(&fields.place.ty, codes::IMMEDIATE_TYPES, operand.ty);
         match operand.ty.immediate_bytes() {
-            _ if operand.negate || operand.abs => bits.fail("an immediate has no modifier"),
+            _ if operand.is_modified() => bits.fail("an immediate has no modifier"),
             2 => {
                 bits.set(&field::IMM16[INDEX], value);
                 bits.set(&field::IMM32[INDEX], value << 16);
@@ -292,8 +292,14 @@ fn send(bits: &mut Writer, inst: &Inst, send: &Send) {
     bits.set(&field::SFID, send.sfid);
     bits.set(&field::END_OF_THREAD, send.end_of_thread);
     bits.set(&field::DESCRIPTOR, send.desc.unwrap_or(0));
+    if inst.src.iter().any(|payload| payload.is_modified() || payload.channels.is_some()) {
+        bits.fail("a payload has no modifier and no swizzle");
+    }
     let mut unwritten = send.ex_desc;
     if inst.opcode.is_split_send() {
+        if inst.dst.channels.is_some() {
+            bits.fail("a split send has no channel enables");
+        }
         typed_place(bits, &split::DST_PLACE, &inst.dst, whole);
         if place(bits, &split::SRC0_PLACE, inst.src[0].place, whole) != codes::GRF {
             bits.fail("a payload must lie in general registers");

@@ -193,6 +193,10 @@ impl<R> Operand<R> {
         matches!(self.place, Place::Imm(_))
     }
 
+    pub const fn is_modified(&self) -> bool {
+        self.negate || self.abs
+    }
+
     pub fn is_accumulator(&self) -> bool {
         matches!(self.place, Place::Arf { reg, .. } if reg.kind() == Arf::ACCUMULATOR)
     }

@@ -3,7 +3,10 @@
 use half::f16;
 
 use super::scanner::integer;
-use crate::isa::{Type, bits::sign_extend};
+use crate::{
+    device::Real,
+    isa::{Type, bits::sign_extend},
+};
 
 /// The bits of a float's fraction, of which the highest makes a NaN quiet.
 fn fraction_bits(ty: Type) -> u32 {
@@ -95,7 +98,7 @@ pub fn parse(literal: &str, is_negative: bool, ty: Type) -> Result<u64, String> 
         Some(infinity | quiet)
     } else {
         let bits = literal.parse().ok().map(|value: f64| match ty {
-            Type::HF => f16::from_f64(value).to_bits().into(),
+            Type::HF => Real::F16.encode(value),
             Type::F => (value as f32).to_bits().into(),
             _ => value.to_bits(),
         });

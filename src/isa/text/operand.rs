@@ -10,6 +10,12 @@ use crate::{
     isa::{Arf, GRF_COUNT, Grf, Operand, Place, Region, Type, ternary},
 };
 
+/// What a region must look like in Align1 mode, and in Align16 mode.
+pub const REGION_SHAPES: [&str; 2] = [
+    "a source's region has three numbers, such as `<8;8,1>`",
+    "in Align16 mode a source has one stride, such as `<4>`, and a destination has `<1>`",
+];
+
 /// What an operand's place in its instruction says about it.
 #[derive(Clone, Copy)]
 pub struct Slot {
@@ -24,6 +30,8 @@ pub struct Parsed {
     pub operand: Operand,
     /// Whether it is written in a way that only Align16 mode has.
     pub is_align16: bool,
+    /// Whether its region has a shape that Align1 mode lacks, and one that Align16 mode lacks.
+    pub misfits: [bool; 2],
 }
 
 pub fn read(text: &mut Scanner, slot: Slot) -> Result<Parsed> {
@@ -36,7 +44,8 @@ pub fn read(text: &mut Scanner, slot: Slot) -> Result<Parsed> {
         if inverts || abs {
             return Err(text.error_since(start, "an immediate has no modifier"));
         }
-        return Ok(Parsed { operand: immediate(text, start, negate)?, is_align16: false });
+        let operand = immediate(text, start, negate)?;
+        return Ok(Parsed { operand, is_align16: false, misfits: [false; 2] });
     }
     let (mut place, unit) = register(text)?;
     let macro_accumulator = suffix(text, |word| match word {
@@ -51,12 +60,14 @@ pub fn read(text: &mut Scanner, slot: Slot) -> Result<Parsed> {
         Some(bytes) => Some((integer(bytes)?, Some(1))),
         None => Some((integer(word)?, unit)),
     });
-    let region = if text.eat("<") { Some(region(text, slot)?) } else { None };
+    let written = if text.eat("<") { Some(region(text, slot)?) } else { None };
     let channels = suffix(text, |word| channels(word, slot.is_destination)).or(macro_accumulator);
     let ty = match slot.ty {
         Some(ty) if !text.sees(":") => ty,
         _ => ty(text)?,
     };
+    // Sends and branches, which need no types, need no regions either.
+    let is_implied = slot.ty.is_some() && written.is_none();
     let (index, unit) = subregister.unwrap_or_default();
     let bytes = index.saturating_mul(unit.unwrap_or(ty.bytes()).into());
     match &mut place {
@@ -65,12 +76,19 @@ pub fn read(text: &mut Scanner, slot: Slot) -> Result<Parsed> {
         _ if bytes == 0 => {}
         _ => return Err(text.error_since(start, "this subregister lies outside its register")),
     }
-    let usual = match macro_accumulator {
-        Some(_) if !slot.is_destination && !slot.is_ternary => Region::new(16 / ty.bytes(), 4, 1),
-        _ => slot.region,
-    };
-    let operand = Operand { place, ty, region: region.unwrap_or(usual), negate, abs, channels };
-    Ok(Parsed { operand, is_align16: channels.is_some() })
+    let (region, is_one_stride) = written.unwrap_or((
+        match (macro_accumulator, subregister) {
+            _ if slot.is_destination || is_implied => slot.region,
+            (Some(_), _) if !slot.is_ternary => Region::new(16 / ty.bytes(), 4, 1),
+            (None, Some(_)) => Region::SCALAR,
+            _ => slot.region,
+        },
+        false,
+    ));
+    let fits_align16 = region.hstride == 1 && (slot.is_destination || region.width == 4);
+    let misfits = [is_one_stride, !(fits_align16 || slot.is_ternary || is_implied)];
+    let operand = Operand { place, ty, region, negate, abs, channels };
+    Ok(Parsed { operand, is_align16: channels.is_some(), misfits })
 }
 
 /// A dot and a word that `read` accepts.
@@ -120,14 +138,17 @@ fn register(text: &mut Scanner) -> Result<(Place, Option<u8>)> {
     })
 }
 
-/// What follows a `<`.
-fn region(text: &mut Scanner, slot: Slot) -> Result<Region> {
+/// What follows a `<`, and whether it is a source's single stride.
+fn region(text: &mut Scanner, slot: Slot) -> Result<(Region, bool)> {
     let start = text.at - 1;
     let first = text.number("a stride")?;
     let after_semicolon = if text.eat(";") { Some(text.number("a width")?) } else { None };
     let after_comma = if text.eat(",") { Some(text.number("a stride")?) } else { None };
     text.expect(">")?;
-    Ok(match (after_semicolon, after_comma) {
+    let region = match (after_semicolon, after_comma) {
+        _ if first == Region::ADDRESS_PER_ROW => {
+            return Err(text.error_since(start, "this is out of range for a stride"));
+        }
         (None, None) if slot.is_destination => Region::stride(first),
         _ if slot.is_destination => {
             return Err(text.error_since(start, "a destination has only a stride, such as `<1>`"));
@@ -135,18 +156,15 @@ fn region(text: &mut Scanner, slot: Slot) -> Result<Region> {
         (Some(width), Some(hstride)) => Region::new(first, width, hstride),
         (None, Some(hstride)) => Region::new(Region::ADDRESS_PER_ROW, first, hstride),
         (None, None) if slot.is_ternary => Region::new(first, 1, 0),
-        (None, None) => Region::new(first, 4, 1),
+        (None, None) => return Ok((Region::new(first, 4, 1), true)),
         (Some(0), None) if slot.is_ternary => Region::new(first, 1, 0),
         (Some(1), None) if slot.is_ternary && first > 0 => ternary::CONTIGUOUS,
         _ if slot.is_ternary => {
             return Err(text.error_since(start, "this source is `<0;0>` or `<2;1>`"));
         }
-        _ => {
-            return Err(
-                text.error_since(start, "a source's region has three numbers, such as `<8;8,1>`")
-            );
-        }
-    })
+        _ => return Err(text.error_since(start, REGION_SHAPES[0])),
+    };
+    Ok((region, false))
 }
 
 fn channels(word: &str, is_destination: bool) -> Option<u8> {

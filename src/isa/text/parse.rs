@@ -6,7 +6,7 @@ use super::{
     scanner::Scanner,
 };
 use crate::{
-    diagnostic::{Result, Span},
+    diagnostic::{Diagnostic, Result, Span},
     isa::{
         Detail, Exec, Flag, Inst, MathFn, Opcode, Operand, PredMode, Predicate, Region, Send, Type,
         codes, ternary,
@@ -32,12 +32,17 @@ pub struct Statement<'a> {
 pub fn statement<'a>(text: &mut Scanner<'a>, target: Target) -> Result<Statement<'a>> {
     let start = text.at;
     let inst = Inst::new(Opcode::Nop, Exec::masked(1), Operand::ABSENT, &[]);
-    let mut parser = Parser { text, target, inst, is_compact: false, goals: [None; 2] };
+    let mut parser =
+        Parser { text, target, inst, is_compact: false, goals: [None; 2], misfits: [None; 2] };
     parser.predicate()?;
     parser.operation()?;
     parser.operands()?;
     parser.options()?;
-    let Parser { inst, is_compact, goals, .. } = parser;
+    let Parser { inst, is_compact, goals, misfits, .. } = parser;
+    let mode = usize::from(inst.control.align16);
+    if let Some(operand) = misfits[mode] {
+        return Err(Diagnostic::error(operand, operand::REGION_SHAPES[mode]));
+    }
     let span = text.span_since(start);
     if !text.ends_statement() {
         return Err(text.expected("the end of the instruction"));
@@ -55,6 +60,8 @@ struct Parser<'a, 't> {
     inst: Inst,
     is_compact: bool,
     goals: [Option<Goal<'a>>; 2],
+    /// The first operand that does not suit Align1, and Align16. The mode is known only at the end.
+    misfits: [Option<Span>; 2],
 }
 
 impl<'a> Parser<'a, '_> {
@@ -149,7 +156,14 @@ impl<'a> Parser<'a, '_> {
         ty: Option<Type>,
     ) -> Result<Operand> {
         let slot = Slot { is_destination, is_ternary: self.inst.opcode.sources() == 3, region, ty };
+        self.text.skip();
+        let start = self.text.at;
         let parsed = operand::read(self.text, slot)?;
+        for mode in 0..2 {
+            if parsed.misfits[mode] {
+                self.misfits[mode].get_or_insert(self.text.span_since(start));
+            }
+        }
         self.inst.control.align16 |= parsed.is_align16;
         Ok(parsed.operand)
     }

@@ -173,8 +173,8 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
             Role::Src2 => format!("<{}>", region.uniform_stride().unwrap_or(hstride)),
             _ if is_ternary && region.is_scalar() => "<0;0>".into(),
             _ if is_ternary && region.uniform_stride() == Some(1) => "<2;1>".into(),
-            _ if self.inst.control.align16 && !is_ternary => format!("<{vstride}>"),
             _ if vstride == Region::ADDRESS_PER_ROW => format!("<{width},{hstride}>"),
+            _ if self.inst.control.align16 && !is_ternary => format!("<{vstride}>"),
             _ => format!("<{vstride};{width},{hstride}>"),
         }
     }

@@ -163,6 +163,11 @@ fn errors_point_at_their_cause() {
         ("mov (8|M0) r2.0<1>:w 65536:w", "65536:w", "no value of type :w"),
         ("mov (8|M0) r2.0<1>:f 1e39:f", "1e39:f", "no value of type :f"),
         ("mov (8|M0) r2.0<1>:f r3.0<8;8>:f", "<8;8>", "three numbers"),
+        ("mov (8|M0) r2:f r4<0>:f", "r4<0>:f", "three numbers"),
+        ("mov (8|M0) r2:f r4.0<255;1,0>:f", "<255;1,0>", "out of range"),
+        ("mov (8|M0) r2:f r4.0<0;1,0>:f {Align16}", "r4.0<0;1,0>:f", "one stride"),
+        ("add (8|M0) r2:f r4.1:f r5<4>.xxyy:f", "r4.1:f", "one stride"),
+        ("mov (8|M0) r2<2>.xy:f r4<4>:f", "r2<2>.xy:f", "a destination has `<1>`"),
         (
             "mov (3|M0) r2.0<1>:f 1.0:f",
             "mov (3|M0) r2.0<1>:f 1.0:f",
@@ -192,6 +197,43 @@ fn errors_point_at_their_cause() {
         let error = text::assemble(&source, Target::Ivb).unwrap_err();
         assert_eq!(&source[error.span.start as usize..error.span.end as usize], place, "{line}");
         assert!(error.message.contains(cause), "{line}: {error}");
+    }
+}
+
+#[test]
+fn a_modifier_that_has_no_field_is_refused() {
+    for (line, cause) in [
+        ("mov (8|M0) -r2:f r4:f", "a destination has no modifier"),
+        ("mad (8|M0) -r2:f r4:f r5:f r6:f", "a destination has no modifier"),
+        ("sends (8|M0) (abs)r2 r4 r6 0x4C 0x02106E00", "a destination has no modifier"),
+        ("sends (8|M0) r2.xy r4 r6 0x4C 0x02106E00", "no channel enables"),
+        ("send (8|M0) r2 -r4 0xC 0x02106E00", "a payload has no modifier"),
+        ("send (8|M0) r2 r4.xxyy 0xC 0x02106E00", "no swizzle"),
+        ("sends (8|M0) r2 r4 -r6 0x4C 0x02106E00", "a payload has no modifier"),
+    ] {
+        let error = text::assemble(line, Target::Skl).unwrap_err();
+        assert!(error.message.contains(cause), "{line}: {error}");
+    }
+}
+
+#[test]
+fn short_forms_mean_what_they_mean_to_iga() {
+    let has_iga = iga::is_installed();
+    for (short, full) in [
+        ("add (8|M0) r2.0:f r4:f r5.0:f", "add (8|M0) r2.0<1>:f r4.0<1;1,0>:f r5.0<0;1,0>:f"),
+        ("mov (8|M0) r2:uw f0.1:uw", "mov (8|M0) r2.0<1>:uw f0.1<0;1,0>:uw"),
+        ("mov (8|M0) r2:f r[a0.1]:f", "mov (8|M0) r2.0<1>:f r[a0.1]<1;1,0>:f"),
+        (
+            "mad (8|M0) r2:f r4:f r5.3:f r6.0:f",
+            "mad (8|M0) r2.0<1>:f r4.0<2;1>:f r5.3<0;0>:f r6.0<0>:f",
+        ),
+        // Just above the midpoint of two halves, by less than the upper half of a double shows.
+        ("mov (1|M0) r2:hf 1.0004886:hf", "mov (1|M0) r2.0<1>:hf 0x3C01:hf"),
+    ] {
+        assert_eq!(line(&text::assemble(short, Target::Skl).unwrap(), Target::Skl), full);
+        if has_iga {
+            assert_eq!(line(&iga::assemble(short, Target::Skl, &[]).unwrap(), Target::Skl), full);
+        }
     }
 }
 
