@@ -102,9 +102,35 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
             (true, false) if self.opcode.sources() < 3 && vstride == 0 => {
                 return ones(16) << offset;
             }
-            (true, _) => return ones((count * element).max(16)) << offset,
+            // It is encoded as a unit of channels of which only this one is enabled.
+            (true, true)
+                if self.opcode.sources() == 3 && count == 1 && operand.channels.is_none() =>
+            {
+                Region::SCALAR
+            }
+            (true, _) => {
+                return (ones((count * element).max(16))
+                    & self.enabled_bytes(operand, is_destination))
+                    << offset;
+            }
         };
         region_bytes(offset, element, region, count)
+    }
+
+    /// The bytes that Align16's channel enables leave on. They are followed only for dwords, and in
+    /// a macro their field names an accumulator instead.
+    fn enabled_bytes(&self, operand: &Operand<R>, is_destination: bool) -> u128 {
+        let are_dwords = operand.ty.bytes() == 4 && self.src[0].ty.bytes() <= 4;
+        let is_macro = self.opcode == Opcode::Madm || self.is_macro_start();
+        match operand.channels {
+            Some(enables) if is_destination && are_dwords && !is_macro => {
+                let enables = u128::from(enables);
+                let firsts =
+                    enables & 1 | (enables & 2) << 3 | (enables & 4) << 6 | (enables & 8) << 9;
+                firsts * 0xf * (u128::MAX / 0xffff)
+            }
+            _ => u128::MAX,
+        }
     }
 
     /// Nearly every operand is one element, or a packed row in the general registers.
@@ -182,11 +208,12 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
     }
 
     /// The registers of an operand whose length does not follow from its region.
-    fn whole_registers(&self, through: Through) -> Option<u8> {
+    pub(super) fn whole_registers(&self, through: Through) -> Option<u8> {
         if let Some(send) = self.send() {
-            // With the descriptor in a0, the payload and the reply are known only to start here.
+            // With a descriptor in a0, the payloads and the reply are known only to start here.
             return Some(match through {
                 Through::Source(0) => send.lengths().map_or(1, |lengths| lengths.payload),
+                Through::Source(_) if send.ex_desc_address.is_some() => 1,
                 Through::Source(_) => send.second_payload_length(),
                 _ => send.lengths().map_or(1, |lengths| lengths.response),
             });

@@ -3,6 +3,7 @@
 mod compiled;
 mod encoding;
 mod explain;
+mod footprint;
 mod iga;
 mod message;
 mod pasted;
