@@ -108,10 +108,6 @@ fn is_scalar(source: &Operand) -> bool {
     source.is_imm() || source.region.is_scalar()
 }
 
-fn is_modified(source: &Operand) -> bool {
-    source.negate || source.abs
-}
-
 /// The bytes from one element of a source to the next in its row, or with one in a row, to the next row.
 fn source_step(source: &Operand) -> u32 {
     let region = source.region;

@@ -1,6 +1,6 @@
 //! What each opcode takes, and the rules of particular opcodes.
 
-use super::{Check, Rule, destination_step, is_modified, is_scalar, offset, source_step};
+use super::{Check, Rule, destination_step, is_scalar, offset, source_step};
 use crate::{
     isa::{Arf, COMPACT_BYTES, Cond, Detail, MathFn, Opcode, Operand, Place, ThreadControl, Type},
     target::{Generation, Target},
@@ -90,7 +90,7 @@ impl Check<'_> {
         self.forbid(Rule::NoCondition, inst.cond.is_some() && allowed & allows::CONDITION == 0);
         self.forbid(
             Rule::NoSourceModifier,
-            allowed & allows::MODIFIERS == 0 && inst.sources().any(is_modified),
+            allowed & allows::MODIFIERS == 0 && inst.sources().any(Operand::is_modified),
         );
     }
 
@@ -127,6 +127,11 @@ impl Check<'_> {
             }
             (Opcode::Movi, _) => self
                 .require(Rule::IndexedMove, super::is_indirect(first) && first.ty == inst.dst.ty),
+            (Opcode::F32to16, _) if !inst.control.align16 => {
+                let is_aligned = offset(&inst.dst).is_none_or(|offset| offset.is_multiple_of(4));
+                let are_low_words = inst.dst.ty.bytes() == 2 && inst.dst.region.hstride == 2;
+                self.require(Rule::HalfDestination, is_aligned && are_low_words);
+            }
             (Opcode::Sad2 | Opcode::Sada2, _) => self.require(Rule::AbsoluteDifferences, size >= 2),
             _ => {}
         }
@@ -195,7 +200,7 @@ impl Check<'_> {
             inst.exec.size > 8 && (function.is_integer() || self.has_type(Type::HF)),
         );
         if function.is_integer() {
-            self.forbid(Rule::NoSourceModifier, inst.sources().any(is_modified));
+            self.forbid(Rule::NoSourceModifier, inst.sources().any(Operand::is_modified));
             self.require(Rule::DivisionTypes, first.ty == second.ty);
         }
         let lines_up = |source: &Operand| {

@@ -2,7 +2,10 @@
 
 use super::{Check, Rule, destination_step, is_indirect, offset};
 use crate::{
-    isa::{GRF_COUNT, OWORD, Opcode, Operand, Place, REGISTER, Region, Type, ternary},
+    isa::{
+        Arf, GRF_COUNT, OWORD, Opcode, Operand, Place, REGISTER, Region, Type, footprint::Through,
+        ternary,
+    },
     target::{Generation, Target},
 };
 
@@ -54,6 +57,11 @@ impl Check<'_> {
             self.target == Target::Ivb && inst.control.align16 && bytes > REGISTER,
         );
         self.vector_immediate();
+        for (through, operand) in
+            [(Through::Destination, &inst.dst), (Through::Source(1), &inst.src[1])]
+        {
+            self.last_register(operand, inst.whole_registers(through).unwrap_or(0).into());
+        }
         if inst.opcode.sources() == 3 {
             self.ternary_regions();
         } else if inst.control.align16 {
@@ -83,11 +91,20 @@ impl Check<'_> {
 
     fn extent(&mut self, operand: &Operand, elements: Elements) {
         self.require(Rule::TwoRegisters, elements.registers() <= 2);
+        self.last_register(operand, elements.registers());
+        // Some others are read with room to spare: the timestamp as eight dwords.
+        if let Place::Arf { reg, .. } = operand.place
+            && matches!(reg.kind(), Arf::ADDRESS | Arf::FLAG)
+        {
+            // One that starts outside breaks `RegisterExists`.
+            let bytes = self.bytes_of(reg).into();
+            self.forbid(Rule::RegisterExtent, elements.start < bytes && elements.end() > bytes);
+        }
+    }
+
+    fn last_register(&mut self, operand: &Operand, registers: u32) {
         if let Place::Grf { reg, .. } = operand.place {
-            self.require(
-                Rule::PastLastRegister,
-                u32::from(reg.0) + elements.registers() <= GRF_COUNT as u32,
-            );
+            self.require(Rule::PastLastRegister, u32::from(reg.0) + registers <= GRF_COUNT as u32);
         }
     }
 
@@ -204,10 +221,14 @@ impl Check<'_> {
         }
         let [written, read] = [written, read].map(|reg| u32::from(reg.0) * REGISTER);
         let half = dst.count / 2;
+        let by_register = self.target == Target::Bxt;
         let is_overwritten = |later| {
             let read = read + elements.at(later);
             let mut writes = (0..half).map(|earlier| written + dst.at(earlier));
-            writes.any(|write| write < read + elements.bytes && read < write + dst.bytes)
+            writes.any(|write| {
+                (write < read + elements.bytes && read < write + dst.bytes)
+                    || (by_register && write / REGISTER == read / REGISTER)
+            })
         };
         self.forbid(Rule::HalvesOverlap, (half..dst.count).any(is_overwritten));
     }
@@ -226,8 +247,12 @@ impl Check<'_> {
     }
 
     fn align16_regions(&mut self, widest_bytes: u32) {
+        if !self.inst.dst.is_null() {
+            self.extent(&self.inst.dst, self.destination_elements());
+        }
         for source in self.inst.sources().filter(|source| !source.is_imm()) {
             let vstride = source.region.vstride;
+            self.extent(source, self.elements(source, Region::new(vstride.min(1), 1, 0)));
             self.require(
                 Rule::Align16Stride,
                 matches!(vstride, 0 | 4) || (vstride == 2 && self.target != Target::Ivb),

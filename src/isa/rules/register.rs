@@ -1,12 +1,12 @@
 //! Rules about the accumulator and the other architecture registers.
 
 use super::{
-    Check, Rule, is_modified,
+    Check, Rule,
     opcode::{allows, signature},
 };
 use crate::{
     isa::{Arf, Opcode, Operand, Place, ThreadControl},
-    target::Generation,
+    target::{Generation, Target},
 };
 
 impl Check<'_> {
@@ -40,7 +40,7 @@ impl Check<'_> {
     }
 
     /// 0 for a register that the target lacks.
-    fn bytes_of(&self, reg: Arf) -> u8 {
+    pub(super) fn bytes_of(&self, reg: Arf) -> u8 {
         let is_gen7 = self.before(Generation::Gen8);
         let (count, bytes) = match reg.kind() {
             Arf::ADDRESS => (1, if is_gen7 { 16 } else { 32 }),
@@ -71,7 +71,9 @@ impl Check<'_> {
                 Rule::AccumulatorSource,
                 allowed & allows::ACCUMULATOR_SOURCE == 0 || multiplies,
             );
-            self.forbid(Rule::AccumulatorModifier, inst.opcode.is_logic() && is_modified(first));
+            self.forbid(Rule::AccumulatorModifier, inst.opcode.is_logic() && first.is_modified());
+            let is_move = inst.opcode == Opcode::Mov && self.target == Target::Ivb;
+            self.forbid(Rule::IvbAccumulatorMove, is_move && dst.is_accumulator());
             self.forbid(Rule::AccumulatorSwizzle, first.channels.is_some());
             let number = |operand: &Operand| match operand.place {
                 Place::Arf { reg, .. } if operand.is_accumulator() => Some(reg),

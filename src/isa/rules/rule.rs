@@ -29,7 +29,7 @@ table! {
         Gen7SourceHalves => "Before Gen8, each of two destination registers is fed from one source register, at the same offset in both.",
         Gen7SourceSpan => "Before Gen8, a destination in two registers needs sources in two, except for scalars and for packed words in src0 that widen to packed dwords.",
         Gen7MaskedHalves => "Before Gen8, a masked instruction that writes two registers has 8 channels in each, or 4 doubles.",
-        HalvesOverlap => "An instruction that writes two registers runs as two halves, so the first must not overwrite what the second reads.",
+        HalvesOverlap => "An instruction that writes two registers runs as two halves, so the first must not overwrite what the second reads; on Broxton, any part of a register that it reads.",
         VectorAlignment => "With a vector immediate, the destination starts at a multiple of 16 bytes.",
         VectorStride => "The elements of a :v or :uv immediate go to consecutive words of the destination, and those of a :vf to dwords.",
         AddressPerRow => "Only an indirect src0 can have an address for each row, and not in SIMD32.",
@@ -87,6 +87,7 @@ table! {
         DotProduct => "A dot product has at least 4 channels, and packed operands.",
         Plane => "line and pln have 8 or 16 channels, and src0 is a scalar at a multiple of 16 bytes.",
         IndexedMove => "movi reads an indirect source of the destination's type.",
+        HalfDestination => "In Align1 mode, f32to16 writes the low words of consecutive dwords: aligned, and with stride 2.",
         AbsoluteDifferences => "sad2 and sada2 have at least 2 channels.",
         TernaryAlignment => "An operand of a three-source instruction that is no scalar starts at a multiple of 16 bytes, and at a register's start if it is longer than that.",
         TernaryWidth => "A three-source instruction has one channel, or at least 16 bytes of them.",
@@ -101,6 +102,7 @@ table! {
 
         // Architecture registers
         RegisterExists => "The target has no such architecture register.",
+        RegisterExtent => "An operand does not reach past the end of a0, or of a flag register.",
         NullSource => "The null register cannot be read.",
         ArchitectureSource => "Only src0 can be an architecture register.",
         ControlSwitch => "An instruction that names cr0, or writes sr0, tm0 or ip, has the Switch option.",
@@ -109,6 +111,7 @@ table! {
         AccumulatorWriteNeeded => "addc, subb and mach have the AccWrEn option.",
         AccumulatorWrittenTwice => "An instruction with AccWrEn does not also name the accumulator as its destination.",
         AccumulatorsDiffer => "An instruction that reads and writes an accumulator names the same one for both.",
+        IvbAccumulatorMove => "On Ivy Bridge, a mov does not both read and write the accumulator.",
         AccumulatorIntegers => "The accumulator holds at most 8 dwords, in acc0, and no bytes.",
         AccumulatorModifier => "A logic instruction cannot modify an accumulator that it reads.",
         AccumulatorSwizzle => "An accumulator that is read has no swizzle.",

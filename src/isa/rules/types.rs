@@ -1,8 +1,6 @@
 //! Rules about how types combine.
 
-use super::{
-    Check, Rule, destination_step, is_indirect, is_modified, is_scalar, offset, source_step,
-};
+use super::{Check, Rule, destination_step, is_indirect, is_scalar, offset, source_step};
 use crate::{
     isa::{Opcode, Operand, Place, Type},
     target::Generation,
@@ -80,7 +78,7 @@ impl Check<'_> {
         if inst.opcode == Opcode::Mov
             && source.ty.bytes() == 1
             && !inst.saturate
-            && !is_modified(source)
+            && !source.is_modified()
         {
             return;
         }
