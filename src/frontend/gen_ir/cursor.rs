@@ -3,7 +3,7 @@
 //! A line break is only a blank, since mail programs both wrap and join lines. Comments, quotation
 //! marks and the log's prefix on each line are blanks too.
 
-use crate::diagnostic::Span;
+use crate::{diagnostic::Span, frontend::margin};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -29,18 +29,6 @@ pub fn is_word_byte(byte: u8) -> bool {
 #[inline]
 pub fn is_same(a: &str, b: &str) -> bool {
     a.len() == b.len() && a.bytes().zip(b.bytes()).all(|(a, b)| a == b)
-}
-
-/// Byte-order marks and zero-width spaces come along when text is copied.
-pub fn is_blank(letter: char) -> bool {
-    letter.is_whitespace() || matches!(letter, '\u{feff}' | '\u{200b}')
-}
-
-/// How much of a line is like `prefix`, which stood before another.
-pub fn prefix_length(line: &str, prefix: &str) -> usize {
-    let mut cursor = Cursor::new(line, 0, prefix);
-    cursor.skip_prefix();
-    cursor.at
 }
 
 impl<'a> Cursor<'a> {
@@ -95,7 +83,7 @@ impl<'a> Cursor<'a> {
         let start = self.at;
         loop {
             self.take_while(|byte| byte.is_ascii_graphic() && byte != b'/');
-            let is_inside = |letter: &char| !is_blank(*letter) && *letter != '\x1b';
+            let is_inside = |letter: &char| !margin::is_blank(*letter) && *letter != '\x1b';
             match self.rest().chars().next().filter(is_inside) {
                 Some(letter) if !self.rest().starts_with("//") => self.at += letter.len_utf8(),
                 _ => return &self.text[start..self.at],
@@ -109,12 +97,11 @@ impl<'a> Cursor<'a> {
             match byte {
                 b' ' | b'\t' | b',' => self.at += 1,
                 b'/' if self.eat("//") => self.skip_line(),
-                0x1b => self.skip_colour(),
-                0x80.. => match self.rest().chars().next() {
-                    Some(letter) if is_blank(letter) => self.at += letter.len_utf8(),
-                    _ => return,
+                b'!'..=b'~' | b'\n' => return,
+                _ => match margin::space_length(self.rest()) {
+                    0 => return,
+                    length => self.at += length,
                 },
-                _ => return,
             }
         }
     }
@@ -133,14 +120,14 @@ impl<'a> Cursor<'a> {
 
     fn skip_any_blanks(&mut self) {
         self.skip_spaces();
-        while let Some(b'\n' | b'\r' | b'\x0c') = self.peek() {
+        while let Some(b'\n' | b'\r') = self.peek() {
             self.at += 1;
             if !self.prefix.is_empty() {
-                self.skip_prefix();
+                self.at += margin::prefix_length(self.rest(), self.prefix);
             }
             self.skip_spaces();
-            while self.peek() == Some(b'>') {
-                self.at += 1;
+            if self.peek() == Some(b'>') {
+                self.at += margin::quote_length(self.rest());
                 self.skip_spaces();
             }
         }
@@ -148,45 +135,5 @@ impl<'a> Cursor<'a> {
 
     pub fn skip_line(&mut self) {
         self.take_while(|byte| byte != b'\n' && byte != b'\r');
-    }
-
-    /// A terminal's escape sequence.
-    fn skip_colour(&mut self) {
-        self.at += 1;
-        if self.eat("[") {
-            self.take_while(|byte| byte.is_ascii_digit() || byte == b';');
-            _ = self.eat("m") || self.eat("K");
-        }
-    }
-
-    /// Skips what is like the first line's prefix. Words with digits in them, such as times and
-    /// line numbers, may differ; anything else that differs is left to be reported.
-    fn skip_prefix(&mut self) {
-        let mut line = *self;
-        let mut model = Cursor::new(self.prefix, 0, "");
-        let has_digit = |word: &str| word.bytes().any(|byte| byte.is_ascii_digit());
-        loop {
-            let expected = model.piece();
-            if expected.is_empty() {
-                self.at = line.at;
-                return;
-            }
-            let found = line.piece();
-            if found != expected && !(has_digit(found) && has_digit(expected)) {
-                return;
-            }
-        }
-    }
-
-    /// The next run of letters and digits, or else one character.
-    fn piece(&mut self) -> &'a str {
-        if !self.rest().starts_with("//") {
-            self.skip_spaces();
-        }
-        let start = self.at;
-        if self.take_while(|byte| byte.is_ascii_alphanumeric()).is_empty() {
-            self.at += self.rest().chars().next().map_or(0, char::len_utf8);
-        }
-        &self.text[start..self.at]
     }
 }

@@ -1,11 +1,11 @@
 //! Finds Gen IR among other text.
 
 use super::{
-    cursor::{Cursor, is_blank, is_word_byte},
+    cursor::{Cursor, is_word_byte},
     opcodes::Opcode,
     statement::{split_head, starts_statement},
 };
-use crate::frontend::margin::LONGEST_PREFIX;
+use crate::frontend::margin::{LONGEST_PREFIX, is_blank};
 
 const HEADING: &str = ".decl_function";
 /// Only this much of a line is looked at, since it may mention the directive any number of times.

@@ -21,7 +21,6 @@ mod statement;
 mod tidy;
 mod translate;
 
-pub(super) use cursor::prefix_length;
 pub use opcodes::{OPCODES, Opcode, help};
 pub use outline::{InstructionOutline, Outline, RegisterOutline, outline};
 pub use statement::type_name;
@@ -85,7 +84,7 @@ fn describe(dump: &Dump, numbering: &Numbering, remarks: &mut Remarks) {
 
 fn note_skipped(text: &str, range: std::ops::Range<usize>, remarks: &mut Remarks) {
     let is_text = |line: &&str| {
-        let line = line.trim_matches(cursor::is_blank);
+        let line = line.trim_matches(margin::is_blank);
         !line.is_empty() && !line.starts_with("//")
     };
     let count = text[range.clone()].lines().filter(is_text).count();

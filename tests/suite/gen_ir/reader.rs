@@ -101,6 +101,8 @@ fn the_way_that_text_is_saved_makes_no_difference() {
             }),
             each_line(&text, |number, line| format!("Mar  2 10:15:{number} I/cl( 12): {line}")),
             each_line(&text, |_, line| format!("\x1b[32m{line}\x1b[0m")),
+            each_line(&text, |_, line| format!("\x1b[2J\x1b[?25l{line}\x1b(B\x1b[m")),
+            text.replace('\n', "\0\n\x0c") + "\x1a",
             each_line(&text, |_, line| format!("{line} // a remark")),
             each_line(&text, |_, line| format!("# {line}")),
             each_line(&text, |_, line| format!("+{line}")),
