@@ -67,19 +67,6 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     if start.is_empty() {
         return Err(nowhere("the input is empty".to_owned()));
     }
-    // An image after a comment or in a fence is told that it must be plain JSON.
-    let is_json = |(before, rest): (&str, &str)| {
-        rest.trim_start().starts_with('"') && (before.is_empty() || rest.contains("\"payload\""))
-    };
-    if start.split_once('{').is_some_and(is_json) {
-        if !text.contains("\"payload\"") {
-            near_miss::refuse_text(text, &[near_miss::LAUNCH, near_miss::EXPECTED])?;
-        }
-        let image = KernelImage::from_json(text).map_err(|error| nowhere(error.0))?;
-        let note = format!("A kernel image for {}", image.target);
-        remarks.note(NoteKind::Recognised, Span::default(), note);
-        return Ok((Language::KernelImage, Content::Image(Box::new(image))));
-    }
     if !gen_ir::has_function(text) {
         if let Some(plain) = llvm::find(text) {
             let kernels = llvm::read(&plain, &mut remarks.warnings)?;
@@ -94,6 +81,20 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     let kernels = gen_ir::read(text, remarks)?;
     if !kernels.is_empty() {
         return Ok((Language::GenIr, Content::Kernels(kernels)));
+    }
+    // A log may start with JSON too, so this comes after the kernels. An image after a comment or
+    // in a fence is told that it must be plain JSON.
+    let is_json = |(before, rest): (&str, &str)| {
+        rest.trim_start().starts_with('"') && (before.is_empty() || rest.contains("\"payload\""))
+    };
+    if start.split_once('{').is_some_and(is_json) {
+        if !text.contains("\"payload\"") {
+            near_miss::refuse_text(text, &[near_miss::LAUNCH, near_miss::EXPECTED])?;
+        }
+        let image = KernelImage::from_json(text).map_err(|error| nowhere(error.0))?;
+        let note = format!("A kernel image for {}", image.target);
+        remarks.note(NoteKind::Recognised, Span::default(), note);
+        return Ok((Language::KernelImage, Content::Image(Box::new(image))));
     }
     if !machine_code::recognises(text) {
         near_miss::refuse_text(text, &[near_miss::LISTING, near_miss::OPENCL_C])?;

@@ -21,16 +21,35 @@ pub fn function(text: &str, from: usize) -> Option<Cursor<'_>> {
         if is_quoted(prefix) {
             return None;
         }
-        // A sentence that mentions the directive goes on after the next word.
-        let line = &text[..text.floor_char_boundary(at + LONGEST_HEADING)];
-        let mut after = Cursor::new(line, at + HEADING.len(), "");
-        after.skip_spaces();
-        let name = after.token();
-        after.skip_spaces();
-        let stands_alone = matches!(after.peek(), None | Some(b'\n' | b'\r'));
-        (stands_alone || starts_statement(after) || !name.is_empty() && prefix.trim().is_empty())
-            .then(|| Cursor::new(text, at, prefix.trim_matches(is_blank)))
+        let prefix = prefix.trim_matches(is_blank);
+        let line = &text[..text.floor_char_boundary(at + LONGEST_HEADING + prefix.len())];
+        is_heading(Cursor::new(line, at + HEADING.len(), prefix), prefix)
+            .then(|| Cursor::new(text, at, prefix))
     })
+}
+
+/// Tells the directive, which `after` follows, from a mention of it.
+fn is_heading(mut after: Cursor, prefix: &str) -> bool {
+    if after.peek().is_some_and(is_word_byte) {
+        return false;
+    }
+    // A sentence may end after the directive or the next word, so a statement must come next.
+    if ends_in_word(prefix) {
+        after.skip_blanks();
+        after.token();
+        after.skip_blanks();
+        return starts_statement(after) && !after.eat(HEADING);
+    }
+    after.skip_spaces();
+    let name = after.token();
+    after.skip_spaces();
+    let stands_alone = matches!(after.peek(), None | Some(b'\n' | b'\r'));
+    stands_alone || starts_statement(after) || !name.is_empty() && prefix.is_empty()
+}
+
+/// Whether what follows may be part of a sentence.
+fn ends_in_word(prefix: &str) -> bool {
+    prefix.split_whitespace().next_back().is_some_and(|word| word.chars().all(char::is_alphabetic))
 }
 
 /// Whether what follows is commented out, or cited in a sentence.
@@ -66,9 +85,10 @@ fn statement_in(line: &str) -> Option<usize> {
             return None;
         }
         if !head.as_bytes()[0].is_ascii_digit() && is_head(head, cursor) {
-            let last_word = prefix.split_whitespace().next_back();
-            let in_sentence = last_word.is_some_and(|word| word.chars().all(char::is_alphabetic));
-            return (!in_sentence && !is_quoted(prefix)).then_some(prefix.len());
+            // Every later line is held against the prefix, so it must be short. An indent is none.
+            let is_short = prefix.trim_matches(is_blank).len() <= LONGEST_PREFIX;
+            return (is_short && !ends_in_word(prefix) && !is_quoted(prefix))
+                .then_some(prefix.len());
         }
     }
     None

@@ -107,6 +107,11 @@ fn the_way_that_text_is_saved_makes_no_difference() {
             each_line(&text, |_, line| format!("# {line}")),
             each_line(&text, |_, line| format!("+{line}")),
             format!("See the `.decl_function` line:\n```text\n{text}```\nThanks"),
+            format!("It starts at .decl_function.\n\n{text}"),
+            format!("It starts at .decl_function\n{text}"),
+            format!("See .decl_function below\n{text}and .decl_function above\n"),
+            format!("{{\"level\":\"info\",\"payload\":1}}\n{text}"),
+            each_line(&text, |_, line| format!("INFO {line}")),
             fill(&text, 72, "> > "),
             fill(&text, 31, ""),
             gen_ir::tidy(&fill(&text, 40, ">"), name).unwrap(),
@@ -117,6 +122,18 @@ fn the_way_that_text_is_saved_makes_no_difference() {
             assert_eq!(kernel(&input).signature, kernel(&clean).signature);
             assert_eq!(kernel(&input).to_string(), kernel(&clean).to_string());
         }
+    }
+}
+
+#[test]
+fn a_long_start_of_a_line_is_no_prefix() {
+    for (start, is_read) in [
+        (",".repeat(300), false),
+        (format!("|{}|", " ".repeat(300)), false),
+        (" ".repeat(300), true),
+    ] {
+        let input = read(&format!("{start}ABS.int32 %50 %51\nABS.int32 %52 %53\n"));
+        assert_eq!(kernel(&input).to_string().contains("%51"), is_read);
     }
 }
 
