@@ -17,6 +17,7 @@ table! {
         TypeNesting => (32, "levels of nesting in an LLVM type or constant"),
         Scalars => (1024, "scalars in one LLVM value"),
         Translation => (10_000_000, "steps in the translation of an LLVM file"),
+        Joins => (4_000_000, "steps in joining a file's variables where paths meet"),
         Register => (1_000_000, "as the number of a register"),
         Carried => (250_000, "values carried out of loops, each counted at every exit"),
         Liveness => (50_000_000, "registers × the blocks that they are live in"),

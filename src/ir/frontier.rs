@@ -17,6 +17,8 @@ pub struct Frontiers {
     /// A binary heap. A leaf has the preorder number of the immediate dominator of its edge's target.
     highest: Vec<u32>,
     is_found: IndexVec<BlockId, bool>,
+    /// The edges that the last search followed.
+    pub followed: usize,
 }
 
 impl Frontiers {
@@ -29,8 +31,12 @@ impl Frontiers {
         }
         sort::ascending(&mut edges);
         let highest = vec![TAKEN; 2 * edges.len().next_power_of_two()];
-        let mut frontiers =
-            Self { edges, highest, is_found: index_vec![false; function.blocks.len()] };
+        let mut frontiers = Self {
+            edges,
+            highest,
+            is_found: index_vec![false; function.blocks.len()],
+            followed: 0,
+        };
         (0..frontiers.edges.len()).for_each(|edge| frontiers.restore(cfg, edge));
         frontiers
     }
@@ -63,6 +69,7 @@ impl Frontiers {
                 }
             }
         }
+        self.followed = taken.len();
         taken.into_iter().for_each(|edge| self.restore(cfg, edge));
         found.iter().for_each(|&block| self.is_found[block] = false);
         found

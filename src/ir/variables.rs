@@ -3,13 +3,17 @@
 //! A read that its own block cannot answer gets a placeholder. Once the graph is complete, each
 //! placeholder becomes the nearest definition above it in the dominator tree, where the iterated
 //! dominance frontier of the writes counts as defining. A parameter is made only when a read
-//! reaches it, so the form is pruned, and no step costs variables × blocks.
+//! reaches it, so the form is pruned. Nested loops can still need variables × blocks of them.
 
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 
 use super::{BlockId, Cfg, Def, Function, Value, ValueData, Width, frontier::Frontiers};
-use crate::sort;
+use crate::{
+    diagnostic::{Result, Span},
+    limits::Limit,
+    sort,
+};
 
 define_index_type! { pub struct Variable = u32; }
 define_index_type! { struct VisitId = u32; }
@@ -78,8 +82,20 @@ impl Variables {
     /// Appends parameters and edge arguments, and replaces the placeholders in every instruction
     /// and terminator. All edges must be in place, with the arguments of any earlier parameters.
     pub fn finish(self, function: &mut Function) {
+        self.finish_within(function, u64::MAX);
+    }
+
+    /// `finish` for a reader, whose input decides the cost. `steps` counts it for the whole file.
+    pub fn finish_input(self, function: &mut Function, steps: &mut u64, span: Span) -> Result<()> {
+        *steps += self.finish_within(function, Limit::Joins.most().saturating_sub(*steps));
+        Limit::Joins.check(*steps, span)
+    }
+
+    /// Gives the edges that it followed and the arguments that it passed. Past `most` it gives up.
+    fn finish_within(self, function: &mut Function, most: u64) -> u64 {
+        let mut steps = 0;
         if self.visits.iter().all(|visit| visit.incoming.is_none()) {
-            return;
+            return steps;
         }
         let cfg = Cfg::new(function);
         let mut frontiers = None;
@@ -116,9 +132,13 @@ impl Variables {
             for &(block, placeholder) in &reads {
                 replacements[placeholder] = definitions.on_entry(function, block);
             }
-            definitions.pass_arguments(function);
+            steps += (frontiers.followed + definitions.pass_arguments(function)) as u64;
+            if steps > most {
+                return steps;
+            }
         }
         replace(function, replacements);
+        steps
     }
 }
 
@@ -205,10 +225,13 @@ impl<'a> Definitions<'a> {
         }
     }
 
-    fn pass_arguments(&mut self, function: &mut Function) {
+    /// Gives their number.
+    fn pass_arguments(&mut self, function: &mut Function) -> usize {
+        let mut passed = 0;
         while let Some(block) = self.pending.pop() {
             let count = function.blocks[block].params.len();
             for &predecessor in &self.cfg.predecessors[block] {
+                passed += 1;
                 let value = self.on_exit(function, predecessor);
                 for edge in function.blocks[predecessor].terminator.edges_mut() {
                     if edge.to == block && edge.args.len() < count {
@@ -217,6 +240,7 @@ impl<'a> Definitions<'a> {
                 }
             }
         }
+        passed
     }
 }
 

@@ -42,14 +42,14 @@ pub fn has_function(text: &str) -> bool {
 pub fn read(text: &str, remarks: &mut Remarks) -> Result<Vec<Function>> {
     let dumps = dump::parse(text)?;
     let mut kernels = Vec::with_capacity(dumps.len());
-    let mut from = 0;
+    let (mut from, mut join_steps) = (0, 0);
     for dump in &dumps {
         let before = &text[from..dump.span.start as usize];
         note_skipped(text, from..from + before.rfind('\n').unwrap_or(0), remarks);
         from = dump.span.end as usize;
         let numbering = Numbering::of(dump);
         describe(dump, &numbering, remarks);
-        kernels.push(translate::translate(dump, numbering, remarks)?);
+        kernels.push(translate::translate(dump, numbering, remarks, &mut join_steps)?);
     }
     if !dumps.is_empty() {
         note_skipped(text, from..text.len(), remarks);

@@ -52,7 +52,12 @@ pub struct Translator<'a, 'd> {
     variables: Variables,
 }
 
-pub fn translate(dump: &Dump, numbering: Numbering, remarks: &mut Remarks) -> Result<Function> {
+pub fn translate(
+    dump: &Dump,
+    numbering: Numbering,
+    remarks: &mut Remarks,
+    join_steps: &mut u64,
+) -> Result<Function> {
     let name = dump.name().to_owned();
     let state = |width| State { width, source: None, last_type: None, variable: None, fixed: None };
     let mut translator = Translator {
@@ -84,7 +89,11 @@ pub fn translate(dump: &Dump, numbering: Numbering, remarks: &mut Remarks) -> Re
     translator.size_arguments()?;
     guess::complete(&mut translator);
     let Translator { mut function, variables, .. } = translator;
-    variables.finish(&mut function);
+    variables.finish_input(
+        &mut function,
+        join_steps,
+        dump.heading.as_ref().map_or(dump.span, |it| it.span),
+    )?;
     super::arithmetic::find_negations(&mut function);
     super::memory::check_surfaces(&function)?;
     Ok(function)

@@ -158,6 +158,16 @@ fn the_outline_has_definitions_and_uses() {
     assert_eq!(gen_ir::help("SEL.int32").unwrap().form(), "SEL.T %d %c %a %b");
 }
 
+/// As many loops, one in another, as the innermost changes registers.
+fn nested_loops(count: u32) -> String {
+    let lines = |line: fn(u32) -> String| (100..100 + count).map(line).collect::<String>();
+    let labels = lines(|it| format!("LABEL ${it}\n"));
+    let sums = lines(|it| format!("ADD.int32 %{it} %{it} %0\n"));
+    let jumps: String =
+        (100..100 + count).rev().map(|it| format!("BRA<%50> -> label${it}\n")).collect();
+    format!(".decl_function f\n{labels}{sums}{jumps}.end_function\n")
+}
+
 #[test]
 fn refusals_name_their_limit() {
     let many = |limit: Limit, line: &str| line.repeat(limit.most() as usize + 1);
@@ -167,6 +177,8 @@ fn refusals_name_their_limit() {
         (Limit::Input, many(Limit::Input, " ")),
         (Limit::Instructions, format!(".decl_function f\n{}", many(Limit::Instructions, "RET\n"))),
         (Limit::Kernels, many(Limit::Kernels, ".decl_function f\n.end_function\n")),
+        (Limit::Joins, nested_loops(8000)),
+        (Limit::Joins, nested_loops(400).repeat(20)),
         (Limit::Arguments, arguments),
         (Limit::ArgumentBytes, "decl_input.structure.4000 %41 s".to_owned()),
         (Limit::Stack, ".stack_size 4000000000".to_owned()),

@@ -49,6 +49,7 @@ pub struct Shared {
     pub library: Library,
     /// Scalars translated so far, those of discarded rounds too.
     work: u64,
+    join_steps: u64,
 }
 
 /// Names something that is assumed, in the same way in every round.
@@ -182,7 +183,11 @@ impl Translator<'_> {
                 return Err(Diagnostic::error(span, message));
             }
         }
-        self.variables.finish(&mut function);
+        self.variables.finish_input(
+            &mut function,
+            &mut self.shared.join_steps,
+            self.builder.span,
+        )?;
         let stack_bytes = &mut function.signature.stack_bytes;
         *stack_bytes = stack_bytes.next_multiple_of(self.stack_align);
         self.warnings.truncate(remarks::MOST.saturating_sub(warnings.len()));
