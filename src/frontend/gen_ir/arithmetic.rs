@@ -133,7 +133,10 @@ impl Translator<'_, '_> {
 
     fn immediate(&mut self, statement: &Statement, ty: Type) -> Result<Value> {
         let bits = match immediate::half_argument(statement.word) {
-            Some(bits) if ty == Type::F16 && self.numbering.release.is_1_0() => {
+            Some(bits)
+                if ty == Type::F16
+                    && self.is_as_in_1_0(statement.value, "a half is given as bits") =>
+            {
                 immediate::parse(bits, Type::U16)
             }
             _ => immediate::parse(statement.word, ty),

@@ -36,7 +36,7 @@ impl Statement<'_> {
 impl Translator<'_, '_> {
     pub fn find_labels(&mut self) -> Result<()> {
         let instructions = &self.dump.instructions;
-        let is_cut = self.dump.heading.is_none() || !self.dump.is_ended;
+        let is_cut = self.dump.is_cut();
         let mut is_target = FxHashMap::default();
         for statement in instructions {
             if let Some(label) = statement.label()

@@ -18,8 +18,10 @@ pub struct Dump<'a> {
     pub span: Span,
     pub heading: Option<Statement<'a>>,
     pub is_ended: bool,
-    /// Whether a register's declaration or a `##` line shows that Beignet printed it.
-    pub is_printed: bool,
+    /// Whether it has a `##` line or an omission, as only Beignet's own text does.
+    pub has_marks: bool,
+    /// Whether it declares a register that is not special.
+    pub has_declarations: bool,
     /// Each `...` among the declarations, or anywhere in a fragment.
     pub omissions: Vec<Span>,
     pub registers: Registers<'a>,
@@ -53,7 +55,8 @@ impl<'a> Dump<'a> {
             span: start.span_from(start.at),
             heading: None,
             is_ended: false,
-            is_printed: false,
+            has_marks: false,
+            has_declarations: false,
             omissions: Vec::new(),
             registers: Registers::default(),
             directives: Vec::new(),
@@ -82,9 +85,24 @@ impl<'a> Dump<'a> {
         self.heading.as_ref().map_or("fragment", |heading| heading.word)
     }
 
+    /// Whether it is as Beignet prints it, and not as someone would type it.
+    pub fn is_printed(&self) -> bool {
+        self.has_marks || self.has_declarations
+    }
+
+    /// Whether instructions may be missing.
+    pub fn is_cut(&self) -> bool {
+        self.heading.is_none() || !self.is_ended
+    }
+
     /// Whether registers and results may have their other ends in text that is not here.
     pub fn is_partial(&self) -> bool {
-        self.heading.is_none() || !self.is_ended || !self.is_printed
+        self.is_cut() || !self.is_printed()
+    }
+
+    /// The number of the first argument's register.
+    pub fn first_argument(&self) -> Option<u32> {
+        self.first(Directive::Input).map(|it| self.registers.all[it.sources[0].register].number)
     }
 
     pub fn first(&self, wanted: Directive) -> Option<&Statement<'a>> {
@@ -124,7 +142,7 @@ impl<'a> Dump<'a> {
             ahead.skip_blanks();
             match ahead.take_while(is_word_byte) {
                 "input" | "output" | "pushed" => {}
-                "register" | "registers" | "block" | "blocks" => self.is_printed = true,
+                "register" | "registers" | "block" | "blocks" => self.has_marks = true,
                 word if word.parse::<u32>().is_ok() => {}
                 _ => return,
             }
@@ -150,7 +168,7 @@ impl<'a> Dump<'a> {
                 `.decl_function` line to compile the rest as a fragment";
             return Err(Diagnostic::error(span, message));
         }
-        self.is_printed = true;
+        self.has_marks = true;
         self.omissions.push(span);
         Ok(true)
     }
@@ -180,13 +198,8 @@ impl<'a> Dump<'a> {
     fn declare_quickly(&mut self, cursor: &mut Cursor<'a>) -> Option<()> {
         let mut ahead = *cursor;
         ahead.eat(".decl.").then_some(())?;
-        let width = match () {
-            () if ahead.eat("dword %") => Width::Dword,
-            () if ahead.eat("qword %") => Width::Qword,
-            () if ahead.eat("word %") => Width::Word,
-            () if ahead.eat("byte %") => Width::Byte,
-            () => ahead.eat("bool %").then_some(Width::Bool)?,
-        };
+        let &width = Width::ALL.iter().rfind(|width| ahead.eat(width.name()))?;
+        ahead.eat(" %").then_some(())?;
         let number = ahead.number()?;
         let name =
             if ahead.eat(" ") { ahead.take_while(|it| is_word_byte(it) && it != b'.') } else { "" };
@@ -195,7 +208,8 @@ impl<'a> Dump<'a> {
         let register = Some(&mut self.registers.all[id]).filter(|it| it.width.is_none())?;
         (register.width, register.name) = (Some(width), name);
         register.declaration = ahead.span_from(cursor.at);
-        (*cursor, self.is_printed) = (ahead, true);
+        self.has_declarations |= name.is_empty();
+        *cursor = ahead;
         Some(())
     }
 
@@ -211,7 +225,7 @@ impl<'a> Dump<'a> {
         }
         register.name = statement.word;
         register.declaration = statement.span;
-        self.is_printed = true;
+        self.has_declarations |= register.name.is_empty();
         Ok(())
     }
 }

@@ -6,13 +6,13 @@ use super::{
     immediate,
     memory::Space,
     opcodes::{Directive, Meaning},
-    release::{Numbering, Special},
+    release::{Numbering, Release, STACK_POINTER},
     statement::{Operand, RegisterId, Statement},
     translate::{Source, Translator},
 };
 use crate::{
     diagnostic::{Fix, Span},
-    ir::{ArgumentKind, Input, Op, Scope, Type, Width},
+    ir::{ArgumentKind, Op, Scope, Type, Width},
     limits::Limit,
 };
 
@@ -26,6 +26,40 @@ impl Translator<'_, '_> {
             "the dump does not give {what}, so `{line}` is a guess: add that line, corrected"
         );
         self.remarks.guess(span, message, self.dump.insertion(line));
+    }
+
+    /// Whether what stands here has the other meaning that release 1.0 gave it.
+    pub fn is_as_in_1_0(&mut self, span: Span, meaning: &str) -> bool {
+        let is_1_0 = self.numbering.release.is_1_0();
+        if is_1_0 && !self.numbering.is_certain {
+            self.warn_of_numbering(
+                span,
+                &format!("this is read as from Beignet 1.0, where {meaning}"),
+            );
+        }
+        is_1_0
+    }
+
+    fn warn_of_numbering(&mut self, span: Span, effect: &str) {
+        let first = Release::V1_3.first_argument();
+        let message = format!(
+            "{effect}: if that is not meant, number the kernel's own registers from %{first}"
+        );
+        self.remarks.warn(span, message, None);
+    }
+}
+
+/// Called for each register that is read as an input, since nothing sets it.
+pub fn free(translator: &mut Translator, operand: Operand) {
+    let number = translator.number(operand);
+    if number < Release::V1_0.first_argument()
+        && translator.dump.heading.is_some()
+        && translator.dump.first_argument().is_some_and(|first| number < first)
+    {
+        translator.warn_of_numbering(
+            operand.span,
+            &format!("%{number} is an input here, and not special"),
+        );
     }
 }
 
@@ -127,15 +161,15 @@ fn bases(translator: &Translator) -> IndexVec<RegisterId, Option<u32>> {
         Some(Source::Argument { index, .. }) => {
             matches!(translator.argument_kind(index), ArgumentKind::Value { .. }).then_some(0)
         }
-        Some(Source::Special(Special::Input(Input::StackPointer))) => None,
+        Some(Source::Special(STACK_POINTER)) => None,
         Some(Source::Special(_)) => Some(0),
         None => None,
     };
     let mut bases: IndexVec<RegisterId, _> =
         translator.states.iter().map(|state| initial(state.source)).collect();
-    for (base, register) in bases.iter_mut().zip(&translator.dump.registers.all) {
-        if translator.dump.is_partial() && !register.is_written && translator.reaches.is_empty() {
-            *base = Some(0);
+    if translator.dump.is_partial() && translator.dump.first_argument().is_none() {
+        for (base, register) in bases.iter_mut().zip(&translator.dump.registers.all) {
+            *base = base.or((!register.is_written).then_some(0));
         }
     }
     for statement in &translator.dump.instructions {
@@ -156,8 +190,7 @@ fn bases(translator: &Translator) -> IndexVec<RegisterId, Option<u32>> {
 }
 
 fn moves_stack(translator: &Translator, statement: &Statement) -> bool {
-    let stack_pointer = Special::Input(Input::StackPointer);
-    statement.destinations.first().is_some_and(|&it| translator.is_special(it, stack_pointer))
+    statement.destinations.first().is_some_and(|&it| translator.is_special(it, STACK_POINTER))
 }
 
 /// The code adds the size of each private variable to the stack pointer.
@@ -177,7 +210,7 @@ fn short_reals(translator: &mut Translator) {
             it.opcode.meaning == Meaning::Immediate && matches!(it.types[0], Type::F32 | Type::F64)
         })
     };
-    if !translator.dump.is_printed || reals().any(|real| immediate::digits(real.word) > 6) {
+    if !translator.dump.is_printed() || reals().any(|real| immediate::digits(real.word) > 6) {
         return;
     }
     for real in reals() {

@@ -196,13 +196,14 @@ impl Translator<'_, '_> {
         if let Some(register) = statement.surface {
             return Ok((self.read(register, Width::Dword)?, address));
         }
-        let holds_base = self.numbering.release.is_1_0();
         let bti = match (&statement.numbers[..], space) {
             ([], Space::Local) => surface::LOCAL.into(),
             ([], Space::Constant) => surface::CONSTANT.into(),
             ([], Space::Private) => surface::STACK.into(),
             (&[bti], _) if is_fixed(bti) => bti,
-            (_, _) if holds_base => return self.place_pointer(statement, address),
+            _ if self.is_as_in_1_0(statement.span, "an address includes its buffer's base") => {
+                return self.place_pointer(statement, address);
+            }
             (&[bti], _) => {
                 self.bound_argument(statement, bti, |bti| ArgumentKind::Global { bti })?;
                 bti

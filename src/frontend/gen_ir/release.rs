@@ -1,7 +1,10 @@
 //! The special registers, and how each release of Beignet numbers them.
 
-use super::{dump::Dump, opcodes::Directive};
-use crate::{ir::Input, table::table};
+use super::{dump::Dump, opcodes::Meaning, statement::Statement};
+use crate::{
+    ir::{Input, Op},
+    table::table,
+};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Special {
@@ -12,6 +15,8 @@ pub enum Special {
     /// Only Beignet's backend or runtime gives it a value.
     Private,
 }
+
+pub const STACK_POINTER: Special = Special::Input(Input::StackPointer);
 
 type Row = (&'static str, Special);
 
@@ -33,7 +38,7 @@ const ENQUEUED: &[Row] = dimensions!("enqueued_local_size", EnqueuedLocalSize);
 const GLOBAL_SIZE: &[Row] = dimensions!("global_size", GlobalSize);
 const OFFSET: &[Row] = dimensions!("global_offset", GlobalOffset);
 const THREAD: &[Row] = &[
-    ("stack_pointer", Special::Input(Input::StackPointer)),
+    ("stack_pointer", STACK_POINTER),
     ("stack_buffer", Special::Input(Input::StackBuffer)),
     ("block_ip", Special::Private),
     ("barrier_id", Special::Private),
@@ -91,6 +96,11 @@ impl Release {
         matches!(self, Self::V1_0 | Self::V1_0_3)
     }
 
+    /// The number after its special registers.
+    pub fn first_argument(self) -> u32 {
+        self.registers().count() as u32
+    }
+
     fn registers(self) -> impl Iterator<Item = &'static Row> {
         COMMON.iter().chain(self.row().1).copied().flatten()
     }
@@ -99,6 +109,15 @@ impl Release {
 pub fn special_named(name: &str) -> Option<Special> {
     let mut rows = Release::ALL.iter().flat_map(|release| release.registers());
     rows.find(|row| row.0 == name).map(|row| row.1)
+}
+
+impl Statement<'_> {
+    /// Whether it adds to an integer in place, which is how a dump moves the stack pointer.
+    pub fn is_step(&self) -> bool {
+        self.opcode.meaning == Meaning::Plain(Op::Add)
+            && self.destinations[0].register == self.sources[0].register
+            && self.types.iter().all(|ty| ty.is_integer())
+    }
 }
 
 /// What the registers that no `.decl` line names stand for.
@@ -114,8 +133,7 @@ impl Numbering {
 
     pub fn of(dump: &Dump) -> Self {
         let registers = &dump.registers.all;
-        let argument = dump.first(Directive::Input).map(|first| first.sources[0].register);
-        let argument = argument.map(|register| registers[register].number as usize);
+        let argument = dump.first_argument();
         let named = || registers.iter().filter(|register| !register.name.is_empty());
         let table = |release: Release| release.registers().collect::<Vec<_>>();
         let fits_names = |specials: &[&Row]| {
@@ -123,14 +141,15 @@ impl Numbering {
         };
         let candidates =
             || Release::ALL.iter().map(|&it| (it, table(it))).filter(|it| fits_names(&it.1));
-        if let Some((release, specials)) = candidates().find(|it| Some(it.1.len()) == argument) {
-            return Self { release, is_certain: true, specials };
+        let is_certain = named().any(|register| register.number >= Self::COMMON);
+        if let Some((release, specials)) =
+            candidates().find(|it| Some(it.1.len() as u32) == argument)
+        {
+            // Someone who types a kernel may hit on an old release's number by chance.
+            let is_certain = is_certain || dump.has_marks || release == Release::V1_3;
+            return Self { release, is_certain, specials };
         }
 
-        // Apart from the stack pointer, a dump writes no special register.
-        let written = registers.iter().filter(|it| it.is_written && it.name.is_empty());
-        let lowest = written.map(|it| it.number as usize).filter(|it| ![18, 21].contains(it));
-        let lowest = lowest.chain(argument).min().unwrap_or(usize::MAX);
         let Some((release, mut specials)) = candidates().next() else {
             // A build between releases: its names say it all.
             let has = |name| named().any(|it| it.name == name);
@@ -139,9 +158,9 @@ impl Numbering {
             let specials = COMMON.iter().copied().flatten().collect();
             return Self { release, is_certain: false, specials };
         };
-        let is_certain = named().any(|register| register.number >= Self::COMMON);
-        if lowest < specials.len() {
-            let is_from_a_dump = lowest >= Release::V1_0.registers().count();
+        let lowest = lowest_written(dump, argument.unwrap_or(u32::MAX).min(specials.len() as u32));
+        if lowest < specials.len() as u32 {
+            let is_from_a_dump = lowest >= Release::V1_0.first_argument();
             specials.truncate(if is_from_a_dump { Self::COMMON as usize } else { 0 });
         }
         Self { release, is_certain, specials }
@@ -151,4 +170,26 @@ impl Numbering {
     pub fn special(&self, number: u32) -> Option<Row> {
         self.specials.get(number as usize).map(|row| **row)
     }
+}
+
+/// The lowest register that is written as no dump writes a special one, or else `lowest`.
+fn lowest_written(dump: &Dump, mut lowest: u32) -> u32 {
+    for statement in &dump.instructions {
+        for result in &statement.destinations {
+            let register = &dump.registers.all[result.register];
+            let is_stack_pointer = |release: &Release| {
+                release
+                    .registers()
+                    .nth(register.number as usize)
+                    .is_some_and(|row| row.1 == STACK_POINTER)
+            };
+            if register.number < lowest
+                && register.name.is_empty()
+                && !(statement.is_step() && Release::ALL.iter().any(is_stack_pointer))
+            {
+                lowest = register.number;
+            }
+        }
+    }
+    lowest
 }

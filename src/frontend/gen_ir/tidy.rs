@@ -18,7 +18,7 @@ pub fn tidy(text: &str, name: &str) -> Result<String> {
     for span in heading.chain(declarations).chain(directives).filter(|span| !span.is_nowhere()) {
         _ = writeln!(tidy, "{}", words(span));
     }
-    if dump.is_printed && dump.registers.all.iter().all(|register| register.width.is_none()) {
+    if dump.has_marks && !(dump.has_declarations && dump.omissions.is_empty()) {
         tidy += "...\n";
     }
     for statement in &dump.instructions {

@@ -4,10 +4,11 @@ use index_vec::IndexVec;
 
 use super::{
     control::Labels,
+    cursor::is_same,
     dump::Dump,
     guess,
     opcodes::Meaning,
-    release::{Numbering, Special, special_named},
+    release::{Numbering, STACK_POINTER, Special, special_named},
     statement::{Operand, RegisterId, Statement, excerpt, type_name},
 };
 use crate::{
@@ -83,7 +84,7 @@ pub fn translate(
         translator.origin = Origin::at(statement.span);
         translator.instruction(statement)?;
         while let Some((_, result)) = unused.next_if(|&(at, _)| at == index) {
-            translator.keep(result)?;
+            translator.keep(statement, result)?;
         }
     }
     translator.size_arguments()?;
@@ -130,7 +131,9 @@ impl Translator<'_, '_> {
     fn find_specials(&mut self) -> Result<()> {
         for (register, state) in self.dump.registers.all.iter().zip(&mut self.states) {
             let special = match self.numbering.special(register.number) {
-                Some((_, special)) if state.width.is_none() || !register.name.is_empty() => special,
+                Some((name, special)) if state.width.is_none() || is_same(name, register.name) => {
+                    special
+                }
                 _ if register.name.is_empty() => continue,
                 _ => special_named(register.name).ok_or_else(|| {
                     let name = excerpt(register.name);
@@ -283,9 +286,10 @@ impl Translator<'_, '_> {
         pairs.try_for_each(|(&operand, &value)| self.write(operand, value, ty))
     }
 
-    fn keep(&mut self, result: Operand) -> Result<()> {
-        let state = self.states[result.register];
-        if let (Some(width), None) = (state.width, state.source) {
+    fn keep(&mut self, statement: &Statement, result: Operand) -> Result<()> {
+        if let Some(width) = self.states[result.register].width
+            && !(statement.is_step() && self.is_special(result, STACK_POINTER))
+        {
             let value = self.read(result, width)?;
             self.emit_many(Op::Keep, width.unsigned(), &[value], 0);
         }
@@ -334,7 +338,10 @@ impl Translator<'_, '_> {
     fn provided(&mut self, operand: Operand, width: Width) -> Result<Value> {
         let number = self.number(operand);
         let value = match self.states[operand.register].source {
-            None if self.dump.is_partial() => self.function.input(Input::Free(number), width),
+            None if self.dump.is_partial() => {
+                guess::free(self, operand);
+                self.function.input(Input::Free(number), width)
+            }
             None => {
                 let message = format!("%{number} is read but never set, so its value is undefined");
                 self.remarks.warn(operand.span, message, None);
