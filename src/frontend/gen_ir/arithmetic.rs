@@ -145,6 +145,10 @@ impl Translator<'_, '_> {
             let message = format!("`{}` is no value of {}", excerpt(statement.word), type_name(ty));
             return Err(Diagnostic::error(statement.value, message));
         };
+        if immediate::overflows(statement.word, ty, bits) {
+            let message = format!("this is too large for {}, so it is infinite", type_name(ty));
+            self.remarks.warn(statement.value, message, None);
+        }
         let constant = self.function.constant(bits, ty.width());
         Ok(self.copy(constant, ty))
     }

@@ -203,14 +203,16 @@ fn stack_bytes(translator: &Translator, bases: &IndexVec<RegisterId, Option<u32>
     (1..=Limit::Stack.most()).contains(&total.into()).then(|| total.next_multiple_of(16))
 }
 
-/// One real with over six digits shows that the dump is not a stock one.
+/// A full dump may have short reals too, so one long one puts them all beyond doubt.
 fn short_reals(translator: &mut Translator) {
     let reals = || {
         translator.dump.instructions.iter().filter(|it| {
             it.opcode.meaning == Meaning::Immediate && matches!(it.types[0], Type::F32 | Type::F64)
         })
     };
-    if !translator.dump.is_printed() || reals().any(|real| immediate::digits(real.word) > 6) {
+    if !translator.dump.is_printed()
+        || reals().any(|real| immediate::is_from_a_full_dump(real.word, real.types[0]))
+    {
         return;
     }
     for real in reals() {

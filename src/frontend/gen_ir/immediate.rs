@@ -57,7 +57,7 @@ fn hexadecimal(text: &str) -> Option<f64> {
 }
 
 /// The significant digits of a decimal real. A hexadecimal one has all that it needs.
-pub fn digits(text: &str) -> usize {
+fn digits(text: &str) -> usize {
     if text.contains(['x', 'X']) {
         return usize::MAX;
     }
@@ -68,7 +68,7 @@ pub fn digits(text: &str) -> usize {
 /// If a stock dump's six digits seem to have cut this real short, the likeliest full text for it.
 pub fn full_digits(text: &str, ty: Type) -> Option<String> {
     // A trailing zero is not printed, so five digits may be six.
-    if digits(text) < 5 {
+    if !(5..=6).contains(&digits(text)) || overflows(text, ty, parse(text, ty)?) {
         return None;
     }
     let number: f64 = text.parse().ok()?;
@@ -78,9 +78,24 @@ pub fn full_digits(text: &str, ty: Type) -> Option<String> {
     }
     let power = libm::exp2(libm::log2(number.abs()).round());
     let known = [consts::PI, consts::E, consts::LN_2, consts::LN_10, consts::SQRT_2, 3.0, 6.0];
-    let mut candidates =
-        known.into_iter().flat_map(|it| [it, 1.0 / it, 2.0 * it, it / 2.0]).chain([power]);
+    // The largest reals come before the powers of two just past them.
+    let mut candidates = (known.into_iter().flat_map(|it| [it, 1.0 / it, 2.0 * it, it / 2.0]))
+        .chain([f32::MAX.into(), f64::MAX, power]);
     let six = |number: f64| format!("{:.5e}", number.abs());
     let full = candidates.find(|&it| six(it) == six(number)).unwrap_or(number).copysign(number);
-    Some(if ty == Type::F32 { format!("{:.8e}", full as f32) } else { format!("{full:.16e}") })
+    Some(in_full(full, ty))
+}
+
+fn in_full(number: f64, ty: Type) -> String {
+    if ty == Type::F32 { format!("{:.8e}", number as f32) } else { format!("{number:.16e}") }
+}
+
+/// Whether neither a stock dump nor `full_digits` can have written this real.
+pub fn is_from_a_full_dump(text: &str, ty: Type) -> bool {
+    digits(text) > 6 && !text.parse().is_ok_and(|number| in_full(number, ty) == text)
+}
+
+/// Whether the text is a finite number, and its bits are an infinity.
+pub fn overflows(text: &str, ty: Type, bits: u64) -> bool {
+    ty.is_float() && ty.real(bits).is_infinite() && !text.contains(['i', 'I'])
 }
