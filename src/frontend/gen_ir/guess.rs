@@ -106,9 +106,13 @@ pub fn complete(translator: &mut Translator) {
             && let Some((span, offset)) = fixed_access(&[Space::Constant])
         {
             let line = format!(".constant data {offset} 00000000");
+            // Constant arguments follow the data, and so move up where it is missing.
+            let arguments = &translator.function.signature.arguments;
+            let is_shared = arguments.iter().any(|it| it.kind == ArgumentKind::Constant);
             let message = format!(
-                "the dump does not give the constant data, so this reads zeros: add \
-                 `.constant NAME {offset} HEX`, and such a line for each other array"
+                "the dump does not give the constant data, so this reads zeros{}: add \
+                 `.constant NAME {offset} HEX`, and such a line for each other array",
+                if is_shared { " or part of a constant argument" } else { "" }
             );
             translator.remarks.guess(span, message, dump.insertion(&line));
         }

@@ -7,13 +7,16 @@ use super::{
     translate::{Source, Translator},
 };
 use crate::{
+    device::image::sampler,
     diagnostic::Result,
     ir::{Argument, ArgumentKind, Constant, surface},
     limits::Limit,
     options::Simd,
+    sort,
 };
 
 const SAMPLERS: u32 = 16;
+const TAKEN: &str = "this surface is not free for an image";
 
 impl Translator<'_, '_> {
     pub fn read_directives(&mut self) -> Result<()> {
@@ -21,34 +24,69 @@ impl Translator<'_, '_> {
         for (_, statement) in dump.directives.iter().filter(|it| it.0 == Directive::Input) {
             self.declare_argument(statement)?;
         }
+        // Each setting so far: its directive, its sampler or argument, and its value.
+        let mut settings: Vec<(Directive, u32, u32)> = Vec::new();
+        let mut constants = Vec::new();
         for (directive, statement) in &dump.directives {
             if *directive != Directive::Input && !statement.modifiers.is_empty() {
                 return Err(statement.bad_head("this directive has no suffix"));
             }
             let signature = &mut self.function.signature;
             let number = statement.numbers.first().copied().unwrap_or(0);
-            match directive {
+            let (subject, value) = match directive {
                 Directive::Simd => {
                     let simd = Simd::from_lanes(number);
                     signature.simd =
                         Some(simd.ok_or_else(|| statement.error("the width must be 8 or 16"))?);
+                    (0, number)
                 }
                 Directive::SlmSize => {
                     Limit::LocalMemory.check(number.into(), statement.span)?;
                     signature.slm_bytes = number;
+                    (0, number)
                 }
                 Directive::StackSize => {
                     Limit::Stack.check(number.into(), statement.span)?;
-                    signature.stack_bytes = number;
+                    // The items' stacks lie end to end, and each must allow aligned accesses.
+                    signature.stack_bytes = number.next_multiple_of(4);
+                    (0, number)
                 }
-                Directive::Constant => signature.constants.push(constant(dump, statement)?),
-                Directive::Sampler => *self.sampler(statement, number)? = statement.numbers[1],
-                Directive::Image => self.bind_image(statement)?,
-                Directive::Pushed => self.declare_pushed(statement)?,
-                _ => {}
+                Directive::Sampler => {
+                    *self.sampler(statement, number)? = sampler_bits(statement)?;
+                    (number, statement.numbers[1])
+                }
+                Directive::Image => match self.bind_image(statement)? {
+                    Some(index) => (index as u32, number),
+                    None => continue,
+                },
+                Directive::Constant => {
+                    let constant = constant(dump, statement)?;
+                    constants.push((number, number + constant.data.len() as u32, statement.span));
+                    signature.constants.push(constant);
+                    continue;
+                }
+                Directive::Pushed => {
+                    self.declare_pushed(statement)?;
+                    continue;
+                }
+                _ => continue,
+            };
+            match settings.iter_mut().find(|it| (it.0, it.1) == (*directive, subject)) {
+                Some(earlier) if earlier.2 != value => {
+                    let message = format!("this replaces the {} of an earlier line", earlier.2);
+                    self.remarks.warn(statement.span, message, None);
+                    earlier.2 = value;
+                }
+                Some(_) => {}
+                None => settings.push((*directive, subject, value)),
             }
         }
-        Ok(())
+        sort::by_key(&mut constants, |it| it.0);
+        if let Some(pair) = constants.windows(2).find(|pair| pair[1].0 < pair[0].1) {
+            let message = "this overlaps other constant data, and the later line holds".to_owned();
+            self.remarks.warn(pair[1].2, message, None);
+        }
+        self.check_images()
     }
 
     /// The bits of a sampler: 0 until they are known.
@@ -107,8 +145,8 @@ impl Translator<'_, '_> {
             Some(ArgumentKind::Value { .. }) => {
                 self.bind_register(statement, index as u16, offset as u16)
             }
-            // A fragment may have lost the argument, and then the register is a free one.
-            None if self.dump.heading.is_none() => Ok(()),
+            // A fragment may have lost arguments, and then the register is a free one.
+            _ if self.dump.heading.is_none() => Ok(()),
             _ => Err(statement.error(format!("argument {index} is not a structure or a vector"))),
         }
     }
@@ -133,24 +171,35 @@ impl Translator<'_, '_> {
         }
     }
 
-    fn bind_image(&mut self, statement: &Statement) -> Result<()> {
+    /// Gives the argument's index, unless a fragment has lost it.
+    fn bind_image(&mut self, statement: &Statement) -> Result<Option<usize>> {
         let arguments = &mut self.function.signature.arguments;
-        let name = excerpt(statement.word);
         let is_named = |it: &Argument| {
             it.name == statement.word && matches!(it.kind, ArgumentKind::Image { .. })
         };
-        let Some(index) = arguments.iter().position(is_named) else {
-            return Err(statement.error(format!("no image argument is named `{name}`")));
-        };
-        let is_free = |bti: &u8| {
-            let owner = arguments.iter().position(|it| it.kind.bti() == Some(*bti));
-            (surface::FIRST_ARGUMENT..surface::LOCAL).contains(bti)
-                && owner.is_none_or(|owner| owner == index)
-        };
-        let Some(bti) = u8::try_from(statement.numbers[0]).ok().filter(is_free) else {
-            return Err(statement.error(format!("this surface is not free for `{name}`")));
-        };
-        arguments[index].kind = ArgumentKind::Image { bti };
+        let index = arguments.iter().position(is_named);
+        let is_for_arguments = |bti: &u8| (surface::FIRST_ARGUMENT..surface::LOCAL).contains(bti);
+        let bti = u8::try_from(statement.numbers[0]).ok().filter(is_for_arguments);
+        let bti = bti.ok_or_else(|| statement.error(TAKEN))?;
+        match index {
+            Some(index) => arguments[index].kind = ArgumentKind::Image { bti },
+            None if self.dump.heading.is_none() => {}
+            None => {
+                let name = excerpt(statement.word);
+                return Err(statement.error(format!("no image argument is named `{name}`")));
+            }
+        }
+        Ok(index)
+    }
+
+    /// Images may trade their surfaces, so only the outcome of all `.image` lines counts.
+    fn check_images(&self) -> Result<()> {
+        for (_, statement) in self.dump.directives.iter().filter(|it| it.0 == Directive::Image) {
+            let is_there = |it: &&Argument| it.kind.bti() == Some(statement.numbers[0] as u8);
+            if self.function.signature.arguments.iter().filter(is_there).count() > 1 {
+                return Err(statement.error(TAKEN));
+            }
+        }
         Ok(())
     }
 
@@ -169,6 +218,15 @@ impl Translator<'_, '_> {
         let place = self.dump.first(Directive::Input).map_or(self.dump.span, |first| first.span);
         Limit::ArgumentBytes.check(total, place)
     }
+}
+
+fn sampler_bits(statement: &Statement) -> Result<u32> {
+    let bits = statement.numbers[1];
+    if bits >= sampler::NEAREST | sampler::LINEAR || bits & sampler::ADDRESS_MODE > sampler::MIRROR
+    {
+        return Err(statement.error(format!("no sampler has the bits {bits}")));
+    }
+    Ok(bits)
 }
 
 fn constant(dump: &Dump, statement: &Statement) -> Result<Constant> {
