@@ -2,75 +2,75 @@
 
 use super::{
     immediate,
-    opcodes::Meaning,
     statement::{Statement, excerpt, type_name},
     translate::Translator,
 };
 use crate::{
     diagnostic::{Diagnostic, Result},
-    ir::{Comparison, Function, Op, Type, Value, Values, Width},
+    ir::{Comparison, Function, Input, Inst, Op, Type, Value, Values, Width},
 };
 
 /// The number that Beignet gives the timestamp register.
 const TIMESTAMP_ARF: u32 = 11;
 
 impl Translator<'_, '_> {
-    /// Any instruction with one result that has no file of its own.
-    pub fn arithmetic(&mut self, statement: &Statement) -> Result<()> {
-        let ty = statement.types.first().copied().unwrap_or(Type::U32);
-        let is_dword = matches!(ty, Type::S32 | Type::U32);
-        let value = match statement.opcode.meaning {
-            Meaning::Plain(op) => self.plain(statement, op, ty)?,
-            Meaning::Immediate => self.immediate(statement, ty)?,
-            Meaning::Convert { saturate } => {
-                self.convert(statement, statement.types[1], ty, saturate)?
-            }
-            Meaning::ConvertHalf if statement.opcode.name == "F16TO32" => {
-                self.convert(statement, Type::F16, Type::F32, false)?
-            }
-            Meaning::ConvertHalf => self.convert(statement, Type::F32, Type::F16, false)?,
-            Meaning::Ordered => {
-                self.require(statement, ty.is_float(), ty)?;
-                let mut sides = self.sources(statement, ty)?;
-                for side in &mut sides {
-                    *side = self.emit(Op::Compare(Comparison::Eq), ty, &[*side, *side]);
-                }
-                self.emit(Op::And, Type::Bool, &sides)
-            }
-            Meaning::Upsample => {
-                self.require(statement, ty.is_integer() && ty.width() > Width::Byte, ty)?;
-                let mut halves = self.sources(statement, ty)?;
-                for half in &mut halves {
-                    *half = self.resize(*half, Width::ALL[ty.width() as usize - 1]);
-                }
-                self.emit(Op::Concat, ty, &[halves[1], halves[0]])
-            }
-            Meaning::BitScan { forwards } => {
-                self.require(statement, is_dword, ty)?;
-                let bits = self.read(statement.sources[0], Width::Dword)?;
-                if forwards {
-                    self.emit(Op::FirstBitLow, Type::U32, &[bits])
-                } else {
-                    let (top, zeros) = (self.dword(31), self.emit(Op::LeadingZeros, ty, &[bits]));
-                    self.emit(Op::Sub, ty, &[top, zeros])
-                }
-            }
-            Meaning::Provided(input) => {
-                self.require(statement, ty.is_integer(), ty)?;
-                let value = self.function.input(input, Width::Dword);
-                self.resize(value, ty.width())
-            }
-            Meaning::ReadArf if statement.numbers[0] == TIMESTAMP_ARF => {
-                self.emit(Op::Timestamp, ty, &[])
-            }
-            Meaning::Region if statement.numbers[0] < 8 => {
-                let args = [self.sources(statement, ty)?[0], self.dword(statement.numbers[0])];
-                self.emit(Op::Shuffle, ty, &args)
-            }
-            Meaning::Region => return Err(statement.error("a register has only dwords 0 to 7")),
-            _ => return Err(statement.error("only the timestamp register, arf:11, can be read")),
-        };
-        self.write(statement.destinations[0], value, ty)
+    pub fn convert_half(&mut self, statement: &Statement, from: Type, to: Type) -> Result<Value> {
+        for (&given, meant) in statement.types.iter().zip([to, from]) {
+            // Any word may hold a half's bits.
+            let fits = given == meant || (meant == Type::F16 && given.width() == Width::Word);
+            self.require(statement, fits, given)?;
+        }
+        self.convert(statement, from, to, false)
+    }
+
+    pub fn ordered(&mut self, statement: &Statement, ty: Type) -> Result<Value> {
+        self.require(statement, ty.is_float(), ty)?;
+        let mut sides = self.sources(statement, ty)?;
+        for side in &mut sides {
+            *side = self.emit(Op::Compare(Comparison::Eq), ty, &[*side, *side]);
+        }
+        Ok(self.emit(Op::And, Type::Bool, &sides))
+    }
+
+    pub fn upsample(&mut self, statement: &Statement, width: Width, ty: Type) -> Result<Value> {
+        self.require(statement, ty.is_integer() && ty.width() == width, ty)?;
+        let mut halves = self.sources(statement, ty)?;
+        for half in &mut halves {
+            *half = self.resize(*half, Width::ALL[width as usize - 1]);
+        }
+        Ok(self.emit(Op::Concat, ty, &[halves[1], halves[0]]))
+    }
+
+    pub fn bit_scan(&mut self, statement: &Statement, forwards: bool, ty: Type) -> Result<Value> {
+        self.require(statement, matches!(ty, Type::S32 | Type::U32), ty)?;
+        let bits = self.read(statement.sources[0], Width::Dword)?;
+        if forwards {
+            return Ok(self.emit(Op::FirstBitLow, Type::U32, &[bits]));
+        }
+        let (top, zeros) = (self.dword(31), self.emit(Op::LeadingZeros, ty, &[bits]));
+        Ok(self.emit(Op::Sub, ty, &[top, zeros]))
+    }
+
+    pub fn query(&mut self, statement: &Statement, input: Input, ty: Type) -> Result<Value> {
+        self.require(statement, ty.is_integer(), ty)?;
+        let value = self.function.input(input, Width::Dword);
+        Ok(self.resize(value, ty.width()))
+    }
+
+    pub fn read_arf(&mut self, statement: &Statement) -> Result<Value> {
+        if statement.numbers[0] != TIMESTAMP_ARF {
+            return Err(statement.error("only the timestamp register, arf:11, can be read"));
+        }
+        Ok(self.emit(Op::Timestamp, Type::U32, &[]))
+    }
+
+    pub fn region(&mut self, statement: &Statement) -> Result<Value> {
+        if statement.numbers[0] >= 8 {
+            return Err(statement.error("a register has only dwords 0 to 7"));
+        }
+        let args =
+            [self.read(statement.sources[0], Width::Dword)?, self.dword(statement.numbers[0])];
+        Ok(self.emit(Op::Shuffle, Type::U32, &args))
     }
 
     fn sources(&mut self, statement: &Statement, ty: Type) -> Result<Values> {
@@ -79,7 +79,7 @@ impl Translator<'_, '_> {
         Ok(values)
     }
 
-    fn plain(&mut self, statement: &Statement, op: Op, ty: Type) -> Result<Value> {
+    pub fn plain(&mut self, statement: &Statement, op: Op, ty: Type) -> Result<Value> {
         let width = ty.width();
         let (op, ty) = match op {
             Op::Mul if ty.is_float() => (Op::LooseMul, ty),
@@ -131,7 +131,7 @@ impl Translator<'_, '_> {
         Ok(self.emit(Op::Add, Type::U32, &[count, more]))
     }
 
-    fn immediate(&mut self, statement: &Statement, ty: Type) -> Result<Value> {
+    pub fn immediate(&mut self, statement: &Statement, ty: Type) -> Result<Value> {
         let bits = match immediate::half_argument(statement.word) {
             Some(bits)
                 if ty == Type::F16
@@ -153,7 +153,7 @@ impl Translator<'_, '_> {
         Ok(self.copy(constant, ty))
     }
 
-    fn convert(
+    pub fn convert(
         &mut self,
         statement: &Statement,
         from: Type,
@@ -198,17 +198,22 @@ impl Translator<'_, '_> {
     }
 }
 
+/// The first argument, if it is a constant or a fragment's copy of one.
+pub fn first_constant(function: &Function, inst: &Inst) -> Option<u64> {
+    let copy = function.producer(inst.args[0]).filter(|it| it.op == Op::Copy);
+    function.as_constant(copy.unwrap_or(inst).args[0])
+}
+
 /// Beignet prints the negation of a real as a subtraction from −0, which may be loaded anywhere.
 pub fn find_negations(function: &mut Function) {
     for id in function.insts.indices() {
         let inst = &function.insts[id];
-        if inst.op == Op::Sub && inst.ty.is_float() {
-            let copy = function.producer(inst.args[0]).filter(|it| it.op == Op::Copy);
-            let minuend = copy.unwrap_or(inst).args[0];
-            if function.as_constant(minuend) == Some(inst.ty.real_bits(-0.0)) {
-                function.insts[id].op = Op::Neg;
-                function.insts[id].args.remove(0);
-            }
+        if inst.op == Op::Sub
+            && inst.ty.is_float()
+            && first_constant(function, inst) == Some(inst.ty.real_bits(-0.0))
+        {
+            function.insts[id].op = Op::Neg;
+            function.insts[id].args.remove(0);
         }
     }
 }

@@ -31,15 +31,20 @@ impl Translator<'_, '_> {
     }
 
     /// It is the last source, after the thread count and the thread's number, which may be left out.
-    fn folded_operand(&self, statement: &Statement) -> Result<Operand> {
-        let is_thread = |operand: Operand| {
-            let is = |input| self.is_special(operand, Special::Input(input));
-            statement.opcode.name.starts_with("WORKGROUP")
-                && (is(Input::ThreadId) || is(Input::ThreadCount))
+    fn folded_operand(&mut self, statement: &Statement, scope: Scope) -> Result<Operand> {
+        let is_thread = |it: &Self, operand: Operand| {
+            let is = |input| it.is_special(operand, Special::Input(input));
+            scope == Scope::Workgroup && (is(Input::ThreadId) || is(Input::ThreadCount))
         };
         match statement.sources[..] {
-            [_, _, value] => Ok(value),
-            [value] | [_, value] if !is_thread(value) => Ok(value),
+            [ref before @ .., value]
+                if before.len() == 2 || (before.len() < 2 && !is_thread(self, value)) =>
+            {
+                if let Some(&other) = before.iter().find(|&&it| !is_thread(self, it)) {
+                    self.ignore(other, "only the last source is combined");
+                }
+                Ok(value)
+            }
             _ => Err(statement.error(format!(
                 "this does not say which value it combines, as Beignet 1.2 did not print that: \
                  write it as `{}.int32 %{} %VALUE`",
@@ -47,6 +52,11 @@ impl Translator<'_, '_> {
                 self.number(statement.destinations[0]),
             ))),
         }
+    }
+
+    fn ignore(&mut self, operand: Operand, reason: &str) {
+        let message = format!("%{} is ignored: {reason}", self.number(operand));
+        self.remarks.warn(operand.span, message, None);
     }
 
     /// A stock dump prints no type. `matters` says whether more than its width counts.
@@ -72,7 +82,7 @@ impl Translator<'_, '_> {
     }
 
     pub fn vote(&mut self, statement: &Statement, scope: Scope, all: bool) -> Result<()> {
-        let operand = self.folded_operand(statement)?;
+        let operand = self.folded_operand(statement, scope)?;
         let ty = self.collective_type(statement, operand, false);
         let (width, bits) = (ty.width(), ty.width().unsigned());
         let mut value = self.read(operand, width)?;
@@ -90,17 +100,21 @@ impl Translator<'_, '_> {
 
     pub fn exchange(&mut self, statement: &Statement, op: Op) -> Result<()> {
         let is_fold = matches!(op, Op::Collective { .. });
-        let (operand, mut ids) = match statement.sources.split_first() {
-            _ if is_fold => (self.folded_operand(statement)?, &[][..]),
-            Some((&operand, ids)) => (operand, ids),
-            None => return Err(statement.bad_head("the value is missing")),
+        let (operand, ids) = match (op, statement.sources.split_at(statement.listed.into())) {
+            (Op::Collective { scope, .. }, _) => (self.folded_operand(statement, scope)?, &[][..]),
+            (Op::Shuffle, _) => (statement.sources[0], &statement.sources[1..]),
+            (_, ([], _)) => return Err(statement.bad_head("the value is missing")),
+            (_, ([operand, ids @ ..], [])) => (*operand, ids),
+            // A broadcast lists its ids, and then repeats them under their names.
+            (_, ([operand, listed @ ..], named)) => {
+                for (axis, &id) in listed.iter().enumerate() {
+                    if named.get(axis).is_none_or(|it| it.register != id.register) {
+                        self.ignore(id, "only the named ids count");
+                    }
+                }
+                (*operand, named)
+            }
         };
-        // A broadcast lists its ids, and then repeats them under their names.
-        let text = &self.dump.start.text[statement.span.range()];
-        let named = text.matches("Local").count();
-        if op == Op::Broadcast && named > 0 {
-            ids = &ids[ids.len().saturating_sub(named)..];
-        }
         if !is_fold && !(1..=3).contains(&ids.len()) {
             return Err(statement.bad_head("this takes one to three local ids"));
         }

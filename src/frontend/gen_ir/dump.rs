@@ -100,6 +100,12 @@ impl<'a> Dump<'a> {
         self.is_cut() || !self.is_printed()
     }
 
+    /// Whether the kernel may have arguments that no line declares.
+    pub fn may_lack_arguments(&self) -> bool {
+        let is_whole = self.is_printed() && self.omissions.is_empty();
+        self.heading.is_none() || (!is_whole && self.first_argument().is_none())
+    }
+
     /// The number of the first argument's register.
     pub fn first_argument(&self) -> Option<u32> {
         self.first(Directive::Input).map(|it| self.registers.all[it.sources[0].register].number)

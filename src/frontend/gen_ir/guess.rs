@@ -81,11 +81,9 @@ pub fn complete(translator: &mut Translator) {
     let dump = translator.dump;
     let has = |directive| dump.first(directive).is_some();
     let is_in = |statement: &Statement, spaces: &[Space]| {
-        !statement.modifiers.is_empty()
-            && statement.space().is_some_and(|(space, _)| spaces.contains(&space))
+        statement.space().is_some_and(|(space, _)| spaces.contains(&space))
     };
-    let leaves_global =
-        |it: &Statement| !it.modifiers.is_empty() && !it.modifiers.starts_with("gl");
+    let leaves_global = |it: &Statement| it.space().is_some_and(|it| it.0 != Space::Global);
     if dump.instructions.iter().any(leaves_global) {
         let bases = bases(translator);
         let fixed_access = |spaces| {

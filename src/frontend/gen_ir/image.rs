@@ -18,7 +18,8 @@ const USUAL_SAMPLER: u32 = sampler::NEAREST | sampler::EDGE;
 impl Translator<'_, '_> {
     pub fn image(&mut self, statement: &Statement) -> Result<()> {
         let bti = statement.numbers[0];
-        let argument = self.bound_argument(statement, bti, |bti| ArgumentKind::Image { bti })?;
+        let argument =
+            self.bound_argument(statement.span, bti, |bti| ArgumentKind::Image { bti })?;
         let bti = bti as u8;
         let ty = statement.types.first().copied().unwrap_or(Type::U32);
         let (sources, results) = (&statement.sources[..], statement.destinations.len());

@@ -1,14 +1,15 @@
 //! Loads, stores and atomics: which surface each goes to, and at what address.
 
 use super::{
+    arithmetic::first_constant,
     statement::{Operand, Statement},
     translate::{Source, Translator},
 };
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::{Diagnostic, Result, Span},
     ir::{
-        Access, ArgumentKind, AtomicOp, Comparison, Edge, Function, Input, Op, Terminator, Type,
-        Value, Values, Width, surface,
+        Access, ArgumentKind, AtomicOp, Comparison, Edge, Input, Op, Terminator, Type, Value,
+        Values, Width, surface,
     },
 };
 
@@ -24,6 +25,7 @@ pub enum Space {
 
 impl Statement<'_> {
     /// The address space of an access, and the suffix after it.
+    #[inline]
     pub fn space(&self) -> Option<(Space, &str)> {
         let (name, rest) = super::statement::split_head(self.modifiers);
         let space = match name {
@@ -132,6 +134,9 @@ impl Translator<'_, '_> {
     }
 
     fn access(&mut self, statement: &Statement, space: Space, request: &Request) -> Result<()> {
+        if space == Space::Constant {
+            check_reads(request.op, statement.span)?;
+        }
         let pointer = statement.sources[0];
         let is_wide = statement.numbers[..] == [u32::from(surface::ABSOLUTE)];
         let address = self.read(pointer, if is_wide { Width::Qword } else { Width::Dword })?;
@@ -148,7 +153,7 @@ impl Translator<'_, '_> {
                 self.request(request, surface, address)
             }
             _ => {
-                let (surface, offset) = self.place(statement, space, address)?;
+                let (surface, offset) = self.place(statement, space, request.op, address)?;
                 self.request(request, surface, offset)
             }
         };
@@ -191,6 +196,7 @@ impl Translator<'_, '_> {
         &mut self,
         statement: &Statement,
         space: Space,
+        op: Op,
         address: Value,
     ) -> Result<(Value, Value)> {
         if let Some(register) = statement.surface {
@@ -200,17 +206,47 @@ impl Translator<'_, '_> {
             ([], Space::Local) => surface::LOCAL.into(),
             ([], Space::Constant) => surface::CONSTANT.into(),
             ([], Space::Private) => surface::STACK.into(),
-            (&[bti], _) if is_fixed(bti) => bti,
+            (&[bti], _) if space_of(bti) != Space::Global => bti,
             _ if self.is_as_in_1_0(statement.span, "an address includes its buffer's base") => {
                 return self.place_pointer(statement, address);
             }
-            (&[bti], _) => {
-                self.bound_argument(statement, bti, |bti| ArgumentKind::Global { bti })?;
-                bti
-            }
+            (&[bti], _) => bti,
             _ => return Err(statement.error("this needs one surface: end it with `bti:N`")),
         };
+        self.check_surface(statement.span, op, bti)?;
+        if ![space_of(bti), Space::Generic, Space::Mixed].contains(&space) {
+            let message =
+                format!("surface {bti} is in another address space, and the surface decides");
+            self.remarks.warn(statement.span, message, None);
+        }
         Ok((self.dword(bti), address))
+    }
+
+    fn check_surface(&mut self, span: Span, op: Op, bti: u32) -> Result<()> {
+        match space_of(bti) {
+            Space::Global => {
+                self.bound_argument(span, bti, |bti| ArgumentKind::Global { bti }).map(drop)
+            }
+            Space::Constant => check_reads(op, span),
+            _ => Ok(()),
+        }
+    }
+
+    /// Once the function is in SSA form, a surface in a register may turn out to be a constant.
+    pub fn check_chosen_surfaces(&mut self) -> Result<()> {
+        if self.dump.instructions.iter().all(|statement| statement.surface.is_none()) {
+            return Ok(());
+        }
+        for id in self.function.insts.indices() {
+            let (function, inst) = (&self.function, &self.function.insts[id]);
+            if inst.op.is_access()
+                && function.width(inst.args[1]) == Width::Dword
+                && let Some(bti) = first_constant(function, inst)
+            {
+                self.check_surface(inst.origin.span, inst.op, bti as u32)?;
+            }
+        }
+        Ok(())
     }
 
     /// Up to 1.0 an address is the pointer itself, and lies in the nearest buffer below it among
@@ -224,7 +260,8 @@ impl Translator<'_, '_> {
         }
         let mut best: Option<(Value, Value)> = None;
         for bti in candidates {
-            let index = self.bound_argument(statement, bti, |bti| ArgumentKind::Global { bti })?;
+            let index =
+                self.bound_argument(statement.span, bti, |bti| ArgumentKind::Global { bti })?;
             let base = self.function.input(Input::Argument { index, offset: 0 }, Width::Dword);
             let mut place = (self.dword(bti), self.emit(Op::Sub, Type::U32, &[pointer, base]));
             if let Some((surface, offset)) = best {
@@ -243,25 +280,31 @@ impl Translator<'_, '_> {
     /// The argument of this kind that is bound at `bti`. A fragment gains one.
     pub fn bound_argument(
         &mut self,
-        statement: &Statement,
+        span: Span,
         bti: u32,
         kind: fn(u8) -> ArgumentKind,
     ) -> Result<u16> {
-        if let Some(bti) = u8::try_from(bti).ok().filter(|&it| !is_fixed(it.into()) && it != 255) {
+        if let Some(bti) = u8::try_from(bti)
+            .ok()
+            .filter(|&it| space_of(it.into()) == Space::Global && it != surface::ABSOLUTE)
+        {
             let arguments = &self.function.signature.arguments;
             match arguments.iter().position(|argument| argument.kind.bti() == Some(bti)) {
                 Some(index) if arguments[index].kind == kind(bti) => return Ok(index as u16),
-                None if self.dump.heading.is_none() || self.reaches.is_empty() => {
-                    return self.add_argument(statement, format!("surface{bti}"), kind(bti));
+                None if self.dump.may_lack_arguments() => {
+                    return self.add_argument(span, format!("surface{bti}"), kind(bti));
                 }
                 _ => {}
             }
         }
         let is_image = matches!(kind(0), ArgumentKind::Image { .. });
-        Err(statement.error(format!(
-            "surface {bti} is not {}: global pointers and images count from 2, in argument order",
-            if is_image { "an image" } else { "a global pointer's" }
-        )))
+        Err(Diagnostic::error(
+            span,
+            format!(
+                "surface {bti} is not {}: global pointers and images count from 2, in argument order",
+                if is_image { "an image" } else { "a global pointer's" }
+            ),
+        ))
     }
 
     pub fn indirect_move(&mut self, statement: &Statement) -> Result<()> {
@@ -291,7 +334,8 @@ impl Translator<'_, '_> {
                 let bytes = GUESSED_STRUCTURE_BYTES;
                 let name = format!("structure{number}");
                 let line = format!("decl_input.structure.{bytes} %{number} {name}");
-                let index = self.add_argument(statement, name, ArgumentKind::Value { bytes })?;
+                let index =
+                    self.add_argument(statement.span, name, ArgumentKind::Value { bytes })?;
                 self.states[operand.register].source = Some(Source::Argument { index, offset: 0 });
                 self.guess_line(operand.span, "the size of this structure", &line);
                 Ok((index, 0))
@@ -304,22 +348,19 @@ impl Translator<'_, '_> {
     }
 }
 
-fn is_fixed(bti: u32) -> bool {
-    [surface::CONSTANT, surface::STACK, surface::LOCAL].map(u32::from).contains(&bti)
+fn space_of(bti: u32) -> Space {
+    match u8::try_from(bti) {
+        Ok(surface::CONSTANT) => Space::Constant,
+        Ok(surface::STACK) => Space::Private,
+        Ok(surface::LOCAL) => Space::Local,
+        _ => Space::Global,
+    }
 }
 
-/// A surface in a register may turn out to be a constant, and then it must be one for offsets.
-pub fn check_surfaces(function: &Function) -> Result<()> {
-    for inst in &function.insts {
-        if matches!(
-            inst.op,
-            Op::Load(_) | Op::Store(_) | Op::Atomic(_) | Op::BlockLoad | Op::BlockStore
-        ) && function.width(inst.args[1]) == Width::Dword
-            && let Some(bti) = function.as_constant(inst.args[0])
-            && bti >= surface::ABSOLUTE.into()
-        {
-            return Err(Diagnostic::error(inst.origin.span, format!("there is no surface {bti}")));
-        }
+/// For an access to the constants.
+fn check_reads(op: Op, span: Span) -> Result<()> {
+    match op {
+        Op::Load(_) | Op::BlockLoad => Ok(()),
+        _ => Err(Diagnostic::error(span, "constant memory cannot be written")),
     }
-    Ok(())
 }

@@ -1,6 +1,6 @@
 //! Every opcode and directive: its printed form, which also drives the parser, and its meaning.
 
-use crate::ir::{Combine, Comparison, Fold, Input, MathFn, Op, Rounding, Scope};
+use crate::ir::{Combine, Comparison, Fold, Input, MathFn, Op, Rounding, Scope, Type, Width};
 
 pub struct Opcode {
     pub name: &'static str,
@@ -37,14 +37,18 @@ pub(super) enum Meaning {
     Plain(Op),
     Immediate,
     Ordered,
-    Upsample,
+    /// To this width.
+    Upsample(Width),
     BitScan {
         forwards: bool,
     },
     Convert {
         saturate: bool,
     },
-    ConvertHalf,
+    ConvertHalf {
+        from: Type,
+        to: Type,
+    },
     Bitcast,
     Load {
         block: bool,
@@ -213,9 +217,9 @@ pub static OPCODES: &[Opcode] = {
     binary("I64HADD", Op::HalfAdd, "(a + b) >> 1, with no carry lost."),
     binary("RHADD", Op::RoundedHalfAdd, "(a + b + 1) >> 1, with no carry lost."),
     binary("I64RHADD", Op::RoundedHalfAdd, "(a + b + 1) >> 1, with no carry lost."),
-    row("UPSAMPLE_SHORT", ".T", "%d %a %b", Meaning::Upsample, UPSAMPLE),
-    row("UPSAMPLE_INT", ".T", "%d %a %b", Meaning::Upsample, UPSAMPLE),
-    row("UPSAMPLE_LONG", ".T", "%d %a %b", Meaning::Upsample, UPSAMPLE),
+    row("UPSAMPLE_SHORT", ".T", "%d %a %b", Meaning::Upsample(Width::Word), UPSAMPLE),
+    row("UPSAMPLE_INT", ".T", "%d %a %b", Meaning::Upsample(Width::Dword), UPSAMPLE),
+    row("UPSAMPLE_LONG", ".T", "%d %a %b", Meaning::Upsample(Width::Qword), UPSAMPLE),
     unary("LZD", Op::LeadingZeros, "The leading zeros of a dword; 32 for 0."),
     unary("FBH", Op::FirstBitHigh, "The leading zeros of a dword; all ones for 0."),
     unary("FBL", Op::FirstBitLow, "The trailing zeros of a dword; all ones for 0."),
@@ -237,8 +241,8 @@ pub static OPCODES: &[Opcode] = {
     unary("EXP", Op::Math(MathFn::Exp2), "2 to the power a."),
     binary("POW", Op::Math(MathFn::Pow), "a to the power b."),
     row("SAT_CVT", ".D.S", "%d %a", Meaning::Convert { saturate: true }, "Converts from type S to type D, clamped to D."),
-    row("F16TO32", ".D.S", "%d %a", Meaning::ConvertHalf, "The float for the half whose bits are in a."),
-    row("F32TO16", ".D.S", "%d %a", Meaning::ConvertHalf, "The bits of the half nearest to a."),
+    row("F16TO32", ".D.S", "%d %a", Meaning::ConvertHalf { from: Type::F16, to: Type::F32 }, "The float for the half whose bits are in a."),
+    row("F32TO16", ".D.S", "%d %a", Meaning::ConvertHalf { from: Type::F32, to: Type::F16 }, "The bits of the half nearest to a."),
     row("BITCAST", ".D.S", "{%d…} {%s…}", Meaning::Bitcast, "Joins the sources, lowest first, and splits the bits again."),
     row("BLOCKLOAD", ACCESS, "{%d…} %a B", Meaning::Load { block: true }, "Loads from a uniform address: value k of lane l is element k × width + l."),
     row("BLOCKSTORE", ACCESS, "%a {%s…} B", Meaning::Store { block: true }, "Stores at a uniform address: value k of lane l is element k × width + l."),
@@ -249,7 +253,7 @@ pub static OPCODES: &[Opcode] = {
     row("SIMD_ID", ".T", "%d", Meaning::Provided(Input::LaneId), "This item's lane."),
     row("SIMD_SHUFFLE", ".T", "%d %a %i", Meaning::Exchange(Op::Shuffle), "The a of lane i."),
     row("SUBGROUP_BROADCAST", ".T", "%d %a Local ID: %i", Meaning::Exchange(Op::Shuffle), "The a of lane i."),
-    row("WORKGROUP_BROADCAST", ".T", "%d %a… [Local X: %x] [Local Y: %y] [Local Z: %z] [(] [TheadID Map at SLM: N] [)]", Meaning::Exchange(Op::Broadcast), "The first source of the item with this local id."),
+    row("WORKGROUP_BROADCAST", ".T", "%d %a… [Local X: %x [Local Y: %y [Local Z: %z]]] [(] [TheadID Map at SLM: N] [)]", Meaning::Exchange(Op::Broadcast), "The first source of the item with this local id."),
     vote("SIMD_ANY", Subgroup, false),
     vote("SIMD_ALL", Subgroup, true),
     vote("SUBGROUP_ANY", Subgroup, false),
@@ -274,8 +278,8 @@ pub static OPCODES: &[Opcode] = {
     fold("WORKGROUP_EXCLUSIVE_ADD", Workgroup, Exclusive, Add),
     fold("WORKGROUP_EXCLUSIVE_MIN", Workgroup, Exclusive, Min),
     fold("WORKGROUP_EXCLUSIVE_MAX", Workgroup, Exclusive, Max),
-    row("SAMPLE", ".D.S", "surface id N coord u %u [coord v %v] [coord w %w] %d %d %d %d sampler idx N", Meaning::Sample, "Samples an image into the last four registers. With integer coordinates it reads one texel."),
-    row("TYPED_WRITE", ".T", "surface id N coord u %u [coord v %v] [coord w %w] %r %g %b %a", Meaning::TypedWrite, "Writes one texel of an image."),
+    row("SAMPLE", ".D.S", "surface id N coord u %u [coord v %v [coord w %w]] %d %d %d %d sampler idx N", Meaning::Sample, "Samples an image into the last four registers. With integer coordinates it reads one texel."),
+    row("TYPED_WRITE", ".T", "surface id N coord u %u [coord v %v [coord w %w]] %r %g %b %a", Meaning::TypedWrite, "Writes one texel of an image."),
     row("GET_IMAGE_INFO", ".K", "%d surface id N info reg %r", Meaning::ImageInfo, "For K from 0 to 4, an image's width, height, depth, channel type or channel order."),
     row("MBREAD", ".T.COUNT", "{%d…} 2D surface id N byte coord x %x row coord y %y", Meaning::MediaRead, "Reads a block of an image: value k of lane l is element l of row k."),
     row("MBWRITE", ".T.COUNT", "2D surface id N byte coord x %x row coord y %y {%s…}", Meaning::MediaWrite, "Writes a block of an image: value k of lane l is element l of row k."),

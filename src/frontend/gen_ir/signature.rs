@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     device::image::sampler,
-    diagnostic::Result,
+    diagnostic::{Result, Span},
     ir::{Argument, ArgumentKind, Constant, surface},
     limits::Limit,
     options::Simd,
@@ -99,14 +99,9 @@ impl Translator<'_, '_> {
         Ok(&mut samplers[index as usize])
     }
 
-    pub fn add_argument(
-        &mut self,
-        at: &Statement,
-        name: String,
-        kind: ArgumentKind,
-    ) -> Result<u16> {
+    pub fn add_argument(&mut self, span: Span, name: String, kind: ArgumentKind) -> Result<u16> {
         let arguments = &mut self.function.signature.arguments;
-        Limit::Arguments.check(arguments.len() as u64 + 1, at.span)?;
+        Limit::Arguments.check(arguments.len() as u64 + 1, span)?;
         // The text gives no alignment. The launch places local and constant arguments to suit.
         let align =
             if matches!(kind, ArgumentKind::Local | ArgumentKind::Constant) { 16 } else { 4 };
@@ -133,7 +128,7 @@ impl Translator<'_, '_> {
                 }
             },
         };
-        let index = self.add_argument(statement, statement.word.to_owned(), kind)?;
+        let index = self.add_argument(statement.span, statement.word.to_owned(), kind)?;
         self.reaches.push(0);
         self.bind_register(statement, index, 0)
     }

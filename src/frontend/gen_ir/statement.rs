@@ -65,6 +65,8 @@ pub struct Statement<'a> {
     pub modifiers: &'a str,
     pub destinations: SmallVec<[Operand; 1]>,
     pub sources: SmallVec<[Operand; 3]>,
+    /// How many sources there are up to the end of a list of them.
+    pub listed: u8,
     /// Labels, offsets and surfaces, in their order.
     pub numbers: SmallVec<[u32; 4]>,
     /// The register that chooses the surface.
@@ -160,6 +162,7 @@ pub fn parse<'a>(cursor: &mut Cursor<'a>, registers: &mut Registers<'a>) -> Resu
         modifiers,
         destinations: SmallVec::new(),
         sources: SmallVec::new(),
+        listed: 0,
         numbers: SmallVec::new(),
         surface: None,
         word: "",
@@ -182,6 +185,7 @@ fn unknown(mut cursor: Cursor, name: &str) -> Diagnostic {
     let shown = excerpt(token);
     let message = match Opcode::named(&name.to_ascii_uppercase()) {
         Some(opcode) if token.contains('.') => format!("write `{name}` as `{}`", opcode.name),
+        _ if token == "Local" => "a broadcast names its ids from X on, and skips none".to_owned(),
         _ if token.starts_with('%') => format!("`{shown}` is one operand too many"),
         _ => format!(
             "`{shown}` is not a Gen IR opcode or directive: mend the line, or put `//` before it"
@@ -219,7 +223,12 @@ impl Parser<'_, '_> {
             self.failed_at = self.cursor.at;
             match symbol {
                 b'[' => {
-                    let length = rest.find(']').unwrap_or(rest.len());
+                    let mut depth = 0;
+                    let closes = |byte| {
+                        depth += i32::from(byte == b'[') - i32::from(byte == b']');
+                        depth == 0
+                    };
+                    let length = rest.bytes().position(closes).unwrap_or(rest.len());
                     let before = self.cursor.at;
                     let sources = self.statement.sources.len();
                     if self.follow(&rest[1..length]).is_err() {
@@ -297,6 +306,7 @@ impl Parser<'_, '_> {
             if self.statement.destinations.len().max(self.statement.sources.len()) > 128 {
                 return Err(Expected::Thing("fewer registers"));
             }
+            self.statement.listed = self.statement.sources.len() as u8;
         }
         Ok(())
     }

@@ -89,15 +89,15 @@ pub fn translate(
     }
     translator.size_arguments()?;
     guess::complete(&mut translator);
-    let Translator { mut function, variables, .. } = translator;
-    variables.finish_input(
-        &mut function,
+    let span = dump.heading.as_ref().map_or(dump.span, |it| it.span);
+    std::mem::take(&mut translator.variables).finish_input(
+        &mut translator.function,
         join_steps,
-        dump.heading.as_ref().map_or(dump.span, |it| it.span),
+        span,
     )?;
-    super::arithmetic::find_negations(&mut function);
-    super::memory::check_surfaces(&function)?;
-    Ok(function)
+    super::arithmetic::find_negations(&mut translator.function);
+    translator.check_chosen_surfaces()?;
+    Ok(translator.function)
 }
 
 /// The results that no later line reads, with their instructions' indices, last first.
@@ -167,30 +167,47 @@ impl Translator<'_, '_> {
             return Err(statement.bad_head(problem[types]));
         }
         self.continue_flow(statement);
-        match meaning {
-            Meaning::Label | Meaning::Branch | Meaning::Return => self.control(statement),
-            Meaning::If | Meaning::Else | Meaning::EndIf => self.control(statement),
-            Meaning::Load { block } => self.load(statement, block),
-            Meaning::Store { block } => self.store(statement, block),
-            Meaning::Atomic => self.atomic(statement),
-            Meaning::IndirectMove => self.indirect_move(statement),
-            Meaning::Sync => self.sync(statement),
-            Meaning::Sample | Meaning::TypedWrite | Meaning::ImageInfo => self.image(statement),
-            Meaning::MediaRead | Meaning::MediaWrite => self.image(statement),
-            Meaning::Vote { scope, all } => self.vote(statement, scope, all),
-            Meaning::Exchange(op) => self.exchange(statement, op),
-            Meaning::Bitcast => self.bitcast(statement),
+        let ty = statement.types.first().copied().unwrap_or(Type::U32);
+        let value = match meaning {
+            Meaning::Plain(op) => self.plain(statement, op, ty),
+            Meaning::Immediate => self.immediate(statement, ty),
+            Meaning::Convert { saturate } => {
+                self.convert(statement, statement.types[1], ty, saturate)
+            }
+            Meaning::ConvertHalf { from, to } => self.convert_half(statement, from, to),
+            Meaning::Ordered => self.ordered(statement, ty),
+            Meaning::Upsample(width) => self.upsample(statement, width, ty),
+            Meaning::BitScan { forwards } => self.bit_scan(statement, forwards, ty),
+            Meaning::Provided(input) => self.query(statement, input, ty),
+            Meaning::ReadArf => self.read_arf(statement),
+            Meaning::Region => self.region(statement),
+            Meaning::Label | Meaning::Branch | Meaning::Return => return self.control(statement),
+            Meaning::If | Meaning::Else | Meaning::EndIf => return self.control(statement),
+            Meaning::Load { block } => return self.load(statement, block),
+            Meaning::Store { block } => return self.store(statement, block),
+            Meaning::Atomic => return self.atomic(statement),
+            Meaning::IndirectMove => return self.indirect_move(statement),
+            Meaning::Sync => return self.sync(statement),
+            Meaning::Sample | Meaning::TypedWrite => return self.image(statement),
+            Meaning::ImageInfo | Meaning::MediaRead | Meaning::MediaWrite => {
+                return self.image(statement);
+            }
+            Meaning::Vote { scope, all } => return self.vote(statement, scope, all),
+            Meaning::Exchange(op) => return self.exchange(statement, op),
+            Meaning::Bitcast => return self.bitcast(statement),
             Meaning::Wait => {
                 self.emit_many(Op::DebuggerWait, Type::U32, &[], 0);
-                Ok(())
+                return Ok(());
             }
             Meaning::Printf => {
                 let message = "PRINTF is dropped: a dump has neither its format nor its operands";
                 self.remarks.warn(statement.span, message.to_owned(), None);
-                Ok(())
+                return Ok(());
             }
-            _ => self.arithmetic(statement),
-        }
+            // The parser lets neither into the instructions.
+            Meaning::Directive(_) | Meaning::Refused(_) => return Ok(()),
+        }?;
+        self.write(statement.destinations[0], value, ty)
     }
 
     pub fn emit(&mut self, op: Op, ty: Type, args: &[Value]) -> Value {
@@ -254,8 +271,8 @@ impl Translator<'_, '_> {
         }
         // A structure's register may be wider than the field that is read from it.
         if let Some(Source::Argument { index, .. }) = state.source
-            && let ArgumentKind::Value { .. } = self.argument_kind(index)
-            && state.width.is_none_or(|declared| declared > width)
+            && let ArgumentKind::Value { bytes } = self.argument_kind(index)
+            && state.width.is_none_or(|it| bytes != 0 && it > width && width != Width::Bool)
         {
             return self.initial(operand, width);
         }
