@@ -60,30 +60,36 @@ struct Request {
 }
 
 impl Translator<'_, '_> {
-    fn access_of(&self, statement: &Statement, count: usize) -> Result<(Space, Access)> {
-        let (space, alignment) = statement.required_space()?;
-        let align = match alignment {
+    fn access_of(
+        &self,
+        statement: &Statement,
+        count: usize,
+        block: bool,
+    ) -> Result<(Space, Access)> {
+        let (space, suffixes) = statement.required_space()?;
+        let before_volatile = suffixes.strip_suffix(".volatile").filter(|_| !block);
+        let align = match before_volatile.unwrap_or(suffixes) {
             "aligned" => 4,
             "unaligned" => 1,
-            _ => return Err(statement.bad_head("the last suffix must be aligned or unaligned")),
+            _ => return Err(statement.bad_head("aligned or unaligned must follow the space")),
         };
         self.require(statement, statement.types[0] != Type::Bool, Type::Bool)?;
         if !(1..=16).contains(&count) {
             return Err(statement.error("an access has 1 to 16 elements"));
         }
-        Ok((space, Access { align, volatile: false }))
+        Ok((space, Access { align, volatile: before_volatile.is_some() }))
     }
 
     pub fn load(&mut self, statement: &Statement, block: bool) -> Result<()> {
         let (ty, results) = (statement.types[0], statement.destinations.len());
-        let (space, access) = self.access_of(statement, results)?;
+        let (space, access) = self.access_of(statement, results, block)?;
         let op = if block { Op::BlockLoad } else { Op::Load(access) };
         self.access(statement, space, &Request { op, ty, data: Values::new(), results })
     }
 
     pub fn store(&mut self, statement: &Statement, block: bool) -> Result<()> {
         let (ty, mut data) = (statement.types[0], Values::new());
-        let (space, access) = self.access_of(statement, statement.sources.len() - 1)?;
+        let (space, access) = self.access_of(statement, statement.sources.len() - 1, block)?;
         self.read_all(&statement.sources[1..], ty.width(), &mut data)?;
         let op = if block { Op::BlockStore } else { Op::Store(access) };
         self.access(statement, space, &Request { op, ty, data, results: 0 })

@@ -152,7 +152,8 @@ const fn fold(name: Text, scope: Scope, fold: Fold, combine: Combine) -> Opcode 
     row(name, ".T", across(scope), Meaning::Exchange(Op::Collective { scope, fold, combine }), help)
 }
 
-const ACCESS: Text = ".T.SPACE.aligned";
+const ACCESS: Text = ".T.SPACE.aligned[.volatile]";
+const BLOCK: Text = ".T.SPACE.aligned";
 const RUNTIME: Meaning = Meaning::Refused("Beignet's profiling runtime");
 const VIDEO: Meaning = Meaning::Refused("the video engine");
 const UPSAMPLE: Text = "The low half of a above the low half of b.";
@@ -169,8 +170,8 @@ pub static OPCODES: &[Opcode] = {
     binary("SUB", Op::Sub, "a − b."),
     unary("MOV", Op::Copy, "Copies a."),
     binary("MUL", Op::Mul, "a × b. A product of reals may be fused into a sum."),
-    row("LOAD", ACCESS, "{%d…} %a B", Meaning::Load { block: false }, "Loads up to 16 consecutive elements from offset a of a surface. aligned promises a multiple of 4; unaligned promises nothing."),
-    row("STORE", ACCESS, "%a {%s…} B", Meaning::Store { block: false }, "Stores up to 16 consecutive elements at offset a of a surface. aligned promises a multiple of 4; unaligned promises nothing."),
+    row("LOAD", ACCESS, "{%d…} %a B", Meaning::Load { block: false }, "Loads up to 16 consecutive elements from offset a of a surface. aligned promises a multiple of 4; unaligned promises nothing. A volatile access is never merged, hoisted or dropped."),
+    row("STORE", ACCESS, "%a {%s…} B", Meaning::Store { block: false }, "Stores up to 16 consecutive elements at offset a of a surface. aligned promises a multiple of 4; unaligned promises nothing. A volatile access is never merged, hoisted or dropped."),
     row("LABEL", "", "$N", Meaning::Label, "Starts a block. The one before falls through."),
     directive("decl_input", ".KIND", "%r W", Directive::Input, "The next argument: global, local, constant, value, image or structure.BYTES."),
     binary("XOR", Op::Xor, "Bitwise exclusive or."),
@@ -244,8 +245,8 @@ pub static OPCODES: &[Opcode] = {
     row("F16TO32", ".D.S", "%d %a", Meaning::ConvertHalf { from: Type::F16, to: Type::F32 }, "The float for the half whose bits are in a."),
     row("F32TO16", ".D.S", "%d %a", Meaning::ConvertHalf { from: Type::F32, to: Type::F16 }, "The bits of the half nearest to a."),
     row("BITCAST", ".D.S", "{%d…} {%s…}", Meaning::Bitcast, "Joins the sources, lowest first, and splits the bits again."),
-    row("BLOCKLOAD", ACCESS, "{%d…} %a B", Meaning::Load { block: true }, "Loads from a uniform address: value k of lane l is element k × width + l."),
-    row("BLOCKSTORE", ACCESS, "%a {%s…} B", Meaning::Store { block: true }, "Stores at a uniform address: value k of lane l is element k × width + l."),
+    row("BLOCKLOAD", BLOCK, "{%d…} %a B", Meaning::Load { block: true }, "Loads from a uniform address: value k of lane l is element k × width + l."),
+    row("BLOCKSTORE", BLOCK, "%a {%s…} B", Meaning::Store { block: true }, "Stores at a uniform address: value k of lane l is element k × width + l."),
     row("ATOMIC", ".SPACE.OP", "%d {%a} %x… B", Meaning::Atomic, "Changes memory in one step, and gives the old value. OP is INC, DEC, ADD, SUB, AND, OR, XOR, XCHG, IMIN, IMAX, UMIN, UMAX, or CMPXCHG with the expected and the new value."),
     row("INDIRECT_MOV", ".T", "%d %s %i offset: N", Meaning::IndirectMove, "Reads structure argument s at byte i + N."),
     row("SYNC", ".FLAG…", "", Meaning::Sync, "workgroup is a barrier. local_read, local_write, global_read, global_write and image are fences."),
