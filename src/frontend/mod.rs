@@ -61,6 +61,12 @@ pub fn kernels(text: &str) -> Result<Vec<Function>> {
     }
 }
 
+/// The refusal of a kernel's name that is not among the input's.
+pub fn no_kernel(name: &str, names: &[String]) -> Diagnostic {
+    let message = format!("there is no kernel {name:?}; the input has {}", names.join(", "));
+    Diagnostic::error(Span::default(), message)
+}
+
 fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     let nowhere = |message: String| Diagnostic::error(Span::default(), message);
     let start = text.trim_start_matches('\u{feff}').trim_start();

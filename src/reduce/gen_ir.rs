@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Editable, Size};
 use crate::{
-    frontend::gen_ir::{outline, type_name},
+    frontend::gen_ir::{outline, type_name, widths},
     ir::Width,
 };
 
@@ -55,7 +55,7 @@ impl Listing {
         Some(Self {
             header: header.collect(),
             lines: lines.collect(),
-            widths: registers.iter().filter_map(|it| Some((it.number, it.width?))).collect(),
+            widths: widths(text).ok()?,
             given: named.chain(bound()).map(|it| it.number).collect(),
             bound: bound().map(|it| it.number).collect(),
             footer: text[outline.instructions.last()?.span.end as usize..].trim().to_owned(),
@@ -114,7 +114,8 @@ impl Listing {
     fn bypass(&self, at: usize, source: usize) -> Option<Vec<Line>> {
         let line = &self.lines[at];
         let (&[result], &source) = (&line.writes[..], line.reads.get(source)?) else { return None };
-        if self.width(result) != self.width(source) {
+        // An argument that is not declared may be read at any width.
+        if self.widths.get(&source).is_some_and(|&width| width != self.width(result)) {
             return None;
         }
         let mut lines = self.lines.clone();

@@ -75,9 +75,11 @@ pub struct Reducer {
 
 impl Reducer {
     /// It is an error if the kernel does not fail.
-    pub fn new(text: &str, trial: Trial) -> Result<Self> {
+    pub fn new(text: &str, mut trial: Trial) -> Result<Self> {
         let refusal = |message| Diagnostic::error(Span::default(), message);
         let (kernel, language) = (trial.read(text)?, frontend::read(text.as_bytes())?.language);
+        // A smaller text that loses this kernel must not pass with another.
+        trial.launch.kernel.clone_from(&kernel.signature.name);
         let failure = trial.judge(&kernel)?.ok_or_else(|| {
             refusal("nothing fails: there is no internal error, no finding and no wrong result")
         })?;

@@ -21,7 +21,7 @@ const MOST_ISSUED_FOR_A_STEP: u64 = 4000;
 
 #[derive(Clone, Debug)]
 pub struct Trial {
-    /// It names the kernel, where the text has several.
+    /// It names the kernel, or else the first is meant.
     pub launch: Launch,
     pub target: Target,
     pub options: Options,
@@ -84,8 +84,10 @@ fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
 impl Trial {
     pub fn read(&self, text: &str) -> Result<Function> {
         let mut kernels = frontend::kernels(text)?;
-        let named = kernels.iter().position(|kernel| kernel.signature.name == self.launch.kernel);
-        Ok(kernels.swap_remove(named.unwrap_or(0)))
+        let name = &self.launch.kernel;
+        let names: Vec<_> = kernels.iter().map(|kernel| kernel.signature.name.clone()).collect();
+        let position = names.iter().position(|it| it == name || name.is_empty());
+        Ok(kernels.swap_remove(position.ok_or_else(|| frontend::no_kernel(name, &names))?))
     }
 
     pub fn interpret(

@@ -97,9 +97,9 @@ impl Reading {
     fn position(&self, kernel: Option<&str>) -> Result<usize> {
         let (Some(kernel), names) = (kernel, self.kernels()) else { return Ok(0) };
         let position = names.iter().position(|name| name == kernel);
-        position.or(names.is_empty().then_some(0)).ok_or_else(|| {
-            refusal(format!("there is no kernel {kernel:?}; the input has {}", names.join(", ")))
-        })
+        position
+            .or(names.is_empty().then_some(0))
+            .ok_or_else(|| frontend::no_kernel(kernel, &names))
     }
 
     pub fn into_function(self, kernel: Option<&str>) -> Result<Function> {

@@ -22,7 +22,7 @@ mod tidy;
 mod translate;
 
 pub use opcodes::{OPCODES, Opcode, help};
-pub use outline::{InstructionOutline, Outline, RegisterOutline, outline};
+pub use outline::{InstructionOutline, Outline, RegisterOutline, outline, widths};
 pub use statement::type_name;
 pub use tidy::tidy;
 
@@ -49,7 +49,7 @@ pub fn read(text: &str, remarks: &mut Remarks) -> Result<Vec<Function>> {
         from = dump.span.end as usize;
         let numbering = Numbering::of(dump);
         describe(dump, &numbering, remarks);
-        kernels.push(translate::translate(dump, numbering, remarks, &mut join_steps)?);
+        kernels.push(translate::translate(dump, numbering, remarks, &mut join_steps)?.0);
     }
     if !dumps.is_empty() {
         note_skipped(text, from..text.len(), remarks);

@@ -1,8 +1,11 @@
 //! Where things stand in the text, for the editor and for the reducer.
 
-use super::{dump, opcodes::Opcode, release::Numbering, statement::Operand};
+use rustc_hash::FxHashMap;
+
+use super::{dump, opcodes::Opcode, release::Numbering, statement::Operand, translate::translate};
 use crate::{
     diagnostic::{Result, Span},
+    frontend::Remarks,
     ir::Width,
 };
 
@@ -15,7 +18,6 @@ pub struct Outline {
 
 pub struct RegisterOutline {
     pub number: u32,
-    pub width: Option<Width>,
     /// Of a special register or an argument, or else empty.
     pub name: String,
     /// The whole `.decl` statement, or nowhere.
@@ -41,12 +43,25 @@ pub fn outline(text: &str) -> Result<Vec<Outline>> {
     Ok(dump::parse(text)?.iter().map(outline_of).collect())
 }
 
+/// By number, the width of each register of a lone kernel: as declared, or else as first used.
+pub fn widths(text: &str) -> Result<FxHashMap<u32, Width>> {
+    let mut widths = FxHashMap::default();
+    for dump in dump::parse(text)? {
+        let (_, states) = translate(&dump, Numbering::of(&dump), &mut Remarks::default(), &mut 0)?;
+        for (register, state) in dump.registers.all.iter().zip(states) {
+            if let Some(width) = state.width {
+                widths.insert(register.number, width);
+            }
+        }
+    }
+    Ok(widths)
+}
+
 fn outline_of(dump: &dump::Dump) -> Outline {
     let numbering = Numbering::of(dump);
     let mut registers: Vec<_> = (dump.registers.all.iter())
         .map(|register| RegisterOutline {
             number: register.number,
-            width: register.width,
             name: match numbering.special(register.number) {
                 Some((name, _)) if register.width.is_none() => name.to_owned(),
                 _ => register.name.to_owned(),

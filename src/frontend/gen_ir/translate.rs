@@ -58,7 +58,7 @@ pub fn translate(
     numbering: Numbering,
     remarks: &mut Remarks,
     join_steps: &mut u64,
-) -> Result<Function> {
+) -> Result<(Function, IndexVec<RegisterId, State>)> {
     let name = dump.name().to_owned();
     let state = |width| State { width, source: None, last_type: None, variable: None, fixed: None };
     let mut translator = Translator {
@@ -97,7 +97,7 @@ pub fn translate(
     )?;
     super::arithmetic::find_negations(&mut translator.function);
     translator.check_chosen_surfaces()?;
-    Ok(translator.function)
+    Ok((translator.function, translator.states))
 }
 
 /// The results that no later line reads, with their instructions' indices, last first.

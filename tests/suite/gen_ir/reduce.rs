@@ -59,3 +59,24 @@ fn a_kernel_that_passes_or_is_itself_at_fault_is_refused() {
     let undefined = text.replace("LOADI.uint32 %71 4294967295", "");
     assert!(refusal(&undefined, Undo::WgMask).contains("undefined value"));
 }
+
+#[test]
+fn a_kernel_that_is_not_there_is_refused() {
+    let text = ".decl_function a\n.end_function\n.decl_function b\n.end_function\n";
+    let message = Reducer::new(text, trial(Undo::WgMask)).err().unwrap().message;
+    assert!(message.contains("there is no kernel \"wg_reduce_int\""), "{message}");
+}
+
+#[test]
+fn undeclared_results_of_any_width_become_constants() {
+    let text = Case::named("wg_reduce_int").read("kernel.gir");
+    let arguments: Vec<_> = text.lines().filter(|line| line.starts_with("decl_input")).collect();
+    let text = format!(
+        ".decl_function wg_reduce_int\n{}\nCVT.uint64.uint32 %60 %0\n\
+         WORKGROUP_REDUCE_ADD.uint64 %61 %60\nSTORE.uint64.global.aligned %27 {{%61}} bti:2\n\
+         .end_function\n",
+        arguments.join("\n")
+    );
+    let reducer = reduced(&text, Undo::WgMask, FindingKind::Undefined);
+    assert!(reducer.text().contains("LOADI.uint64 %60"));
+}
