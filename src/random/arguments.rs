@@ -21,7 +21,10 @@ pub const THREAD_BYTES: u32 = 1024;
 pub const STRUCTURE_BYTES: u32 = 48;
 pub const COUNTERS: u32 = 16;
 
-const GROUP_ID: Register = Register(3);
+/// The first of three registers, one for each axis.
+const GROUP_ID: u32 = 3;
+const GROUP_COUNT: u32 = 6;
+const LOCAL_SIZE: u32 = 9;
 const STACK_POINTER: Register = Register(21);
 const STACK_BUFFER: Register = Register(22);
 const THREAD_COUNT: Register = Register(25);
@@ -57,7 +60,11 @@ pub struct Arguments {
     pub images: Option<[Image; 3]>,
     /// The scalar arguments, and the special registers.
     pub values: Vec<Value>,
+    /// The size of a group as enqueued.
     pub local: [u32; 3],
+    /// This group's own size along each axis, and in all.
+    pub sizes: [Register; 3],
+    pub items: Register,
     /// Linear, in the group and in the launch; and the thread's number in the launch.
     pub local_id: Register,
     pub item: Register,
@@ -209,8 +216,18 @@ impl Arguments {
                 &[[1, 1, 1], [5, 1, 1], [16, 1, 1], [21, 1, 1], [40, 1, 1], [6, 3, 1], [3, 4, 3]]
             }
         };
-        let (local, groups) = (shapes[rng.usize(..shapes.len())], rng.u32(1..=2));
-        let items: u32 = local.iter().product();
+        let grids = [
+            [1, 1, 1],
+            [1, 1, 1],
+            [1, 1, 1],
+            [2, 1, 1],
+            [2, 1, 1],
+            [1, 2, 1],
+            [1, 1, 2],
+            [2, 2, 1],
+        ];
+        let (local, grid) = (shapes[rng.usize(..shapes.len())], grids[rng.usize(..grids.len())]);
+        let [items, groups] = [local, grid].map(|sizes| sizes.iter().product::<u32>());
         let threads = items.div_ceil(8);
         let pointer = if recipe.has(Feature::WidePointers) { Type::U64 } else { Type::U32 };
         let mut binder =
@@ -234,18 +251,23 @@ impl Arguments {
             recipe.has(Feature::Images).then(|| binder.images(items * groups, threads * groups));
 
         let Binder { rng, out, args, .. } = binder;
-        let dimensions = local.iter().rposition(|&size| size > 1).unwrap_or(0) + 1;
-        let mut local_id = Register(dimensions as u32 - 1);
-        for axis in (0..dimensions as u32 - 1).rev() {
-            let scaled = out.op("MUL", Type::S32, &[local_id, Register(9 + axis)]);
-            local_id = out.op("ADD", Type::S32, &[scaled, Register(axis)]);
-        }
+        let dimensions = (0..3).rfind(|&axis| local[axis] * grid[axis] > 1).unwrap_or(0) + 1;
+        let local_id = linear(out, 0, LOCAL_SIZE, dimensions);
+        let group = linear(out, GROUP_ID, GROUP_COUNT, dimensions);
+        let is_uneven = recipe.has(Feature::Uneven) && !recipe.has(Feature::Blocks);
+        let sizes = [0, 1, 2].map(|axis| match is_uneven {
+            true => Register(LOCAL_SIZE + axis),
+            false => out.integer(Type::U32, local[axis as usize].into()),
+        });
+        let own_items = sizes[1..]
+            .iter()
+            .fold(sizes[0], |product, &size| out.op("MUL", Type::U32, &[product, size]));
         let [item, thread] = [(items, local_id), (threads, THREAD_ID)].map(|(count, id)| {
-            let first = out.with("MUL", Type::S32, GROUP_ID, count.into());
+            let first = out.with("MUL", Type::S32, group, count.into());
             out.op("ADD", Type::S32, &[first, id])
         });
         let dword = |register, is_uniform| Value { register, ty: Type::U32, is_uniform };
-        values.extend([dword(local_id, false), dword(item, false), dword(GROUP_ID, true)]);
+        values.extend([dword(local_id, false), dword(item, false), dword(group, true)]);
         // The ids, then the sizes and offsets.
         values
             .extend([dword(Register(rng.u32(..3)), false), dword(Register(rng.u32(3..21)), true)]);
@@ -254,8 +276,12 @@ impl Arguments {
             values.extend([WORK_DIMENSIONS, THREAD_COUNT, width].map(|it| dword(it, true)));
             values.push(dword(lane, false));
         }
+        let global = |axis: usize| {
+            let missing = if is_uneven && grid[axis] > 1 { rng.u32(..local[axis]) } else { 0 };
+            local[axis] * grid[axis] - missing
+        };
         let launch = Launch {
-            global: [local[0] * groups, local[1], local[2]][..dimensions].to_vec(),
+            global: (0..dimensions).map(global).collect(),
             local: local[..dimensions].to_vec(),
             offset: (0..dimensions).map(|_| rng.u32(..3)).collect(),
             args,
@@ -273,14 +299,21 @@ impl Arguments {
             images,
             values,
             local,
+            sizes,
+            items: own_items,
             local_id,
             item,
             thread,
         };
         (arguments, launch)
     }
+}
 
-    pub fn items(&self) -> u32 {
-        self.local.iter().product()
-    }
+/// The number of a place in a box, x fastest, from the first registers of its ids and of the sizes.
+fn linear(out: &mut Writer, ids: u32, sizes: u32, dimensions: usize) -> Register {
+    let last = dimensions as u32 - 1;
+    (0..last).rev().fold(Register(ids + last), |outer, axis| {
+        let scaled = out.op("MUL", Type::S32, &[outer, Register(sizes + axis)]);
+        out.op("ADD", Type::S32, &[scaled, Register(ids + axis)])
+    })
 }

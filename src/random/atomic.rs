@@ -1,4 +1,4 @@
-//! Atomics, and what items exchange between barriers.
+//! Atomics.
 
 use super::{
     Feature,
@@ -10,11 +10,11 @@ use super::{
 use crate::ir::Type;
 
 /// Their order makes no difference.
-const COMMUTING: [&str; 11] =
+pub const COMMUTING: [&str; 11] =
     ["ADD", "SUB", "INC", "DEC", "AND", "OR", "XOR", "IMIN", "IMAX", "UMIN", "UMAX"];
 
 impl Generator {
-    fn atomic_at(&mut self, place: &Place, name: &str, ty: Type) -> Register {
+    pub fn atomic_at(&mut self, place: &Place, name: &str, ty: Type) -> Register {
         let mut operands = Vec::new();
         if name == "CMPXCHG" {
             let expected = self.load(place, ty, true, 1)[0];
@@ -57,40 +57,5 @@ impl Generator {
             if self.one_in(3) { self.pick(&["XCHG", "CMPXCHG"]) } else { self.pick(&COMMUTING) };
         let old = self.atomic_at(&place, name, ty);
         self.absorb(old, ty);
-    }
-
-    /// Between two barriers, items read or atomically change each other's slots.
-    pub fn exchange(&mut self) {
-        let barrier = "SYNC.workgroup.local_read.local_write.global_read.global_write";
-        for _ in 0..self.pick(&[0, 0, 1, 2]) {
-            let other = self.pick(&[
-                "SYNC.workgroup",
-                "SYNC.global_read.global_write",
-                "SYNC.local_write",
-                "SYNC.image",
-            ]);
-            self.out.line(format_args!("{other}"));
-        }
-        if self.arguments.slots.is_empty() || self.one_in(8) {
-            return;
-        }
-        self.out.line(format_args!("{barrier}"));
-        let (area, is_uniform) = (self.pick(&self.arguments.slots.clone()), self.one_in(4));
-        let any = self.expression(Type::U32, is_uniform, 1);
-        let other = self.out.with("REM", Type::U32, any, self.arguments.items().into());
-        let first = self.out.op("SUB", Type::S32, &[self.arguments.item, self.arguments.local_id]);
-        let ids = [other, self.out.op("ADD", Type::S32, &[first, other])];
-        let offset = self.offset(None, SLOT_BYTES - 8, 4);
-        let pointer = self.in_slot(area, ids, offset);
-        let place = self.place_at(area, pointer);
-        if self.has(Feature::Atomics) && self.one_in(3) {
-            let name = self.pick(&COMMUTING);
-            self.atomic_at(&place, name, Type::U32);
-        } else {
-            let ty = self.integer_type();
-            let value = self.load(&place, ty, true, 1)[0];
-            self.absorb(value, ty);
-        }
-        self.out.line(format_args!("{barrier}"));
     }
 }

@@ -62,13 +62,13 @@ impl Generator {
         self.temporaries.truncate(known);
     }
 
-    /// Writes a construct, in which the items stay together no better than at present, and at
-    /// best as `most` says.
-    pub fn construct(&mut self, most: Together, write: impl FnOnce(&mut Self)) {
+    /// Writes a construct, in which the items stay together no better than at present. If they
+    /// may part in it, they stay together at best as `parted` says.
+    pub fn construct(&mut self, parted: Together, write: impl FnOnce(&mut Self)) {
         let (outer, exits) = (self.together, self.exits.len());
         let chosen = self.pick(&[Together::Group, Together::Structured, Together::Unknown]);
         self.together = match chosen.min(outer) {
-            Together::Structured if most == Together::Unknown => Together::Unknown,
+            Together::Structured => parted,
             together => together,
         };
         self.scope(write);

@@ -72,6 +72,10 @@ impl Generator {
         Place { space: "mixed", address: self.out.op("SEL", Type::U32, &choice), surface }
     }
 
+    fn plain_head(&mut self, place: &Place, ty: Type, is_aligned: bool) -> String {
+        head(place, ty, is_aligned) + if self.one_in(30) { ".volatile" } else { "" }
+    }
+
     pub fn load(
         &mut self,
         place: &Place,
@@ -79,14 +83,16 @@ impl Generator {
         is_aligned: bool,
         count: usize,
     ) -> Vec<Register> {
-        let (results, head) = (self.out.registers(ty.width(), count), head(place, ty, is_aligned));
+        let (results, head) =
+            (self.out.registers(ty.width(), count), self.plain_head(place, ty, is_aligned));
         let Place { address, surface, .. } = place;
         self.out.line(format_args!("LOAD{head} {{{}}} {address} {surface}", list(&results)));
         results
     }
 
     pub fn store(&mut self, place: &Place, ty: Type, is_aligned: bool, values: &[Register]) {
-        let (Place { address, surface, .. }, head) = (place, head(place, ty, is_aligned));
+        let (Place { address, surface, .. }, head) =
+            (place, self.plain_head(place, ty, is_aligned));
         self.out.line(format_args!("STORE{head} {address} {{{}}} {surface}", list(values)));
     }
 

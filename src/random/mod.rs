@@ -64,6 +64,8 @@ table! {
         /// More conditions at once than there are flags.
         Flags => ("flags", 12, false),
         Pressure => ("pressure", 12, false),
+        /// A smaller last group. Blocks need whole threads, and rule it out.
+        Uneven => ("uneven", 30, false),
     }
 }
 
@@ -83,7 +85,7 @@ pub struct Recipe {
     pub seed: u64,
     /// The number of statements, each of about ten instructions.
     pub size: u32,
-    features: u32,
+    features: u64,
 }
 
 pub struct Kernel {
@@ -112,7 +114,7 @@ impl Recipe {
 
     pub fn with(self, feature: Feature, is_on: bool) -> Self {
         let others = self.features & !(1 << feature as u32);
-        Self { features: others | u32::from(is_on) << feature as u32, ..self }
+        Self { features: others | u64::from(is_on) << feature as u32, ..self }
     }
 
     pub fn generate(self) -> Kernel {
