@@ -26,12 +26,30 @@ impl Generator {
             let is_uniform = self.one_in(3);
             operands.push(self.expression(ty, is_uniform, 1));
         }
+        self.atomic_with(place, name, ty, &operands)
+    }
+
+    fn atomic_with(
+        &mut self,
+        place: &Place,
+        name: &str,
+        ty: Type,
+        operands: &[Register],
+    ) -> Register {
         let (old, Place { space, address, surface }) = (self.out.register(ty.width()), place);
         self.out.line(format_args!(
             "ATOMIC.{space}.{name} {old} {{{address}}} {} {surface}",
-            list(&operands)
+            list(operands)
         ));
         old
+    }
+
+    /// Adds the number of active lanes to the first counter, whose operation that is.
+    pub fn tally(&mut self) {
+        let [zero, one] = [0, 1].map(|bits| self.out.integer(Type::U32, bits));
+        let lanes = self.out.op("SUBGROUP_REDUCE_ADD", Type::U32, &[one]);
+        let place = self.place(self.arguments.counters, zero);
+        self.atomic_with(&place, COMMUTING[0], Type::U32, &[lanes]);
     }
 
     pub fn atomic(&mut self) {

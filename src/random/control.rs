@@ -31,6 +31,7 @@ const STATEMENTS: &[(Option<Feature>, Together, u32, Writes)] = &[
     (Some(Feature::Structures), Together::Unknown, 1, |it, _| it.read_structure()),
     (Some(Feature::Images), Together::Unknown, 2, |it, _| it.image()),
     (Some(Feature::Subgroups), Together::Structured, 3, |it, _| it.subgroup()),
+    (Some(Feature::Subgroups), Together::Structured, 1, Generator::waterfall),
     (Some(Feature::Workgroups), Together::Group, 3, |it, _| it.workgroup()),
     (Some(Feature::Barriers), Together::Group, 2, |it, _| it.exchange()),
     (Some(Feature::Blocks), Together::Group, 2, |it, _| it.block_access()),

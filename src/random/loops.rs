@@ -1,4 +1,4 @@
-//! Loops. Each one counts, so every kernel ends.
+//! Loops. Each one counts, or lets some items go in each round, so every kernel ends.
 
 use super::{
     arguments::TABLE_BYTES,
@@ -69,6 +69,34 @@ impl Generator {
                 it.absorb(counter, ty);
             }
         });
+    }
+
+    /// In each round the items with the least key do their work together, and set a flag to leave.
+    pub fn waterfall(&mut self, depth: u32) {
+        let any = self.expression(Type::U32, false, 1);
+        let key = self.out.with("AND", Type::U32, any, 3);
+        let outer = std::mem::replace(&mut self.together, Together::Structured);
+        let (top, next) = (self.out.label(), self.out.label());
+        let early = self.rng.bool().then(|| self.out.integer(Type::Bool, 1));
+        self.out.place(top);
+        let goes_on = early.unwrap_or_else(|| self.out.integer(Type::Bool, 1));
+        let least = self.out.op("SUBGROUP_REDUCE_MIN", Type::U32, &[key]);
+        let waits = self.out.compare("NE", Type::U32, key, least);
+        self.out.jump_if(waits, next);
+        if self.rng.bool() {
+            // Nothing but the flag leaves this arm, which invites a jump past its test.
+            self.scope(Self::tally);
+        } else {
+            self.scope(|it| {
+                it.subgroup();
+                it.statements(depth + 1);
+            });
+        }
+        let no = self.out.integer(Type::Bool, 0);
+        self.out.assign(goes_on, "MOV", Type::Bool, &[no]);
+        self.out.place(next);
+        self.out.line(format_args!("WHILE<{goes_on}> -> label${top}"));
+        self.together = outer;
     }
 
     /// The limit is a few whole steps from the start, so even a counter that wraps comes to it.
