@@ -29,7 +29,7 @@ pub fn make_reducible(function: &mut Function, cfg: &Cfg) -> Result<()> {
         mark: index_vec![0; function.blocks.len()],
         marks: 0,
     };
-    let mut regions = vec![(cfg.order.clone(), 0)];
+    let (mut regions, mut carried) = (vec![(cfg.order.clone(), 0)], 0);
     while let Some((region, depth)) = regions.pop() {
         for mut cycle in search.cycles(&region) {
             Limit::Nesting.check(depth + 1, function.blocks[cycle[0]].origin.span)?;
@@ -49,6 +49,11 @@ pub fn make_reducible(function: &mut Function, cfg: &Cfg) -> Result<()> {
                 };
                 let (redirected, kept): (Vec<Sources>, Vec<Sources>) =
                     entries.iter().map(sort).unzip();
+                // Each such edge will pass as many values as the widest entry takes.
+                let params = entries.iter().map(|&entry| function.blocks[entry].params.len());
+                let edges: usize = redirected.iter().map(Sources::len).sum();
+                carried += edges as u64 * params.max().unwrap_or(0) as u64;
+                Limit::Carried.check(carried, function.blocks[entries[0]].origin.span)?;
                 for ((&entry, mut sources), test) in
                     entries.iter().zip(kept).zip(dispatch(function, &entries, &redirected))
                 {

@@ -79,7 +79,7 @@ fn merge_back_edges(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
 /// one inner loop, so that it can stand right after it.
 fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) -> Result<()> {
     let mut relays: FxHashMap<(BlockId, BlockId), BlockId> = FxHashMap::default();
-    let mut pending = cfg.order.clone();
+    let (mut pending, given) = (cfg.order.clone(), function.values.len());
     while let Some(block) = pending.pop() {
         let Some((inner, outer)) =
             loops.of[block].and_then(|inner| Some((inner, loops.parent[inner]?)))
@@ -87,7 +87,9 @@ fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) -> Re
             continue;
         };
         // Each relay becomes a `break`.
-        Limit::Instructions.check(relays.len() as u64, function.blocks[block].origin.span)?;
+        let span = function.blocks[block].origin.span;
+        Limit::Instructions.check(relays.len() as u64, span)?;
+        Limit::Carried.check((function.values.len() - given) as u64, span)?;
         for index in 0..function.blocks[block].terminator.edges().len() {
             let to = function.blocks[block].terminator.edges()[index].to;
             if loops.depth(Some(outer)) > loops.depth(loops.around(to)) {

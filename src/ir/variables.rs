@@ -85,8 +85,13 @@ impl Variables {
         self.finish_within(function, u64::MAX);
     }
 
-    /// `finish` for a reader, whose input decides the cost. `steps` counts it for the whole file.
-    pub fn finish_input(self, function: &mut Function, steps: &mut u64, span: Span) -> Result<()> {
+    /// `finish`, where the input decides the cost. `steps` adds that up over several calls.
+    pub fn finish_limited(
+        self,
+        function: &mut Function,
+        steps: &mut u64,
+        span: Span,
+    ) -> Result<()> {
         *steps += self.finish_within(function, Limit::Joins.most().saturating_sub(*steps));
         Limit::Joins.check(*steps, span)
     }

@@ -18,6 +18,8 @@ const STATEMENTS: &[(Option<Feature>, Together, u32, Writes)] = &[
     (Some(Feature::Branches), Together::Unknown, 1, Generator::flagged_branch),
     (Some(Feature::Branches), Together::Unknown, 1, Generator::overwriting_branch),
     (Some(Feature::Branches), Together::Unknown, 1, Generator::switch),
+    (Some(Feature::Branches), Together::Unknown, 1, Generator::either_part),
+    (None, Together::Unknown, 1, Generator::unheeded),
     (Some(Feature::Flags), Together::Unknown, 1, |it, _| it.many_conditions()),
     (Some(Feature::Pointers), Together::Unknown, 5, |it, _| it.use_pointer()),
     (Some(Feature::Timestamps), Together::Unknown, 1, |it, _| it.timestamp()),
@@ -54,6 +56,36 @@ impl Generator {
         for _ in 0..self.rng.u32(..=most).min(self.budget).max(self.rng.u32(..2)) {
             self.statement(depth + 1);
         }
+    }
+
+    /// A statement whose values reach no result.
+    fn unheeded(&mut self, depth: u32) {
+        let held = self.out.op("MOV", Type::U32, &[self.checksum]);
+        self.scope(|it| it.statement(depth + 1));
+        self.out.assign(self.checksum, "MOV", Type::U32, &[held]);
+    }
+
+    /// A variable is one half of a value, or after a branch the other. Both halves stay live.
+    fn either_part(&mut self, depth: u32) {
+        let (whole, part) = match self.has(Feature::Long) {
+            true => (Type::U64, Type::U32),
+            false => (Type::U32, Type::U16),
+        };
+        let is_uniform = self.rng.bool();
+        let value = self.expression(whole, is_uniform, 0);
+        let halves = self.out.bitcast(part, whole, &[value]);
+        let first = self.rng.usize(..2);
+        let chosen = self.out.op("MOV", part, &[halves[first]]);
+        self.construct(Together::Structured, |it| {
+            let condition = it.predicate();
+            it.fork(condition, false, &|it, _| {
+                it.statements(depth);
+                it.out.assign(chosen, "MOV", part, &[halves[1 - first]]);
+            });
+        });
+        self.scope(|it| {
+            [chosen, halves[0], halves[1]].into_iter().for_each(|half| it.absorb(half, part))
+        });
     }
 
     /// Writes code whose temporaries end with it.

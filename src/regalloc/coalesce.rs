@@ -67,11 +67,7 @@ impl Groups {
         for block in &code.program.blocks {
             let is_candidate = |instr: &&VInstr| instr.role == Role::Copy && wanted(instr.rule);
             for inst in block.instrs.iter().filter(is_candidate).map(|instr| &instr.inst) {
-                let ends = inst
-                    .dst
-                    .reg()
-                    .zip(inst.src[0].reg())
-                    .filter(|_| inst.dst.offset() == 0 && inst.src[0].offset() == 0);
+                let ends = inst.dst.reg().zip(inst.src[0].reg());
                 copies.extend(ends.map(|ends| (Reverse(block.depth), ends)));
             }
         }
@@ -231,19 +227,21 @@ impl Life {
         self.segments.get(index).is_some_and(|segment| segment.start <= position)
     }
 
-    /// Touches only the tail that `other` falls into, which is short when copies come in order.
+    /// Sorts only the stretch that `other` falls into.
     fn absorb(&mut self, other: Self) {
-        let start = other.segments.first().map_or(u32::MAX, |segment| segment.start);
-        let mut tail =
-            self.segments.split_off(self.segments.partition_point(|segment| segment.end < start));
-        tail.extend(other.segments);
-        sort::ascending(&mut tail);
-        join_neighbours(&mut tail);
-        self.segments.extend(tail);
-
-        let first = self.events.partition_point(|event| event.position < start);
-        self.events.extend(other.events);
-        sort::by_key(&mut self.events[first..], |event| event.position);
+        if let (Some(first), Some(last)) = (other.segments.first(), other.segments.last()) {
+            let from = self.segments.partition_point(|segment| segment.end + 1 < first.start);
+            let to = self.segments.partition_point(|segment| segment.start <= last.end + 1);
+            let mut stretch = other.segments;
+            stretch.extend_from_slice(&self.segments[from..to]);
+            sort::ascending(&mut stretch);
+            join_neighbours(&mut stretch);
+            self.segments.splice(from..to, stretch);
+        }
+        for event in other.events {
+            let after = self.events.partition_point(|own| own.position <= event.position);
+            self.events.insert(after, event);
+        }
     }
 }
 

@@ -6,6 +6,7 @@ use crate::{
     flow::Exit,
     ir::{BlockId, Function, Value},
     isa::Exec,
+    limits::Limit,
 };
 
 struct OpenIf {
@@ -27,8 +28,12 @@ impl Selector<'_> {
                 self.start_loop(!self.kernel.uniformity.is_uniform_loop(index));
             }
             self.block().instrs.reserve(block.insts.len() + 4);
-            block.insts.iter().try_for_each(|&inst| self.select(&function.insts[inst]))?;
+            for &inst in &block.insts {
+                self.select(&function.insts[inst])?;
+                self.check_size()?;
+            }
             self.origin = block.origin;
+            self.check_size()?;
             let mut next = id + 1;
             match (structure.exits[id], block.terminator.condition()) {
                 (Exit::If { otherwise, join }, Some(value)) => {
@@ -52,6 +57,10 @@ impl Selector<'_> {
             id = next;
         }
         Ok(())
+    }
+
+    fn check_size(&self) -> Result<()> {
+        Limit::Selection.check(self.code.program.ids.count() as u64, self.origin.span)
     }
 
     fn pass_on(&mut self, block: BlockId) {

@@ -97,7 +97,13 @@ impl<'a> Selector<'a> {
             .filter_map(|arg| self.booleans.waiting.get(arg))
             .max()
             .unwrap_or(&0);
-        let is_one_test = matches!(inst.op, Op::Compare(_) | Op::Copy | Op::Not);
+        let is_one_test = match inst.op {
+            Op::Copy | Op::Not => {
+                let negated = self.waiting(self.unwrap_negations(inst.args[0]).0);
+                negated.is_none_or(|inner| matches!(inner.op, Op::Compare(_)))
+            }
+            op => matches!(op, Op::Compare(_)),
+        };
         let is_local = inst.op != Op::Xor && !self.kernel.used_elsewhere[result.index()];
         if depth <= DEEPEST && (is_one_test || is_local) {
             self.booleans.waiting.insert(result, depth);

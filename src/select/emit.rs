@@ -113,8 +113,10 @@ impl Selector<'_> {
         dst: VOperand,
         source: VOperand,
     ) -> &mut VInstr {
-        let whole = exec == Exec::SCALAR
-            || (dst.stride() == 1 && dst.offset() == 0 && source.offset() == 0);
+        // The allocator knows only which registers a copy joins, so it must start both.
+        let whole = dst.offset() == 0
+            && source.offset() == 0
+            && (exec == Exec::SCALAR || dst.stride() == 1);
         let alike = source.reg().is_some()
             && !source.has_modifier()
             && source.ty.bytes() == dst.ty.bytes()

@@ -2,29 +2,23 @@
 
 use super::{Selector, emit::dword, message::Request};
 use crate::{
-    diagnostic::{Diagnostic, Result},
+    diagnostic::Result,
     ir::Inst,
     isa::{
         Exec, Type,
         message::{Access, Message, SamplerOp},
     },
+    limits::Limit,
     machine::Rule,
 };
 
-/// A descriptor has four bits for the sampler's index.
-const SAMPLERS: u8 = 16;
 /// The dword of a typed message's header that enables its lanes, along with the execution mask.
 const PIXEL_MASK: u32 = 7;
 
 impl Selector<'_> {
     /// With no sampler, reads the texel at integer coordinates.
     pub(super) fn sample(&mut self, inst: &Inst, surface: u8, sampler: Option<u8>) -> Result<()> {
-        if sampler >= Some(SAMPLERS) {
-            return Err(Diagnostic::error(
-                inst.origin.span,
-                format!("this is past the limit of {SAMPLERS} samplers in a kernel"),
-            ));
-        }
+        Limit::Samplers.check(sampler.map_or(0, |index| u64::from(index) + 1), inst.origin.span)?;
         let mut operands = self.operands(&inst.args);
         let op = match (sampler, self.target.lean_image_messages) {
             (Some(_), true) => SamplerOp::SampleLodZero,

@@ -5,16 +5,14 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
+    diagnostic::{Result, Span},
     ir::{ArgumentKind, ImageField, Signature},
     isa::GRF_BYTES,
     launch::{ImageBinding, PayloadEntry, What},
+    limits::Limit,
     machine::{Registers, VReg},
     sort,
 };
-
-/// The payload stays in its registers, so it must leave room for the rest.
-const MOST_REGISTERS: u32 = 96;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Content {
@@ -51,15 +49,7 @@ impl Payload {
         for &(content, reg) in inputs {
             let (run, offset) = (registers.run_mut(reg), payload.bytes);
             payload.bytes += run.bytes;
-            if payload.bytes > MOST_REGISTERS * register {
-                let most = MOST_REGISTERS * register;
-                return Err(Diagnostic::error(
-                    Span::default(),
-                    format!(
-                        "the kernel reads more than the limit of {most} bytes of padded arguments"
-                    ),
-                ));
-            }
+            Limit::Payload.check(payload.bytes.into(), Span::default())?;
             run.fixed = Some((register + offset) as u16);
             match content {
                 Content::Entry(what, index) => {

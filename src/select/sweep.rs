@@ -3,7 +3,7 @@
 use fixedbitset::FixedBitSet;
 
 use crate::{
-    isa::{Opcode, Place},
+    isa::{Arf, Opcode, Place},
     machine::{Role, Rule, VInstr, VOperand, Virtual},
 };
 
@@ -23,7 +23,7 @@ pub fn sweep(code: &mut Virtual) -> FixedBitSet {
     let Virtual { program, registers } = code;
     let mut read = FixedBitSet::with_capacity(registers.count());
     let mut flags = FixedBitSet::with_capacity(registers.flag_count());
-    let mut kept = Vec::new();
+    let (mut kept, mut is_address_read) = (Vec::new(), false);
     for block in program.blocks.iter_mut().rev() {
         kept.clear();
         for instr in block.instrs.iter_mut().rev() {
@@ -39,12 +39,21 @@ pub fn sweep(code: &mut Virtual) -> FixedBitSet {
             } else if inst.writes_flag() && !sets_flag && inst.opcode != Opcode::Cmp {
                 inst.cond = None;
             }
-            let keeps = is_read || sets_flag || has_effect(instr);
+            let is_address =
+                |it: &VOperand| matches!(it.place, Place::Arf { reg: Arf::ADDRESS, .. });
+            let keeps = if instr.rule == Rule::Indirect && is_address(&inst.dst) {
+                let keeps = is_address_read;
+                is_address_read &= is_address(&inst.src[0]);
+                keeps
+            } else {
+                is_read || sets_flag || has_effect(instr)
+            };
             kept.push(keeps);
             if keeps {
                 let operands = instr.inst.src.iter().filter_map(VOperand::reg);
                 let indexed =
                     if let Role::Indexes(first, _) = instr.role { Some(first) } else { None };
+                is_address_read |= indexed.is_some();
                 operands
                     .chain(indexed)
                     .for_each(|reg| read.insert(registers.run(reg).first.index()));

@@ -278,16 +278,17 @@ impl Operand {
         }
     }
 
-    /// The operand with the addresses that a0 now holds. A lane whose address is undefined, or is
-    /// outside the general registers, lies in the null register.
+    /// The operand with the addresses that a0 now holds. A lane whose address is undefined,
+    /// misaligned or outside the general registers lies in the null register.
     pub fn addressed(&self, registers: &Cells, lanes: usize) -> Option<Self> {
         let Place::Indirect { words, offsets } = &self.place else { return None };
         let layout = Layout::of(lanes, |lane| {
             let word = file::ADDRESS + 2 * usize::from(words[lane]);
             let at =
                 usize::from((registers.bits(word, 2) as u16).wrapping_add_signed(offsets[lane]));
-            let is_usable =
-                registers.is_defined(word..word + 2) && at + self.size <= file::GENERAL_BYTES;
+            let is_usable = registers.is_defined(word..word + 2)
+                && at + self.size <= file::GENERAL_BYTES
+                && at.is_multiple_of(self.size);
             if is_usable { at } else { file::NULL }
         });
         let first = (0..lanes).map(|lane| layout.at(lane)).min()?;

@@ -14,7 +14,7 @@ use super::{
     plan::{Entry, Plan},
 };
 use crate::{
-    diagnostic::Result,
+    diagnostic::{Result, Span},
     ir::{
         Block, BlockId, Cfg, Edge, Function, Origin, Rewrite, Terminator, Value, Variable,
         Variables, Width,
@@ -83,7 +83,7 @@ pub fn nest(function: &mut Function, cfg: &Cfg, loops: &Loops, plan: &Plan) -> R
             Task::EndIf(head) => nester.end_if(head),
         }
     }
-    nester.variables.finish(nester.function);
+    nester.variables.finish_limited(nester.function, &mut 0, Span::default())?;
     Ok(nester.structure)
 }
 

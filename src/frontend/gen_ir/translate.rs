@@ -90,7 +90,7 @@ pub fn translate(
     translator.size_arguments()?;
     guess::complete(&mut translator);
     let span = dump.heading.as_ref().map_or(dump.span, |it| it.span);
-    std::mem::take(&mut translator.variables).finish_input(
+    std::mem::take(&mut translator.variables).finish_limited(
         &mut translator.function,
         join_steps,
         span,

@@ -44,7 +44,7 @@ pub fn find(text: &str) -> Option<Cow<'_, str>> {
 /// Whether some line opens as only one of LLVM's does.
 fn recognises(text: &str) -> bool {
     text.split(['\n', '\r']).any(|line| {
-        let mut words = line.split(syntax::is_blank).filter(|word| !word.is_empty());
+        let mut words = line.split(margin::is_blank).filter(|word| !word.is_empty());
         match words.next() {
             Some("define") => words.any(|word| word.starts_with('@')),
             Some("target") => matches!(words.next(), Some("triple" | "datalayout")),

@@ -183,7 +183,8 @@ impl Machine {
         // Reading an argument cannot fault, so it may run in lanes that do not need it.
         if let Op::ReadArgument(index) = inst.op {
             let read = || self.storage.argument(index, args[0].value, inst.ty.width());
-            return (args[0].undefined == 0).then(read).into_iter().collect();
+            let is_aligned = args[0].value.is_multiple_of(inst.ty.width().bytes().into());
+            return (args[0].undefined == 0 && is_aligned).then(read).into_iter().collect();
         }
         self.require_defined(address, "an address", inst.origin.span, thread, lane);
         // The stack carries undefined bits as registers do.

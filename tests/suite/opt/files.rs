@@ -73,6 +73,12 @@ fn lowering_stops_at_its_limit() {
 }
 
 #[test]
+fn selection_stops_at_its_limit() {
+    let message = refusal(&"WORKGROUP_EXCLUSIVE_MIN.int64 %50 %50\n".repeat(20_000));
+    assert!(message.ends_with("machine instructions selected for a kernel"), "{message}");
+}
+
+#[test]
 fn a_computed_surface_must_be_one() {
     for (before, bti) in [(254, 255), (510, 511)] {
         let body = format!(

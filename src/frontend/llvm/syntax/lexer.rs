@@ -1,6 +1,6 @@
 //! The tokens of LLVM's text.
 
-use crate::diagnostic::Span;
+use crate::{diagnostic::Span, frontend::margin};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {
@@ -30,11 +30,6 @@ pub struct Token<'a> {
     pub text: &'a str,
     pub span: Span,
     pub starts_line: bool,
-}
-
-/// Web pages and editors add the last two.
-pub fn is_blank(character: char) -> bool {
-    character.is_whitespace() || matches!(character, '\u{feff}' | '\u{200b}')
 }
 
 fn is_in_name(byte: u8) -> bool {
@@ -100,7 +95,7 @@ impl<'a> Lexer<'a> {
         while let Some(character) = self.text[self.at..].chars().next() {
             match character {
                 ';' => self.skip_line(),
-                _ if is_blank(character) => self.at += character.len_utf8(),
+                _ if margin::is_blank(character) => self.at += character.len_utf8(),
                 _ => break,
             }
             passed |= matches!(character, '\n' | '\r');

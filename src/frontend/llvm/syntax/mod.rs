@@ -9,7 +9,6 @@ mod parser;
 mod tree;
 mod types;
 
-pub use lexer::is_blank;
 pub use module::parse;
 pub use tree::{
     BlockIndex, Cast, Exit, Function, Instruction, LocalIndex, MemoryOrder, Module, Opcode,

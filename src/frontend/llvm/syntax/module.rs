@@ -5,11 +5,12 @@ use rustc_hash::FxHashMap;
 use super::{
     Function, Module, Parameter, Space, Symbol, Types, Variable,
     body::Names,
-    lexer::{Kind, Lexer, Token, is_blank, unescape},
+    lexer::{Kind, Lexer, Token, unescape},
     parser::{NamedType, Parser, ensure},
 };
 use crate::{
     diagnostic::{Diagnostic, Result, Span},
+    frontend::margin,
     limits::Limit,
 };
 
@@ -75,7 +76,7 @@ impl<'a> Parser<'a> {
         for line in self.text.split_inclusive(['\n', '\r']) {
             let mut lexer = Lexer::new(self.text, next);
             next += line.len();
-            let line = line.trim_start_matches(is_blank);
+            let line = line.trim_start_matches(margin::is_blank);
             let may_define_type = line.starts_with('%') && line.contains("type");
             if !(may_define_type || line.starts_with('!') || line.starts_with("target")) {
                 continue;

@@ -183,7 +183,7 @@ impl Translator<'_> {
                 return Err(Diagnostic::error(span, message));
             }
         }
-        self.variables.finish_input(
+        self.variables.finish_limited(
             &mut function,
             &mut self.shared.join_steps,
             self.builder.span,
