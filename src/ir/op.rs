@@ -336,6 +336,14 @@ impl Op {
         )
     }
 
+    /// Whether items may talk through it with no barrier.
+    pub fn synchronises(self) -> bool {
+        match self {
+            Self::Load(access) | Self::Store(access) => access.volatile,
+            op => matches!(op, Self::Atomic(_)),
+        }
+    }
+
     /// Whether it involves other lanes, and so never moves across control flow.
     pub fn is_convergent(self) -> bool {
         matches!(

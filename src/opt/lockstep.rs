@@ -7,7 +7,7 @@ use std::{cell::OnceCell, iter::successors};
 
 use index_vec::{IndexVec, index_vec};
 
-use crate::ir::{BlockId, Function, InstId, LoopId, Loops, Op};
+use crate::ir::{BlockId, Function, InstId, LoopId, Loops};
 
 /// Whether each loop holds an instruction through which lanes see each other. Few kernels ask.
 #[derive(Default)]
@@ -23,9 +23,9 @@ impl Lockstep {
 }
 
 fn find(function: &Function, loops: &Loops) -> IndexVec<LoopId, bool> {
-    let involves_others = |&id: &InstId| match function.insts[id].op {
-        Op::Load(access) | Op::Store(access) => access.volatile,
-        op => op.is_convergent() || matches!(op, Op::Atomic(_)),
+    let involves_others = |&id: &InstId| {
+        let op = function.insts[id].op;
+        op.is_convergent() || op.synchronises()
     };
     let mut holds = index_vec![false; loops.all.len()];
     for (id, this) in loops.all.iter_enumerated() {

@@ -33,6 +33,8 @@ impl Bits {
         }
         let ([a, b, ..], [of_a, of_b, of_c, ..]) = (values, masks);
         let moved = |args: &[u64]| evaluate(op, ty, args).unwrap_or(u64::MAX);
+        // A carry only goes up.
+        let carried = |mask: u64| mask | mask.wrapping_neg();
         let undefined = match op {
             Op::Copy | Op::Not | Op::Xor => any,
             Op::And => (of_a & of_b) | (of_a & b) | (of_b & a),
@@ -46,8 +48,12 @@ impl Bits {
             Op::Shl | Op::Shr | Op::Asr if of_b == 0 => moved(&[of_a, b]),
             Op::Select if of_a == 0 => moved(&[a, of_b, of_c]),
             Op::Select => of_b | of_c | (b ^ values[2]),
-            // A carry only goes up.
-            Op::Add | Op::Sub | Op::Mul | Op::Neg if ty.is_integer() => any | any.wrapping_neg(),
+            Op::Add | Op::Sub | Op::Neg if ty.is_integer() => carried(any),
+            // The lowest bit that might be set in one factor moves the other's undefined bits up.
+            Op::Mul if ty.is_integer() => {
+                let scaled = |mask: u64, by: u64| mask.unbounded_shl(by.trailing_zeros());
+                carried(scaled(of_a, b | of_b) | scaled(of_b, a | of_a))
+            }
             _ => u64::MAX,
         };
         Self { value, undefined: undefined & width.mask() }

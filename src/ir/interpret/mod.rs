@@ -1,7 +1,7 @@
 //! Runs a function on a launch: the reference that compiled code is compared with.
 //!
-//! Groups run one after another. Within a group, each thread runs until it ends or must wait for
-//! the others. Every bit of a value may be undefined, which is reported when it reaches a store,
+//! Groups run one after another. Within a group, each thread runs until it ends, must wait for
+//! the others, or has had a long turn. Every bit of a value may be undefined, which is reported when it reaches a store,
 //! an address or a branch.
 
 mod bits;
@@ -12,14 +12,18 @@ mod storage;
 mod thread;
 
 use self::{order::Turns, storage::Storage, thread::Thread};
-use super::{Def, Function, Input, InstId, Value};
+use super::{Def, Function, Input, Inst, InstId, Value};
 use crate::{
     device::{Geometry, Group, Memory},
     diagnostic::Span,
     launch::{self, Buffer, Interface, Launch},
     limits::Limit,
     options::Simd,
+    sort,
 };
+
+/// The steps after which a thread gives way, since it may be polling for another.
+const TURN: u64 = 1 << 14;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Settings {
@@ -86,6 +90,12 @@ struct Machine {
 }
 
 impl Machine {
+    /// The number of the next of `count` groups or threads to start.
+    fn next(&self, started: &mut u32, count: u32) -> u32 {
+        *started += 1;
+        if self.is_reversed { count - *started } else { *started - 1 }
+    }
+
     fn count(&mut self, instructions: u64, weight: u64) {
         self.issued += instructions;
         self.steps += instructions * weight;
@@ -101,6 +111,8 @@ pub struct Interpreter {
     threads_started: u32,
     /// The last one is running.
     ready: Vec<Thread>,
+    interleaves: bool,
+    turn_ends: u64,
     waiting: Vec<Thread>,
     /// Threads that have ended, kept for their space.
     spare: Vec<Thread>,
@@ -115,8 +127,10 @@ impl Interpreter {
         let lanes = u64::from(geometry.group(0).threads(simd) * simd);
         let stack_bytes = lanes * u64::from(function.signature.stack_bytes);
         let memory = Memory::bind(&Interface::from(&function.signature), launch, stack_bytes)?;
-        let waits = function.insts.iter().any(|inst| collective::waits_for_group(inst.op));
-        let live = function.values.len() as u64 * if waits { lanes } else { simd.into() };
+        // Only threads that wait or poll are in flight together.
+        let waits = |inst: &Inst| collective::waits_for_group(inst.op) || inst.op.synchronises();
+        let interleaves = function.insts.iter().any(waits);
+        let live = function.values.len() as u64 * if interleaves { lanes } else { simd.into() };
         let fits = Limit::InterpretedValues.check(live, Span::default());
         fits.map_err(|refusal| launch::Error(refusal.message))?;
         let input = |(value, data): (Value, &super::ValueData)| match data.def {
@@ -142,6 +156,8 @@ impl Interpreter {
             groups_started: 0,
             threads_started: 0,
             ready: Vec::new(),
+            interleaves,
+            turn_ends: TURN,
             waiting: Vec::new(),
             spare: Vec::new(),
             is_done: false,
@@ -164,10 +180,15 @@ impl Interpreter {
                     self.step_limit, thread.number
                 );
                 self.stop(FaultKind::StepLimit, span, message);
+            } else if self.interleaves && self.machine.steps >= self.turn_ends {
+                self.turn_ends = self.machine.steps + TURN;
+                self.ready.rotate_right(1);
+                self.start_thread();
             } else if !self.machine.step(&self.function, thread) {
                 let rest =
                     if thread.paths.is_empty() { &mut self.spare } else { &mut self.waiting };
                 rest.extend(self.ready.pop());
+                self.turn_ends = self.machine.steps + TURN;
             }
         }
         self.is_done
@@ -197,29 +218,40 @@ impl Interpreter {
 
     /// Starts a thread, releases those that wait, or starts a group.
     fn find_work(&mut self) {
-        let machine = &mut self.machine;
-        let (threads, groups) =
-            (machine.group.threads(machine.simd), machine.geometry.group_count());
-        let is_reversed = machine.is_reversed;
-        let next = |started: &mut u32, count: u32| {
-            *started += 1;
-            if is_reversed { count - *started } else { *started - 1 }
-        };
-        if self.threads_started < threads {
-            let mut thread = self.spare.pop().unwrap_or_default();
-            machine.start(&self.function, &mut thread, next(&mut self.threads_started, threads));
-            machine.count(machine.inputs.len() as u64, 1);
-            self.ready.push(thread);
-        } else if !self.waiting.is_empty() {
-            self.release(threads as usize);
+        if self.start_thread() {
+            return;
+        }
+        let (machine, groups) = (&self.machine, self.machine.geometry.group_count());
+        if !self.waiting.is_empty() {
+            self.release(machine.group.threads(machine.simd) as usize);
         } else if self.groups_started < groups {
-            machine.group = machine.geometry.group(next(&mut self.groups_started, groups));
+            let machine = &mut self.machine;
+            machine.group = machine.geometry.group(machine.next(&mut self.groups_started, groups));
             // Clearing memory takes time too, which the limit must bound.
             machine.steps += machine.storage.start_group() as u64 / 1024;
             self.threads_started = 0;
+            self.turn_ends = machine.steps + TURN;
         } else {
             self.is_done = true;
         }
+    }
+
+    /// Gives false if the group has no more.
+    fn start_thread(&mut self) -> bool {
+        let machine = &mut self.machine;
+        let threads = machine.group.threads(machine.simd);
+        if self.threads_started == threads {
+            return false;
+        }
+        let mut thread = self.spare.pop().unwrap_or_default();
+        machine.start(
+            &self.function,
+            &mut thread,
+            machine.next(&mut self.threads_started, threads),
+        );
+        machine.count(machine.inputs.len() as u64, 1);
+        self.ready.push(thread);
+        true
     }
 
     fn release(&mut self, threads: usize) {
@@ -236,9 +268,7 @@ impl Interpreter {
                 message,
             );
         };
-        if self.machine.is_reversed {
-            self.waiting.reverse();
-        }
+        sort::by_key(&mut self.waiting, |thread| thread.number);
         collective::run(&self.function.insts[inst], &mut self.waiting, self.machine.group);
         self.waiting.iter_mut().filter_map(|it| it.paths.last_mut()).for_each(|it| it.index += 1);
         if !self.machine.is_reversed {

@@ -29,7 +29,7 @@ fn run(function: Function) -> Outcome {
         content: Content::Buffer(vec![0; 48]),
     };
     let launch = Launch { global: vec![12], local: vec![12], args: vec![out], ..Launch::default() };
-    let settings = Settings { simd: Simd::X8, step_limit: 2000, reversed: false };
+    let settings = Settings { simd: Simd::X8, step_limit: 40_000, reversed: false };
     let mut interpreter = Interpreter::new(function, &launch, settings).unwrap();
     while !interpreter.advance(3) {}
     interpreter.finish()
@@ -90,6 +90,9 @@ fn undefined_bits_count_only_where_they_are_used() {
         ("LT.int32 %62 %61 %0\nBRA<%62> -> label$1\nLABEL $1\nMOV.int32 %99 %0", Some("BRA")),
         ("STORE.int32.private.aligned %21 {%61} bti:1\nMOV.int32 %99 %0", None),
         ("STORE.int32.local.aligned %27 {%61} bti:254\nMOV.int32 %99 %0", Some("STORE")),
+        ("MUL.int32 %99 %61 %27", None),
+        ("LOADI.int32 %62 16777216\nMUL.int32 %99 %62 %61", None),
+        ("LOADI.int32 %62 8388608\nMUL.int32 %99 %62 %61", Some("STORE")),
         ("DIV.int32 %99 %50 %0", Some("STORE")),
         ("LOADI.int32 %62 5\nSIMD_SHUFFLE.int32 %99 %0 %62", Some("STORE")),
     ] {
@@ -105,4 +108,11 @@ fn a_run_that_cannot_end_says_where_it_was() {
     let one_thread_waits =
         "MOV.int32 %99 %0\nEQ.int32 %60 %37 %50\nBRA<%60> -> label$1\nSYNC.workgroup\nLABEL $1";
     assert_eq!(fault(one_thread_waits), Some((FaultKind::Deadlock, "SYNC".into())));
+}
+
+#[test]
+fn a_thread_that_polls_gives_way() {
+    let body = "LOADI.int32 %60 44\nLABEL $1\nATOMIC.global.OR %61 {%60} %37 bti:2
+        EQ.int32 %62 %61 %27\nBRA<%62> -> label$1\nMOV.int32 %99 %50";
+    assert_eq!(results(kernel(body).1), [1; 12]);
 }
