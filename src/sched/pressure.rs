@@ -18,10 +18,12 @@ use crate::{
 
 /// A flag is scarcer than a register, so it counts for more than a SIMD16 value.
 const FLAG_WEIGHT: i32 = 3 * GRF_BYTES as i32;
+/// With more bytes live, spills are near.
+const ROOM: i32 = 120 * GRF_BYTES as i32;
 /// How many of the most recently released nodes are weighed.
 const CHOICES: usize = 48;
 
-/// Reorders a block if that lowers its peak. `live_out` are its registers that outlive it.
+/// Reorders a block if that lowers its load. `live_out` are its registers that outlive it.
 pub fn reduce_pressure(
     code: &mut Virtual,
     blocks: impl Iterator<Item = (BlockId, Vec<VReg>)>,
@@ -34,29 +36,53 @@ pub fn reduce_pressure(
     for (block, live_out) in blocks {
         live.clear();
         live.extend(live_out.iter().map(|reg| reg.index()));
+        let mut level = live_out.iter().map(|&reg| registers.weight(reg) as i32).sum();
         for instrs in program.blocks[block].instrs.rchunks_mut(list::WINDOW) {
             let effects: Vec<_> = instrs.iter().map(|instr| Effect::of(instr, registers)).collect();
-            let mut policy = Pressure {
-                effects: &effects,
-                live: live.clone(),
-                ready: Vec::new(),
-                level: 0,
-                peak: 0,
+            let graph = builder.build(instrs, target, Precision::Exact);
+            let mut load = Load { peak: level, excess: 0, level };
+            let attempt = |is_depth_first| {
+                let (live, ready) = (live.clone(), Vec::new());
+                let mut policy = Pressure { effects: &effects, is_depth_first, live, ready, load };
+                let order = list::schedule(&graph, &mut policy);
+                (policy.load, order)
             };
-            let order =
-                list::schedule(&builder.build(instrs, target, Precision::Exact), &mut policy);
-            let mut level = 0;
-            let levels = effects.iter().rev().map(|effect| {
-                level += effect.apply(&mut live);
-                level
-            });
-            if policy.peak < levels.max().unwrap_or(0) {
-                sort::reorder(instrs, order);
+            let mut best = attempt(false);
+            // Vectors leave all products ahead of all sums. Short of such a gain, the source's
+            // order spills better.
+            if best.0.excess > 0
+                && let other = attempt(true)
+                && other.0.excess < best.0.excess * 2 / 3
+            {
+                best = other;
+            }
+            effects.iter().rev().for_each(|effect| load.add(effect.apply(&mut live)));
+            level = load.level;
+            if best.0 < load {
+                sort::reorder(instrs, best.1);
                 changed = true;
             }
         }
     }
     changed
+}
+
+/// The bytes that an order keeps live. The peak alone would not tell orders apart where it lies
+/// among a loop's last copies, which coalescing will remove.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Load {
+    peak: i32,
+    /// Over `ROOM`, summed over the instructions.
+    excess: i64,
+    level: i32,
+}
+
+impl Load {
+    fn add(&mut self, growth: i32) {
+        self.level += growth;
+        self.peak = self.peak.max(self.level);
+        self.excess += i64::from((self.level - ROOM).max(0));
+    }
 }
 
 /// Registers and flags, by their index in the live set, with their weights.
@@ -111,10 +137,11 @@ impl Effect {
 
 struct Pressure<'a> {
     effects: &'a [Effect],
+    /// Whether a tie goes to the node that was released last.
+    is_depth_first: bool,
     live: FixedBitSet,
     ready: Vec<u32>,
-    level: i32,
-    peak: i32,
+    load: Load,
 }
 
 impl Policy for Pressure<'_> {
@@ -127,14 +154,14 @@ impl Policy for Pressure<'_> {
     fn pick(&mut self) -> u32 {
         // What frees bytes goes first. All else keeps its order, which finishes one expression
         // before it starts the next.
-        let rank = |&(_, &node): &(usize, &u32)| {
-            (self.effects[node as usize].growth(&self.live).min(1), std::cmp::Reverse(node))
+        let rank = |&(index, &node): &(usize, &u32)| {
+            let place = if self.is_depth_first { index } else { node as usize };
+            (self.effects[node as usize].growth(&self.live).min(1), std::cmp::Reverse(place))
         };
         let choices = self.ready.iter().enumerate().rev().take(CHOICES);
         let (index, _) = choices.min_by_key(rank).expect("a node has been released");
         let node = self.ready.remove(index);
-        self.level += self.effects[node as usize].apply(&mut self.live);
-        self.peak = self.peak.max(self.level);
+        self.load.add(self.effects[node as usize].apply(&mut self.live));
         node
     }
 }

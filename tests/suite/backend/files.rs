@@ -406,3 +406,29 @@ fn too_many_values_at_too_many_exits_are_refused() {
     let refusal = refusal.unwrap_err();
     assert!(refusal.contains("out of loops"), "{refusal}");
 }
+
+#[test]
+fn products_ahead_of_their_sums_do_not_spill() {
+    let mut text = String::from("LABEL $1\n");
+    for (index, first) in [(0, 100), (1, 104), (2, 108)] {
+        let [a, b, c, d] = [0, 1, 2, 3].map(|part| first + part);
+        writeln!(text, "LOADI.int32 %60 {}\nADD.int32 %61 %out %60", 256 * index).unwrap();
+        writeln!(text, "LOAD.int32.global.aligned {{%{a} %{b} %{c} %{d}}} %61 bti:3").unwrap();
+    }
+    let mut start = String::new();
+    for cell in 0..36 {
+        writeln!(start, "MOV.int32 %{} %27", 200 + cell).unwrap();
+        writeln!(text, "MUL.int32 %{} %{} %{}", 300 + cell, 100 + cell / 6, 106 + cell % 6)
+            .unwrap();
+    }
+    for cell in 0..36 {
+        writeln!(text, "ADD.int32 %{0} %{0} %{1}", 200 + cell, 300 + cell).unwrap();
+    }
+    text += "SYNC.workgroup\nSUB.int32 %n %n %28\nNE.int32 %62 %n %27\nBRA<%62> -> label$1\n";
+    for cell in 0..36 {
+        writeln!(text, "ATOMIC.global.XOR %63 {{%out}} %{} bti:3", 200 + cell).unwrap();
+    }
+    let function = frontend::kernels(&kernel(&(start + &text))).unwrap().remove(0);
+    let options = Options { simd: Some(Simd::X16), ..Options::default() };
+    assert_eq!(pipeline::compile(function, Target::Skl, &options).unwrap().image.scratch_bytes, 0);
+}
