@@ -126,7 +126,7 @@ fn controls(bits: &mut Writer, inst: &Inst) {
     if inst.cond.is_some() && (!computes || opcode == Opcode::Math) {
         bits.fail(format!("{} has no conditional modifier", opcode.name()));
     }
-    if inst.dst.is_modified() {
+    if inst.dst.has_modifier() {
         bits.fail("a destination has no modifier");
     }
     if inst.saturate && !computes {
@@ -221,7 +221,7 @@ fn source_at<const INDEX: usize>(bits: &mut Writer, operand: &Operand, align16: 
         bits.set(&fields.place.file, codes::IMM);
         bits.set_type(&fields.place.ty, codes::IMMEDIATE_TYPES, operand.ty);
         match operand.ty.immediate_bytes() {
-            _ if operand.is_modified() => bits.fail("an immediate has no modifier"),
+            _ if operand.has_modifier() => bits.fail("an immediate has no modifier"),
             2 => {
                 bits.set(&field::IMM16[INDEX], value);
                 bits.set(&field::IMM32[INDEX], value << 16);
@@ -292,7 +292,7 @@ fn send(bits: &mut Writer, inst: &Inst, send: &Send) {
     bits.set(&field::SFID, send.sfid);
     bits.set(&field::END_OF_THREAD, send.end_of_thread);
     bits.set(&field::DESCRIPTOR, send.desc.unwrap_or(0));
-    if inst.src.iter().any(|payload| payload.is_modified() || payload.channels.is_some()) {
+    if inst.src.iter().any(|payload| payload.has_modifier() || payload.channels.is_some()) {
         bits.fail("a payload has no modifier and no swizzle");
     }
     let mut unwritten = send.ex_desc;

@@ -193,7 +193,7 @@ impl<R> Operand<R> {
         matches!(self.place, Place::Imm(_))
     }
 
-    pub const fn is_modified(&self) -> bool {
+    pub const fn has_modifier(&self) -> bool {
         self.negate || self.abs
     }
 

@@ -225,8 +225,4 @@ impl VOperand {
     pub fn negated(self) -> Self {
         Self { negate: !self.negate, ..self }
     }
-
-    pub fn has_modifier(&self) -> bool {
-        self.negate || self.abs
-    }
 }

@@ -15,7 +15,7 @@ use crate::{
     sort,
 };
 
-const SAMPLERS: u32 = 16;
+const SAMPLERS: u32 = Limit::Samplers.most() as u32;
 const TAKEN: &str = "this surface is not free for an image";
 
 impl Translator<'_, '_> {

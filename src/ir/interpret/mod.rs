@@ -1,8 +1,8 @@
 //! Runs a function on a launch: the reference that compiled code is compared with.
 //!
 //! Groups run one after another. Within a group, each thread runs until it ends, must wait for
-//! the others, or has had a long turn. Every bit of a value may be undefined, which is reported when it reaches a store,
-//! an address or a branch.
+//! the others, or has had a long turn. Every bit of a value may be undefined, which is reported when
+//! it reaches a store, an address or a branch.
 
 mod bits;
 mod collective;

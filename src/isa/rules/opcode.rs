@@ -90,7 +90,7 @@ impl Check<'_> {
         self.forbid(Rule::NoCondition, inst.cond.is_some() && allowed & allows::CONDITION == 0);
         self.forbid(
             Rule::NoSourceModifier,
-            allowed & allows::MODIFIERS == 0 && inst.sources().any(Operand::is_modified),
+            allowed & allows::MODIFIERS == 0 && inst.sources().any(Operand::has_modifier),
         );
     }
 
@@ -200,7 +200,7 @@ impl Check<'_> {
             inst.exec.size > 8 && (function.is_integer() || self.has_type(Type::HF)),
         );
         if function.is_integer() {
-            self.forbid(Rule::NoSourceModifier, inst.sources().any(Operand::is_modified));
+            self.forbid(Rule::NoSourceModifier, inst.sources().any(Operand::has_modifier));
             self.require(Rule::DivisionTypes, first.ty == second.ty);
         }
         let lines_up = |source: &Operand| {

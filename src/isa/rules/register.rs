@@ -71,7 +71,7 @@ impl Check<'_> {
                 Rule::AccumulatorSource,
                 allowed & allows::ACCUMULATOR_SOURCE == 0 || multiplies,
             );
-            self.forbid(Rule::AccumulatorModifier, inst.opcode.is_logic() && first.is_modified());
+            self.forbid(Rule::AccumulatorModifier, inst.opcode.is_logic() && first.has_modifier());
             let is_move = inst.opcode == Opcode::Mov && self.target == Target::Ivb;
             self.forbid(Rule::IvbAccumulatorMove, is_move && dst.is_accumulator());
             self.forbid(Rule::AccumulatorSwizzle, first.channels.is_some());

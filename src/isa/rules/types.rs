@@ -78,7 +78,7 @@ impl Check<'_> {
         if inst.opcode == Opcode::Mov
             && source.ty.bytes() == 1
             && !inst.saturate
-            && !source.is_modified()
+            && !source.has_modifier()
         {
             return;
         }

@@ -4,8 +4,10 @@ use std::array;
 
 use super::{Envelope, access::Location};
 use crate::{
-    device::image::{self, Texel},
-    device::lanes_of,
+    device::{
+        image::{self, Texel},
+        lanes_of,
+    },
     isa::{
         GRF_BYTES,
         message::{Access, Message, SIMD4X2, SamplerOp},
