@@ -15,12 +15,14 @@ use std::{
 
 use clap::{ArgAction, ArgMatches, Command, arg, value_parser};
 use genplay::{
+    backend::mir::Rule,
+    driver::{
+        pipeline::{self, Stage},
+        reduce::{Failure, Reducer, Symptom, Trial},
+    },
+    hardware::target::Target,
     ir::Rewrite,
-    machine::Rule,
-    pipeline::{self, Stage},
     random::{self, Case, Feature, Recipe},
-    reduce::{Failure, Reducer, Symptom, Trial},
-    target::Target,
 };
 
 fn command() -> Command {

@@ -3,13 +3,15 @@
 use std::{fmt, rc::Rc};
 
 use crate::{
-    diagnostic::{Diagnostic, Severity},
-    isa,
-    launch::{KernelImage, Launch},
-    options::{self, Simd},
-    report::{Care, Reading, outcome, text::Text},
-    sim::Finding,
-    target::Target,
+    driver::reading::Reading,
+    hardware::{abi::KernelImage, isa, target::Target},
+    run::{launch::Launch, sim::Finding},
+    support::{
+        diagnostic::{Diagnostic, Severity},
+        options::{self, Simd},
+        text::Text,
+    },
+    views::{Care, Compilation, outcome},
 };
 
 /// The version of this compiler, as links and bug reports give it.
@@ -121,10 +123,11 @@ pub fn compile(source: &str, options: &Options) -> Result<Kernel, Message> {
     if !reading.is_ir() {
         return Err(Message::new("this is machine code already"));
     }
-    let warnings = reading.warnings.drain(..).map(message).collect();
     let Options { target, kernel, settings } = options;
     let care = if settings.undo == options::Undo::None { Care::Fast } else { Care::Checked };
-    let code = reading.compile(kernel.as_deref(), *target, *settings, care).map_err(message)?;
+    let code = Compilation::of_reading(&mut reading, kernel.as_deref(), *target, *settings, care)
+        .map_err(message)?;
+    let warnings = reading.warnings.drain(..).map(message).collect();
     let image = code.image().map_err(Message::new)?.clone();
     Ok(Kernel { image, warnings, dependencies: code.dependency_findings() })
 }
@@ -176,7 +179,7 @@ impl Kernel {
 
 /// The end of a simulated run.
 #[derive(Clone, Debug)]
-pub struct Run(crate::sim::Outcome);
+pub struct Run(crate::run::sim::Outcome);
 
 impl Run {
     /// What the launch's buffer of this name holds now.
@@ -217,9 +220,12 @@ pub fn assemble(source: &str, target: &str) -> Result<Vec<u8>, Message> {
     let Options { target, settings, .. } = Options::new(target)?;
     let text = Rc::new(Text::new(source.into()));
     let message = |diagnostic: Diagnostic| Message::about(&text, &diagnostic);
-    let reading = Reading::new(text.clone(), target).map_err(message)?;
+    let mut reading = Reading::new(text.clone(), target).map_err(message)?;
     if reading.is_ir() {
         return Err(Message::new("this is IR, which is compiled and not assembled"));
     }
-    Ok(reading.compile(None, target, settings, Care::Fast).map_err(message)?.code().into())
+    Ok(Compilation::of_reading(&mut reading, None, target, settings, Care::Fast)
+        .map_err(message)?
+        .code()
+        .into())
 }

@@ -31,53 +31,27 @@ pub use api::{Kernel, Message, Options, Run, VERSION, assemble, compile, disasse
 
 // The hidden modules are public for this repository's tests and tools. They may change at any time.
 #[doc(hidden)]
-pub mod device;
+pub mod backend;
 #[doc(hidden)]
-pub mod diagnostic;
-#[doc(hidden)]
-pub mod flow;
+pub mod driver;
 #[doc(hidden)]
 pub mod frontend;
 #[doc(hidden)]
+pub mod hardware;
+#[doc(hidden)]
 pub mod ir;
 #[doc(hidden)]
-pub mod isa;
-#[doc(hidden)]
-pub mod launch;
-#[doc(hidden)]
-pub mod limits;
-#[doc(hidden)]
-pub mod link;
-#[doc(hidden)]
-pub mod lower;
-#[doc(hidden)]
-pub mod machine;
-#[doc(hidden)]
-pub mod opt;
-#[doc(hidden)]
-pub mod options;
-#[doc(hidden)]
-pub mod pipeline;
+pub mod middle;
 #[doc(hidden)]
 pub mod random;
 #[doc(hidden)]
-pub mod reduce;
+pub mod run;
 #[doc(hidden)]
-pub mod regalloc;
+pub mod support;
 #[doc(hidden)]
-pub mod report;
-#[doc(hidden)]
-pub mod sched;
-#[doc(hidden)]
-pub mod select;
-#[doc(hidden)]
-pub mod sim;
-#[doc(hidden)]
-pub mod target;
+pub mod views;
 #[cfg(all(target_arch = "wasm32", any(feature = "page", feature = "package")))]
 #[doc(hidden)]
 pub mod wasm;
 
 mod api;
-mod sort;
-mod table;

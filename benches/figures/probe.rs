@@ -11,11 +11,12 @@ use std::{
 };
 
 use genplay::{
+    driver::pipeline::{self, Compiled},
     frontend,
+    hardware::target::Target,
     ir::Function,
-    options::Options,
-    pipeline::{self, Compiled},
-    report::{
+    support::options::Options,
+    views::{
         BINARY, Session,
         data::{
             listing::{RowsRequest, StageRequest},
@@ -23,7 +24,6 @@ use genplay::{
             source::Input,
         },
     },
-    target::Target,
 };
 
 pub const FLAG: &str = "--probe";

@@ -8,7 +8,10 @@ use std::{
     time::{Duration, Instant},
 };
 
-use genplay::{launch::Launch, options::Options, sim};
+use genplay::{
+    run::{launch::Launch, sim},
+    support::options::Options,
+};
 
 use crate::{
     corpus::{self, Case},

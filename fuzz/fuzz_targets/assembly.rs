@@ -1,7 +1,7 @@
 //! The assembler. The listing of what it makes must assemble too.
 #![no_main]
 
-use genplay::isa::text;
+use genplay::hardware::isa::text;
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
     let target = genplay_fuzz::target(source.as_bytes());

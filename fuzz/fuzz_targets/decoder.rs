@@ -1,7 +1,7 @@
 //! The decoder, and all that takes a decoded instruction.
 #![no_main]
 
-use genplay::isa::{self, rules, text};
+use genplay::hardware::isa::{self, rules, text};
 
 libfuzzer_sys::fuzz_target!(|code: &[u8]| {
     let target = genplay_fuzz::target(code);

@@ -1,7 +1,10 @@
 //! Kernel images, and the simulator on one that is accepted.
 #![no_main]
 
-use genplay::launch::{self, KernelImage, Usage};
+use genplay::{
+    hardware::abi::KernelImage,
+    run::launch::{self, Usage},
+};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(image) = KernelImage::from_json(text) else { return };

@@ -1,7 +1,7 @@
 //! Launches and expected results, and the simulator on a launch that is accepted.
 #![no_main]
 
-use genplay::launch::{Expected, Launch};
+use genplay::run::launch::{Expected, Launch};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     if let Ok(expected) = Expected::from_json(text) {

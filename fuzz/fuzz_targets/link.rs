@@ -1,7 +1,7 @@
 //! Share links and report files. What opens must be the same after it is shared again.
 #![no_main]
 
-use genplay::link::Link;
+use genplay::driver::link::Link;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Some(Ok(link)) = Link::recognise(text) else { return };

@@ -1,7 +1,7 @@
 //! The simulator, with arbitrary bytes as the code of a small kernel.
 #![no_main]
 
-use genplay::launch::KernelImage;
+use genplay::hardware::abi::KernelImage;
 
 libfuzzer_sys::fuzz_target!(|code: &[u8]| {
     let image = KernelImage {

@@ -3,13 +3,15 @@
 use std::sync::LazyLock;
 
 use genplay::{
-    diagnostic::{Diagnostic, Result, Severity},
+    driver::pipeline,
     frontend,
+    hardware::{abi::KernelImage, target::Target},
     ir::{self, Function},
-    launch::{KernelImage, Launch},
-    options::Options,
-    pipeline, sim,
-    target::Target,
+    run::{launch::Launch, sim},
+    support::{
+        diagnostic::{Diagnostic, Result, Severity},
+        options::Options,
+    },
 };
 
 pub static SAXPY_LAUNCH: LazyLock<Launch> = LazyLock::new(|| {

@@ -10,10 +10,12 @@ mod remarks;
 pub use remarks::{Note, NoteKind, Remarks};
 
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
+    hardware::abi::KernelImage,
     ir::Function,
-    launch::KernelImage,
-    limits::Limit,
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]

@@ -1,6 +1,6 @@
 //! Input that is close to something genplay reads, and what to do about it.
 
-use crate::diagnostic::{Diagnostic, Result, Span};
+use crate::support::diagnostic::{Diagnostic, Result, Span};
 
 /// The first bytes of a kind of file, and the advice for it.
 const MAGIC: [(&[&[u8]], &str); 4] = [

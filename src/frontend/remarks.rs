@@ -1,6 +1,6 @@
 //! What a reader has to say about input that it accepts.
 
-use crate::diagnostic::{Diagnostic, Fix, Span};
+use crate::support::diagnostic::{Diagnostic, Fix, Span};
 
 /// More warnings, or notes, than this would not be read.
 pub(super) const MOST: usize = 100;

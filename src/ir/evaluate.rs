@@ -4,7 +4,7 @@
 use std::cmp::Ordering;
 
 use super::{Comparison, MathFn, Op, Rounding, Type, Width};
-use crate::device::Real;
+use crate::support::real::Real;
 
 /// Arguments and the result are zero-extended from their widths. Gives `None` for an operation
 /// that needs more than its arguments, and for an integer division by zero.

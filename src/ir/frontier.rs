@@ -7,7 +7,7 @@
 use index_vec::{IndexVec, index_vec};
 
 use super::{BlockId, Cfg, Function};
-use crate::sort;
+use crate::support::sort;
 
 const TAKEN: u32 = u32::MAX;
 

@@ -6,10 +6,9 @@
 
 mod cfg;
 mod dominators;
-mod evaluate;
+pub mod evaluate;
 mod frontier;
 mod function;
-pub mod interpret;
 mod loops;
 mod op;
 mod origin;
@@ -31,7 +30,7 @@ pub use op::{
 };
 pub use origin::{Origin, Rewrite};
 pub use print::Line;
-pub use signature::{Argument, ArgumentKind, Constant, Signature, surface};
+pub use signature::{Argument, ArgumentKind, Constant, Signature};
 pub use types::{Type, Width};
 pub use variables::{Variable, Variables};
 pub use verify::verify;

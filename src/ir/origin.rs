@@ -1,6 +1,6 @@
 //! Where an instruction came from.
 
-use crate::{diagnostic::Span, table::table};
+use crate::support::{diagnostic::Span, table::table};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Origin {

@@ -1,17 +1,9 @@
 //! What a kernel takes from its launch, and the memory that it needs.
 
-use crate::options::Simd;
-
-/// Binding table indices with a fixed meaning.
-pub mod surface {
-    pub const CONSTANT: u8 = 0;
-    pub const STACK: u8 = 1;
-    /// Global pointers and images are numbered from here, in argument order.
-    pub const FIRST_ARGUMENT: u8 = 2;
-    pub const LOCAL: u8 = 254;
-    /// No surface: the address is a qword, and absolute.
-    pub const ABSOLUTE: u8 = 255;
-}
+use crate::{
+    hardware::abi::{ConstantData, Interface, Parameter, ParameterKind},
+    support::options::Simd,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum ArgumentKind {
@@ -69,4 +61,29 @@ pub struct Signature {
     pub constants: Vec<Constant>,
     /// Each sampler's bits, as in a kernel image.
     pub samplers: Vec<u32>,
+}
+
+impl From<&Signature> for Interface {
+    fn from(signature: &Signature) -> Self {
+        let constant = |Constant { name, offset, data }| ConstantData { name, offset, data };
+        Self {
+            kernel: signature.name.clone(),
+            parameters: signature.arguments.iter().map(Parameter::from).collect(),
+            constants: signature.constants.iter().cloned().map(constant).collect(),
+            slm_bytes: signature.slm_bytes,
+        }
+    }
+}
+
+impl From<&Argument> for Parameter {
+    fn from(argument: &Argument) -> Self {
+        let (kind, size, bti) = match argument.kind {
+            ArgumentKind::Global { bti } => (ParameterKind::Global, 8, Some(bti)),
+            ArgumentKind::Constant => (ParameterKind::Constant, 8, None),
+            ArgumentKind::Local => (ParameterKind::Local, 0, None),
+            ArgumentKind::Value { bytes } => (ParameterKind::Value, bytes, None),
+            ArgumentKind::Image { bti } => (ParameterKind::Image, 8, Some(bti)),
+        };
+        Self { name: argument.name.clone(), kind, size, align: argument.align, bti }
+    }
 }

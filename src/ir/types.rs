@@ -1,6 +1,6 @@
 //! The widths of values and the types of instructions.
 
-use crate::table::table;
+use crate::support::table::table;
 
 table! {
     /// A row is the number of bits.

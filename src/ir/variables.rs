@@ -9,7 +9,7 @@ use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 
 use super::{BlockId, Cfg, Def, Function, Value, ValueData, Width, frontier::Frontiers};
-use crate::{
+use crate::support::{
     diagnostic::{Result, Span},
     limits::Limit,
     sort,

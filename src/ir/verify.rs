@@ -10,10 +10,11 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{
-    AtomicOp, BlockId, Cfg, Def, Function, Inst, MathFn, Op, Origin, Type, Value, Width, surface,
+use super::{AtomicOp, BlockId, Cfg, Def, Function, Inst, MathFn, Op, Origin, Type, Value, Width};
+use crate::{
+    hardware::abi::surface,
+    support::diagnostic::{Diagnostic, Result},
 };
-use crate::diagnostic::{Diagnostic, Result};
 
 pub fn verify(function: &Function) -> Result<()> {
     let fault = |origin: Origin, block: BlockId, problem: &str| {

@@ -8,8 +8,11 @@ use super::{
     writer::{Register, Writer},
 };
 use crate::{
-    ir::{Type, Width, surface},
-    launch::{Argument, Channel, ChannelOrder, Content, Element, ImageFormat, ImageShape, Launch},
+    hardware::abi::surface,
+    ir::{Type, Width},
+    run::launch::{
+        Argument, Channel, ChannelOrder, Content, Element, ImageFormat, ImageShape, Launch,
+    },
 };
 
 /// Of each buffer that nothing writes.

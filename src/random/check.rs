@@ -4,9 +4,9 @@ use fastrand::Rng;
 
 use super::Recipe;
 use crate::{
-    options::{ByteGather, Options, Simd, Workgroup},
-    reduce::{Failure, Trial},
-    target::Target,
+    driver::reduce::{Failure, Trial},
+    hardware::target::Target,
+    support::options::{ByteGather, Options, Simd, Workgroup},
 };
 
 /// The target, the options and the order that a seed stands for. The launch is left empty.

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     ir::{Type, Width},
-    launch::Launch,
+    run::launch::Launch,
 };
 
 const NAME: &str = "random";

@@ -9,7 +9,7 @@ use super::{
 use crate::{
     frontend::gen_ir::type_name,
     ir::{Type, Width},
-    launch::Channel,
+    run::launch::Channel,
 };
 
 /// The first two suit any image, and the rest filter or wrap.

@@ -8,7 +8,8 @@ use super::{
 };
 use crate::{
     frontend::gen_ir::type_name,
-    ir::{Type, Width, surface},
+    hardware::abi::surface,
+    ir::{Type, Width},
 };
 
 /// An address, as an instruction names it.

@@ -22,7 +22,7 @@ mod writer;
 pub use check::{Case, check, conditions};
 use fastrand::Rng;
 
-use crate::{launch::Launch, table::table, target::Target};
+use crate::{hardware::target::Target, run::launch::Launch, support::table::table};
 
 table! {
     /// A row is the name, the share of kernels that have it in percent, and whether the target

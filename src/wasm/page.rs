@@ -4,7 +4,7 @@ use wasm_bindgen::prelude::{JsError, JsValue, wasm_bindgen};
 use web_sys::Performance;
 
 use super::{from_js, to_js};
-use crate::report::{self, protocol::for_each_query};
+use crate::views::{self, protocol::for_each_query};
 
 #[wasm_bindgen]
 extern "C" {
@@ -15,11 +15,11 @@ extern "C" {
 
 /// One playground's compilation.
 #[wasm_bindgen]
-pub struct Session(report::Session);
+pub struct Session(views::Session);
 
 impl Default for Session {
     fn default() -> Self {
-        Self(report::Session::with_clock(|| PERFORMANCE.with(Performance::now)))
+        Self(views::Session::with_clock(|| PERFORMANCE.with(Performance::now)))
     }
 }
 

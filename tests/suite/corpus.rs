@@ -6,7 +6,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use genplay::target::Target;
+use genplay::hardware::target::Target;
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))

@@ -1,4 +1,4 @@
-// Generated from src/report. To update it, run
+// Generated from src/views. To update it, run
 // UPDATE=1 cargo test --features typescript --test suite protocol
 
 /** A query that cannot be answered throws an Error whose message is for the user. */

@@ -4,8 +4,8 @@ use std::{ffi::OsString, path::PathBuf};
 
 use clap::{Arg, ArgAction, ArgMatches, builder::PossibleValuesParser, value_parser};
 use genplay::{
-    options::{self, SETTINGS, Simd},
-    target::Target,
+    hardware::target::Target,
+    support::options::{self, SETTINGS, Simd},
 };
 
 use crate::terminal::{self, Failure, Result};

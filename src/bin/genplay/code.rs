@@ -1,13 +1,16 @@
 //! The commands that make code and show it.
 
-use genplay::report::{
-    BINARY, Care, Compilation,
-    data::{
-        binary::{Export, ExportRequest},
-        listing::Row,
-        schedule::TimelineRequest,
+use genplay::{
+    support::escape,
+    views::{
+        BINARY, Care, Compilation,
+        data::{
+            binary::{Export, ExportRequest},
+            listing::Row,
+            schedule::TimelineRequest,
+        },
+        share,
     },
-    escape, share,
 };
 use serde_json::json;
 

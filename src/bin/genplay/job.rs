@@ -8,22 +8,27 @@ use std::{
 };
 
 use genplay::{
-    diagnostic::Diagnostic,
+    driver::{
+        link::Link,
+        reading::{self, Reading},
+    },
     frontend::{self, Content, Language, NoteKind},
-    launch::{Expected, KernelImage, Launch},
-    limits::Limit,
-    link::Link,
-    options::{Options, Simd},
-    report::{
-        Care, Compilation, Reading,
+    hardware::{abi::KernelImage, target::Target},
+    run::launch::{Expected, Launch},
+    support::{
+        diagnostic::Diagnostic,
+        limits::Limit,
+        options::{Options, Simd},
+        text::Text,
+    },
+    views::{
+        Care, Compilation,
         data::{
             share::{Shared, State},
             source::Input,
         },
-        reading, share,
-        text::Text,
+        share,
     },
-    target::Target,
 };
 
 use crate::{
@@ -65,7 +70,7 @@ fn read_file(path: &Path, most: u64) -> Result<Vec<u8>> {
 fn read_json<T>(
     path: Option<&Path>,
     linked: Option<&String>,
-    parse: fn(&str) -> genplay::launch::Result<T>,
+    parse: fn(&str) -> genplay::run::launch::Result<T>,
 ) -> Result<Option<T>> {
     // Hex takes two characters for a byte, and the rest of the file needs room too.
     let most = 3 * Limit::Buffers.most();
@@ -213,10 +218,9 @@ impl Job {
         self.arguments.kernel.as_deref().or(implied)
     }
 
-    pub fn compile(&self, reading: Reading, care: Care) -> Result<Compilation> {
+    pub fn compile(&self, mut reading: Reading, care: Care) -> Result<Compilation> {
         let (target, kernel) = (self.target, self.kernel(&reading));
-        let code = reading
-            .compile(kernel, target, self.options, care)
+        let code = Compilation::of_reading(&mut reading, kernel, target, self.options, care)
             .map_err(|error| self.refuse(&error))?;
         if code.kind == Language::KernelImage && code.target != target {
             terminal::say(

@@ -3,12 +3,14 @@
 use std::panic;
 
 use genplay::{
-    ir::interpret,
-    launch::Expected,
-    options::Simd,
-    reduce::Trial,
-    report::{Care, data::run::Reduction, escape, outcome, shrinking::Shrinking},
-    sim::{self, Outcome},
+    driver::reduce::Trial,
+    run::{
+        interpret,
+        launch::Expected,
+        sim::{self, Outcome},
+    },
+    support::{escape, options::Simd},
+    views::{Care, data::run::Reduction, outcome, shrinking::Shrinking},
 };
 
 use crate::{
@@ -32,9 +34,9 @@ pub fn run(job: &Job) -> Result<()> {
 
 fn interpreted(job: &Job) -> Result<Outcome> {
     let launch = job.launch()?;
-    let reading = job.read()?;
+    let mut reading = job.read()?;
     let kernel = job.kernel(&reading);
-    let function = reading.into_function(kernel).map_err(|error| job.refuse(&error))?;
+    let function = reading.function(kernel).map_err(|error| job.refuse(&error))?;
     if job.arguments.order.is_some() {
         terminal::say("warning", "the interpreter has one order, so --order changes nothing");
     }

@@ -7,10 +7,7 @@ use std::{
     process::ExitCode,
 };
 
-use genplay::{
-    diagnostic::Diagnostic,
-    report::{escape, text::Text},
-};
+use genplay::support::{diagnostic::Diagnostic, escape, text::Text};
 use unicode_width::UnicodeWidthStr;
 
 /// Characters of a long source line that are shown on each side of the place.
@@ -56,7 +53,7 @@ pub fn say(level: &str, message: &str) {
 }
 
 /// Ends early if the reader leaves.
-pub fn trace(mut steps: genplay::sim::Trace) {
+pub fn trace(mut steps: genplay::run::sim::Trace) {
     let mut out = io::BufWriter::new(io::stderr());
     let _ = steps.try_for_each(|step| writeln!(out, "{step}"));
 }

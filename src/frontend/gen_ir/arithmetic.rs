@@ -6,8 +6,8 @@ use super::{
     translate::Translator,
 };
 use crate::{
-    diagnostic::{Diagnostic, Result},
     ir::{Comparison, Function, Input, Inst, Op, Type, Value, Values, Width},
+    support::diagnostic::{Diagnostic, Result},
 };
 
 /// The number that Beignet gives the timestamp register.

@@ -6,8 +6,8 @@ use super::{
     translate::Translator,
 };
 use crate::{
-    diagnostic::{Fix, Result},
     ir::{Comparison, Fence, Input, Op, Scope, Type, Values, Width},
+    support::diagnostic::{Fix, Result},
 };
 
 impl Translator<'_, '_> {

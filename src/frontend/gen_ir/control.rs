@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{opcodes::Meaning, statement::Statement, translate::Translator};
 use crate::{
-    diagnostic::Result,
     ir::{BlockId, Edge, Terminator, Width},
+    support::diagnostic::Result,
 };
 
 #[derive(Default)]

@@ -3,7 +3,7 @@
 //! A line break is only a blank, since mail programs both wrap and join lines. Comments, quotation
 //! marks and the log's prefix on each line are blanks too.
 
-use crate::{diagnostic::Span, frontend::margin};
+use crate::{frontend::margin, support::diagnostic::Span};
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {

@@ -7,9 +7,11 @@ use super::{
     statement::{self, Registers, Statement},
 };
 use crate::{
-    diagnostic::{Diagnostic, Fix, Result, Span},
     ir::Width,
-    limits::Limit,
+    support::{
+        diagnostic::{Diagnostic, Fix, Result, Span},
+        limits::Limit,
+    },
 };
 
 pub struct Dump<'a> {

@@ -11,9 +11,11 @@ use super::{
     translate::{Source, Translator},
 };
 use crate::{
-    diagnostic::{Fix, Span},
     ir::{ArgumentKind, Op, Scope, Type, Width},
-    limits::Limit,
+    support::{
+        diagnostic::{Fix, Span},
+        limits::Limit,
+    },
 };
 
 /// Too much does no harm, and this leaves room for local arguments and collectives.

@@ -7,9 +7,9 @@ use super::{
     translate::Translator,
 };
 use crate::{
-    device::image::sampler,
-    diagnostic::Result,
+    hardware::abi::sampler,
     ir::{ArgumentKind, ImageField, Input, Op, Type, Values, Width},
+    support::diagnostic::Result,
 };
 
 /// Nearest, unnormalised and clamped to the edge.

@@ -6,11 +6,12 @@ use super::{
     translate::{Source, Translator},
 };
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
+    hardware::abi::surface,
     ir::{
         Access, ArgumentKind, AtomicOp, Comparison, Edge, Input, Op, Terminator, Type, Value,
-        Values, Width, surface,
+        Values, Width,
     },
+    support::diagnostic::{Diagnostic, Result, Span},
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -278,7 +279,7 @@ impl Translator<'_, '_> {
             }
             best = Some(place);
             let count = self.function.insts.len() as u64;
-            crate::limits::Limit::Instructions.check(count, statement.span)?;
+            crate::support::limits::Limit::Instructions.check(count, statement.span)?;
         }
         best.ok_or_else(|| statement.error("the kernel has no global pointer for this to go to"))
     }

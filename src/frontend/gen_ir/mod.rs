@@ -29,8 +29,8 @@ pub use tidy::tidy;
 use self::{dump::Dump, release::Numbering};
 use super::{NoteKind, Remarks, margin};
 use crate::{
-    diagnostic::{Fix, Result, Span},
     ir::Function,
+    support::diagnostic::{Fix, Result, Span},
 };
 
 /// Whether the text has a `.decl_function` line.

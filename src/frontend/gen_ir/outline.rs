@@ -4,9 +4,9 @@ use rustc_hash::FxHashMap;
 
 use super::{dump, opcodes::Opcode, release::Numbering, statement::Operand, translate::translate};
 use crate::{
-    diagnostic::{Result, Span},
     frontend::Remarks,
     ir::Width,
+    support::diagnostic::{Result, Span},
 };
 
 pub struct Outline {

@@ -3,7 +3,7 @@
 use super::{dump::Dump, opcodes::Meaning, statement::Statement};
 use crate::{
     ir::{Input, Op},
-    table::table,
+    support::table::table,
 };
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -7,12 +7,14 @@ use super::{
     translate::{Source, Translator},
 };
 use crate::{
-    device::image::sampler,
-    diagnostic::{Result, Span},
-    ir::{Argument, ArgumentKind, Constant, surface},
-    limits::Limit,
-    options::Simd,
-    sort,
+    hardware::abi::{sampler, surface},
+    ir::{Argument, ArgumentKind, Constant},
+    support::{
+        diagnostic::{Result, Span},
+        limits::Limit,
+        options::Simd,
+        sort,
+    },
 };
 
 const SAMPLERS: u32 = Limit::Samplers.most() as u32;

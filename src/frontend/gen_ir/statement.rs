@@ -9,9 +9,11 @@ use super::{
     opcodes::{Meaning, Opcode},
 };
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
     ir::{Type, Width},
-    limits::Limit,
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 define_index_type! { pub struct RegisterId = u32; }

@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::{dump, opcodes::Meaning};
-use crate::diagnostic::{Result, Span};
+use crate::support::diagnostic::{Result, Span};
 
 /// The kernel with this name, alone, with one statement on each line, and with labels and
 /// branches in place of `IF`, `ELSE` and `ENDIF`.

@@ -12,12 +12,12 @@ use super::{
     statement::{Operand, RegisterId, Statement, excerpt, type_name},
 };
 use crate::{
-    diagnostic::{Diagnostic, Result},
     frontend::Remarks,
     ir::{
         ArgumentKind, BlockId, Function, Input, Op, Origin, Signature, Type, Value, Values,
         Variable, Variables, Width,
     },
+    support::diagnostic::{Diagnostic, Result},
 };
 
 /// What a register holds when the kernel starts.

@@ -3,12 +3,14 @@
 use smallvec::SmallVec;
 
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
     ir::{
         self, BlockId, Comparison, Constant, Edge, Function, Input, Op, Origin, Terminator, Type,
         Value, Values, Width,
     },
-    limits::Limit,
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 pub struct Builder {

@@ -17,9 +17,11 @@ pub use help::help;
 
 use super::margin;
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
     ir::Function,
-    limits::Limit,
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 /// The text as LLVM IR, if it is that, without a mail's quote marks or a log's prefixes.

@@ -4,9 +4,9 @@ use std::ops::Range;
 
 use super::lines;
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
     frontend::{NoteKind, Remarks},
-    isa::text::is_word,
+    hardware::isa::text::is_word,
+    support::diagnostic::{Diagnostic, Result, Span},
 };
 
 /// Words of a declaration that give the bytes of an element.

@@ -2,11 +2,15 @@
 
 use super::lines::{self, Line};
 use crate::{
-    diagnostic::{Diagnostic, Result},
     frontend::{NoteKind, Remarks},
-    isa::{self, COMPACT_BYTES, FULL_BYTES, Opcode},
-    limits::Limit,
-    target::Target,
+    hardware::{
+        isa::{self, COMPACT_BYTES, FULL_BYTES, Opcode},
+        target::Target,
+    },
+    support::{
+        diagnostic::{Diagnostic, Result},
+        limits::Limit,
+    },
 };
 
 /// A longer run of digits is a string of bytes, not a number.

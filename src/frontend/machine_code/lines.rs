@@ -3,9 +3,9 @@
 use std::{ops::Range, slice};
 
 use crate::{
-    diagnostic::Span,
     frontend::{NoteKind, Remarks, margin::blank},
-    isa::text::is_word,
+    hardware::isa::text::is_word,
+    support::diagnostic::Span,
 };
 
 #[derive(Clone, Copy)]

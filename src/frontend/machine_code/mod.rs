@@ -6,10 +6,14 @@ mod lines;
 
 use super::{NoteKind, Remarks, margin};
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
-    isa::{self, FULL_BYTES, text},
-    limits::Limit,
-    target::Target,
+    hardware::{
+        isa::{self, FULL_BYTES, text},
+        target::Target,
+    },
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 /// The code in `bytes`, whose form is told from its content. Spans count the bytes of

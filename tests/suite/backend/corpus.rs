@@ -1,10 +1,10 @@
 //! Every corpus case on every target, at both widths.
 
 use genplay::{
-    launch::{Expected, Launch},
-    options::{ByteGather, Options, Simd, Workgroup},
-    pipeline::Compiled,
-    target::Target,
+    driver::pipeline::Compiled,
+    hardware::target::Target,
+    run::launch::{Expected, Launch},
+    support::options::{ByteGather, Options, Simd, Workgroup},
 };
 
 use crate::corpus::cases;

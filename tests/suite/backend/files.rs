@@ -10,14 +10,15 @@
 use std::{fmt::Write, fs};
 
 use genplay::{
+    backend::mir::Rule,
+    driver::pipeline::{self, Compiled},
     frontend,
-    ir::interpret,
-    isa,
-    launch::{Expected, Launch},
-    machine::Rule,
-    options::{Options, Simd, Workgroup},
-    pipeline::{self, Compiled},
-    target::Target,
+    hardware::{isa, target::Target},
+    run::{
+        interpret,
+        launch::{Expected, Launch},
+    },
+    support::options::{Options, Simd, Workgroup},
 };
 use serde_json::json;
 

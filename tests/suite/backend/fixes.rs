@@ -3,14 +3,20 @@
 use std::fs;
 
 use genplay::{
-    isa::{Opcode, footprint::Unit, message::Message},
-    launch::{Expected, Launch},
-    machine::{Program, Rule},
-    options::{ByteGather, Options, Simd, Undo, Workgroup},
-    pipeline::{self, Compiled, Stage, stage},
-    sched::{Cause, Graph, Precision},
-    sim::{self, FindingKind, Outcome},
-    target::Target,
+    backend::{
+        mir::{Program, Rule},
+        sched::{Cause, Graph, Precision},
+    },
+    driver::pipeline::{self, Compiled, Stage, stage},
+    hardware::{
+        isa::{Opcode, footprint::Unit, message::Message},
+        target::Target,
+    },
+    run::{
+        launch::{Expected, Launch},
+        sim::{self, FindingKind, Outcome},
+    },
+    support::options::{ByteGather, Options, Simd, Undo, Workgroup},
 };
 
 use crate::corpus::{Case, cases, root};
@@ -84,7 +90,7 @@ fn masked_lanes_hold_the_identity_in_the_operations_own_type() {
             instr.rule == Rule::Identity && instr.inst.exec.no_mask && instr.inst.exec.size == 16
         });
         let found: Vec<_> = fills.map(|instr| instr.inst.src[0].place).collect();
-        let identities = identities.map(genplay::isa::Place::Imm);
+        let identities = identities.map(genplay::hardware::isa::Place::Imm);
         assert!(
             identities.iter().all(|identity| found.contains(identity))
                 && found.iter().all(|fill| identities.contains(fill)),
@@ -109,7 +115,7 @@ fn without_the_identity_masked_lanes_spoil_the_result() {
 
 /// The execution size of each load, and whether it is byte-scattered.
 fn loads(compiled: &Compiled) -> Vec<(u8, bool)> {
-    let load = |instr: &genplay::machine::Instr| {
+    let load = |instr: &genplay::backend::mir::Instr| {
         let message = instr
             .inst
             .send()?
@@ -161,7 +167,7 @@ fn the_gateway_carries_the_partial_results_of_reduces_and_scans() {
 /// The registers that tie instructions together.
 fn ties(program: &Program, precision: Precision) -> Vec<(u32, u32, Unit)> {
     let graph = Graph::new(&program.blocks[0].instrs, Target::Bdw, precision);
-    let tie = |edge: &genplay::sched::Edge| {
+    let tie = |edge: &genplay::backend::sched::Edge| {
         if let Cause::Bytes(unit, _) = edge.cause { Some((edge.from, edge.to, unit)) } else { None }
     };
     graph.edges.iter().filter_map(tie).collect()
@@ -212,12 +218,13 @@ fn dwords_and_words_of_qwords_reach_the_second_register_as_sources_and_destinati
         ("mov (8|M0) r10.0<4>:w 1:w", "mov (8|M0) r20.0<1>:d r11.0<8;8,1>:d"),
     ] {
         let code =
-            genplay::isa::text::assemble(&format!("{first}\n{second}\n"), Target::Bdw).unwrap();
-        let decoded: Vec<_> = genplay::isa::decode_program(&code, Target::Bdw)
+            genplay::hardware::isa::text::assemble(&format!("{first}\n{second}\n"), Target::Bdw)
+                .unwrap();
+        let decoded: Vec<_> = genplay::hardware::isa::decode_program(&code, Target::Bdw)
             .into_iter()
             .map(|each| (each.offset as u32, each.inst.unwrap()))
             .collect();
-        let program = genplay::machine::from_decoded(&decoded);
+        let program = genplay::backend::mir::from_decoded(&decoded);
         assert_eq!(ties(&program, Precision::Exact), [(0, 1, Unit::Grf(11))], "{second}");
         assert_eq!(ties(&program, Precision::FirstRegisterOfStrided), [], "{second}");
     }

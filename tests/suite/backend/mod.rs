@@ -6,12 +6,14 @@ mod fixes;
 mod quality;
 
 use genplay::{
+    driver::pipeline::{self, Compiled},
     frontend,
-    launch::{Expected, Launch},
-    options::Options,
-    pipeline::{self, Compiled},
-    sim,
-    target::Target,
+    hardware::target::Target,
+    run::{
+        launch::{Expected, Launch},
+        sim,
+    },
+    support::options::Options,
 };
 
 pub fn compile(text: &str, target: Target, options: &Options) -> Result<Compiled, String> {

@@ -5,10 +5,12 @@
 use std::{collections::BTreeMap, fmt::Write, fs};
 
 use genplay::{
-    launch::{Expected, KernelImage, Launch},
-    options::{ByteGather, Options, Simd},
-    sim,
-    target::Target,
+    hardware::{abi::KernelImage, target::Target},
+    run::{
+        launch::{Expected, Launch},
+        sim,
+    },
+    support::options::{ByteGather, Options, Simd},
 };
 use serde_json::Value;
 

@@ -2,7 +2,10 @@
 
 use std::fs;
 
-use genplay::{diagnostic::Fix, frontend, options::Simd};
+use genplay::{
+    frontend,
+    support::{diagnostic::Fix, options::Simd},
+};
 
 use super::{gives_results, kernel, read};
 use crate::corpus::{self, Case};

@@ -1,12 +1,12 @@
 //! What the corpus does not show of the interpreter: its faults, and where lanes meet.
 
 use genplay::{
-    ir::{
-        Function, Op,
+    ir::{Function, Op},
+    run::{
         interpret::{FaultKind, Interpreter, Outcome, Settings},
+        launch::{Argument, Content, Element, Launch},
     },
-    launch::{Argument, Content, Element, Launch},
-    options::Simd,
+    support::options::Simd,
 };
 
 /// A kernel that ends by storing `%99` for each item. `%50` is 1, and `%51` is true in odd items.

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use genplay::{frontend::gen_ir::OPCODES, limits::Limit};
+use genplay::{frontend::gen_ir::OPCODES, support::limits::Limit};
 
 fn page(name: &str) -> String {
     fs::read_to_string(crate::corpus::root().join("docs").join(name)).unwrap()

@@ -10,9 +10,12 @@ mod ssa;
 
 use genplay::{
     frontend::{self, Content, Input},
-    ir::{self, Function, interpret},
-    launch::{Expected, Launch},
-    options::Simd,
+    ir::{self, Function},
+    run::{
+        interpret,
+        launch::{Expected, Launch},
+    },
+    support::options::Simd,
 };
 
 use crate::corpus::Case;

@@ -1,12 +1,14 @@
 //! Random kernels: that they are valid and determined, and that compiled code agrees with them.
 
 use genplay::{
-    ir::interpret::{self, Settings},
-    options::Undo,
+    driver::reduce::Symptom,
+    hardware::target::Target,
     random::{self, Case, Recipe},
-    reduce::Symptom,
-    sim::FindingKind,
-    target::Target,
+    run::{
+        interpret::{self, Settings},
+        sim::FindingKind,
+    },
+    support::options::Undo,
 };
 
 use super::{kernel, read};

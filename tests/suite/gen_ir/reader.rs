@@ -3,10 +3,9 @@
 use std::{fmt::Write, fs};
 
 use genplay::{
-    diagnostic::Span,
     frontend::{self, gen_ir},
     ir,
-    limits::Limit,
+    support::{diagnostic::Span, limits::Limit},
 };
 
 use super::{kernel, read};

@@ -1,11 +1,10 @@
 //! The reducer, on the faults that the undone fixes bring back.
 
 use genplay::{
-    launch::Launch,
-    options::{Options, Undo},
-    reduce::{Reducer, Symptom, Trial},
-    sim::FindingKind,
-    target::Target,
+    driver::reduce::{Reducer, Symptom, Trial},
+    hardware::target::Target,
+    run::{launch::Launch, sim::FindingKind},
+    support::options::{Options, Undo},
 };
 
 use crate::corpus::Case;

@@ -1,11 +1,13 @@
 //! Intel's tools on the code that genplay makes of the corpus.
 
 use genplay::{
+    driver::pipeline,
     frontend,
-    isa::{self, text},
-    options::{Options, Simd},
-    pipeline,
-    target::Target,
+    hardware::{
+        isa::{self, text},
+        target::Target,
+    },
+    support::options::{Options, Simd},
 };
 
 use super::{iga, reference::assert_none, text::line};

@@ -1,6 +1,6 @@
 //! Decoding, encoding and compaction.
 
-use genplay::{
+use genplay::hardware::{
     isa::{self, text},
     target::Target,
 };

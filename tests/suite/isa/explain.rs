@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use genplay::{
+use genplay::hardware::{
     isa::{self, Explained, text},
     target::Target,
 };

@@ -1,6 +1,6 @@
 //! The bytes of operands whose extent does not follow from their regions.
 
-use genplay::{
+use genplay::hardware::{
     isa::{
         self,
         footprint::{Through, Unit},

@@ -7,7 +7,7 @@ use std::{
     sync::atomic::{AtomicUsize, Ordering},
 };
 
-use genplay::target::{Generation, Target};
+use genplay::hardware::target::{Generation, Target};
 
 /// Where it is not, the test reports itself as skipped.
 pub fn is_installed() -> bool {

@@ -1,6 +1,6 @@
 //! Messages and their descriptors.
 
-use genplay::{
+use genplay::hardware::{
     isa::{
         self, Detail, Exec, Grf, Inst, Opcode, Operand, Place, Region, Type,
         message::{Access, AtomicOp, BlockSize, Cache, Lengths, Message, SamplerOp},

@@ -4,8 +4,7 @@ use std::fs;
 
 use genplay::{
     frontend::{Remarks, machine_code},
-    isa::text,
-    target::Target,
+    hardware::{isa::text, target::Target},
 };
 
 use super::reference;

@@ -3,8 +3,10 @@
 use fastrand::Rng;
 use genplay::{
     frontend::{Remarks, machine_code},
-    isa::{self, rules, text},
-    target::Target,
+    hardware::{
+        isa::{self, rules, text},
+        target::Target,
+    },
 };
 
 use super::{explain::assert_covers_each_bit_once, pasted, text::RARE_FORMS};

@@ -2,7 +2,7 @@
 
 use std::{collections::BTreeSet, fs, path::PathBuf};
 
-use genplay::{isa, target::Target};
+use genplay::hardware::{isa, target::Target};
 
 use crate::corpus;
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use genplay::{
+use genplay::hardware::{
     isa::{
         self, Inst, Type,
         rules::{self, Rule},

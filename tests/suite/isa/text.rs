@@ -1,6 +1,6 @@
 //! The printer and the assembler.
 
-use genplay::{
+use genplay::hardware::{
     isa::{self, text},
     target::Target,
 };

@@ -11,7 +11,7 @@ use std::{
 
 use genplay::{
     ir::{Function, Type},
-    launch::{Argument, Content, Launch},
+    run::launch::{Argument, Content, Launch},
 };
 
 use self::Form::{Binary, Counted, Paired, Quotient, Signed, Unary};

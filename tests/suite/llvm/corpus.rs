@@ -1,6 +1,6 @@
 //! The corpus, from its LLVM IR and from its source.
 
-use genplay::{frontend, target::Target};
+use genplay::{frontend, hardware::target::Target};
 
 use super::{Failures, Trial, clang, clangs, kernel_for, simulated};
 use crate::corpus::cases;

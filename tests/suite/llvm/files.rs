@@ -4,8 +4,8 @@
 use std::fs;
 
 use genplay::{
-    launch::{Argument, Buffer, Content, Expected, Launch},
-    target::Target,
+    hardware::target::Target,
+    run::launch::{Argument, Buffer, Content, Expected, Launch},
 };
 
 use super::{Failures, Trial};

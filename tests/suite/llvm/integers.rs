@@ -1,6 +1,6 @@
 //! Integers of odd and large widths, against Rust's arithmetic.
 
-use genplay::launch::{Argument, Content, Launch};
+use genplay::run::launch::{Argument, Content, Launch};
 
 use super::{Failures, executed, kernels};
 

@@ -2,7 +2,7 @@
 
 use std::{fs, path::PathBuf};
 
-use genplay::target::Target;
+use genplay::hardware::target::Target;
 
 use super::{Failures, Trial, clang, clangs};
 use crate::corpus::root;

@@ -16,12 +16,16 @@ use std::{
 };
 
 use genplay::{
-    diagnostic::Diagnostic,
+    driver::pipeline,
     frontend,
-    ir::{self, Function, interpret},
-    launch::{Buffer, Expected, Launch},
-    pipeline, sim,
-    target::Target,
+    hardware::target::Target,
+    ir::{self, Function},
+    run::{
+        interpret,
+        launch::{Buffer, Expected, Launch},
+        sim,
+    },
+    support::diagnostic::Diagnostic,
 };
 
 /// The message, and the text that it points to.

@@ -1,11 +1,11 @@
 //! Pointers that are made from integers.
 
 use genplay::{
+    driver::pipeline,
     frontend::llvm,
+    hardware::target::Target,
     ir::{self, Op, Width},
-    launch::{Argument, Buffer, Content, Expected, Launch},
-    pipeline,
-    target::Target,
+    run::launch::{Argument, Buffer, Content, Expected, Launch},
 };
 
 use super::{Failures, Trial, kernels};

@@ -2,9 +2,9 @@
 
 use genplay::{
     frontend,
-    launch::{Expected, Launch},
-    options::{ByteGather, Options},
-    target::Target,
+    hardware::target::Target,
+    run::launch::{Expected, Launch},
+    support::options::{ByteGather, Options},
 };
 
 use super::{interpreted, optimised};

@@ -5,11 +5,12 @@
 use std::fs;
 
 use genplay::{
+    driver::pipeline,
     frontend,
+    hardware::abi::Interface,
     ir::{Function, Line},
-    launch::{self, Interface, Usage},
-    options::Options,
-    pipeline,
+    run::launch::{self, Usage},
+    support::options::Options,
 };
 
 use super::{interpreted, optimised};

@@ -6,12 +6,15 @@ mod operations;
 mod random;
 
 use genplay::{
-    ir::{self, Function, interpret},
-    launch::{Buffer, Launch},
-    lower,
-    options::Options,
-    pipeline,
-    target::Target,
+    driver::pipeline,
+    hardware::target::Target,
+    ir::{self, Function},
+    middle::lower,
+    run::{
+        interpret,
+        launch::{Buffer, Launch},
+    },
+    support::options::Options,
 };
 
 /// Runs the passes, with the verifier after each.

@@ -3,13 +3,13 @@
 
 use fastrand::Rng;
 use genplay::{
+    hardware::target::Target,
     ir::{
         Access, Argument, ArgumentKind, Comparison, Function, Input, MathFn, Op, Origin, Rounding,
         Signature, Type, Value, Width, evaluate,
     },
-    launch::{Content, Launch},
-    options::Options,
-    target::Target,
+    run::launch::{Content, Launch},
+    support::options::Options,
 };
 
 use super::{interpreted, optimised, scaled};

@@ -2,9 +2,9 @@
 
 use genplay::{
     frontend,
-    options::{ByteGather, Options},
+    hardware::target::Target,
     random::Recipe,
-    target::Target,
+    support::options::{ByteGather, Options},
 };
 
 use super::{interpreted, optimised, scaled};

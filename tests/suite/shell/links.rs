@@ -2,8 +2,8 @@ use std::fs;
 
 use base64::{Engine, engine::general_purpose::URL_SAFE_NO_PAD};
 use genplay::{
-    link::{self, Error, Link},
-    report::{
+    driver::link::{self, Error, Link},
+    views::{
         Session,
         data::{
             listing::Selection,

@@ -15,7 +15,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use genplay::report::{
+use genplay::views::{
     Session,
     data::{
         listing::{Row, RowsRequest},

@@ -1,8 +1,8 @@
 use std::fs;
 
 use genplay::{
-    launch::Launch,
-    report::{
+    run::launch::Launch,
+    views::{
         BINARY, Session,
         data::{
             binary::{Edit, EditRequest},

@@ -1,4 +1,4 @@
-use genplay::report::data::{
+use genplay::views::data::{
     binary::{Export, ExportRequest},
     share::BugRequest,
 };

@@ -1,6 +1,6 @@
 use std::fs;
 
-use genplay::report::{
+use genplay::views::{
     BINARY, Session,
     data::{
         binary::{Edit, EditRequest},

@@ -3,10 +3,15 @@
 use std::fs;
 
 use genplay::{
-    isa::{self, Opcode},
-    launch::{Expected, KernelImage, Launch, Mismatch},
-    sim::{self, Debugger, Finding, FindingKind, Outcome, Settings},
-    target::Target,
+    hardware::{
+        abi::KernelImage,
+        isa::{self, Opcode},
+        target::Target,
+    },
+    run::{
+        launch::{Expected, Launch, Mismatch},
+        sim::{self, Debugger, Finding, FindingKind, Outcome, Settings},
+    },
 };
 use serde_json::Value;
 

@@ -1,8 +1,11 @@
 //! Real arithmetic, images and the geometry of a launch.
 
 use genplay::{
-    device::{Geometry, Real, image},
-    launch::{ImageShape, Launch},
+    run::{
+        device::{Geometry, image},
+        launch::{ImageShape, Launch},
+    },
+    support::real::Real,
 };
 
 #[test]

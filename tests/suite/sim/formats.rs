@@ -1,11 +1,16 @@
 //! Launches, expected results and kernel images.
 
 use genplay::{
-    device::Memory,
     frontend,
-    launch::{self, Buffer, Content, Element, Expected, Interface, KernelImage, Launch, Usage},
-    sim::{self, Settings},
-    target::Target,
+    hardware::{
+        abi::{Interface, KernelImage},
+        target::Target,
+    },
+    run::{
+        device::Memory,
+        launch::{self, Buffer, Content, Element, Expected, Launch, Usage},
+        sim::{self, Settings},
+    },
 };
 use serde_json::{Value, json};
 

@@ -15,10 +15,15 @@
 use std::{collections::BTreeSet, fs};
 
 use genplay::{
-    isa::{self, FULL_BYTES},
-    launch::{KernelImage, Launch},
-    sim::{self, Debugger, Settings, Step, Trace},
-    target::Target,
+    hardware::{
+        abi::KernelImage,
+        isa::{self, FULL_BYTES},
+        target::Target,
+    },
+    run::{
+        launch::Launch,
+        sim::{self, Debugger, Settings, Step, Trace},
+    },
 };
 use serde_json::json;
 

@@ -2,9 +2,8 @@
 
 use fastrand::Rng;
 use genplay::{
-    launch::KernelImage,
-    sim::{self, Debugger, Settings, Step, Trace},
-    target::Target,
+    hardware::{abi::KernelImage, target::Target},
+    run::sim::{self, Debugger, Settings, Step, Trace},
 };
 
 use super::programs::{assemble, image, launch};

@@ -2,12 +2,12 @@
 
 use super::{Call, Outcome};
 use crate::{
-    diagnostic::Result,
     frontend::llvm::{
         syntax::MemoryOrder,
         translate::{Pointer, Translator},
     },
     ir::{AtomicOp, Comparison, Op, Type, Value, Values},
+    support::diagnostic::Result,
 };
 
 /// `memory_order_relaxed`

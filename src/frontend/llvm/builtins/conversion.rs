@@ -2,9 +2,9 @@
 
 use super::{Call, Outcome};
 use crate::{
-    diagnostic::Result,
     frontend::llvm::{library::Lanes, translate::Translator},
     ir::{Op, Rounding, Type, Values, Width},
+    support::diagnostic::Result,
 };
 
 /// Splits off a suffix such as `_rte`.

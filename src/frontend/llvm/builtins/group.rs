@@ -2,13 +2,13 @@
 
 use super::{Call, Outcome};
 use crate::{
-    diagnostic::Result,
     frontend::llvm::{
         library::Lanes,
         syntax::Space,
         translate::{BUFFER_FENCE, Translator},
     },
     ir::{Combine, Fence, Fold, Op, Scope, Type, Values},
+    support::diagnostic::Result,
 };
 
 /// The bits of `cl_mem_fence_flags`.
@@ -100,7 +100,7 @@ impl Translator<'_> {
         let step = self.call_library("group_items", &[])?[0].lane(0);
         let repeat = self.builder.open_loop(first, count);
         let mut indices = [repeat.index, self.builder.binary(Op::Mul, repeat.index, stride)];
-        if self.builder.known(to.surface) != Some(crate::ir::surface::LOCAL.into()) {
+        if self.builder.known(to.surface) != Some(crate::hardware::abi::surface::LOCAL.into()) {
             indices.reverse();
         }
         let (to, from) = (self.advance(to, indices[0], size), self.advance(from, indices[1], size));

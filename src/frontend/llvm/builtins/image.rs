@@ -3,15 +3,15 @@
 
 use super::{Call, Outcome};
 use crate::{
-    device::image::sampler::{
-        ADDRESS_MODE, BORDER, EDGE, LINEAR, MIRROR, NEAREST, NORMALISED, REPEAT,
-    },
-    diagnostic::Result,
     frontend::llvm::{
         library::Lanes,
         translate::{Pointer, Translator},
     },
+    hardware::abi::sampler::{
+        ADDRESS_MODE, BORDER, EDGE, LINEAR, MIRROR, NEAREST, NORMALISED, REPEAT,
+    },
     ir::{ArgumentKind, ImageField, Input, Op, Type, Value, Values, Width},
+    support::diagnostic::Result,
 };
 
 /// An image argument that a value may be.

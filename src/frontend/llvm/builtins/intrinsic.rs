@@ -2,13 +2,13 @@
 
 use super::{Call, Outcome};
 use crate::{
-    diagnostic::Result,
     frontend::llvm::{
         library::Lanes,
         syntax::{Operand, Shape},
         translate::Translator,
     },
     ir::{Op, Terminator, Type, Values, Width},
+    support::diagnostic::Result,
 };
 
 impl Translator<'_> {

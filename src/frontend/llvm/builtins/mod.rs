@@ -17,8 +17,9 @@ use super::{
     translate::{Pointer, Translator, container},
 };
 use crate::{
-    diagnostic::{Diagnostic, Result},
-    ir::{Type, Value, Values, Width, surface},
+    hardware::abi::surface,
+    ir::{Type, Value, Values, Width},
+    support::diagnostic::{Diagnostic, Result},
 };
 
 /// A call, with what its callee's name says of it.

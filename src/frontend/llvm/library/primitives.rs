@@ -5,7 +5,10 @@ use super::{
     expand::{Expander, Item, MISMATCH},
     notation::Literal,
 };
-use crate::ir::{Access, Input, MathFn, Op, Rounding, Scope, Type, Value, Values, surface};
+use crate::{
+    hardware::abi::surface,
+    ir::{Access, Input, MathFn, Op, Rounding, Scope, Type, Value, Values},
+};
 
 fn operation(name: &str) -> Option<Op> {
     Some(match name {

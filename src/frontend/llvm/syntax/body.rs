@@ -8,7 +8,7 @@ use super::{
     parser::{Parser, ensure},
     tree::Block,
 };
-use crate::{
+use crate::support::{
     diagnostic::{Diagnostic, Result, Span},
     sort,
 };

@@ -9,9 +9,11 @@ use super::{
     plain,
 };
 use crate::{
-    diagnostic::{Diagnostic, Result},
     ir::{Access, AtomicOp, Comparison, Op},
-    limits::Limit,
+    support::{
+        diagnostic::{Diagnostic, Result},
+        limits::Limit,
+    },
 };
 
 /// The operations that need no more than their name to be known.

@@ -1,6 +1,6 @@
 //! The tokens of LLVM's text.
 
-use crate::{diagnostic::Span, frontend::margin};
+use crate::{frontend::margin, support::diagnostic::Span};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Kind {

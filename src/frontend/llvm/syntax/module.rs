@@ -9,9 +9,11 @@ use super::{
     parser::{NamedType, Parser, ensure},
 };
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
     frontend::margin,
-    limits::Limit,
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 pub fn parse<'a>(text: &'a str, warnings: &mut Vec<Diagnostic>) -> Result<Module<'a>> {

@@ -6,7 +6,7 @@ use super::{
     lexer::{Kind, unescape},
     parser::{Parser, ensure},
 };
-use crate::{diagnostic::Result, ir::Type};
+use crate::{ir::Type, support::diagnostic::Result};
 
 pub fn starts_constant(word: &str) -> bool {
     matches!(word, "true" | "false" | "null" | "none" | "zeroinitializer")

@@ -9,9 +9,11 @@ use super::{
     operand::starts_constant,
 };
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
     ir::Type,
-    limits::Limit,
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 /// The few attributes and flags that matter.

@@ -4,8 +4,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Space, TypeId, Types};
 use crate::{
-    diagnostic::Span,
     ir::{Access, AtomicOp, Comparison, Op},
+    support::diagnostic::Span,
 };
 
 /// Of a function's named values.

@@ -2,9 +2,9 @@
 
 use super::{Pointer, Translator, container, integer::Piece};
 use crate::{
-    diagnostic::Result,
     frontend::llvm::syntax::{POINTER_LEAVES, Shape, TypeId, plain},
     ir::{Access, Op, Type, Value, Values, Width},
+    support::diagnostic::Result,
 };
 
 /// The most elements that one load or store takes.

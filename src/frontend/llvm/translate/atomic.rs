@@ -2,9 +2,10 @@
 
 use super::{Pointer, Translator};
 use crate::{
-    diagnostic::Result,
     frontend::llvm::syntax::{Opcode, Operand, Operation, Reading, Shape, TypeId, Types, Update},
-    ir::{AtomicOp, Comparison, Edge, Fence, Op, Terminator, Type, Value, Values, Width, surface},
+    hardware::abi::surface,
+    ir::{AtomicOp, Comparison, Edge, Fence, Op, Terminator, Type, Value, Values, Width},
+    support::diagnostic::Result,
 };
 
 /// Orders all that a pointer can reach.

@@ -2,7 +2,6 @@
 
 use super::{Pointer, STEP_BYTES, Translator, merge::Join};
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
     frontend::{
         llvm::syntax::{
             BlockIndex, Exit, Function, Instruction, LocalIndex, Opcode, Operand, Symbol, TypeId,
@@ -11,7 +10,10 @@ use crate::{
         remarks,
     },
     ir::{BlockId, Comparison, Edge, Op, Terminator, Values},
-    limits::Limit,
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 #[derive(Clone)]

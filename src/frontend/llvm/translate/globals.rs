@@ -2,10 +2,13 @@
 
 use super::{Pointer, STEP_BYTES, Translator};
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
     frontend::llvm::syntax::{Operand, Space, Symbol, Term, Variable},
-    ir::{Values, Width, surface},
-    limits::Limit,
+    hardware::abi::surface,
+    ir::{Values, Width},
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 impl Translator<'_> {

@@ -5,9 +5,9 @@
 
 use super::Translator;
 use crate::{
-    diagnostic::Result,
     frontend::llvm::syntax::TypeId,
     ir::{Comparison, Op, Type, Value, Values, Width},
+    support::diagnostic::Result,
 };
 
 /// The narrowest width that holds so many bits.

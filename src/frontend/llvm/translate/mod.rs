@@ -29,10 +29,13 @@ use super::{
     syntax::{self, Module, Types},
 };
 use crate::{
-    diagnostic::{Diagnostic, Result, Span},
     frontend::remarks,
-    ir::{BlockId, Cfg, Function, Signature, Variables, surface},
-    limits::Limit,
+    hardware::abi::surface,
+    ir::{BlockId, Cfg, Function, Signature, Variables},
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        limits::Limit,
+    },
 };
 
 /// After this many rounds the translation assumes nothing, which cannot fail.

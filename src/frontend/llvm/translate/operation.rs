@@ -2,13 +2,12 @@
 
 use super::{Pointer, Translator, container, integer::Piece};
 use crate::{
-    diagnostic::Result,
     frontend::llvm::{
         library::Lanes,
         syntax::{Cast, Opcode, Operand, Operation, Reading, Shape, Term, Test, TypeId},
     },
     ir::{Comparison, Op, Type, Value, Values, Width},
-    limits::Limit,
+    support::{diagnostic::Result, limits::Limit},
 };
 
 /// The steps that an operation counts for when it is expanded from the library's text.

@@ -2,9 +2,10 @@
 
 use super::Translator;
 use crate::{
-    diagnostic::{Diagnostic, Result},
     frontend::llvm::syntax::{Operand, Shape, Space, TypeId},
-    ir::{ArgumentKind, Comparison, Input, Op, Type, Value, Values, Width, surface},
+    hardware::abi::surface,
+    ir::{ArgumentKind, Comparison, Input, Op, Type, Value, Values, Width},
+    support::diagnostic::{Diagnostic, Result},
 };
 
 const NULL_TAG: u64 = 0;

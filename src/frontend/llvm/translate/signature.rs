@@ -2,11 +2,14 @@
 
 use super::Translator;
 use crate::{
-    diagnostic::{Diagnostic, Result},
     frontend::llvm::syntax::{Function, Parameter, Space, WIDEST_ALIGN},
-    ir::{Argument, ArgumentKind, Input, Op, Value, Values, Width, surface},
-    limits::Limit,
-    options::Simd,
+    hardware::abi::surface,
+    ir::{Argument, ArgumentKind, Input, Op, Value, Values, Width},
+    support::{
+        diagnostic::{Diagnostic, Result},
+        limits::Limit,
+        options::Simd,
+    },
 };
 
 impl<'a> Translator<'a> {

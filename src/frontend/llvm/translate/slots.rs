@@ -5,10 +5,10 @@ use super::{
     access::{Unit, UnitKind},
 };
 use crate::{
-    diagnostic::Result,
     frontend::llvm::syntax::{LocalIndex, Parameter, TypeId},
-    ir::{Function, Input, Value, Values, Variable, surface},
-    limits::Limit,
+    hardware::abi::surface,
+    ir::{Function, Input, Value, Values, Variable},
+    support::{diagnostic::Result, limits::Limit},
 };
 
 /// A pointer to a slot has a surface from here on, which no instruction ever takes. The number keeps

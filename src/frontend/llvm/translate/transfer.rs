@@ -6,9 +6,9 @@ use super::{
     container,
 };
 use crate::{
-    diagnostic::Result,
     frontend::llvm::syntax::plain,
     ir::{Comparison, Op, Value, Values, Width},
+    support::diagnostic::Result,
 };
 
 /// Anything longer is moved by a loop.

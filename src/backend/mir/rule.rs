@@ -1,0 +1,99 @@
+//! Why a machine instruction is there.
+
+use crate::support::table::table;
+
+table! {
+    /// A row is the sentence that the page shows.
+    pub enum Rule: &'static str {
+        Foreign => "Decoded from the given bytes.",
+
+        Direct => "The hardware has this operation.",
+        Scalar => "Its operands are equal in all lanes, so it runs once, on one lane, whatever the mask.",
+        Constant => "The operand that takes this constant cannot be an immediate, so a register holds it.",
+        Conversion => "A move between two types converts.",
+        ConversionStep => "No move converts between a byte and a 64-bit type, so a dword stands between.",
+        HalfStorage => "This target has no half type, only instructions that convert to and from it.",
+        Modifier => "A source modifier does this, and no user could take the modifier itself.",
+        Saturate => "The destination modifier .sat clamps the exact result to the type.",
+        SaturatingSubtract => "Negating a dword source can overflow, so the difference is clamped another way.",
+        MinMax => "sel with a condition picks the lesser or the greater, and needs no flag.",
+        Mad => "mad multiplies and adds with one rounding. Its first source is the addend.",
+        ShortMultiply => "One factor fits in 16 bits, and every target multiplies 32 by 16 bits at once.",
+        SplitMultiply => "This target cannot freely multiply two dwords, so it adds two 32×16 products.",
+        WideningMultiply => "Both factors fit in a dword, and mul gives all 64 bits of their product.",
+        LongMultiply => "No target multiplies qwords: the low dwords give a whole product, and the cross products add to its high half.",
+        AccumulatorMultiply => "This target has no 64-bit types: mul and mach build the product in the accumulator, eight lanes at a time.",
+        Average => "avg adds at full precision and rounds up; a dropped low bit corrects that where needed.",
+        BitField => "bfe and bfi2 shift and mask in one instruction.",
+        Field => "The field is a whole byte or word, so a region reads it.",
+        SwapBytes => "Regions pick the bytes, in the opposite order.",
+        Math => "The math unit has this function.",
+        Pack => "The parts of a wider value are written through strided regions.",
+        Unpack => "Several instructions read this part of a 64-bit value, and a packed copy spares each of them a split.",
+        LaneId => "A vector immediate gives each lane its number.",
+        StackPointer => "An item's stack lies at (hardware thread id × width + lane) × its size.",
+        ArchitectureRegister => "It reads or waits on an architecture register.",
+
+        Compare => "cmp sets a flag bit for each lane.",
+        CompareChain => "A predicated cmp changes only the lanes that it runs on, so it ands or ors into the flag.",
+        Boolean => "Outside a flag, a boolean is 0 or −1 in each lane.",
+        Select => "sel picks a source by the flag.",
+        PredicatedUpdate => "One arm of the select is the old value, so the other is computed in place under a predicate.",
+        FlagEvicted => "There are four flags, and more conditions are live here.",
+
+        If => "The condition varies by lane: if, else and endif switch lanes off, and skip a part that no lane takes.",
+        UniformBranch => "The condition is equal in all lanes, so the whole thread jumps.",
+        Loop => "Lanes may leave this loop at different times: while repeats it until none is left.",
+        Break => "These lanes leave the loop, and wait after its while.",
+        FarBranch => "This target's branch distances have 16 bits, so the far ones stand together and jumps lead to them.",
+        SecondEndif => "On this target an else can skip its endif once every lane has left by break, so a second one stands after it.",
+        Phi => "It carries a value to where control flow joins, and its two ends could not share a register.",
+        Undefined => "The value has no content on this path.",
+        Keep => "Nothing in the fragment uses this result, which is kept so that its code shows.",
+        EndThread => "A thread ends by sending a copy of r0, from r112 or above, to the thread spawner.",
+
+        Payload => "A message takes its operands from consecutive registers, a dword or a qword for each lane.",
+        Header => "This message takes a header register.",
+        Untyped => "An untyped message moves up to four aligned dwords for each lane.",
+        ByteScattered => "A byte-scattered message moves a byte, a short or a dword at any address, in a dword for each lane.",
+        UniformAccess => "The address is equal in all lanes, so one lane makes the access, whatever the mask.",
+        Absolute => "An A64 message takes 64-bit addresses, and no surface.",
+        Block => "A block message moves consecutive bytes to or from whole registers.",
+        Atomic => "The data port does the operation, and replies only if the old value is used.",
+        Sampler => "The sampler reads the image and converts its format.",
+        TypedWrite => "A typed write converts to the image's format, for eight lanes at a time.",
+        Indirect => "The address register a0 gives each lane the byte address of its source.",
+        LocalMemorySetup => "On this target a thread must copy its local memory index from r0.0 to sr0.1.",
+        KeepDenormals => "Half and double denormals are kept only if cr0 says so.",
+
+        Fence => "A fence replies once earlier writes can be seen, and the thread waits for the reply.",
+        SamplerFlush => "The sampler's cache does not see writes to an image, so an image fence empties it.",
+        Barrier => "The thread sends its group's barrier id from r0.2 to the gateway, and waits for the notification.",
+        Identity => "The fold runs on all lanes, so those that are off must hold the operation's identity.",
+        Fold => "Each step folds half of what is left, whatever the mask.",
+        Scan => "Each step doubles the length of the scanned runs, whatever the mask.",
+        Vote => "A masked cmp into a preset flag leaves a bit for each lane that is on.",
+        Partial => "The threads of a group exchange their partial results through local memory.",
+        PartialsBarrier => "A barrier must stand between the writes of the partial results and their reads; a fence is not enough.",
+        AreaReuse => "Another thread may still be reading this local memory for an earlier collective.",
+        Gateway => "A gateway forward message writes the partial result into the next thread's registers.",
+        Broadcast => "One item writes its value to local memory, and after a barrier every thread reads it.",
+
+        Split => "An operand may span at most two registers, evenly, so the instruction is issued in parts.",
+        EightLanes => "On this target the instruction runs on at most eight lanes, so it is issued in halves.",
+        PlainOperand => "Three-source and math instructions take only packed or scalar registers of their own type.",
+        QwordRegion => "On this target the operands of a 64-bit operation must line up in whole qwords.",
+        Gap => "On this target the instructions on either side may not stand next to each other.",
+        UnreadFlag => "On this target a thread that ends with an unread flag can hang the GPU, so this reads it.",
+
+        Spill => "The register file is full here, so the value goes to scratch memory.",
+        Fill => "The value was spilled, and comes back from scratch memory.",
+        Recompute => "The register file is full, and making this constant again is cheaper than a spill.",
+    }
+}
+
+impl Rule {
+    pub const fn sentence(self) -> &'static str {
+        self.row()
+    }
+}

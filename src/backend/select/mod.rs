@@ -1,0 +1,215 @@
+//! Instruction selection: structured `ir` to machine instructions on virtual registers.
+//!
+//! Every instruction is selected in order. A user looks through its operands' producers for what a
+//! modifier, a region or a flag gives for free, and a sweep then drops the instructions that all
+//! their users looked through. Last, legalisation makes each one obey the target's region rules.
+
+mod arithmetic;
+mod barrier;
+mod bits;
+mod block_access;
+mod blocks;
+mod boolean;
+mod bounds;
+mod choose;
+mod control;
+mod convert;
+mod copies;
+mod emit;
+mod fold;
+mod gateway;
+mod image;
+mod indirect;
+mod inputs;
+mod legalize;
+mod memory;
+mod message;
+mod multiply;
+mod operands;
+mod payload;
+mod sweep;
+mod workgroup;
+
+use fixedbitset::FixedBitSet;
+use index_vec::{IndexVec, index_vec};
+use rustc_hash::FxHashMap;
+
+pub use message::{block_exec, send};
+pub use payload::Payload;
+
+use crate::{
+    backend::mir::{Block, Registers, Rule, VOperand, VReg, Virtual},
+    hardware::target::Target,
+    ir::{BlockId, Function, Inst, Op, Origin, Scope, Value, Width},
+    middle::structurize::{Structure, Uniformity},
+    support::{
+        diagnostic::Result,
+        options::{Options, Simd},
+    },
+};
+
+/// A structured function with all that selection needs to know of it, at any width.
+pub struct Kernel<'a> {
+    function: &'a Function,
+    structure: &'a Structure,
+    uniformity: Uniformity,
+    uses: IndexVec<Value, u32>,
+    /// The values that a block other than their own uses.
+    used_elsewhere: FixedBitSet,
+    /// The blocks with a work-group collective, in order.
+    exchanging_blocks: Vec<BlockId>,
+}
+
+impl<'a> Kernel<'a> {
+    pub fn new(function: &'a Function, structure: &'a Structure) -> Self {
+        let mut uses = index_vec![0; function.values.len()];
+        let mut used_elsewhere = FixedBitSet::with_capacity(function.values.len());
+        let mut home: IndexVec<Value, _> = index_vec![Function::ENTRY; function.values.len()];
+        let mut exchanging_blocks = Vec::new();
+        for (id, block) in function.blocks.iter_enumerated() {
+            let insts = || block.insts.iter().map(|&inst| &function.insts[inst]);
+            exchanging_blocks
+                .extend(insts().any(|inst| workgroup::exchanges(inst.op)).then_some(id));
+            insts().flat_map(|inst| &inst.results).for_each(|&result| home[result] = id);
+            insts().flat_map(Inst::uses).chain(block.terminator.uses()).for_each(|value| {
+                uses[value] += 1;
+                if home[value] != id {
+                    used_elsewhere.insert(value.index());
+                }
+            });
+        }
+        Self {
+            function,
+            structure,
+            uniformity: Uniformity::new(function, structure),
+            uses,
+            used_elsewhere,
+            exchanging_blocks,
+        }
+    }
+}
+
+pub struct Selected {
+    pub code: Virtual,
+    pub payload: Payload,
+    /// With the areas that collectives need.
+    pub slm_bytes: u32,
+    pub r0: VReg,
+}
+
+pub fn select(kernel: &Kernel, target: Target, simd: Simd, options: &Options) -> Result<Selected> {
+    let mut code = Virtual {
+        registers: Registers::with_capacity(kernel.function.insts.len()),
+        ..Virtual::default()
+    };
+    code.program.blocks.push(Block::default());
+    let mut selector = Selector {
+        kernel,
+        function: kernel.function,
+        target,
+        lanes: simd.lanes(),
+        options,
+        r0: inputs::fixed_register(&mut code.registers, 0),
+        code,
+        origin: Origin::default(),
+        homes: index_vec![None; kernel.function.values.len()],
+        pairs: FxHashMap::default(),
+        invariants: FxHashMap::default(),
+        booleans: boolean::Booleans::default(),
+        nesting: control::Nesting::default(),
+        areas: workgroup::Areas::new(kernel.function.signature.slm_bytes),
+        inputs: Vec::new(),
+        inbox: None,
+    };
+    selector.prologue();
+    selector.select_blocks()?;
+    let Selector { mut code, inputs, areas, r0, .. } = selector;
+    let needed = sweep::sweep(&mut code);
+    let payload =
+        Payload::lay_out(&inputs, &needed, &mut code.registers, &kernel.function.signature)?;
+    legalize::legalize(&mut code, target);
+    Ok(Selected { code, payload, slm_bytes: areas.total_bytes()?, r0 })
+}
+
+struct Selector<'a> {
+    kernel: &'a Kernel<'a>,
+    function: &'a Function,
+    target: Target,
+    lanes: u8,
+    options: &'a Options,
+    code: Virtual,
+    /// Of the instructions being made.
+    origin: Origin,
+    r0: VReg,
+    homes: IndexVec<Value, Option<operands::Home>>,
+    /// The dwords of a qword, on a target without 64-bit types.
+    pairs: FxHashMap<Value, [VOperand; 2]>,
+    invariants: FxHashMap<operands::Invariant, (VOperand, control::Scope)>,
+    booleans: boolean::Booleans,
+    nesting: control::Nesting,
+    areas: workgroup::Areas,
+    inputs: Vec<(payload::Content, VReg)>,
+    /// The register that other threads forward messages to.
+    inbox: Option<VReg>,
+}
+
+impl Selector<'_> {
+    fn select(&mut self, inst: &Inst) -> Result<()> {
+        self.origin = inst.origin;
+        let is_boolean =
+            inst.results.first().is_some_and(|&result| self.function.width(result) == Width::Bool);
+        match inst.op {
+            Op::Vote { scope, all } => self.vote(inst, scope, all),
+            Op::Compare(_) | Op::Copy | Op::Not | Op::And | Op::Or | Op::Xor if is_boolean => {
+                self.boolean(inst)
+            }
+            Op::Copy => self.copy_value(inst),
+            Op::Add | Op::Sub => self.add(inst),
+            Op::Mul | Op::LooseMul => self.multiply(inst),
+            Op::MulHigh => self.multiply_high(inst),
+            Op::Div | Op::Rem | Op::Math(_) => self.math(inst),
+            Op::AddSat | Op::SubSat => self.saturating(inst),
+            Op::HalfAdd | Op::RoundedHalfAdd => self.average(inst),
+            Op::Mad | Op::Lerp => self.three_source(inst),
+            Op::Neg | Op::Abs | Op::Round(_) => self.unary(inst),
+            Op::And | Op::Or | Op::Xor | Op::Not => self.logic(inst),
+            Op::Shl | Op::Shr | Op::Asr => self.shift(inst),
+            Op::LeadingZeros
+            | Op::FirstBitHigh
+            | Op::FirstBitLow
+            | Op::CountBits
+            | Op::ReverseBits => self.count_bits(inst),
+            Op::SwapBytes => self.swap_bytes(inst),
+            Op::Min | Op::Max => self.min_max(inst),
+            Op::Select => self.choose(inst),
+            Op::Convert { from, saturate } => self.convert(inst, from, saturate),
+            Op::Extract(index) => self.extract(inst, index),
+            Op::Concat => self.concat(inst),
+            Op::Load(access) | Op::Store(access) => self.access(inst, access),
+            Op::Atomic(op) => self.atomic(inst, op),
+            Op::BlockLoad | Op::BlockStore => return self.block_access(inst),
+            Op::MediaLoad { bti } | Op::MediaStore { bti } => self.media_access(inst, bti),
+            Op::Sample { bti, sampler } => return self.sample(inst, bti, Some(sampler)),
+            Op::ReadTexel { bti } => return self.sample(inst, bti, None),
+            Op::WriteTexel { bti } => self.write_texel(inst, bti),
+            Op::ReadArgument(index) => self.read_argument(inst, index),
+            Op::Shuffle => self.shuffle(inst),
+            Op::Barrier(fence) => self.fence(fence, true),
+            Op::Fence(fence) => self.fence(fence, false),
+            Op::Collective { scope: Scope::Subgroup, fold, combine } => {
+                self.subgroup(inst, fold, combine)
+            }
+            Op::Collective { scope: Scope::Workgroup, fold, combine } => {
+                self.workgroup(inst, fold, combine)
+            }
+            Op::Broadcast => self.broadcast(inst),
+            Op::Timestamp => self.timestamp(inst),
+            Op::DebuggerWait => self.wait(Rule::ArchitectureRegister, barrier::HOST_NOTIFICATION),
+            Op::Keep => self.keep(inst),
+            Op::MadSat | Op::Compare(_) => {
+                unreachable!("{:?} cannot reach selection in this form", inst.op)
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! The input, read but not yet compiled.
+
+use std::rc::Rc;
+
+use crate::{
+    frontend::{self, Content, Language, Note, NoteKind, Remarks, machine_code},
+    hardware::{abi::KernelImage, isa, target::Target},
+    ir::Function,
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        text::Text,
+    },
+};
+
+pub struct Reading {
+    pub text: Rc<Text>,
+    pub kind: Language,
+    pub warnings: Vec<Diagnostic>,
+    pub notes: Vec<Note>,
+    body: Body,
+}
+
+enum Body {
+    Kernels(Vec<Function>),
+    Image(Box<KernelImage>),
+    Bare(Vec<u8>),
+}
+
+/// The one kernel of the input that is wanted.
+pub enum Chosen {
+    Ir(Box<Function>),
+    Image(Box<KernelImage>),
+    /// Machine code that says nothing of its dispatch.
+    Bare(Vec<u8>),
+}
+
+/// An error that has no place in the text.
+pub fn refusal(message: impl Into<String>) -> Diagnostic {
+    Diagnostic::error(Span::default(), message)
+}
+
+/// A file's content as text, which for a raw binary is hex.
+pub fn text_of(bytes: Vec<u8>) -> Result<String> {
+    let is_binary = machine_code::is_binary(&bytes)
+        && frontend::read(&bytes)?.language == Language::MachineCode;
+    Ok(if is_binary { hex_lines(&bytes) } else { String::from_utf8_lossy(&bytes).into() })
+}
+
+/// Machine code as text that reads back, an instruction to a line.
+pub fn hex_lines(mut code: &[u8]) -> String {
+    let mut text = String::new();
+    while !code.is_empty() {
+        let (line, rest) = code.split_at(isa::length(code).min(code.len()));
+        let bytes: Vec<_> = line.iter().map(|byte| hex::encode([*byte])).collect();
+        text += &(bytes.join(" ") + "\n");
+        code = rest;
+    }
+    text
+}
+
+impl Reading {
+    /// `target` is what bare machine code is read for.
+    pub fn new(text: Rc<Text>, target: Target) -> Result<Self> {
+        let frontend::Input { language, content, mut warnings, mut notes } =
+            frontend::read(text.string.as_bytes())?;
+        let body = match content {
+            Content::Kernels(kernels) => Body::Kernels(kernels),
+            Content::Image(image) => Body::Image(image),
+            Content::MachineCode => {
+                let mut remarks = Remarks { warnings, notes };
+                let code = machine_code::read(text.string.as_bytes(), target, &mut remarks)?;
+                Remarks { warnings, notes } = remarks;
+                Body::Bare(code)
+            }
+        };
+        Ok(Self { text, kind: language, warnings, notes, body })
+    }
+
+    pub fn is_ir(&self) -> bool {
+        matches!(self.body, Body::Kernels(_))
+    }
+
+    /// What was recognised, skipped and guessed.
+    pub fn notes(&self) -> Vec<String> {
+        let sentence = |note: &Note| {
+            let kind = match note.kind {
+                NoteKind::Recognised => return note.text.clone(),
+                NoteKind::Skipped => "Skipped",
+                NoteKind::Guessed => "Guessed",
+            };
+            match self.text.line_of(note.span) {
+                Some(line) => format!("{kind} at line {line}: {}", note.text),
+                None => format!("{kind}: {}", note.text),
+            }
+        };
+        self.notes.iter().map(sentence).collect()
+    }
+
+    pub fn kernels(&self) -> Vec<String> {
+        match &self.body {
+            Body::Kernels(kernels) => kernels.iter().map(|it| it.signature.name.clone()).collect(),
+            Body::Image(image) => vec![image.kernel.clone()],
+            Body::Bare(_) => Vec::new(),
+        }
+    }
+
+    /// Where the named kernel stands among them, or the first.
+    fn position(&self, kernel: Option<&str>) -> Result<usize> {
+        let (Some(kernel), names) = (kernel, self.kernels()) else { return Ok(0) };
+        let position = names.iter().position(|name| name == kernel);
+        position
+            .or(names.is_empty().then_some(0))
+            .ok_or_else(|| frontend::no_kernel(kernel, &names))
+    }
+
+    /// Takes the named kernel, or the first. This may add to the warnings.
+    pub fn choose(&mut self, kernel: Option<&str>) -> Result<Chosen> {
+        let position = self.position(kernel)?;
+        Ok(match &self.body {
+            Body::Kernels(kernels) => Chosen::Ir(kernels[position].clone().into()),
+            Body::Image(image) => Chosen::Image(image.clone()),
+            Body::Bare(code) => Chosen::Bare(code.clone()),
+        })
+    }
+
+    /// As [`Self::choose`], where only IR will do.
+    pub fn function(&mut self, kernel: Option<&str>) -> Result<Function> {
+        match self.choose(kernel)? {
+            Chosen::Ir(function) => Ok(*function),
+            _ => Err(refusal("this is machine code, and IR is needed")),
+        }
+    }
+}

@@ -1,0 +1,242 @@
+//! Cuts a failing kernel down while it fails in the same way.
+//!
+//! Each round tries to drop ever shorter runs of lines, and then to simplify single ones. A smaller
+//! text is kept only if it is as sound in the interpreter as the first: free of undefined values,
+//! inside its buffers, and independent of the order of its items.
+
+mod gen_ir;
+mod llvm;
+mod trial;
+
+use std::{hash::BuildHasher, ops::Range};
+
+use rustc_hash::{FxBuildHasher, FxHashSet};
+pub use trial::{Failure, Symptom, TOLERANCE, Trial};
+
+use crate::{
+    frontend::{self, Language},
+    ir::Function,
+    run::interpret::Settings,
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        options::{Options, Undo},
+    },
+};
+
+/// How many ways there are to simplify one line.
+const WAYS: usize = 5;
+
+/// Only a smaller text is tried, so the search ends.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Size {
+    instructions: usize,
+    detail: usize,
+}
+
+trait Editable {
+    /// The number of lines that can be edited.
+    fn places(&self) -> usize;
+    fn size(&self) -> Size;
+    /// `tidily` also mends or removes what depended on the lines.
+    fn without(&self, lines: Range<usize>, tidily: bool) -> String;
+    fn simplified(&self, line: usize, way: usize) -> Option<String>;
+}
+
+#[derive(Clone, Copy)]
+enum Pass {
+    Drop { lines: usize, tidily: bool },
+    Simplify { way: usize },
+}
+
+/// What the interpreter says of a kernel.
+#[derive(Clone, Copy)]
+struct Soundness {
+    steps: u64,
+    is_defined: bool,
+    is_inside: bool,
+    is_determined: bool,
+}
+
+pub struct Reducer {
+    trial: Trial,
+    /// The trial with its fix back in, if that passes. It must go on passing, or a fault of the
+    /// kernel's own making, such as a race, could take the place of the one that is hunted.
+    mended: Option<Trial>,
+    language: Language,
+    failure: Failure,
+    soundness: Soundness,
+    text: String,
+    listing: Box<dyn Editable>,
+    /// Those that are left of this round, last first.
+    passes: Vec<Pass>,
+    passes_in_round: usize,
+    /// The current pass works from the last line towards the first, and has come this far.
+    remaining: usize,
+    has_shrunk: bool,
+    tried: FxHashSet<u64>,
+}
+
+impl Reducer {
+    /// It is an error if the kernel does not fail.
+    pub fn new(text: &str, mut trial: Trial) -> Result<Self> {
+        let refusal = |message| Diagnostic::error(Span::default(), message);
+        let (kernel, language) = (trial.read(text)?, frontend::read(text.as_bytes())?.language);
+        // A smaller text that loses this kernel must not pass with another.
+        trial.launch.kernel.clone_from(&kernel.signature.name);
+        let failure = trial.judge(&kernel)?.ok_or_else(|| {
+            refusal("nothing fails: there is no internal error, no finding and no wrong result")
+        })?;
+        let text = match language {
+            Language::GenIr => frontend::gen_ir::tidy(text, &kernel.signature.name)?,
+            _ => text.to_owned(),
+        };
+        let mended =
+            Trial { options: Options { undo: Undo::None, ..trial.options }, ..trial.clone() };
+        Ok(Self {
+            mended: Some(mended).filter(|it| it.options != trial.options && passes(it, &kernel)),
+            soundness: soundness(&trial, &kernel, Settings::default().step_limit)?,
+            listing: listing(&text, language).ok_or_else(|| refusal("the kernel is empty"))?,
+            trial,
+            language,
+            failure,
+            text,
+            passes: Vec::new(),
+            passes_in_round: 0,
+            remaining: 0,
+            has_shrunk: true,
+            tried: FxHashSet::default(),
+        })
+    }
+
+    /// The smallest text so far.
+    pub fn text(&self) -> &str {
+        &self.text
+    }
+
+    /// How that text fails.
+    pub fn failure(&self) -> &Failure {
+        &self.failure
+    }
+
+    pub fn instructions(&self) -> usize {
+        self.listing.size().instructions
+    }
+
+    pub fn trials(&self) -> usize {
+        self.tried.len()
+    }
+
+    /// How far the current round has come, from 0 to 1. Rounds go on until one finds nothing.
+    pub fn progress(&self) -> f64 {
+        1.0 - self.passes.len() as f64 / self.passes_in_round.max(1) as f64
+    }
+
+    /// Tries one smaller text, and tells whether the search is over.
+    pub fn step(&mut self) -> bool {
+        let Some(candidate) = self.next_candidate() else { return true };
+        if let Some(listing) = listing(&candidate, self.language)
+            && listing.size() < self.listing.size()
+            && let Some(failure) = self.fails_alike(&candidate)
+        {
+            self.remaining = self.remaining.min(listing.places());
+            (self.text, self.listing, self.failure) = (candidate, listing, failure);
+            self.has_shrunk = true;
+        }
+        false
+    }
+
+    fn next_candidate(&mut self) -> Option<String> {
+        loop {
+            if self.remaining == 0 {
+                self.next_pass()?;
+                continue;
+            }
+            let end = self.remaining;
+            let candidate = match *self.passes.last()? {
+                Pass::Drop { lines, tidily } => {
+                    self.remaining = end.saturating_sub(lines);
+                    Some(self.listing.without(self.remaining..end, tidily))
+                }
+                Pass::Simplify { way } => {
+                    self.remaining -= 1;
+                    self.listing.simplified(self.remaining, way)
+                }
+            };
+            if let Some(text) = candidate.filter(|it| self.tried.insert(FxBuildHasher.hash_one(it)))
+            {
+                return Some(text);
+            }
+        }
+    }
+
+    fn next_pass(&mut self) -> Option<()> {
+        self.passes.pop();
+        self.remaining = self.listing.places();
+        if self.passes.is_empty() {
+            if !std::mem::take(&mut self.has_shrunk) {
+                self.remaining = 0;
+                return None;
+            }
+            let runs = (0..self.remaining.max(2).ilog2()).map(|power| 1 << power);
+            self.passes.extend(runs.clone().map(|lines| Pass::Drop { lines, tidily: false }));
+            self.passes.extend((0..WAYS).map(|way| Pass::Simplify { way }));
+            self.passes.extend(runs.map(|lines| Pass::Drop { lines, tidily: true }));
+            self.passes_in_round = self.passes.len();
+        }
+        Some(())
+    }
+
+    fn fails_alike(&self, text: &str) -> Option<Failure> {
+        let kernel = self.trial.read(text).ok()?;
+        let (first, step_limit) = (self.soundness, self.soundness.steps * 2 + 1000);
+        let now = soundness(&self.trial, &kernel, step_limit).ok()?;
+        if (first.is_defined && !now.is_defined)
+            || (first.is_inside && !now.is_inside)
+            || (first.is_determined && !now.is_determined)
+        {
+            return None;
+        }
+        let failure =
+            self.trial.judge(&kernel).ok()?.filter(|it| it.symptom == self.failure.symptom)?;
+        self.mended.as_ref().is_none_or(|mended| passes(mended, &kernel)).then_some(failure)
+    }
+}
+
+fn listing(text: &str, language: Language) -> Option<Box<dyn Editable>> {
+    Some(match language {
+        Language::GenIr => Box::new(gen_ir::Listing::new(text)?),
+        _ => Box::new(llvm::Listing::new(text)),
+    })
+}
+
+fn passes(trial: &Trial, kernel: &Function) -> bool {
+    matches!(trial.judge(kernel), Ok(None))
+}
+
+fn soundness(trial: &Trial, kernel: &Function, step_limit: u64) -> Result<Soundness> {
+    let settings = Settings { step_limit, ..Settings::default() };
+    let forwards = trial.interpret(kernel, settings)?;
+    let is_defined = forwards.faults.is_empty();
+    let is_determined = is_defined
+        && trial.interpret(kernel, Settings { reversed: true, ..settings })?.buffers
+            == forwards.buffers;
+    Ok(Soundness {
+        steps: forwards.steps,
+        is_defined,
+        is_inside: !forwards.has_strayed,
+        is_determined,
+    })
+}
+
+fn is_name_letter(letter: char) -> bool {
+    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.')
+}
+
+/// Replaces a register's name where it is not the start of a longer one.
+fn rename(line: &str, old: &str, new: &str) -> String {
+    let mut pieces = line.split(old);
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, rest| {
+        text + if rest.starts_with(is_name_letter) { old } else { new } + rest
+    })
+}

@@ -1,0 +1,9 @@
+//! Binding table indices with a fixed meaning.
+
+pub const CONSTANT: u8 = 0;
+pub const STACK: u8 = 1;
+/// Global pointers and images are numbered from here, in argument order.
+pub const FIRST_ARGUMENT: u8 = 2;
+pub const LOCAL: u8 = 254;
+/// No surface: the address is a qword, and absolute.
+pub const ABSOLUTE: u8 = 255;

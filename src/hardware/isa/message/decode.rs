@@ -1,0 +1,174 @@
+//! Descriptors to messages.
+
+use super::{
+    Access, AtomicOp, Message, SIMD4X2, SamplerOp,
+    field::{self, Kind, gateway, sfid},
+};
+use crate::hardware::{
+    isa::{Error, Result, bits::Reader},
+    target::Generation,
+};
+
+pub fn read(bits: &mut Reader, function: u8) -> Result<Message> {
+    for length in [&field::PAYLOAD_LENGTH, &field::RESPONSE_LENGTH, &field::HEADER] {
+        bits.get(length);
+    }
+    let generation = bits.target.generation;
+    let name = match function {
+        sfid::SAMPLER => return sampler(bits),
+        sfid::GATEWAY => return gateway(bits),
+        sfid::DATA_CACHE if bits.peek(&field::IS_SCRATCH) != 0 => return scratch(bits),
+        sfid::DATA_CACHE
+        | sfid::DATA_CACHE_1
+        | sfid::CONSTANT_CACHE
+        | sfid::RENDER_CACHE
+        | sfid::SAMPLER_CACHE => {
+            return data_port(bits, function);
+        }
+        sfid::SPAWNER if bits.peek(&field::SPAWNS) == 0 => {
+            bits.get(&field::SPAWNS);
+            bits.get(&field::KEEPS_URB);
+            return Ok(Message::EndThread);
+        }
+        sfid::SPAWNER => "spawn a thread",
+        sfid::URB => "URB access",
+        sfid::MOTION_ESTIMATION => "motion estimation",
+        sfid::PIXEL_INTERPOLATOR => "pixel interpolation",
+        sfid::CHECK_AND_REFINE if generation >= Generation::Gen75 => "check and refinement",
+        _ => return Err(Error(format!("{} has no shared function {function}", bits.target))),
+    };
+    bits.get(&field::FUNCTION_CONTROL);
+    Ok(Message::Other(name))
+}
+
+fn sampler(bits: &mut Reader) -> Result<Message> {
+    let find = |code| SamplerOp::ALL.iter().copied().find(|op| op.row().1 == code);
+    let op = bits.find(&field::SAMPLER_OP, find)?;
+    let (surface, sampler) = (bits.byte(&field::SURFACE), bits.byte(&field::SAMPLER));
+    let simd = bits.coded(&field::SAMPLER_SIMD, field::SAMPLER_SIMDS)?;
+    if (op.row().1, simd) == field::SAMPLER_FLUSH {
+        return Ok(Message::FlushSampler);
+    }
+    Ok(Message::Sampler { op, surface, sampler, simd })
+}
+
+fn gateway(bits: &mut Reader) -> Result<Message> {
+    Ok(match bits.byte(&field::GATEWAY_OP) {
+        gateway::OPEN => Message::OpenGateway,
+        gateway::CLOSE => Message::CloseGateway,
+        gateway::FORWARD => {
+            Message::Forward { notify: bits.coded(&field::NOTIFY, field::NOTIFIES)? }
+        }
+        gateway::BARRIER => Message::Barrier,
+        gateway::TIMESTAMP => Message::Other("get the timestamp"),
+        gateway::UPDATE_STATE => Message::Other("update the gateway's state"),
+        gateway::MMIO => Message::Other("MMIO access"),
+        _ => return Err(bits.reserved(&field::GATEWAY_OP)),
+    })
+}
+
+fn scratch(bits: &mut Reader) -> Result<Message> {
+    bits.get(&field::IS_SCRATCH);
+    Ok(Message::Scratch {
+        access: if bits.flag(&field::SCRATCH_WRITES) { Access::Write } else { Access::Read },
+        registers: bits
+            .coded(&field::SCRATCH_SIZE, field::scratch_sizes(bits.target.generation))?,
+        offset: bits.get(&field::SCRATCH_OFFSET) as u16,
+        per_dword: bits.flag(&field::SCRATCH_PER_DWORD),
+    })
+}
+
+fn channels(bits: &mut Reader) -> u8 {
+    !bits.byte(&field::DISABLED_CHANNELS) & 0xf
+}
+
+fn atomic_op(bits: &mut Reader) -> Result<AtomicOp> {
+    bits.find(&field::ATOMIC_OP, |code| AtomicOp::ALL.iter().copied().find(|op| op.row().1 == code))
+}
+
+fn data_port(bits: &mut Reader, function: u8) -> Result<Message> {
+    let generation = bits.target.generation;
+    let kind = bits.find(&field::PORT_TYPE, |code| {
+        let mut rows = field::PORT_MESSAGES.iter();
+        let row = rows.find(|row| {
+            (row.0, row.1) == (function, code) && (row.2..=row.3).contains(&generation)
+        });
+        row.map(|row| row.4)
+    })?;
+    let surface = bits.byte(&field::SURFACE);
+    let other = |bits: &mut Reader, message| {
+        bits.get(&field::PORT_CONTROL);
+        message
+    };
+    Ok(match kind {
+        Kind::Untyped(access) => {
+            let simd = bits.coded(&field::UNTYPED_SIMD, field::UNTYPED_SIMDS)?;
+            Message::Untyped { access, surface, simd, channels: channels(bits) }
+        }
+        Kind::UntypedAtomic | Kind::UntypedAtomic4x2 => {
+            let simd = match kind {
+                Kind::UntypedAtomic => bits.coded(&field::ATOMIC_SIMD, field::ATOMIC_SIMDS)?,
+                _ => SIMD4X2,
+            };
+            let returns = bits.flag(&field::ATOMIC_RETURNS);
+            Message::UntypedAtomic { op: atomic_op(bits)?, surface, simd, returns }
+        }
+        Kind::ByteScattered(access) => {
+            let simd = bits.coded(&field::BYTE_SIMD, field::SCATTERED_SIMDS)?;
+            let bytes = bits.coded(&field::BYTE_COUNT, field::BYTE_COUNTS)?;
+            Message::ByteScattered { access, surface, simd, bytes }
+        }
+        Kind::DwordScattered(access, cache) => {
+            let simd = bits.coded(&field::DWORD_SIMD, field::DWORD_SIMDS)?;
+            Message::DwordScattered { access, cache, surface, simd }
+        }
+        Kind::OwordBlock(access, cache) => {
+            let size = bits.coded(&field::BLOCK_SIZE, field::BLOCK_SIZES)?;
+            Message::OwordBlock { access, cache, surface, size, aligned: true }
+        }
+        Kind::UnalignedOwordBlock(cache) => {
+            let size = bits.coded(&field::BLOCK_SIZE, field::BLOCK_SIZES)?;
+            Message::OwordBlock { access: Access::Read, cache, surface, size, aligned: false }
+        }
+        Kind::A64Untyped(access) => {
+            let simd = bits.coded(&field::UNTYPED_SIMD, field::UNTYPED_SIMDS)?;
+            Message::A64Untyped { access, simd, channels: channels(bits) }
+        }
+        Kind::A64Scattered(access) => Message::A64Scattered {
+            access,
+            simd: bits.coded(&field::A64_SIMD, field::SCATTERED_SIMDS)?,
+            element_bytes: bits.coded(&field::A64_ELEMENT, field::A64_ELEMENTS)?,
+            count: bits.coded(&field::A64_COUNT, field::POWERS_OF_TWO)?,
+        },
+        Kind::A64Atomic => Message::A64Atomic {
+            op: atomic_op(bits)?,
+            bytes: bits.coded(&field::ATOMIC_BYTES, field::ATOMIC_SIZES)?,
+            returns: bits.flag(&field::ATOMIC_RETURNS),
+        },
+        Kind::A64Block(_) if bits.peek(&field::A64_BLOCK_KIND) > 1 => {
+            other(bits, Message::Other("A64 dual oword or hword block"))
+        }
+        Kind::A64Block(access) => {
+            let size = bits.coded(&field::BLOCK_SIZE, field::BLOCK_SIZES)?;
+            Message::A64Block { access, size, aligned: !bits.flag(&field::A64_BLOCK_KIND) }
+        }
+        Kind::Typed(access) if generation == Generation::Gen7 => {
+            let high_slots = bits.flag(&field::GEN7_SLOTS);
+            Message::Typed { access, surface, channels: channels(bits), high_slots }
+        }
+        Kind::Typed(_) if bits.peek(&field::SLOTS) == 0 => {
+            other(bits, Message::Other("typed SIMD4x2 access"))
+        }
+        Kind::Typed(access) => {
+            let high_slots = bits.coded(&field::SLOTS, &[(1, false), (2, true)])?;
+            Message::Typed { access, surface, channels: channels(bits), high_slots }
+        }
+        Kind::Fence => Message::Fence {
+            commit: bits.flag(&field::COMMIT),
+            flushes: generation >= Generation::Gen8 && bits.flag(&field::FLUSH_DATA),
+        },
+        Kind::MediaBlock(access) => other(bits, Message::MediaBlock { access, surface }),
+        Kind::RenderTarget(access) => other(bits, Message::RenderTarget { access, surface }),
+        Kind::Other(name) => other(bits, Message::Other(name)),
+    })
+}

@@ -1,0 +1,73 @@
+//! What selection may rely on once a function is lowered:
+//!
+//! 1. Each access has a constant surface, and fits one message: one to four aligned dwords, or one
+//!    byte, word or dword at any alignment. Qword atomics have absolute addresses.
+//! 2. No operation that `lacks_instruction` is left, nor any `LooseMul`.
+//! 3. Without wide types, the only qwords are those into and out of a collective.
+
+use crate::{
+    hardware::{abi::surface, target::Target},
+    ir::{Cfg, Function, Inst, Op, Type, Value, Width},
+    middle::opt::access::{MESSAGE_DWORDS, elements},
+    support::diagnostic::{Diagnostic, Result},
+};
+
+/// Whether no target has a way to do it that selection knows.
+pub(super) fn lacks_instruction(op: Op, ty: Type) -> bool {
+    let is_qword = ty.width() == Width::Qword;
+    match op {
+        Op::MadSat => true,
+        Op::Compare(_) => ty == Type::Bool,
+        Op::Div | Op::Math(_) | Op::Round(_) | Op::Lerp => is_qword || ty == Type::F16,
+        Op::Rem | Op::MulHigh | Op::AddSat | Op::SubSat | Op::HalfAdd | Op::RoundedHalfAdd => {
+            is_qword
+        }
+        Op::Convert { from, .. } => {
+            (from == Type::F16 && is_qword) || (ty == Type::F16 && from.width() == Width::Qword)
+        }
+        _ => false,
+    }
+}
+
+pub fn check(function: &Function, target: Target) -> Result<()> {
+    for block in Cfg::new(function).order.iter().map(|&block| &function.blocks[block]) {
+        if !target.wide_types && block.params.iter().any(|&p| function.width(p) == Width::Qword) {
+            return Err(Diagnostic::internal(block.origin.span, "a qword parameter is not split"));
+        }
+        for inst in block.insts.iter().map(|&inst| &function.insts[inst]) {
+            if !is_lowered(function, target, inst) {
+                let message = format!("`{}` is not lowered for {target}", function.show(inst));
+                return Err(Diagnostic::internal(inst.origin.span, message));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
+    let width = inst.ty.width();
+    let surface = || function.as_constant(inst.args[0]);
+    let fits = match inst.op {
+        Op::Load(access) | Op::Store(access) => {
+            let most = if width == Width::Dword && access.align >= 4 { MESSAGE_DWORDS } else { 1 };
+            surface().is_some() && width <= Width::Dword && elements(inst).len() <= most
+        }
+        Op::Atomic(_) => surface()
+            .is_some_and(|bti| width == Width::Dword || bti == u64::from(surface::ABSOLUTE)),
+        Op::BlockLoad | Op::BlockStore => surface().is_some(),
+        op => op != Op::LooseMul && !lacks_instruction(op, inst.ty),
+    };
+    let is_qword = |value: &Value| function.width(*value) == Width::Qword;
+    let made_by =
+        |test: fn(Op) -> bool| function.producer(inst.args[0]).is_some_and(|p| test(p.op));
+    let is_split = || match inst.op {
+        _ if !inst.args.iter().chain(&inst.results).any(is_qword) => true,
+        Op::Concat => inst.args.len() == 2,
+        Op::Collective { .. } => made_by(|op| op == Op::Concat),
+        Op::Extract(_) => {
+            width == Width::Dword && made_by(|op| matches!(op, Op::Collective { .. }))
+        }
+        _ => false,
+    };
+    fits && (target.wide_types || is_split())
+}

@@ -1,0 +1,62 @@
+//! Names what a target cannot do. It runs first, so the answer does not depend on the options. What
+//! turns on a surface, which optimisation may pin down, is refused as the access is lowered.
+
+use crate::{
+    hardware::{abi::surface, target::Target},
+    ir::{Cfg, Def, Function, Input, Inst, MathFn, Op, Type, Value, Width},
+    support::diagnostic::{Diagnostic, Result},
+};
+
+pub fn refuse_unsupported(function: &Function, cfg: &Cfg, target: Target) -> Result<()> {
+    for &block in &cfg.order {
+        for inst in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
+            let wide = (!target.wide_types).then(|| wide_feature(function, inst)).flatten();
+            let message = match wide {
+                Some(feature) => format!("{} has no {feature}: choose Gen8 or later", target.title),
+                None => match impossible(inst) {
+                    Some(message) => message,
+                    None => continue,
+                },
+            };
+            return Err(Diagnostic::error(inst.origin.span, message));
+        }
+    }
+    Ok(())
+}
+
+fn wide_feature(function: &Function, inst: &Inst) -> Option<&'static str> {
+    let is_address = |&value: &Value| {
+        matches!(function.values[value].def, Def::Input(Input::StackBuffer | Input::ConstantBase))
+    };
+    let is_absolute = || function.as_constant(inst.args[0]) == Some(surface::ABSOLUTE.into());
+    let is_access = inst.op.is_access();
+    if (is_access && is_absolute()) || inst.args.iter().any(is_address) {
+        return Some("64-bit pointers");
+    }
+    let types = match inst.op {
+        Op::Atomic(_) if inst.ty.width() == Width::Qword => return Some("64-bit atomics"),
+        _ if is_access => return None,
+        Op::Copy | Op::Select | Op::Extract(_) | Op::Concat | Op::Keep => return None,
+        Op::Shuffle | Op::Broadcast | Op::ReadArgument(_) => return None,
+        Op::MediaLoad { .. } | Op::MediaStore { .. } => return None,
+        Op::Convert { from, .. } => [from, inst.ty],
+        _ => [inst.ty; 2],
+    };
+    match types {
+        _ if types.contains(&Type::F64) => Some("double arithmetic"),
+        _ if types.contains(&Type::F16) && !types.contains(&Type::F32) => Some("half arithmetic"),
+        _ => None,
+    }
+}
+
+fn impossible(inst: &Inst) -> Option<String> {
+    match inst.op {
+        _ if inst.ty.width() != Width::Qword => None,
+        Op::Math(MathFn::Rcp | MathFn::Rsq | MathFn::Sqrt) => None,
+        Op::Math(_) => Some(format!("the hardware has no `{}` of a double", inst.op)),
+        Op::BlockLoad | Op::BlockStore | Op::MediaLoad { .. } | Op::MediaStore { .. } => {
+            Some("a block access cannot have 64-bit elements".to_owned())
+        }
+        _ => None,
+    }
+}

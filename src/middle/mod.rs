@@ -1,0 +1,5 @@
+//! The passes from IR to IR.
+
+pub mod lower;
+pub mod opt;
+pub mod structurize;

@@ -1,0 +1,225 @@
+//! Follows each pointer with its buffer's address and its offset, also through selects and loops.
+//!
+//! A difference of pointers becomes that of their offsets, and an absolute address into a known
+//! buffer becomes an offset into its surface. Most pointers are then dead.
+
+use index_vec::{IndexVec, index_vec};
+
+use super::{Unit, dead_code, params};
+use crate::{
+    hardware::abi::surface,
+    ir::{
+        ArgumentKind, BlockId, Def, Function, Input, Inst, InstId, Op, Rewrite, Type, Value,
+        Values, Width,
+    },
+};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Kind {
+    Number,
+    /// Its base is an input, or else the select or parameter at which different bases met.
+    Pointer(Value),
+    /// Made from pointers in some other way, so that adding it could lead into another buffer.
+    Opaque,
+}
+
+/// How often a wrong guess about a value that comes round a loop is mended before giving up.
+const MOST_ROUNDS: usize = 4;
+
+pub fn run(unit: &mut Unit) -> bool {
+    let Some(kinds) = classify(unit) else { return false };
+    let mut shadows = Shadows { parts: index_vec![None; kinds.len()], kinds };
+    let (function, cfg) = (&mut *unit.function, &unit.cfg);
+    let mut params = Vec::new();
+    for &block in &cfg.order {
+        for index in 0..function.blocks[block].params.len() {
+            let param = function.blocks[block].params[index];
+            let Kind::Pointer(base) = shadows.kinds[param] else { continue };
+            let mut add = |part: usize| {
+                params.push((block, index, part));
+                function.add_param(block, function.width(param))
+            };
+            shadows.parts[param] =
+                Some([if base == param { add(BASE) } else { base }, add(OFFSET)]);
+        }
+        let room = Vec::with_capacity(2 * function.blocks[block].insts.len());
+        for id in std::mem::replace(&mut function.blocks[block].insts, room) {
+            shadows.follow(function, block, id);
+            function.blocks[block].insts.push(id);
+        }
+    }
+    for (block, index, part) in params {
+        params::pass(function, cfg, (block, index), &mut |function, _, arg| {
+            shadows.part(function, arg, part)
+        });
+    }
+    dead_code::remove(unit);
+    true
+}
+
+fn surface_at(function: &Function, value: Value) -> Option<u8> {
+    match function.values[value].def {
+        Def::Input(Input::StackBuffer) => Some(surface::STACK),
+        Def::Input(Input::ConstantBase) => Some(surface::CONSTANT),
+        Def::Input(Input::Argument { index, offset: 0 }) => {
+            match function.signature.arguments[usize::from(index)].kind {
+                ArgumentKind::Global { bti } => Some(bti),
+                _ => None,
+            }
+        }
+        _ => None,
+    }
+}
+
+fn classify(unit: &Unit) -> Option<IndexVec<Value, Kind>> {
+    let (function, cfg) = (&*unit.function, &unit.cfg);
+    let start = |value| surface_at(function, value).map_or(Kind::Number, |_| Kind::Pointer(value));
+    let mut kinds: IndexVec<Value, Kind> = function.values.indices().map(start).collect();
+    let mut mended: IndexVec<Value, bool> = index_vec![false; kinds.len()];
+    for _ in 0..MOST_ROUNDS {
+        let of_param = |kinds: &IndexVec<Value, Kind>, block: BlockId, index: usize, all: bool| {
+            let edges = params::edges_into(function, cfg, block)
+                .filter(|&(from, _)| all || cfg.position(from) < cfg.position(block));
+            let args = edges.map(|(_, edge)| edge.args[index]);
+            meet(function, kinds, function.blocks[block].params[index], args)
+        };
+        for &block in &cfg.order {
+            for (index, &param) in function.blocks[block].params.iter().enumerate() {
+                if !mended[param] {
+                    kinds[param] = of_param(&kinds, block, index, false);
+                }
+            }
+            for inst in function.blocks[block].insts.iter().map(|&id| &function.insts[id]) {
+                if let [result] = inst.results[..] {
+                    kinds[result] = of_result(function, &kinds, inst);
+                }
+            }
+        }
+        let mut is_settled = true;
+        for block in cfg.order.iter().copied().filter(|&block| cfg.is_reentered(block)) {
+            for (index, &param) in function.blocks[block].params.iter().enumerate() {
+                let kind = of_param(&kinds, block, index, true);
+                if kind != kinds[param] && kinds[param] != Kind::Opaque {
+                    (kinds[param], mended[param], is_settled) = (kind, true, false);
+                }
+            }
+        }
+        if is_settled {
+            return Some(kinds);
+        }
+    }
+    None
+}
+
+fn meet(
+    function: &Function,
+    kinds: &IndexVec<Value, Kind>,
+    result: Value,
+    values: impl Iterator<Item = Value>,
+) -> Kind {
+    let defined = values.filter(|&value| function.values[value].def != Def::Undefined);
+    let met = defined.map(|value| kinds[value]).reduce(|first, second| match (first, second) {
+        _ if first == second => first,
+        (Kind::Pointer(_), Kind::Pointer(_)) => Kind::Pointer(result),
+        _ => Kind::Opaque,
+    });
+    match met {
+        // A base that was chosen in one arm does not reach the join.
+        Some(Kind::Pointer(base)) if surface_at(function, base).is_none() => Kind::Pointer(result),
+        _ => met.unwrap_or(Kind::Number),
+    }
+}
+
+fn of_result(function: &Function, kinds: &IndexVec<Value, Kind>, inst: &Inst) -> Kind {
+    use Kind::{Number, Opaque, Pointer};
+    let is_plain = inst.args.iter().all(|&arg| kinds[arg] == Number);
+    if is_plain || inst.op.reads_memory() || matches!(inst.op, Op::Compare(_)) {
+        return Number;
+    }
+    match (inst.op, &inst.args[..]) {
+        (Op::Copy, &[source]) => kinds[source],
+        (Op::Select, &[_, yes, no]) => {
+            meet(function, kinds, inst.results[0], [yes, no].into_iter())
+        }
+        (Op::Add | Op::Sub, &[x, y]) if inst.ty.is_integer() => match (kinds[x], kinds[y]) {
+            (pointer @ Pointer(_), Number) => pointer,
+            (Number, pointer @ Pointer(_)) if inst.op == Op::Add => pointer,
+            (Pointer(first), Pointer(second)) if inst.op == Op::Sub && first == second => Number,
+            _ => Opaque,
+        },
+        _ => Opaque,
+    }
+}
+
+const BASE: usize = 0;
+const OFFSET: usize = 1;
+
+struct Shadows {
+    kinds: IndexVec<Value, Kind>,
+    parts: IndexVec<Value, Option<[Value; 2]>>,
+}
+
+impl Shadows {
+    fn is_pointer(&self, value: Value) -> bool {
+        matches!(self.kinds.get(value), Some(Kind::Pointer(_)))
+    }
+
+    /// What is no pointer is its own offset, and so is an undefined one's base.
+    fn part(&self, function: &mut Function, value: Value, part: usize) -> Value {
+        match self.parts.get(value).copied().flatten() {
+            Some(parts) => parts[part],
+            None if part == OFFSET && self.is_pointer(value) => {
+                function.constant(0, function.width(value))
+            }
+            None => value,
+        }
+    }
+
+    fn follow(&mut self, function: &mut Function, block: BlockId, id: InstId) {
+        let Inst { op, ty, ref args, ref results, origin, .. } = function.insts[id];
+        if !args.iter().any(|&arg| self.is_pointer(arg)) {
+            return;
+        }
+        let (args, result) = (Values::from_slice(args), results.first().copied());
+        let origin = origin.rewritten(Rewrite::Rebased);
+        let on_parts = |function: &mut Function, part: usize| {
+            let parts: Values = args.iter().map(|&arg| self.part(function, arg, part)).collect();
+            match (op, &parts[..]) {
+                (Op::Add, &[x, y]) if function.as_constant(x) == Some(0) => y,
+                (Op::Sub, &[x, y]) if function.as_constant(y) == Some(0) => x,
+                (Op::Sub, &[x, y]) if x == y => function.constant(0, ty.width()),
+                _ => function.append(block, op, ty, &parts, origin),
+            }
+        };
+        match (op, result) {
+            (Op::Atomic(_), _) if ty.width() == Width::Qword => {}
+            _ if op.is_access() => {
+                let base = self.part(function, args[1], BASE);
+                if let Some(bti) = surface_at(function, base)
+                    && function.width(base) == Width::Qword
+                {
+                    let offset = self.part(function, args[1], OFFSET);
+                    let offset =
+                        function.append(block, Op::Extract(0), Type::U32, &[offset], origin);
+                    let place = [function.constant(bti.into(), Width::Dword), offset];
+                    function.insts[id].args[..2].copy_from_slice(&place);
+                }
+            }
+            (_, Some(result)) if self.is_pointer(result) => {
+                let base = match args.iter().find(|&&arg| self.is_pointer(arg)) {
+                    Some(&arg) if self.kinds[arg] == self.kinds[result] => {
+                        self.part(function, arg, BASE)
+                    }
+                    _ => on_parts(function, BASE),
+                };
+                self.parts[result] = Some([base, on_parts(function, OFFSET)]);
+            }
+            (Op::Sub, _) if ty.is_integer() && args.iter().all(|&arg| self.is_pointer(arg)) => {
+                let sum = [on_parts(function, OFFSET), on_parts(function, BASE)];
+                let inst = &mut function.insts[id];
+                (inst.op, inst.args, inst.origin) = (Op::Add, Values::from_slice(&sum), origin);
+            }
+            _ => {}
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! How a launch's work-items fall into groups and threads.
+
+use std::array;
+
+use crate::run::launch::Launch;
+
+/// The range of a launch, padded to three dimensions.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Geometry {
+    pub dimensions: u32,
+    pub global: [u32; 3],
+    /// As enqueued. The last group of a dimension is smaller where this does not divide `global`.
+    pub local: [u32; 3],
+    pub offset: [u32; 3],
+    pub groups: [u32; 3],
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Group {
+    pub id: [u32; 3],
+    pub size: [u32; 3],
+}
+
+impl Geometry {
+    /// The launch must be valid, as `Memory::bind` checks.
+    pub fn new(launch: &Launch) -> Self {
+        let padded = |sizes: &[u32], rest| array::from_fn(|axis| *sizes.get(axis).unwrap_or(&rest));
+        let (global, local) = (padded(&launch.global, 1), padded(&launch.local, 1));
+        Self {
+            dimensions: launch.global.len() as u32,
+            global,
+            local,
+            offset: padded(&launch.offset, 0),
+            groups: array::from_fn(|axis| global[axis].div_ceil(local[axis])),
+        }
+    }
+
+    pub fn group_count(&self) -> u32 {
+        self.groups.iter().product()
+    }
+
+    /// The group with this linear index. Group 0 is as large as any.
+    pub fn group(&self, index: u32) -> Group {
+        let id = unflatten(index, self.groups);
+        let size =
+            |axis: usize| self.local[axis].min(self.global[axis] - id[axis] * self.local[axis]);
+        Group { id, size: array::from_fn(size) }
+    }
+}
+
+impl Group {
+    pub fn items(&self) -> u32 {
+        self.size.iter().product()
+    }
+
+    pub fn threads(&self, simd: u32) -> u32 {
+        self.items().div_ceil(simd)
+    }
+
+    /// A bit for each lane of the thread that holds a real item.
+    pub fn dispatch_mask(&self, thread: u32, simd: u32) -> u32 {
+        (1 << (self.items() - thread * simd).min(simd)) - 1
+    }
+
+    /// The local id of the item with this linear index: thread × width + lane.
+    pub fn local_id(&self, item: u32) -> [u32; 3] {
+        unflatten(item, self.size)
+    }
+}
+
+/// The place of a linear index in a box, x fastest.
+fn unflatten(index: u32, [width, height, _]: [u32; 3]) -> [u32; 3] {
+    [index % width, index / width % height, index / width / height]
+}
+
+/// The lanes that are on in a mask, lowest first.
+pub fn lanes_of(mut mask: u32) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let lane = (mask != 0).then(|| mask.trailing_zeros() as usize);
+        mask &= mask.wrapping_sub(1);
+        lane
+    })
+}

@@ -1,0 +1,253 @@
+//! Binds a launch's arguments to surfaces and addresses.
+
+use std::ops::Range;
+
+use crate::{
+    hardware::abi::{Interface, Parameter, ParameterKind, surface},
+    run::launch::{
+        Argument, Buffer, Content, Element, Error, ImageShape, Launch, Result, ensure, within,
+    },
+    support::limits::Limit,
+};
+
+/// Both dwords are non-zero, so that code which drops either goes wrong.
+const FIRST_ADDRESS: u64 = 0x12_0100_0000;
+/// Surfaces lie at least this far apart, so that an overrun of one does not land in the next.
+const GUARD_BYTES: u64 = 1 << 16;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Surface {
+    pub name: String,
+    pub bti: u8,
+    /// The low dwords alone also keep the surfaces apart, for 32-bit pointers.
+    pub address: u64,
+    /// Rounded up to whole dwords.
+    pub bytes: Vec<u8>,
+    pub image: Option<ImageShape>,
+}
+
+/// Where a buffer argument lies.
+#[derive(Clone, Debug)]
+struct Placed {
+    name: String,
+    element: Element,
+    surface: usize,
+    range: Range<usize>,
+}
+
+/// The memory that all groups share. Each group has its own local memory, of `local_bytes`.
+#[derive(Clone, Debug)]
+pub struct Memory {
+    /// The constants, the stack, and then the global and image arguments, by rising address.
+    pub surfaces: Vec<Surface>,
+    pub local_bytes: u32,
+    values: Vec<Vec<u8>>,
+    buffers: Vec<Placed>,
+    by_bti: [Option<u8>; 256],
+}
+
+impl Memory {
+    /// The index in `surfaces` of the constant surface.
+    pub const CONSTANTS: usize = 0;
+    /// The index in `surfaces` of the stack surface.
+    pub const STACK: usize = 1;
+
+    /// Validates the launch, and binds its arguments by position. `stack_bytes` is the size of the
+    /// whole stack surface.
+    pub fn bind(kernel: &Interface, launch: &Launch, stack_bytes: u64) -> Result<Self> {
+        launch.validate()?;
+        ensure!(
+            kernel.parameters.len() == launch.args.len(),
+            "the kernel {} takes {} arguments, but the launch has {}",
+            kernel.kernel,
+            kernel.parameters.len(),
+            launch.args.len()
+        );
+        let mut memory = Self {
+            surfaces: Vec::new(),
+            local_bytes: 0,
+            values: Vec::new(),
+            buffers: Vec::new(),
+            by_bti: [None; 256],
+        };
+        memory.add_surface("the constants", surface::CONSTANT, &[0; 8], None)?;
+        memory.add_surface("the stack", surface::STACK, &[], None)?;
+        memory.write_at(Self::STACK, stack_bytes, &[])?;
+        memory.reserve_local(kernel.slm_bytes, 1)?;
+        for constant in &kernel.constants {
+            memory.write_at(Self::CONSTANTS, constant.offset.into(), &constant.data)?;
+        }
+        for (parameter, argument) in kernel.parameters.iter().zip(&launch.args) {
+            let value = memory.bind_argument(parameter, argument)?;
+            memory.values.push(value);
+        }
+        memory.local_bytes = memory.local_bytes.next_multiple_of(4);
+        memory.assign_addresses(kernel);
+        Ok(memory)
+    }
+
+    /// The bytes that the kernel receives for an argument: a value, or else a qword with a global
+    /// pointer's address, a local or constant pointer's offset, or an image's binding table index.
+    pub fn argument(&self, index: usize) -> &[u8] {
+        &self.values[index]
+    }
+
+    /// The index in `surfaces` of what is bound at `bti`.
+    pub fn bound_at(&self, bti: u8) -> Option<usize> {
+        self.by_bti[usize::from(bti)].map(usize::from)
+    }
+
+    /// The index of the surface in or near which an absolute address lies, and the offset from its
+    /// start. That offset may be outside the surface, on either side.
+    pub fn locate(&self, address: u64) -> (usize, i64) {
+        let starts_below = |surface: &Surface| surface.address - GUARD_BYTES / 2 <= address;
+        let index = self.surfaces.partition_point(starts_below).saturating_sub(1);
+        (index, address.wrapping_sub(self.surfaces[index].address) as i64)
+    }
+
+    /// The index of the surface that holds a buffer argument, and the buffer's bytes in it.
+    pub fn place_of(&self, buffer: &str) -> Option<(usize, Range<usize>)> {
+        let placed = self.buffers.iter().find(|placed| placed.name == buffer)?;
+        Some((placed.surface, placed.range.clone()))
+    }
+
+    /// What the buffer and image arguments hold now, in their order.
+    pub fn buffers(&self) -> Vec<Buffer> {
+        let read = |Placed { name, element, surface, range }| {
+            let Surface { bytes, .. } = &self.surfaces[surface];
+            Buffer { name, element, data: bytes[range].to_vec() }
+        };
+        self.buffers.iter().cloned().map(read).collect()
+    }
+
+    fn bind_argument(&mut self, parameter: &Parameter, argument: &Argument) -> Result<Vec<u8>> {
+        let Parameter { name, size, .. } = parameter;
+        let align = parameter.align.max(4);
+        let bti = || {
+            let usable = |bti: &u8| (surface::FIRST_ARGUMENT..surface::LOCAL).contains(bti);
+            let error =
+                || Error(format!("the kernel gives its argument {name:?} no usable \"bti\""));
+            parameter.bti.filter(usable).ok_or_else(error)
+        };
+        let (surface, start, data) = match (parameter.kind, &argument.content) {
+            (ParameterKind::Value, Content::Value(data)) => {
+                // Gen IR does not give the size of an argument, only how much of it is read.
+                ensure!(
+                    data.len() >= *size as usize,
+                    "the kernel's argument {name:?} has {size} bytes, but the launch gives it {}",
+                    data.len()
+                );
+                return Ok(data.clone());
+            }
+            (ParameterKind::Local, Content::LocalBytes(bytes)) => {
+                return Ok(self.reserve_local(*bytes, align)?.to_le_bytes().into());
+            }
+            (ParameterKind::Constant, Content::Buffer(data)) => {
+                let end = self.surfaces[Self::CONSTANTS].bytes.len() as u64;
+                let start = end.next_multiple_of(align.into());
+                self.write_at(Self::CONSTANTS, start, data)?;
+                (Self::CONSTANTS, start as usize, data)
+            }
+            (ParameterKind::Global, Content::Buffer(data)) => {
+                (self.add_surface(&argument.name, bti()?, data, None)?, 0, data)
+            }
+            (ParameterKind::Image, Content::Image(shape, data)) => {
+                (self.add_surface(&argument.name, bti()?, data, Some(*shape))?, 0, data)
+            }
+            (kind, _) => {
+                let needed = match kind {
+                    ParameterKind::Global | ParameterKind::Constant => {
+                        "a \"buffer\" with no \"image\""
+                    }
+                    ParameterKind::Local => "\"local_bytes\"",
+                    ParameterKind::Value => "a \"value\"",
+                    ParameterKind::Image => "a \"buffer\" and an \"image\"",
+                };
+                let given = &argument.name;
+                return Err(Error(format!(
+                    "the launch's {given:?} is bound to the kernel's argument {name:?}, which needs {needed}"
+                )));
+            }
+        };
+        let (name, element) = (argument.name.clone(), argument.element);
+        self.buffers.push(Placed { name, element, surface, range: start..start + data.len() });
+        let value = if surface == Self::CONSTANTS { start as u64 } else { bti()?.into() };
+        Ok(value.to_le_bytes().into())
+    }
+
+    fn add_surface(
+        &mut self,
+        name: &str,
+        bti: u8,
+        data: &[u8],
+        image: Option<ImageShape>,
+    ) -> Result<usize> {
+        let index = self.surfaces.len();
+        let taken = self.by_bti[usize::from(bti)].replace(index as u8);
+        ensure!(taken.is_none(), "the kernel binds two arguments at bti {bti}");
+        self.surfaces.push(Surface {
+            name: name.into(),
+            bti,
+            address: 0,
+            bytes: Vec::new(),
+            image,
+        });
+        self.write_at(index, 0, data)?;
+        Ok(index)
+    }
+
+    /// Writes to a surface, which grows to suit.
+    fn write_at(&mut self, surface: usize, offset: u64, data: &[u8]) -> Result<()> {
+        let Surface { name, bytes, .. } = &mut self.surfaces[surface];
+        let end = offset.saturating_add(data.len() as u64);
+        within(Limit::Buffers, end, name)?;
+        bytes.resize(bytes.len().max(end.next_multiple_of(4) as usize), 0);
+        bytes[offset as usize..end as usize].copy_from_slice(data);
+        Ok(())
+    }
+
+    fn reserve_local(&mut self, bytes: u32, align: u32) -> Result<u64> {
+        let start = u64::from(self.local_bytes).next_multiple_of(align.into());
+        let end = start + u64::from(bytes);
+        within(Limit::LocalMemory, end, "a group's local memory")?;
+        self.local_bytes = end as u32;
+        Ok(start)
+    }
+
+    fn assign_addresses(&mut self, kernel: &Interface) {
+        let mut next = FIRST_ADDRESS;
+        for surface in &mut self.surfaces {
+            surface.address = next;
+            next = (next + surface.bytes.len() as u64).next_multiple_of(GUARD_BYTES) + GUARD_BYTES;
+        }
+        for (index, parameter) in kernel.parameters.iter().enumerate() {
+            let surface = parameter.bti.and_then(|bti| self.bound_at(bti));
+            if let (ParameterKind::Global, Some(surface)) = (parameter.kind, surface) {
+                self.values[index] = self.surfaces[surface].address.to_le_bytes().into();
+            }
+        }
+    }
+}
+
+/// Reads up to 8 bytes, lowest first. Those outside the surface are zero.
+pub fn load(surface: &[u8], offset: i64, bytes: usize) -> u64 {
+    let rest = usize::try_from(offset).ok().and_then(|at| surface.get(at..));
+    if let Some(&qword) = rest.and_then(|rest| rest.first_chunk()) {
+        return u64::from_le_bytes(qword) & u64::MAX.unbounded_shr(64 - 8 * bytes as u32);
+    }
+    let byte = |index: usize| {
+        let at = usize::try_from(offset.checked_add(index as i64)?).ok()?;
+        surface.get(at).copied()
+    };
+    (0..bytes).rfold(0, |bits, index| bits << 8 | u64::from(byte(index).unwrap_or(0)))
+}
+
+/// Writes the low `bytes` of `bits`. Those outside the surface are dropped.
+pub fn store(surface: &mut [u8], offset: i64, bytes: usize, bits: u64) {
+    for (index, byte) in (0..).zip(&bits.to_le_bytes()[..bytes]) {
+        let at = offset.checked_add(index).and_then(|at| usize::try_from(at).ok());
+        if let Some(place) = at.and_then(|at| surface.get_mut(at)) {
+            *place = *byte;
+        }
+    }
+}

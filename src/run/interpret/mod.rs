@@ -1,0 +1,293 @@
+//! Runs a function on a launch: the reference that compiled code is compared with.
+//!
+//! Groups run one after another. Within a group, each thread runs until it ends, must wait for
+//! the others, or has had a long turn. Every bit of a value may be undefined, which is reported when
+//! it reaches a store, an address or a branch.
+
+mod bits;
+mod collective;
+mod order;
+mod step;
+mod storage;
+mod thread;
+
+use self::{order::Turns, storage::Storage, thread::Thread};
+use crate::{
+    hardware::abi::Interface,
+    ir::{Def, Function, Input, Inst, InstId, Value},
+    run::{
+        device::{Geometry, Group, Memory},
+        launch::{self, Buffer, Launch},
+    },
+    support::{diagnostic::Span, limits::Limit, options::Simd, sort},
+};
+
+/// The steps after which a thread gives way, since it may be polling for another.
+const TURN: u64 = 1 << 14;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Settings {
+    /// For a kernel that fixes no width.
+    pub simd: Simd,
+    /// A step is one instruction in one thread. A slow one counts for more.
+    pub step_limit: u64,
+    /// Runs groups, threads and lanes from the last to the first. A result that changes with this
+    /// is not determined by the kernel.
+    pub reversed: bool,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self { simd: Simd::X16, step_limit: Limit::Steps.most(), reversed: false }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum FaultKind {
+    Undefined,
+    /// Ends the run.
+    Deadlock,
+    /// Ends the run.
+    StepLimit,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    pub kind: FaultKind,
+    pub span: Span,
+    pub message: String,
+}
+
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub buffers: Vec<Buffer>,
+    pub issued: u64,
+    /// Towards the step limit.
+    pub steps: u64,
+    pub faults: Vec<Fault>,
+    /// Whether an access began outside its surface, where it read zeros or wrote nothing.
+    pub has_strayed: bool,
+}
+
+pub fn run(function: &Function, launch: &Launch, settings: Settings) -> launch::Result<Outcome> {
+    let mut interpreter = Interpreter::new(function.clone(), launch, settings)?;
+    interpreter.advance(u64::MAX);
+    Ok(interpreter.finish())
+}
+
+/// All that the threads share.
+struct Machine {
+    simd: u32,
+    is_reversed: bool,
+    geometry: Geometry,
+    group: Group,
+    storage: Storage,
+    turns: Turns,
+    inputs: Vec<(Value, Input)>,
+    issued: u64,
+    steps: u64,
+    faults: Vec<Fault>,
+}
+
+impl Machine {
+    /// The number of the next of `count` groups or threads to start.
+    fn next(&self, started: &mut u32, count: u32) -> u32 {
+        *started += 1;
+        if self.is_reversed { count - *started } else { *started - 1 }
+    }
+
+    fn count(&mut self, instructions: u64, weight: u64) {
+        self.issued += instructions;
+        self.steps += instructions * weight;
+    }
+}
+
+/// A run that can be paused.
+pub struct Interpreter {
+    function: Function,
+    machine: Machine,
+    step_limit: u64,
+    groups_started: u32,
+    threads_started: u32,
+    /// The last one is running.
+    ready: Vec<Thread>,
+    interleaves: bool,
+    turn_ends: u64,
+    waiting: Vec<Thread>,
+    /// Threads that have ended, kept for their space.
+    spare: Vec<Thread>,
+    is_done: bool,
+}
+
+impl Interpreter {
+    pub fn new(function: Function, launch: &Launch, settings: Settings) -> launch::Result<Self> {
+        launch.validate()?;
+        let simd = u32::from(function.signature.simd.unwrap_or(settings.simd).lanes());
+        let geometry = Geometry::new(launch);
+        let lanes = u64::from(geometry.group(0).threads(simd) * simd);
+        let stack_bytes = lanes * u64::from(function.signature.stack_bytes);
+        let memory = Memory::bind(&Interface::from(&function.signature), launch, stack_bytes)?;
+        // Only threads that wait or poll are in flight together.
+        let waits = |inst: &Inst| collective::waits_for_group(inst.op) || inst.op.synchronises();
+        let interleaves = function.insts.iter().any(waits);
+        let live = function.values.len() as u64 * if interleaves { lanes } else { simd.into() };
+        let fits = Limit::InterpretedValues.check(live, Span::default());
+        fits.map_err(|refusal| launch::Error(refusal.message))?;
+        let input = |(value, data): (Value, &crate::ir::ValueData)| match data.def {
+            Def::Input(input) => Some((value, input)),
+            _ => None,
+        };
+        let machine = Machine {
+            simd,
+            is_reversed: settings.reversed,
+            geometry,
+            group: Group { id: [0; 3], size: [0; 3] },
+            storage: Storage::new(memory),
+            turns: Turns::new(&function),
+            inputs: function.values.iter_enumerated().filter_map(input).collect(),
+            issued: 0,
+            steps: 0,
+            faults: Vec::new(),
+        };
+        Ok(Self {
+            function,
+            machine,
+            step_limit: settings.step_limit,
+            groups_started: 0,
+            threads_started: 0,
+            ready: Vec::new(),
+            interleaves,
+            turn_ends: TURN,
+            waiting: Vec::new(),
+            spare: Vec::new(),
+            is_done: false,
+        })
+    }
+
+    /// Runs about this many more steps, and tells whether the run is over.
+    pub fn advance(&mut self, steps: u64) -> bool {
+        let pause = self.machine.steps.saturating_add(steps);
+        while !self.is_done && self.machine.steps < pause {
+            let Some(thread) = self.ready.last_mut() else {
+                self.find_work();
+                continue;
+            };
+            if self.machine.steps >= self.step_limit {
+                let span = span_at(&self.function, thread);
+                let (unit, group) = (Limit::Steps.unit(), self.machine.group.id);
+                let message = format!(
+                    "stopped at the limit of {} {unit}, in thread {} of group {group:?}",
+                    self.step_limit, thread.number
+                );
+                self.stop(FaultKind::StepLimit, span, message);
+            } else if self.interleaves && self.machine.steps >= self.turn_ends {
+                self.turn_ends = self.machine.steps + TURN;
+                self.ready.rotate_right(1);
+                self.start_thread();
+            } else if !self.machine.step(&self.function, thread) {
+                let rest =
+                    if thread.paths.is_empty() { &mut self.spare } else { &mut self.waiting };
+                rest.extend(self.ready.pop());
+                self.turn_ends = self.machine.steps + TURN;
+            }
+        }
+        self.is_done
+    }
+
+    /// The share of the groups that have finished, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        let finished = self.groups_started.saturating_sub((!self.is_done).into());
+        f64::from(finished) / f64::from(self.machine.geometry.group_count())
+    }
+
+    pub fn finish(self) -> Outcome {
+        let Machine { storage, issued, steps, faults, .. } = self.machine;
+        Outcome {
+            buffers: storage.memory.buffers(),
+            issued,
+            steps,
+            faults,
+            has_strayed: storage.has_strayed,
+        }
+    }
+
+    fn stop(&mut self, kind: FaultKind, span: Span, message: String) {
+        self.machine.faults.push(Fault { kind, span, message });
+        self.is_done = true;
+    }
+
+    /// Starts a thread, releases those that wait, or starts a group.
+    fn find_work(&mut self) {
+        if self.start_thread() {
+            return;
+        }
+        let (machine, groups) = (&self.machine, self.machine.geometry.group_count());
+        if !self.waiting.is_empty() {
+            self.release(machine.group.threads(machine.simd) as usize);
+        } else if self.groups_started < groups {
+            let machine = &mut self.machine;
+            machine.group = machine.geometry.group(machine.next(&mut self.groups_started, groups));
+            // Clearing memory takes time too, which the limit must bound.
+            machine.steps += machine.storage.start_group() as u64 / 1024;
+            self.threads_started = 0;
+            self.turn_ends = machine.steps + TURN;
+        } else {
+            self.is_done = true;
+        }
+    }
+
+    /// Gives false if the group has no more.
+    fn start_thread(&mut self) -> bool {
+        let machine = &mut self.machine;
+        let threads = machine.group.threads(machine.simd);
+        if self.threads_started == threads {
+            return false;
+        }
+        let mut thread = self.spare.pop().unwrap_or_default();
+        machine.start(
+            &self.function,
+            &mut thread,
+            machine.next(&mut self.threads_started, threads),
+        );
+        machine.count(machine.inputs.len() as u64, 1);
+        self.ready.push(thread);
+        true
+    }
+
+    fn release(&mut self, threads: usize) {
+        let place = inst_at(&self.function, &self.waiting[0]);
+        let here = self.waiting.iter().filter(|it| inst_at(&self.function, it) == place).count();
+        let Some(inst) = place.filter(|_| here == threads) else {
+            let group = self.machine.group.id;
+            let message = format!(
+                "only {here} of the {threads} threads of group {group:?} reach this, and wait for the rest"
+            );
+            return self.stop(
+                FaultKind::Deadlock,
+                span_at(&self.function, &self.waiting[0]),
+                message,
+            );
+        };
+        sort::by_key(&mut self.waiting, |thread| thread.number);
+        collective::run(&self.function.insts[inst], &mut self.waiting, self.machine.group);
+        self.waiting.iter_mut().filter_map(|it| it.paths.last_mut()).for_each(|it| it.index += 1);
+        if !self.machine.is_reversed {
+            self.waiting.reverse();
+        }
+        self.machine.count(threads as u64, step::weight(&self.function.insts[inst]));
+        std::mem::swap(&mut self.ready, &mut self.waiting);
+    }
+}
+
+fn inst_at(function: &Function, thread: &Thread) -> Option<InstId> {
+    let path = thread.paths.last()?;
+    function.blocks[path.block].insts.get(path.index).copied()
+}
+
+fn span_at(function: &Function, thread: &Thread) -> Span {
+    match (inst_at(function, thread), thread.paths.last()) {
+        (Some(inst), _) => function.insts[inst].origin.span,
+        (None, Some(path)) => function.blocks[path.block].origin.span,
+        (None, None) => Span::default(),
+    }
+}

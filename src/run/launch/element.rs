@@ -1,0 +1,122 @@
+//! The types that a buffer's bytes are shown and compared as.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Result, named};
+use crate::support::{real::Real, table::table};
+
+table! {
+    /// A row is the name and the bytes of one element.
+    #[derive(Default, Serialize, Deserialize)]
+    #[serde(try_from = "String", into = "&str")]
+    pub enum Element: (&'static str, usize) {
+        I8 => ("i8", 1),
+        #[default]
+        U8 => ("u8", 1),
+        I16 => ("i16", 2),
+        U16 => ("u16", 2),
+        I32 => ("i32", 4),
+        U32 => ("u32", 4),
+        I64 => ("i64", 8),
+        U64 => ("u64", 8),
+        F16 => ("f16", 2),
+        F32 => ("f32", 4),
+        F64 => ("f64", 8),
+    }
+}
+
+impl Element {
+    pub const fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    pub const fn bytes(self) -> usize {
+        self.row().1
+    }
+
+    /// The bits of each element. A last one that is cut short is filled with zeros.
+    pub fn split(self, bytes: &[u8]) -> impl Iterator<Item = u64> {
+        let join = |part: &[u8]| part.iter().rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+        bytes.chunks(self.bytes()).map(join)
+    }
+
+    /// The format of a real element, and `None` for an integer.
+    pub const fn format(self) -> Option<Real> {
+        match self {
+            Self::F16 => Some(Real::F16),
+            Self::F32 => Some(Real::F32WithDenormals),
+            Self::F64 => Some(Real::F64),
+            _ => None,
+        }
+    }
+
+    /// The value of a real element.
+    pub fn real(self, bits: u64) -> Option<f64> {
+        self.format().map(|format| format.decode(bits))
+    }
+
+    /// The bytes of numbers between spaces or commas. An integer may be hexadecimal, and of either
+    /// sign if it fits the width.
+    pub fn parse(self, text: &str) -> Result<Vec<u8>> {
+        let mut bytes = Vec::new();
+        let words = text.split(|c: char| c.is_whitespace() || matches!(c, ',' | '\u{feff}'));
+        for (index, word) in words.filter(|word| !word.is_empty()).enumerate() {
+            let error = || {
+                Error(format!(
+                    "number {} is {word:?}, which is not a value of type {}",
+                    index + 1,
+                    self.name()
+                ))
+            };
+            let bits = self.parse_one(&word.replace('−', "-")).ok_or_else(error)?;
+            bytes.extend(&bits.to_le_bytes()[..self.bytes()]);
+        }
+        Ok(bytes)
+    }
+
+    fn parse_one(self, word: &str) -> Option<u64> {
+        match self.format() {
+            // Going through a double would round twice.
+            Some(Real::F32WithDenormals) => Some(word.parse::<f32>().ok()?.to_bits().into()),
+            Some(format) => Some(format.encode(word.parse().ok()?)),
+            None => {
+                let value = match word.to_ascii_lowercase().split_once("0x") {
+                    Some((sign @ ("" | "-" | "+"), digits)) => {
+                        i128::from_str_radix(&format!("{sign}{digits}"), 16)
+                    }
+                    _ => word.parse(),
+                };
+                let end = 1 << (8 * self.bytes());
+                value.ok().filter(|value| (-end / 2..end).contains(value)).map(|value| value as u64)
+            }
+        }
+    }
+
+    /// The value in decimal, with the fewest digits that identify it.
+    pub fn show(self, bits: u64) -> String {
+        let unused = 64 - 8 * self.bytes();
+        match self {
+            Self::F16 => format!("{:?}", half::f16::from_bits(bits as u16).to_f32()),
+            Self::F32 => format!("{:?}", f32::from_bits(bits as u32)),
+            Self::F64 => format!("{:?}", f64::from_bits(bits)),
+            Self::U8 | Self::U16 | Self::U32 | Self::U64 => (bits << unused >> unused).to_string(),
+            Self::I8 | Self::I16 | Self::I32 | Self::I64 => {
+                ((bits << unused) as i64 >> unused).to_string()
+            }
+        }
+    }
+}
+
+impl From<Element> for &str {
+    fn from(element: Element) -> Self {
+        element.name()
+    }
+}
+
+impl TryFrom<String> for Element {
+    type Error = Error;
+
+    fn try_from(name: String) -> Result<Self> {
+        named("type", Self::ALL, Self::name, &name)
+    }
+}

@@ -1,0 +1,103 @@
+//! Proposes a small launch for a kernel, with seeded data.
+
+use fastrand::Rng;
+
+use super::{
+    Argument, Channel, ChannelOrder, Content, Element, ImageFormat, ImageShape, Launch, Usage,
+    usage::ArgumentUsage,
+};
+use crate::hardware::abi::{Interface, Parameter, ParameterKind};
+
+/// The global and the local sizes, for one, two and three dimensions.
+const RANGES: [(&[u32], &[u32]); 3] =
+    [(&[64], &[32]), (&[16, 16], &[8, 8]), (&[4, 4, 4], &[4, 4, 2])];
+/// A buffer has at least this many elements for each that an access moves.
+const ACCESSES: usize = 256;
+const IMAGE_SIDE: u32 = 16;
+
+/// Integers are small enough to index any buffer, and an integer value is the global width, which
+/// is what most kernels mean by one. Reals are positive and exact in every format.
+pub fn propose(kernel: &Interface, usage: &Usage, seed: u64) -> Launch {
+    let (global, local) = RANGES[usize::from(usage.last_axis).min(2)];
+    let mut proposer =
+        Proposer { random: Rng::with_seed(seed), width: global[0], group: local.iter().product() };
+    let mut args: Vec<Argument> = Vec::new();
+    for (index, parameter) in kernel.parameters.iter().enumerate() {
+        let mut argument =
+            proposer.argument(parameter, usage.arguments.get(index).copied().unwrap_or_default());
+        while argument.name.is_empty() || args.iter().any(|earlier| earlier.name == argument.name) {
+            argument.name += &format!("_{index}");
+        }
+        args.push(argument);
+    }
+    let (global, local, offset) = (global.to_vec(), local.to_vec(), vec![0; global.len()]);
+    Launch { kernel: kernel.kernel.clone(), global, local, offset, args, ..Launch::default() }
+}
+
+struct Proposer {
+    random: Rng,
+    width: u32,
+    /// Items in a group.
+    group: u32,
+}
+
+impl Proposer {
+    fn argument(&mut self, parameter: &Parameter, usage: ArgumentUsage) -> Argument {
+        let mut element = usage.element.unwrap_or(Element::I32);
+        let is_output = usage.is_written && !usage.is_read;
+        let content = match parameter.kind {
+            ParameterKind::Global | ParameterKind::Constant => {
+                let count = ACCESSES * usage.count.max(1);
+                Content::Buffer(if is_output {
+                    vec![0; count * element.bytes()]
+                } else {
+                    self.data(element, count, 32)
+                })
+            }
+            ParameterKind::Local => {
+                Content::LocalBytes(self.group * (usage.count * element.bytes()).max(16) as u32)
+            }
+            ParameterKind::Value => {
+                let size = parameter.size as usize;
+                if !size.is_multiple_of(element.bytes()) {
+                    element = Element::U8;
+                }
+                let is_count = size == element.bytes() && element.format().is_none();
+                Content::Value(match is_count {
+                    true => u64::from(self.width).to_le_bytes()[..size].into(),
+                    false => self.data(element, size / element.bytes(), 8),
+                })
+            }
+            ParameterKind::Image => {
+                let holds_reals = usage.element.is_none_or(|element| element.format().is_some());
+                let channel = if holds_reals { Channel::Unorm8 } else { Channel::U8 };
+                let shape = ImageShape {
+                    format: ImageFormat { order: ChannelOrder::Rgba, channel },
+                    width: IMAGE_SIDE,
+                    height: (usage.count != 1).then_some(IMAGE_SIDE),
+                    depth: (usage.count == 3).then_some(4),
+                    layers: None,
+                };
+                element = Element::U8;
+                let bytes =
+                    shape.extent().iter().product::<u32>() as usize * shape.format.texel_bytes();
+                Content::Image(
+                    shape,
+                    if is_output { vec![0; bytes] } else { self.data(element, bytes, 255) },
+                )
+            }
+        };
+        Argument { name: parameter.name.clone(), element, content }
+    }
+
+    /// Integers from 1 to `most`, or quarters of those.
+    fn data(&mut self, element: Element, count: usize, most: u32) -> Vec<u8> {
+        let bytes = |_| {
+            let number = self.random.u32(1..=most);
+            let bits =
+                element.format().map_or(number.into(), |real| real.encode(f64::from(number) / 4.0));
+            bits.to_le_bytes().into_iter().take(element.bytes())
+        };
+        (0..count).flat_map(bytes).collect()
+    }
+}

@@ -1,0 +1,77 @@
+//! Branches. Each channel has an IP of its own, and is enabled while that equals the thread's.
+
+use super::{
+    cause::Use,
+    execute::{Executor, Fatal},
+};
+use crate::hardware::isa::{Detail, Opcode};
+
+fn target(number: Option<u32>, name: &str) -> Result<u32, Fatal> {
+    number.ok_or_else(|| Fatal(format!("its {name} is not the start of an instruction")))
+}
+
+impl Executor<'_> {
+    /// Moves the thread, and its enabled channels with it, by the first lane's predicate.
+    pub fn jump(&mut self, to: Option<u32>) -> Result<(), Fatal> {
+        let predicate = self.predicate();
+        self.report_predicate(predicate.undefined & 1, Use::Branch);
+        if predicate.value & 1 != 0 {
+            self.thread.next = target(to, "target")?;
+        }
+        Ok(())
+    }
+
+    pub fn branch(&mut self, jip: Option<u32>, uip: Option<u32>) -> Result<(), Fatal> {
+        let inst = &self.op.inst;
+        let (jip, uip) = (|| target(jip, "JIP"), || target(uip, "UIP"));
+        let predicate = self.predicate();
+
+        // A branch of one lane decides for the whole thread.
+        let (active, shift) = (self.thread.active, inst.exec.offset);
+        let (scope, holds, undefined) = match self.op.lanes {
+            1 => (
+                u32::MAX,
+                (predicate.value & 1).wrapping_neg(),
+                predicate.undefined & u32::from(active != 0),
+            ),
+            _ => (
+                self.op.all << shift,
+                predicate.value << shift,
+                predicate.undefined & active >> shift,
+            ),
+        };
+        self.report_predicate(undefined, Use::Branch);
+        let (yes, no) = (active & scope & holds, active & scope & !holds);
+        let goto_takes = if inst.pred.is_none() || inst.control.branch_ctrl { yes } else { no };
+        let is_backward = matches!(inst.detail, Detail::Branch { uip, .. } if uip <= 0);
+        let after = self.thread.next;
+
+        // Either some channels take the thread with them, or some leave it and wait further on.
+        let mut lead = |taken: u32, to: u32| {
+            if taken != 0 {
+                self.thread.park(active & scope & !taken, after);
+                self.thread.next = to;
+            }
+            Ok(())
+        };
+        let (leaving, to) = match inst.opcode {
+            Opcode::While | Opcode::Brd => return lead(yes, jip()?),
+            Opcode::Goto if is_backward => return lead(goto_takes, uip()?),
+            Opcode::Goto => (goto_takes, uip()?),
+            Opcode::If => (no, jip()?),
+            Opcode::Else if inst.control.branch_ctrl => (active & scope, uip()?),
+            Opcode::Else => (active & scope, jip()?),
+            // UIP names the loop's `while`, and the channels resume after it.
+            Opcode::Break => (yes, uip()? + 1),
+            Opcode::Cont | Opcode::Halt | Opcode::Brc => (yes, uip()?),
+            _ => (0, after),
+        };
+        self.thread.park(leaving, to);
+        self.thread.wake_channels();
+        // A JIP that names the instruction itself, as on Beignet's `endif`, means no jump.
+        if self.thread.active & scope == 0 && jip()? != after - 1 {
+            self.thread.next = jip()?;
+        }
+        Ok(())
+    }
+}

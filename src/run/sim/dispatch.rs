@@ -1,0 +1,188 @@
+//! What the dispatcher puts in a new thread's registers.
+
+use super::{
+    cause::Cause,
+    cells::{Cells, low_bits},
+    execute::{GroupState, Shared},
+    file,
+    thread::{ACCUMULATOR_WORDS, Status, Thread},
+};
+use crate::{
+    hardware::{
+        abi::{KernelImage, ParameterKind, PayloadEntry, What},
+        isa::GRF_BYTES,
+        target::{Generation, Target},
+    },
+    run::device::{self, Geometry, Memory, lanes_of},
+};
+
+/// In r0.5.
+pub const THREAD_ID: u32 = 0x1ff;
+/// In r0.5.
+pub const SCRATCH_BASE: u32 = !0x3ff;
+/// The EU and the thread's slot, in sr0.0.
+pub const PLACE: u32 = 0xf07;
+/// The threads that those bits can tell apart.
+pub const PLACES: u32 = 128;
+
+/// In r0.2.
+pub fn barrier_id_mask(target: Target) -> u32 {
+    if target.generation >= Generation::Gen9 { 0x8f00_0000 } else { 0x0f00_0000 }
+}
+
+/// Haswell puts the low two bits of the id above the others.
+pub fn thread_id(thread: &Thread, target: Target) -> u32 {
+    let id = thread.hardware_id;
+    if target.generation == Generation::Gen75 { (id / 4) | (id % 4) << 7 } else { id }
+}
+
+/// Never 0, and a whole number of kilobytes.
+pub fn scratch_base(thread: &Thread) -> u32 {
+    let pitch = (thread.scratch.bytes.len() as u32 + 1).next_multiple_of(!SCRATCH_BASE + 1);
+    (thread.hardware_id + 1) * pitch
+}
+
+/// Scattered, so that no kernel gets by with working it out from r0.5.
+pub fn place(thread: &Thread) -> u32 {
+    let place = (thread.hardware_id * 37 + 11) % PLACES;
+    (place / 8) << 8 | (place % 8)
+}
+
+/// A group whose threads are being started.
+pub struct Dispatch<'a> {
+    pub image: &'a KernelImage,
+    pub geometry: &'a Geometry,
+    pub state: &'a GroupState,
+    pub shared: &'a mut Shared,
+}
+
+impl Dispatch<'_> {
+    pub fn thread(&mut self, index: u32, hardware_id: u32) -> Thread {
+        let (image, simd) = (self.image, u32::from(self.image.simd));
+        let group = self.geometry.group(self.state.number);
+        let mut clock = vec![0; group.threads(simd) as usize];
+        clock[index as usize] = 1;
+        let dispatched = group.dispatch_mask(index, simd);
+        let mut thread = Thread {
+            number: self.state.number * self.geometry.group(0).threads(simd) + index,
+            index: index as usize,
+            hardware_id,
+            status: Status::Ready,
+            next: 0,
+            steps: 0,
+            dispatched,
+            active: dispatched,
+            parked: Default::default(),
+            registers: Cells::new(file::BYTES),
+            accumulator_high: [0; ACCUMULATOR_WORDS],
+            stack: Cells::new((image.stack_bytes_per_lane * simd) as usize),
+            scratch: Cells::new(image.scratch_bytes as usize),
+            notifications: Default::default(),
+            deliveries: Vec::new(),
+            gateway_base: 0,
+            last_uses: Vec::new(),
+            clock,
+            barriers_sent: 0,
+            barriers_passed: 0,
+            scoreboard: Default::default(),
+        };
+        self.write_header(&mut thread, group.id);
+        self.write_payload(&mut thread, group);
+        thread
+    }
+
+    fn write_header(&self, thread: &mut Thread, [x, y, z]: [u32; 3]) {
+        let target = self.image.target;
+        let has_local_index = target.generation == Generation::Gen75;
+        let fields = [
+            (0, if has_local_index { 0x0f00_0000 } else { 0 }, self.state.local_index << 24),
+            (4, u32::MAX, x),
+            (8, barrier_id_mask(target), self.state.barrier_id),
+            (20, THREAD_ID | SCRATCH_BASE, thread_id(thread, target) | scratch_base(thread)),
+            (24, u32::MAX, y),
+            (28, u32::MAX, z),
+            (file::STATE, u32::MAX, place(thread)),
+            (file::CONTROL, u32::MAX, 0),
+        ];
+        for (at, mask, bits) in fields {
+            thread.registers.set_field(at, mask, bits);
+        }
+    }
+
+    fn write_payload(&mut self, thread: &mut Thread, group: device::Group) {
+        let start = |offset: u32| GRF_BYTES + offset as usize;
+        // Zeros follow a local or constant pointer unless another entry lies there.
+        for entry in &self.image.payload {
+            let kind = self.image.args.get(entry.index as usize).map(|parameter| parameter.kind);
+            let is_offset = matches!(kind, Some(ParameterKind::Local | ParameterKind::Constant));
+            if entry.what == What::Argument
+                && is_offset
+                && entry.offset + 8 <= self.image.payload_bytes
+            {
+                thread.registers.set(start(entry.offset + 4), 4, 0);
+            }
+        }
+        for entry in &self.image.payload {
+            self.write_entry(thread, group, entry, start(entry.offset));
+        }
+        let memory = &self.shared.memory;
+        for binding in &self.image.images {
+            let shape = memory.bound_at(binding.bti).and_then(|index| memory.surfaces[index].image);
+            let facts = shape.iter().flat_map(device::image::info);
+            for (offset, fact) in binding.offsets().into_iter().zip(facts) {
+                if let Some(offset) = offset {
+                    thread.registers.set(start(offset), 4, fact.into());
+                }
+            }
+        }
+    }
+
+    fn write_entry(
+        &mut self,
+        thread: &mut Thread,
+        group: device::Group,
+        entry: &PayloadEntry,
+        at: usize,
+    ) {
+        let (geometry, memory) = (self.geometry, &self.shared.memory);
+        let (simd, size) = (usize::from(self.image.simd), self.image.entry_bytes(entry) as usize);
+        let registers = &mut thread.registers;
+        let value = match entry.what {
+            What::LocalId(axis) => {
+                let masked = low_bits(simd) as u32 & !thread.dispatched;
+                for lane in lanes_of(thread.dispatched) {
+                    let id = group.local_id((thread.index * simd + lane) as u32);
+                    registers.set(at + 4 * lane, 4, id[usize::from(axis)].into());
+                }
+                for lane in lanes_of(masked) {
+                    let cause = self.shared.causes.id(Cause::MaskedPayload { lanes: masked });
+                    registers.taint(at + 4 * lane, u32::MAX.into(), cause);
+                }
+                return;
+            }
+            What::BlockIp | What::DwBlockIp => {
+                for lane in 0..simd {
+                    let ip = if thread.dispatched >> lane & 1 != 0 { 0 } else { 0xffff };
+                    registers.set(at + size / simd * lane, size / simd, ip);
+                }
+                return;
+            }
+            What::Argument => {
+                return registers.write(at, &memory.argument(entry.index as usize)[..size]);
+            }
+            What::ImageInfo => return,
+            What::LocalSize(axis) => group.size[usize::from(axis)].into(),
+            What::EnqueuedLocalSize(axis) => geometry.local[usize::from(axis)].into(),
+            What::GlobalSize(axis) => geometry.global[usize::from(axis)].into(),
+            What::GlobalOffset(axis) => geometry.offset[usize::from(axis)].into(),
+            What::NumGroups(axis) => geometry.groups[usize::from(axis)].into(),
+            What::WorkDim => geometry.dimensions.into(),
+            What::ThreadNumber => group.threads(simd as u32).into(),
+            What::ThreadId => thread.index as u64,
+            What::StackBuffer => memory.surfaces[Memory::STACK].address,
+            What::StackSize => memory.surfaces[Memory::STACK].bytes.len() as u64,
+            What::ConstantAddrspace => memory.surfaces[Memory::CONSTANTS].address,
+        };
+        registers.set(at, size, value);
+    }
+}

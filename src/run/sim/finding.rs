@@ -1,0 +1,150 @@
+//! What a run shows to be wrong.
+
+use std::fmt::{self, Write};
+
+use serde::Serialize;
+
+use crate::{run::device::lanes_of, support::table::table};
+
+/// A run reports no more findings of one kind than this, and a finding names no more threads.
+const MOST: usize = 64;
+
+table! {
+    /// A row is the name, and whether it makes the run fail.
+    #[derive(Serialize)]
+    #[serde(into = "&str")]
+    pub enum FindingKind: (&'static str, bool) {
+        Race => ("race", true),
+        Undefined => ("undefined", true),
+        /// Reported by the compiler's check of its schedule, never by a run.
+        Dependency => ("dependency", true),
+        /// No thread can go on, or the run reached its step limit.
+        Deadlock => ("deadlock", true),
+        OutOfBounds => ("out-of-bounds", false),
+        Rule => ("rule", true),
+    }
+}
+
+impl FindingKind {
+    pub const fn name(self) -> &'static str {
+        self.row().0
+    }
+
+    pub const fn is_fault(self) -> bool {
+        self.row().1
+    }
+}
+
+impl From<FindingKind> for &str {
+    fn from(kind: FindingKind) -> Self {
+        kind.name()
+    }
+}
+
+/// The message describes the first occurrence. Later ones at the same instructions add their
+/// threads and lanes.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+pub struct Finding {
+    pub kind: FindingKind,
+    pub message: String,
+    /// Byte offsets in the code: where it showed, and then where it came from.
+    pub instructions: Vec<u32>,
+    pub threads: Vec<u32>,
+    pub lanes: Vec<u32>,
+}
+
+impl fmt::Display for Finding {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}: {}", self.kind.name(), self.message)
+    }
+}
+
+/// Where a finding occurred.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub instructions: &'a [u32],
+    pub threads: &'a [u32],
+    /// A bit for each lane.
+    pub lanes: u32,
+}
+
+#[derive(Debug, Default)]
+pub struct Findings {
+    /// Each with whether later occurrences merge into it.
+    found: Vec<(Finding, bool)>,
+    /// Why the run stopped short.
+    last: Option<Finding>,
+}
+
+impl Findings {
+    /// Reports something that can happen many times.
+    pub fn report(&mut self, kind: FindingKind, site: Site, message: impl FnOnce() -> String) {
+        let is_same = |it: &Finding| it.kind == kind && it.instructions == site.instructions;
+        match self.found.iter().position(|(finding, merges)| *merges && is_same(finding)) {
+            Some(index) => self.found[index].0.extend(site),
+            None if self.has_room(kind) => {
+                self.found.push((Finding::new(kind, site, message()), true))
+            }
+            None => {}
+        }
+    }
+
+    /// Reports something that happens once.
+    pub fn add(&mut self, kind: FindingKind, site: Site, message: String) {
+        if self.has_room(kind) {
+            self.found.push((Finding::new(kind, site, message), false));
+        }
+    }
+
+    pub fn conclude(&mut self, kind: FindingKind, site: Site, message: String) {
+        self.last = Some(Finding::new(kind, site, message));
+    }
+
+    pub fn to_vec(&self) -> Vec<Finding> {
+        self.found.iter().map(|(finding, _)| finding).chain(&self.last).cloned().collect()
+    }
+
+    fn has_room(&self, kind: FindingKind) -> bool {
+        self.found.iter().filter(|(finding, _)| finding.kind == kind).count() < MOST
+    }
+}
+
+impl Finding {
+    fn new(kind: FindingKind, site: Site, message: String) -> Self {
+        let instructions = site.instructions.to_vec();
+        let mut finding = Self { kind, message, instructions, threads: vec![], lanes: vec![] };
+        finding.extend(site);
+        finding
+    }
+
+    fn extend(&mut self, site: Site) {
+        let insert = |list: &mut Vec<u32>, value| {
+            if let (Err(place), true) = (list.binary_search(&value), list.len() < MOST) {
+                list.insert(place, value);
+            }
+        };
+        site.threads.iter().for_each(|&thread| insert(&mut self.threads, thread));
+        lanes_of(site.lanes).for_each(|lane| insert(&mut self.lanes, lane as u32));
+    }
+}
+
+/// Shows a mask as "lane 3" or "lanes 0, 4–15".
+pub struct LaneList(pub u32);
+
+impl fmt::Display for LaneList {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(if self.0.count_ones() == 1 { "lane" } else { "lanes" })?;
+        let firsts = lanes_of(self.0 & !(self.0 << 1));
+        let lasts = lanes_of(self.0 & !(self.0 >> 1));
+        for (index, (first, last)) in firsts.zip(lasts).enumerate() {
+            if index > 0 {
+                f.write_char(',')?;
+            }
+            write!(f, " {first}")?;
+            if last > first {
+                write!(f, "–{last}")?;
+            }
+        }
+        Ok(())
+    }
+}

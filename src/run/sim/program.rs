@@ -1,0 +1,324 @@
+//! The code, decoded once and made ready to run.
+
+use smallvec::SmallVec;
+
+use super::{
+    alu::ShortCut,
+    cells::low_bits,
+    file,
+    operand::{Operand, Place, Shape},
+    send::Envelope,
+    timing::Cost,
+};
+use crate::{
+    hardware::{
+        abi::KernelImage,
+        isa::{
+            self, Decoded, Detail, GRF_BYTES, Inst, MathFn, Opcode, Type,
+            message::Message,
+            rules::{self, Rule},
+        },
+        target::Target,
+    },
+    support::limits::SLOW_WEIGHT,
+};
+
+/// Rules about fields that play no part in what the instruction does. A run passes over them.
+const MERE_SPELLING: [Rule; 6] = [
+    Rule::Jump,
+    Rule::WidthWithinExec,
+    Rule::SingleRow,
+    Rule::WidthOne,
+    Rule::SingleChannel,
+    Rule::ZeroStrides,
+];
+
+/// An instruction, with all that does not depend on the thread worked out.
+#[derive(Debug)]
+pub struct Op {
+    /// Bytes from the start of the code.
+    pub offset: u32,
+    pub inst: Inst,
+    pub lanes: usize,
+    /// A bit for each lane.
+    pub all: u32,
+    pub action: Action,
+    pub cost: Cost,
+    /// Its steps towards the limit.
+    pub weight: u64,
+    /// The hardware's rules that it breaks whatever its data.
+    pub broken: Vec<Rule>,
+}
+
+#[derive(Debug)]
+pub enum Action {
+    Compute(Box<Computation>),
+    /// To the instruction of this number, where one starts at the target.
+    Jump(Option<u32>),
+    /// The numbers of the instructions at JIP and UIP, where one starts there.
+    Branch {
+        jip: Option<u32>,
+        uip: Option<u32>,
+    },
+    /// Holds the message unless a0 has a say in it.
+    Send(Option<Envelope>),
+    /// On a sub-register of n0.
+    Wait(usize),
+    Nothing,
+    /// It cannot be run, for this reason.
+    Refuse(String),
+}
+
+impl Action {
+    fn is_slow(&self) -> bool {
+        match self {
+            Self::Compute(computation) => computation.function.is_some(),
+            Self::Send(Some(Envelope { message, .. })) => {
+                message.is_atomic()
+                    || matches!(message, Message::Sampler { .. } | Message::Typed { .. })
+            }
+            _ => false,
+        }
+    }
+}
+
+#[derive(Debug)]
+pub struct Computation {
+    /// The instruction's own, but `mov` for the opcodes that only move or convert.
+    pub opcode: Opcode,
+    pub function: Option<MathFn>,
+    pub dst: Operand,
+    /// The accumulator comes last, for the opcodes that read it.
+    pub sources: SmallVec<[Operand; 3]>,
+    /// Where AccWrEn puts the result, or where the remainder of a division goes.
+    pub second_dst: Option<Operand>,
+    /// The lanes that an Align16 destination enables.
+    pub write_mask: u32,
+    pub kind: Kind,
+    pub short_cut: Option<ShortCut>,
+    pub is_indirect: bool,
+    /// It reads a register that mirrors the thread's state.
+    pub reads_state: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// Copies or selects bits.
+    Raw,
+    Integer,
+    /// In the widest real type of the operands.
+    Real(Type),
+}
+
+#[derive(Debug)]
+pub struct Program {
+    pub ops: Vec<Op>,
+    /// Whether any thread can write to another's registers.
+    pub forwards: bool,
+}
+
+impl Program {
+    pub fn new(image: &KernelImage) -> Self {
+        let decoded = isa::decode_program(&image.code, image.target);
+        let ops: Vec<_> = decoded.iter().map(|one| Op::new(one, &decoded, image.target)).collect();
+        let forwards = |op: &Op| {
+            matches!(
+                op.action,
+                Action::Send(Some(Envelope { message: Message::Forward { .. }, .. }))
+            )
+        };
+        Self { forwards: ops.iter().any(forwards), ops }
+    }
+}
+
+impl Op {
+    fn new(decoded: &Decoded, program: &[Decoded], target: Target) -> Self {
+        let illegal = Inst::new(Opcode::Illegal, isa::Exec::SCALAR, isa::Operand::ABSENT, &[]);
+        let inst = *decoded.inst.as_ref().unwrap_or(&illegal);
+        let number_at = |distance: i32| {
+            let offset = decoded.offset.checked_add_signed(distance as isize)?;
+            let number = program.binary_search_by_key(&offset, |decoded| decoded.offset);
+            number.ok().map(|number| number as u32)
+        };
+        let action = match &decoded.inst {
+            Ok(inst) => action(inst, target, number_at),
+            Err(error) => Err(format!("it cannot be decoded: {error}")),
+        };
+        let action = action.unwrap_or_else(Action::Refuse);
+        let mut broken = match action {
+            Action::Refuse(_) => Vec::new(),
+            _ => rules::check(&inst, target),
+        };
+        broken.retain(|rule| !MERE_SPELLING.contains(rule));
+        let lanes = usize::from(inst.exec.size);
+        let cost = Cost::new(&inst, &action, target);
+        Self {
+            weight: if action.is_slow() { SLOW_WEIGHT } else { 1 },
+            offset: decoded.offset as u32,
+            inst,
+            lanes,
+            all: low_bits(lanes) as u32,
+            action,
+            cost,
+            broken,
+        }
+    }
+}
+
+fn action(
+    inst: &Inst,
+    target: Target,
+    number_at: impl Fn(i32) -> Option<u32>,
+) -> Result<Action, String> {
+    use Opcode::{Call, Calla, Dp2, Dp3, Dp4, Dph, Line, Pln, Ret, Sad2, Sada2, Smov};
+    let is_ip =
+        |operand: &isa::Operand| matches!(operand.place, isa::Place::Arf { reg: isa::Arf::IP, .. });
+    Ok(match (inst.opcode, inst.detail) {
+        (Opcode::Nop, _) => Action::Nothing,
+        (Opcode::Illegal, _) => return Err("it is the illegal instruction".into()),
+        (Call | Calla | Ret | Dp2 | Dp3 | Dp4 | Dph | Line | Pln | Sad2 | Sada2 | Smov, _) => {
+            return Err(format!("the simulator does not model {}", inst.opcode.name()));
+        }
+        (Opcode::Wait, _) => match inst.src[0].place {
+            isa::Place::Arf { reg: isa::Arf::NOTIFICATION, offset: offset @ (0 | 4 | 8) } => {
+                Action::Wait(usize::from(offset / 4))
+            }
+            _ => return Err("it waits on something other than n0.0, n0.1 or n0.2".into()),
+        },
+        (_, Detail::Send(_)) if Envelope::depends_on_a0(inst) => Action::Send(None),
+        (_, Detail::Send(_)) => {
+            Action::Send(Some(Envelope::new(inst, &[0; GRF_BYTES], target).map_err(|it| it.0)?))
+        }
+        (Opcode::Jmpi, Detail::Branch { jip, .. }) => Action::Jump(number_at(jip)),
+        (Opcode::Add, _)
+            if is_ip(&inst.dst)
+                && is_ip(&inst.src[0])
+                && let isa::Place::Imm(bits) = inst.src[1].place =>
+        {
+            let distance =
+                if inst.src[1].ty == Type::W { (bits as i16).into() } else { bits as i32 };
+            Action::Jump(number_at(distance))
+        }
+        (_, Detail::Branch { jip, uip }) => {
+            Action::Branch { jip: number_at(jip), uip: number_at(uip) }
+        }
+        (opcode, _) if opcode.is_branch() => {
+            return Err(
+                "the simulator does not model a jump whose distance is in a register".into()
+            );
+        }
+        _ => {
+            let computation = Computation::new(inst)?;
+            let short_cut = ShortCut::find(inst, &computation, target);
+            Action::Compute(Box::new(Computation { short_cut, ..computation }))
+        }
+    })
+}
+
+impl Computation {
+    fn new(inst: &Inst) -> Result<Self, String> {
+        let function = match inst.detail {
+            Detail::Math(function) => Some(function),
+            _ => None,
+        };
+        // In the division and root macros, the channel fields name extra bits of precision instead.
+        let is_macro =
+            inst.opcode == Opcode::Madm || matches!(function, Some(MathFn::Invm | MathFn::Rsqrtm));
+        let shape = shape(inst, inst.control.align16 && !is_macro);
+        let mut dst = Operand::destination(&inst.dst, shape)?;
+        let source = |source| Operand::source(source, shape);
+        let mut sources: SmallVec<[_; 3]> =
+            inst.src[..inst.source_count()].iter().map(source).collect::<Result<_, _>>()?;
+        match inst.opcode {
+            Opcode::F16to32 => sources[0].ty = Type::HF,
+            Opcode::F32to16 => dst.ty = Type::HF,
+            _ => {}
+        }
+        let opcode = match inst.opcode {
+            Opcode::F16to32 | Opcode::F32to16 | Opcode::Movi | Opcode::Dim => Opcode::Mov,
+            opcode => opcode,
+        };
+        let kind = kind(opcode, inst, &dst, &sources);
+        let accumulator = accumulator(inst, kind, &sources);
+        if matches!(opcode, Opcode::Mac | Opcode::Mach) {
+            sources.push(accumulator.clone());
+        }
+        let second_dst = match (function, dst.span()) {
+            (Some(MathFn::IntDivBoth), Some(span))
+                if span.end + GRF_BYTES <= file::GENERAL_BYTES =>
+            {
+                Some(Operand::packed(
+                    span.start + GRF_BYTES,
+                    dst.ty,
+                    (span.len() / dst.size).max(1),
+                ))
+            }
+            _ => inst.control.acc_write.then_some(accumulator),
+        };
+        if dst.span().is_some_and(|span| span.start == file::IP) {
+            return Err("the simulator does not model this write to ip".into());
+        }
+        let is_indirect =
+            sources.iter().chain([&dst]).any(|it| matches!(it.place, Place::Indirect { .. }));
+        let channels = inst.dst.channels.filter(|_| shape.align16);
+        Ok(Self {
+            opcode,
+            function,
+            write_mask: channels
+                .map_or(u32::MAX, |channels| u32::from(channels & 15) * 0x1111_1111),
+            kind,
+            short_cut: None,
+            is_indirect,
+            reads_state: sources
+                .iter()
+                .filter_map(Operand::span)
+                .any(|span| file::mirrors_state(span.start)),
+            dst,
+            sources,
+            second_dst,
+        })
+    }
+}
+
+fn shape(inst: &Inst, align16: bool) -> Shape {
+    let start = match inst.dst.place {
+        isa::Place::Grf { offset, .. } => offset.into(),
+        isa::Place::Arf { offset, .. } => offset.into(),
+        _ => 0,
+    };
+    let stride = usize::from(inst.dst.region.hstride.max(1)) * usize::from(inst.dst.ty.bytes());
+    Shape { lanes: inst.exec.size.into(), align16, dst: (start, stride) }
+}
+
+fn kind(opcode: Opcode, inst: &Inst, dst: &Operand, sources: &[Operand]) -> Kind {
+    let is_same = |source: &Operand| {
+        let is_integer = !source.ty.is_float() && !dst.ty.is_float();
+        !source.has_modifier() && (source.ty == dst.ty || (is_integer && source.size == dst.size))
+    };
+    let only_moves =
+        matches!(opcode, Opcode::Mov | Opcode::Sel) && !inst.saturate && inst.cond.is_none();
+    let extends = inst.control.acc_write || (dst.is_accumulator() && !dst.ty.is_float());
+    let is_real = |operand: &&Operand| operand.ty.is_float();
+    if only_moves && !extends && sources.iter().all(is_same) {
+        Kind::Raw
+    } else if sources.iter().any(|source| is_real(&source)) {
+        let widest = sources.iter().chain([dst]).filter(is_real).max_by_key(|it| it.ty.bytes());
+        Kind::Real(widest.map_or(Type::F, |operand| operand.ty))
+    } else {
+        Kind::Integer
+    }
+}
+
+/// The accumulator that an instruction uses without naming it. Only reals reach acc1 by their quarter.
+fn accumulator(inst: &Inst, kind: Kind, sources: &[Operand]) -> Operand {
+    let (ty, registers) = match kind {
+        Kind::Real(ty) => (ty, 2),
+        _ => match sources.iter().map(|source| source.size).max() {
+            Some(8) => (Type::Q, 1),
+            Some(4) => (Type::D, 1),
+            _ => (Type::W, 1),
+        },
+    };
+    let offset = usize::from(inst.exec.offset) * usize::from(ty.bytes()) % (registers * GRF_BYTES);
+    Operand::packed(file::ACCUMULATOR + offset, ty, inst.exec.size.into())
+}

@@ -1,0 +1,323 @@
+//! The data port's messages that have an address for each lane: loads, stores and atomics.
+
+use super::{Envelope, access::Location, aligned::Rows};
+use crate::{
+    hardware::isa::message::{Access, AtomicOp, Message, SIMD4X2},
+    run::{
+        device::lanes_of,
+        sim::{
+            cause::Use,
+            cells::low_bits,
+            execute::{Executor, Fatal},
+            operand::Lanes,
+            race::{Kind, Space},
+        },
+    },
+};
+
+pub const REST_OF_A_BYTE_READ: &str = "the rest of the dword of a byte read";
+
+/// Where the lanes of a scattered message have their addresses.
+#[derive(Clone, Copy)]
+struct Addressing {
+    /// `None` for 64-bit addresses.
+    surface: Option<u8>,
+    simd: usize,
+    /// The bytes that one unit of an offset stands for.
+    scale: u32,
+    /// The header's global offset, in the same units.
+    base: u32,
+    align: u64,
+}
+
+impl Addressing {
+    fn new(surface: Option<u8>, simd: u8, align: usize) -> Result<Self, Fatal> {
+        if simd == SIMD4X2 {
+            return Err(Fatal("the simulator does not model SIMD4x2 data port messages".into()));
+        }
+        Ok(Self { surface, simd: simd.into(), scale: 1, base: 0, align: align as u64 })
+    }
+
+    fn size(self) -> usize {
+        if self.surface.is_some() { 4 } else { 8 }
+    }
+
+    fn bytes(self) -> usize {
+        self.size() * self.simd
+    }
+}
+
+/// What each lane of a scattered message moves.
+#[derive(Clone, Copy)]
+struct Elements {
+    size: usize,
+    /// A bit for each consecutive element that moves. Each has a row of the payload or response.
+    present: u32,
+}
+
+impl Executor<'_> {
+    pub(super) fn send_to_data_port(
+        &mut self,
+        envelope: &Envelope,
+        enabled: u32,
+    ) -> Result<(), Fatal> {
+        let one = |size: u8| Elements { size: size.into(), present: 1 };
+        match envelope.message {
+            Message::Untyped { access, surface, simd, channels } => {
+                let enabled = self.sampled(envelope, enabled, 0)?;
+                self.untyped(
+                    envelope,
+                    enabled,
+                    access,
+                    Addressing::new(Some(surface), simd, 4)?,
+                    channels,
+                )
+            }
+            Message::A64Untyped { access, simd, channels } => {
+                self.untyped(envelope, enabled, access, Addressing::new(None, simd, 4)?, channels)
+            }
+            Message::ByteScattered { access, surface, simd, bytes } => {
+                let base = self.global_offset(envelope)?;
+                let addressing = Addressing { base, ..Addressing::new(Some(surface), simd, 1)? };
+                self.scattered(envelope, enabled, access, addressing, one(bytes))
+            }
+            Message::DwordScattered { access, surface, simd, .. } => {
+                let base = self.global_offset(envelope)?;
+                let addressing =
+                    Addressing { base, scale: 4, ..Addressing::new(Some(surface), simd, 4)? };
+                self.scattered(envelope, enabled, access, addressing, one(4))
+            }
+            Message::A64Scattered { access, simd, element_bytes: 1, count } => self.scattered(
+                envelope,
+                enabled,
+                access,
+                Addressing::new(None, simd, 1)?,
+                one(count),
+            ),
+            Message::A64Scattered { access, simd, element_bytes, count } => {
+                let elements = Elements { present: (1 << count) - 1, ..one(element_bytes) };
+                self.scattered(
+                    envelope,
+                    enabled,
+                    access,
+                    Addressing::new(None, simd, elements.size)?,
+                    elements,
+                )
+            }
+            Message::UntypedAtomic { op, surface, simd, returns } => {
+                let enabled = self.sampled(envelope, enabled, 0)?;
+                self.atomic(
+                    envelope,
+                    enabled,
+                    op,
+                    Addressing::new(Some(surface), simd, 4)?,
+                    returns,
+                )
+            }
+            Message::A64Atomic { op, bytes, returns } => {
+                self.atomic(envelope, enabled, op, Addressing::new(None, 8, bytes.into())?, returns)
+            }
+            _ => self.block_message(envelope, enabled),
+        }
+    }
+
+    /// The enabled lanes that a header's pixel mask, from bit `first`, also lets through.
+    pub(super) fn sampled(
+        &mut self,
+        envelope: &Envelope,
+        enabled: u32,
+        first: u32,
+    ) -> Result<u32, Fatal> {
+        if !envelope.has_header {
+            return Ok(enabled);
+        }
+        envelope.expect_header()?;
+        Ok(self.header(envelope, 7, (enabled << first) & 0xffff) >> first)
+    }
+
+    fn global_offset(&mut self, envelope: &Envelope) -> Result<u32, Fatal> {
+        if !envelope.has_header {
+            return Ok(0);
+        }
+        envelope.expect_header()?;
+        Ok(self.header(envelope, 2, u32::MAX))
+    }
+
+    fn untyped(
+        &mut self,
+        envelope: &Envelope,
+        enabled: u32,
+        access: Access,
+        addressing: Addressing,
+        channels: u8,
+    ) -> Result<(), Fatal> {
+        if access == Access::Write && !(channels + 1).is_power_of_two() {
+            self.break_rule(None, format_args!("writes channels other than x, xy, xyz or xyzw"));
+        }
+        self.scattered(
+            envelope,
+            enabled,
+            access,
+            addressing,
+            Elements { size: 4, present: channels.into() },
+        )
+    }
+
+    /// Reads every address first, since the response may lie over them.
+    fn locations(
+        &mut self,
+        envelope: &Envelope,
+        enabled: u32,
+        addressing: Addressing,
+    ) -> Lanes<Location> {
+        let Addressing { surface, scale, base, align, .. } = addressing;
+        let mut locations =
+            Lanes::default().map(|(): ()| Location { space: Space::Local, offset: 0 });
+        for lane in lanes_of(enabled) {
+            let at = envelope.at(envelope.body() + lane * addressing.size());
+            let address =
+                self.require(at, low_bits(8 * addressing.size()), Use::Address, Some(lane));
+            locations[lane] = match surface {
+                Some(bti) => {
+                    let offset = (address as u32).wrapping_add(base).wrapping_mul(scale);
+                    let offset = self.aligned(offset.into(), align, Some(lane));
+                    self.in_surface(bti, offset as u32)
+                }
+                None => {
+                    let address = self.aligned(address, align, Some(lane));
+                    self.at_address(address)
+                }
+            };
+        }
+        locations
+    }
+
+    /// The hardware ignores the low bits of an address that should be aligned.
+    #[inline]
+    pub(super) fn aligned(&mut self, address: u64, align: u64, lane: Option<usize>) -> u64 {
+        if address & (align - 1) != 0 {
+            self.break_rule(
+                lane,
+                format_args!("has the address {address:#x}, which is not a multiple of {align}"),
+            );
+        }
+        address & !(align - 1)
+    }
+
+    fn scattered(
+        &mut self,
+        envelope: &Envelope,
+        enabled: u32,
+        access: Access,
+        addressing: Addressing,
+        elements: Elements,
+    ) -> Result<(), Fatal> {
+        let Elements { size, present } = elements;
+        let slot = size.max(4);
+        let row_bytes = slot * addressing.simd;
+        let data = present.count_ones() as usize * row_bytes;
+        match access {
+            Access::Read => envelope.expect(addressing.bytes(), data)?,
+            Access::Write => envelope.expect(addressing.bytes() + data, 0)?,
+        }
+        let enabled = enabled & low_bits(addressing.simd) as u32;
+        if let Addressing { surface: Some(bti), simd, scale, base: 0, .. } = addressing
+            && self.move_aligned(
+                envelope,
+                enabled,
+                access,
+                Rows { bti, simd, scale, size, present },
+            )
+        {
+            return Ok(());
+        }
+        let locations = self.locations(envelope, enabled, addressing);
+        for lane in lanes_of(enabled) {
+            for (row, element) in lanes_of(present).enumerate() {
+                let (location, place) =
+                    (locations[lane].plus(element * size), row * row_bytes + lane * slot);
+                if access == Access::Write {
+                    let from = envelope.at(envelope.body() + addressing.bytes() + place);
+                    self.store(location, size, from, Some(lane));
+                } else {
+                    let to = envelope.response.start + place;
+                    self.load(location, size, to);
+                    self.spoil(to + size..to + slot, REST_OF_A_BYTE_READ);
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// The operands are as wide as the addresses are aligned.
+    fn atomic(
+        &mut self,
+        envelope: &Envelope,
+        enabled: u32,
+        op: AtomicOp,
+        addressing: Addressing,
+        returns: bool,
+    ) -> Result<(), Fatal> {
+        let size = addressing.align as usize;
+        let (row_bytes, count) = (size * addressing.simd, usize::from(op.operands()));
+        envelope
+            .expect(addressing.bytes() + count * row_bytes, if returns { row_bytes } else { 0 })?;
+        let enabled = enabled & low_bits(addressing.simd) as u32;
+        let locations = self.locations(envelope, enabled, addressing);
+        let mut replies = Vec::new();
+        for lane in lanes_of(enabled) {
+            let place = |row| {
+                envelope.at(envelope.body() + addressing.bytes() + row * row_bytes + lane * size)
+            };
+            let mut operands = [0; 2];
+            for (row, operand) in operands[..count].iter_mut().enumerate() {
+                *operand = self.require(place(row), low_bits(8 * size), Use::Stored, Some(lane));
+            }
+            let at = locations[lane];
+            let (old, cause) = self.peek(at, size);
+            let new = update(op, size, old, operands);
+            let from = if count == 0 {
+                envelope.at(envelope.body() + lane * addressing.size())
+            } else {
+                place(count - 1)
+            };
+            self.write(at, size, new, Kind::Atomic, (from, Some(lane)));
+            if let Some(cause) =
+                cause.filter(|_| at.space == Space::Local && op != AtomicOp::Exchange)
+                && (0..self.group.local.bytes.len() as i64 - size as i64 + 1).contains(&at.offset)
+            {
+                self.group.local.taint(at.offset as usize, low_bits(8 * size), cause);
+            }
+            replies.push((lane, if op == AtomicOp::PreDec { new } else { old }, cause));
+        }
+        for (lane, bits, cause) in replies.into_iter().filter(|_| returns) {
+            let to = envelope.response.start + lane * size;
+            self.thread.registers.set(to, size, bits);
+            if let Some(cause) = cause {
+                self.thread.registers.taint(to, low_bits(8 * size), cause);
+            }
+        }
+        Ok(())
+    }
+}
+
+fn update(op: AtomicOp, size: usize, old: u64, [x, y]: [u64; 2]) -> u64 {
+    let signed = |bits: &u64| (bits << (64 - 8 * size)) as i64;
+    match op {
+        AtomicOp::And => old & x,
+        AtomicOp::Or => old | x,
+        AtomicOp::Xor => old ^ x,
+        AtomicOp::Exchange => x,
+        AtomicOp::Inc => old.wrapping_add(1),
+        AtomicOp::Dec | AtomicOp::PreDec => old.wrapping_sub(1),
+        AtomicOp::Add => old.wrapping_add(x),
+        AtomicOp::Sub => old.wrapping_sub(x),
+        AtomicOp::ReverseSub => x.wrapping_sub(old),
+        AtomicOp::SignedMax => std::cmp::max_by_key(old, x, signed),
+        AtomicOp::SignedMin => std::cmp::min_by_key(old, x, signed),
+        AtomicOp::UnsignedMax => old.max(x),
+        AtomicOp::UnsignedMin => old.min(x),
+        AtomicOp::CompareExchange if old == x => y,
+        AtomicOp::CompareExchange => old,
+    }
+}

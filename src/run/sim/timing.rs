@@ -1,0 +1,122 @@
+//! Estimates a thread's cycles: it issues in order, and stalls until its registers are ready.
+
+use std::ops::Range;
+
+use smallvec::SmallVec;
+
+use super::{
+    file,
+    operand::Place,
+    program::{Action, Op},
+    send::Envelope,
+};
+use crate::hardware::{
+    isa::{
+        GRF_BYTES, Inst, Opcode,
+        latency::{self, Timing},
+    },
+    target::Target,
+};
+
+/// A slot for each register, and then one for each of the four flags.
+const REGISTER_SLOTS: usize = file::BYTES / GRF_BYTES;
+const SLOTS: usize = REGISTER_SLOTS + 4;
+
+/// What an instruction waits for and what it makes others wait for, as slots.
+#[derive(Debug)]
+pub struct Cost {
+    timing: Timing,
+    /// The slots that it writes come first.
+    slots: SmallVec<[u8; 16]>,
+    written: usize,
+}
+
+fn slots(bytes: Range<usize>) -> impl Iterator<Item = u8> {
+    (bytes.start / GRF_BYTES..bytes.end.div_ceil(GRF_BYTES)).flat_map(move |slot| {
+        let start = slot * GRF_BYTES;
+        if !(file::FLAGS..file::CHANNEL_ENABLE).contains(&start) {
+            return slot as u8..slot as u8 + 1;
+        }
+        let first = REGISTER_SLOTS + (start - file::FLAGS) / GRF_BYTES * 2;
+        (first + usize::from(bytes.start >= start + 2)) as u8
+            ..(first + 1 + usize::from(bytes.end > start + 2)) as u8
+    })
+}
+
+impl Cost {
+    pub fn new(inst: &Inst, action: &Action, target: Target) -> Self {
+        let (mut writes, mut reads): (SmallVec<[u8; 16]>, SmallVec<[u8; 16]>) = Default::default();
+        let flag = || slots(file::flag(inst.flag)..file::flag(inst.flag) + 2);
+        let address = || slots(file::ADDRESS..file::ADDRESS + 1);
+        match action {
+            Action::Compute(computation) => {
+                let written = [&computation.dst].into_iter().chain(&computation.second_dst);
+                writes.extend(written.filter_map(|it| it.span()).flat_map(slots));
+                reads.extend(computation.sources.iter().filter_map(|it| it.span()).flat_map(slots));
+                let mut operands = computation.sources.iter().chain([&computation.dst]);
+                if operands.any(|it| matches!(it.place, Place::Indirect { .. })) {
+                    reads.extend(address());
+                }
+                if inst.cond.is_some() && !matches!(inst.opcode, Opcode::Sel | Opcode::Csel) {
+                    writes.extend(flag());
+                }
+            }
+            Action::Send(Some(envelope)) => return Self::of_send(inst, envelope, target),
+            Action::Send(None) => reads.extend(address()),
+            _ => {}
+        }
+        if inst.pred.is_some() {
+            reads.extend(flag());
+        }
+        let written = writes.len();
+        writes.extend(reads);
+        Self { timing: latency::timing(inst, target), slots: writes, written }
+    }
+
+    fn of_send(inst: &Inst, envelope: &Envelope, target: Target) -> Self {
+        let mut all: SmallVec<_> = slots(envelope.response.clone()).collect();
+        let written = all.len();
+        all.extend(envelope.payloads.iter().cloned().flat_map(slots));
+        if inst.pred.is_some() {
+            all.extend(slots(file::flag(inst.flag)..file::flag(inst.flag) + 2));
+        }
+        Self { timing: latency::timing(&envelope.resolved(inst), target), slots: all, written }
+    }
+}
+
+#[derive(Debug)]
+pub struct Scoreboard {
+    /// When the thread can issue next.
+    now: u64,
+    ready: [u64; SLOTS],
+}
+
+impl Default for Scoreboard {
+    fn default() -> Self {
+        Self { now: 0, ready: [0; SLOTS] }
+    }
+}
+
+impl Scoreboard {
+    pub fn now(&self) -> u64 {
+        self.now
+    }
+
+    #[inline]
+    pub fn issue(&mut self, cost: &Cost) {
+        let start = cost
+            .slots
+            .iter()
+            .fold(self.now, |start, &slot| start.max(self.ready[usize::from(slot)]));
+        for &slot in &cost.slots[..cost.written] {
+            self.ready[usize::from(slot)] = start + u64::from(cost.timing.result);
+        }
+        self.now = start + u64::from(cost.timing.issue);
+    }
+
+    /// Issues a send again, now that a0 has told which registers it moves.
+    pub fn reissue(&mut self, op: &Op, envelope: &Envelope, target: Target) {
+        self.now -= u64::from(op.cost.timing.issue);
+        self.issue(&Cost::of_send(&op.inst, envelope, target));
+    }
+}

@@ -1,0 +1,292 @@
+//! One kernel's machine code, whoever made it, with the stages that led to it.
+
+use std::{cell::OnceCell, rc::Rc};
+
+use super::{
+    Result,
+    data::{
+        listing::Stage,
+        schedule::RegisterMap,
+        source::{Code, Figures},
+    },
+    listing::Listing,
+    registers,
+    rows::Changes,
+};
+use crate::{
+    driver::{
+        link,
+        pipeline::{self, Compiled, stage},
+        reading::{Chosen, Reading},
+    },
+    frontend::Language,
+    hardware::{abi::KernelImage, isa::message::Message, target::Target},
+    ir::Function,
+    support::{diagnostic, options::Options, sort, text::Text},
+};
+
+pub const BINARY: &str = "binary";
+
+/// The first stage, which no pass has touched.
+const READ: &str = "read";
+
+/// The id of each machine stage, and its pass. A stage of the IR has its pass's name for an id.
+/// Links hold these ids.
+const MACHINE_STAGES: [(&str, &str); 4] = [
+    ("selection", stage::SELECTION),
+    ("scheduled", stage::FIRST_SCHEDULE),
+    ("allocated", stage::ALLOCATION),
+    (BINARY, stage::FINAL),
+];
+
+/// How much a compilation does besides making the code.
+#[derive(Clone, Copy)]
+pub enum Care {
+    Fast,
+    /// Runs every verifier and checker.
+    Checked,
+    /// Also keeps the stages, and times them if it has a clock.
+    Explained(Option<Clock>),
+}
+
+/// Gives milliseconds.
+pub type Clock = fn() -> f64;
+
+pub struct Compilation {
+    pub text: Rc<Text>,
+    pub kind: Language,
+    pub target: Target,
+    pub options: Options,
+    product: Product,
+    /// The last is the binary.
+    stages: Vec<KeptStage>,
+}
+
+enum Product {
+    Compiled(Box<Function>, Box<Compiled>),
+    Image(Box<KernelImage>),
+    Bare(Vec<u8>),
+}
+
+struct KeptStage {
+    id: &'static str,
+    title: &'static str,
+    milliseconds: Option<f64>,
+    /// The IR is not kept at first: it is compiled again when someone asks to see it.
+    listing: OnceCell<Listing>,
+    changes: OnceCell<Changes>,
+}
+
+impl KeptStage {
+    fn new(id: &'static str, title: &'static str, listing: Option<Listing>) -> Self {
+        let listing = listing.map_or_else(OnceCell::new, OnceCell::from);
+        Self { id, title, milliseconds: None, listing, changes: OnceCell::new() }
+    }
+
+    fn of_pass(pass: &'static str, stage: pipeline::Stage, target: Target) -> Option<Self> {
+        if let pipeline::Stage::Ir(_) = stage {
+            return Some(Self::new(pass, pass, None));
+        }
+        let &(id, _) = MACHINE_STAGES.iter().find(|row| row.1 == pass)?;
+        Some(Self::new(id, pass, (id != BINARY).then(|| Listing::of_stage(stage, target))))
+    }
+}
+
+impl Compilation {
+    fn new(text: Rc<Text>, kind: Language, target: Target, product: Product) -> Self {
+        let stages = vec![KeptStage::new(BINARY, stage::FINAL, None)];
+        Self { text, kind, target, options: Options::default(), product, stages }
+    }
+
+    /// Compiles the chosen kernel of the input. Foreign code is taken as it is.
+    pub fn of_reading(
+        reading: &mut Reading,
+        kernel: Option<&str>,
+        target: Target,
+        options: Options,
+        care: Care,
+    ) -> diagnostic::Result<Self> {
+        let (text, kind) = (reading.text.clone(), reading.kind);
+        match reading.choose(kernel)? {
+            Chosen::Ir(function) => Self::of_function(text, kind, *function, target, options, care),
+            Chosen::Image(image) => Ok(Self::of_image(text, *image)),
+            Chosen::Bare(code) => Ok(Self::of_code(text, code, target)),
+        }
+    }
+
+    pub fn of_code(text: Rc<Text>, code: Vec<u8>, target: Target) -> Self {
+        Self::new(text, Language::MachineCode, target, Product::Bare(code))
+    }
+
+    pub fn of_image(text: Rc<Text>, image: KernelImage) -> Self {
+        Self::new(text, Language::KernelImage, image.target, Product::Image(image.into()))
+    }
+
+    pub fn of_function(
+        text: Rc<Text>,
+        kind: Language,
+        function: Function,
+        target: Target,
+        options: Options,
+        care: Care,
+    ) -> diagnostic::Result<Self> {
+        let (source, mut stages) = (function.clone(), Vec::new());
+        let compiled = match care {
+            Care::Fast => pipeline::compile(source, target, &options),
+            Care::Checked => pipeline::compile_checked(source, target, &options, &mut |_, _| {}),
+            Care::Explained(clock) => {
+                let now = || clock.map(|clock| clock());
+                stages.push(KeptStage::new(READ, "as read", None));
+                let mut since = now();
+                pipeline::compile_checked(source, target, &options, &mut |pass, stage| {
+                    let milliseconds = now().zip(since).map(|(now, since)| now - since);
+                    if let Some(kept) = KeptStage::of_pass(pass, stage, target) {
+                        // A second try, at another width, replaces the first.
+                        stages.truncate(
+                            stages.iter().take_while(|it: &&KeptStage| it.id != kept.id).count(),
+                        );
+                        stages.push(KeptStage { milliseconds, ..kept });
+                    }
+                    since = now();
+                })
+            }
+        }?;
+        let product = Product::Compiled(function.into(), compiled.into());
+        let mut compilation = Self { options, ..Self::new(text, kind, target, product) };
+        if !stages.is_empty() {
+            compilation.stages = stages;
+        }
+        Ok(compilation)
+    }
+
+    /// As it was read. Foreign code has none.
+    pub fn function(&self) -> Option<&Function> {
+        match &self.product {
+            Product::Compiled(function, _) => Some(function),
+            _ => None,
+        }
+    }
+
+    pub fn compiled(&self) -> Option<&Compiled> {
+        match &self.product {
+            Product::Compiled(_, compiled) => Some(compiled),
+            _ => None,
+        }
+    }
+
+    pub fn image(&self) -> Result<&KernelImage> {
+        match &self.product {
+            Product::Compiled(_, compiled) => Ok(&compiled.image),
+            Product::Image(image) => Ok(image),
+            Product::Bare(_) => Err("this is bare machine code, which says nothing of its \
+                                     arguments or its payload; a kernel image does"
+                .into()),
+        }
+    }
+
+    pub fn code(&self) -> &[u8] {
+        match &self.product {
+            Product::Compiled(_, compiled) => &compiled.image.code,
+            Product::Image(image) => &image.code,
+            Product::Bare(code) => code,
+        }
+    }
+
+    pub fn name(&self) -> &str {
+        self.image().map_or("code", |image| &image.kernel)
+    }
+
+    pub fn binary(&self) -> &Listing {
+        let program = self.compiled().map(|compiled| &compiled.program);
+        let last = &self.stages[self.stages.len() - 1];
+        last.listing.get_or_init(|| Listing::of_code(self.code(), program, self.target))
+    }
+
+    fn position(&self, stage: &str) -> Result<usize> {
+        let position = self.stages.iter().position(|kept| kept.id == stage);
+        position.ok_or_else(|| format!("this code has no stage {stage:?}"))
+    }
+
+    pub fn listing(&self, stage: &str) -> Result<&Listing> {
+        if stage == BINARY {
+            return Ok(self.binary());
+        }
+        let kept = &self.stages[self.position(stage)?];
+        if let (None, Some(function)) = (kept.listing.get(), self.function()) {
+            let mut keep = |pass, stage: pipeline::Stage| {
+                if let Some(kept) = self.stages.iter().find(|kept| kept.id == pass) {
+                    kept.listing.get_or_init(|| Listing::of_stage(stage, self.target));
+                }
+            };
+            keep(READ, pipeline::Stage::Ir(function));
+            pipeline::compile_checked(function.clone(), self.target, &self.options, &mut keep)
+                .map_err(|error| error.message)?;
+        }
+        kept.listing.get().ok_or_else(|| format!("the stage {stage:?} was not made again"))
+    }
+
+    pub(super) fn changes(&self, stage: &str) -> Result<&Changes> {
+        let (position, listing) = (self.position(stage)?, self.listing(stage)?);
+        let before = self.stages[..position].last().and_then(|kept| kept.listing.get());
+        Ok(self.stages[position].changes.get_or_init(|| Changes::between(before, listing)))
+    }
+
+    /// The rows that write, or else read, scratch memory.
+    fn scratch_rows(&self, writes: bool) -> Vec<u32> {
+        let moves_scratch = |message: Message| {
+            matches!(message, Message::Scratch { .. }) && message.writes_memory() == writes
+        };
+        let rows = (0..).zip(self.binary().physical());
+        let messages =
+            rows.filter_map(|(row, it)| Some((row, it.inst.send()?.message(self.target).ok()?)));
+        messages.filter(|&(_, message)| moves_scratch(message)).map(|(row, _)| row).collect()
+    }
+
+    pub fn figures(&self) -> Figures {
+        let binary = self.binary();
+        Figures {
+            instructions: binary.len() as u32,
+            bytes: self.code().len() as u32,
+            registers: registers::count(binary.physical()),
+            spills: self.scratch_rows(true).len() as u32,
+            cycles: binary.cycles().iter().sum(),
+        }
+    }
+
+    pub fn register_map(&self) -> RegisterMap {
+        let binary = self.binary();
+        let line_of = |row| self.line_of(binary, row as usize);
+        RegisterMap {
+            spills: self.scratch_rows(true),
+            fills: self.scratch_rows(false),
+            ..registers::map(binary.physical(), &binary.blocks, &line_of)
+        }
+    }
+
+    pub fn describe(&self) -> Code {
+        let stage = |kept: &KeptStage| Stage {
+            id: kept.id.into(),
+            title: kept.title.into(),
+            milliseconds: kept.milliseconds,
+            machine: MACHINE_STAGES.iter().any(|row| row.0 == kept.id),
+        };
+        let binary = self.binary();
+        let mut lines: Vec<_> =
+            (0..binary.len()).filter_map(|row| self.line_of(binary, row)).collect();
+        sort::ascending(&mut lines);
+        lines.dedup();
+        Code {
+            kind: self.kind,
+            kernel: self.name().into(),
+            target: self.target.name.into(),
+            simd: self.image().ok().map(|image| image.simd),
+            simd_reason: self.compiled().map(|compiled| compiled.width_reason.into()),
+            figures: self.figures(),
+            stages: self.stages.iter().map(stage).collect(),
+            lines,
+            hash: link::hash(self.code()),
+            runnable: self.image().is_ok(),
+            undone: self.options.undo.warning().map(String::from),
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! A launch as numbers that can be edited.
+
+use super::{
+    Result,
+    data::run::{ArgumentForm, ArgumentKind, ImageForm, LaunchForm},
+};
+use crate::run::launch::{self, Argument, Content, Element, ImageShape, Launch};
+
+pub fn from_launch(launch: Launch) -> LaunchForm {
+    let Launch { kernel, global, local, mut offset, args, .. } = launch;
+    offset.resize(global.len(), 0);
+    LaunchForm {
+        kernel,
+        global,
+        local,
+        offset,
+        arguments: args.into_iter().map(argument_form).collect(),
+    }
+}
+
+fn argument_form(Argument { name, element, content }: Argument) -> ArgumentForm {
+    let (kind, data, image) = match content {
+        Content::Buffer(data) => (ArgumentKind::Buffer, data, None),
+        Content::Value(data) => (ArgumentKind::Value, data, None),
+        Content::LocalBytes(bytes) => (ArgumentKind::Local, bytes.to_le_bytes().into(), None),
+        Content::Image(ImageShape { format, width, height, depth, layers }, data) => {
+            let image = ImageForm { format: format.to_string(), width, height, depth, layers };
+            (ArgumentKind::Buffer, data, Some(image))
+        }
+    };
+    let element = match kind {
+        ArgumentKind::Local => Element::U32,
+        _ if data.len() % element.bytes() != 0 => Element::U8,
+        _ => element,
+    };
+    // A NaN's bits would be lost in its name.
+    let show = |bits| match element.real(bits).is_some_and(f64::is_nan) {
+        true => format!("{bits:#x}"),
+        false => element.show(bits),
+    };
+    let numbers = element.split(&data).map(show).collect::<Vec<_>>().join(" ");
+    ArgumentForm { name, kind, element_type: element.name().into(), numbers, image }
+}
+
+pub fn to_launch(form: LaunchForm) -> Result<Launch> {
+    let LaunchForm { kernel, global, local, offset, arguments } = form;
+    let argument = |form: ArgumentForm| {
+        to_argument(&form).map_err(|cause| format!("argument {:?}: {cause}", form.name))
+    };
+    let args = arguments.into_iter().map(argument).collect::<Result<_>>()?;
+    let launch = Launch { kernel, global, local, offset, args, ..Launch::default() };
+    launch.validate().map_err(|error| error.0)?;
+    Ok(launch)
+}
+
+fn to_argument(form: &ArgumentForm) -> launch::Result<Argument> {
+    let element = Element::try_from(form.element_type.clone())?;
+    let data = || parse_numbers(&form.numbers, element);
+    let content = match (form.kind, &form.image) {
+        (ArgumentKind::Buffer, Some(ImageForm { format, width, height, depth, layers })) => {
+            let (width, height, depth, layers) = (*width, *height, *depth, *layers);
+            Content::Image(
+                ImageShape { format: format.parse()?, width, height, depth, layers },
+                data()?,
+            )
+        }
+        (ArgumentKind::Buffer, None) => Content::Buffer(data()?),
+        (ArgumentKind::Value, _) => Content::Value(data()?),
+        (ArgumentKind::Local, _) => {
+            let bytes = parse_numbers(&form.numbers, Element::U32)?.try_into();
+            let bytes = bytes.map_err(|_| launch::Error("give one number, its bytes".into()))?;
+            Content::LocalBytes(u32::from_le_bytes(bytes))
+        }
+    };
+    Ok(Argument { name: form.name.clone(), element, content })
+}
+
+/// Numbers stand between spaces, commas or semicolons, perhaps in brackets. Hex gives the bits.
+fn parse_numbers(text: &str, element: Element) -> launch::Result<Vec<u8>> {
+    let is_gap = |c: char| c.is_whitespace() || ";[]{}".contains(c);
+    let words: Vec<_> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
+    let has_inner_comma = |word: &&&str| word.trim_matches(',').contains(',');
+    if let (Some(word), 2..) = (words.iter().find(has_inner_comma), words.len())
+        && words.iter().all(|word| !word.starts_with(',') && !word.ends_with(','))
+    {
+        return Err(launch::Error(format!(
+            "{word:?} may be one number or several; use a decimal point, and spaces between numbers"
+        )));
+    }
+    let numbers = words.iter().flat_map(|word| word.split(',')).filter(|word| !word.is_empty());
+    let mut data = Vec::new();
+    for (index, word) in (1..).zip(numbers) {
+        let as_bits = match element {
+            Element::F16 => Element::U16,
+            Element::F32 => Element::U32,
+            Element::F64 => Element::U64,
+            integer => integer,
+        };
+        let parsed = if word.starts_with("0x") { as_bits } else { element }.parse(word);
+        let name = element.name();
+        data.extend(
+            parsed.map_err(|_| launch::Error(format!("number {index}, {word:?}, is no {name}")))?,
+        );
+    }
+    Ok(data)
+}

@@ -1,0 +1,142 @@
+//! The rows of a stage as the page lists them, and the selection that links all stages.
+
+use super::{
+    Compilation, Result, align,
+    data::listing::{Change, Related, RelatedRows, Row, Rows, Selection},
+    instruction,
+    listing::Listing,
+    window,
+};
+use crate::{
+    backend::mir::{InstrId, Rule},
+    support::sort,
+};
+
+/// A source line is cut to this many characters.
+const LONGEST_SOURCE: usize = 200;
+
+/// How a stage differs from the one before it.
+pub struct Changes {
+    rows: Vec<Change>,
+    removed: u32,
+}
+
+/// What tells a row from the others from stage to stage: its id, or in the IR its results.
+type Key = (Option<InstrId>, String);
+
+/// The rows in the order of their keys.
+fn by_key(listing: &Listing) -> Vec<(Key, u32)> {
+    let key = |row| match listing.id(row) {
+        None => (None, listing.text(row).split(" = ").next().unwrap_or_default().into()),
+        id => (id, String::new()),
+    };
+    let mut rows: Vec<_> = (0..listing.len()).map(key).zip(0..).collect();
+    sort::ascending(&mut rows);
+    rows
+}
+
+/// Where each row of `after` stood in `before`. Rows with one key are matched in order.
+fn former_rows(before: &Listing, after: &Listing) -> Vec<Option<u32>> {
+    let mut former = vec![None; after.len()];
+    let mut olds = by_key(before).into_iter().peekable();
+    for (key, row) in by_key(after) {
+        while olds.next_if(|old| old.0 < key).is_some() {}
+        former[row as usize] = olds.next_if(|old| old.0 == key).map(|old| old.1);
+    }
+    former
+}
+
+impl Changes {
+    /// Nothing is marked in the first stage of the IR, or in the first of machine instructions.
+    pub fn between(before: Option<&Listing>, after: &Listing) -> Self {
+        let Some(before) = before.filter(|before| before.is_machine() == after.is_machine()) else {
+            return Self { rows: vec![Change::Same; after.len()], removed: 0 };
+        };
+        let former = former_rows(before, after);
+        let stays = align::in_place(&former);
+        let differs = |old: usize, row: usize| match after.shape(row) {
+            Some(shape) => before.shape(old) != Some(shape),
+            None => before.text(old) != after.text(row),
+        };
+        let change = |row: usize| match former[row] {
+            None => Change::Added,
+            Some(_) if !stays[row] => Change::Moved,
+            Some(old) if differs(old as usize, row) => Change::Changed,
+            Some(_) => Change::Same,
+        };
+        let removed = before.len().saturating_sub(former.iter().flatten().count()) as u32;
+        Self { rows: (0..after.len()).map(change).collect(), removed }
+    }
+}
+
+impl Compilation {
+    pub(super) fn line_of(&self, listing: &Listing, row: usize) -> Option<u32> {
+        self.text.line_of(listing.origin(row).span)
+    }
+
+    pub fn rows(&self, stage: &str, start: u32, count: u32) -> Result<Rows> {
+        let (listing, changes) = (self.listing(stage)?, self.changes(stage)?);
+        let row = |row| self.row(listing, row, changes.rows[row]);
+        let rows = window(start, count, listing.len()).map(row).collect();
+        Ok(Rows { total: listing.len() as u32, removed: changes.removed, rows })
+    }
+
+    fn row(&self, listing: &Listing, row: usize, change: Change) -> Row {
+        let (block, line) = (listing.block_of(row), self.line_of(listing, row));
+        let starts_block = listing.is_machine() && listing.blocks[block].rows.start == row;
+        let starts_group = row == 0 || self.line_of(listing, row - 1) != line;
+        let source = |line| self.text.line(line).trim().chars().take(LONGEST_SOURCE).collect();
+        let rule = listing.rule(row).filter(|&rule| rule != Rule::Foreign).map(Rule::sentence);
+        let rewrite = listing.origin(row).rewrite.map(|rewrite| *rewrite.row());
+        let decoded = listing.binary().map(|binary| &binary.decoded[row]);
+        Row {
+            index: row as u32,
+            block: block as u32,
+            label: starts_block.then(|| listing.label(block)),
+            tokens: listing.tokens(row),
+            line,
+            source: line.filter(|_| starts_group).map(source),
+            why: rule.into_iter().chain(rewrite).map(String::from).collect(),
+            change,
+            offset: decoded.map(|decoded| decoded.offset as u32),
+            bytes: decoded.map(|it| hex::encode(&self.code()[it.offset..][..it.length])),
+            faults: decoded.map_or_else(Vec::new, |it| instruction::faults(it, self.target)),
+        }
+    }
+
+    /// An instruction is related to itself in the stages that have it, and elsewhere to all that
+    /// comes from its source line.
+    pub fn related(&self, selection: &Selection, stages: &[String]) -> Result<Related> {
+        let (line, id, own) = match selection {
+            Selection::Line(line) => (Some(*line), None, None),
+            Selection::Row { stage, row } => {
+                let (listing, index) = (self.listing(stage)?, *row as usize);
+                if index >= listing.len() {
+                    return Err(format!("the stage {stage:?} has no row {row}"));
+                }
+                (self.line_of(listing, index), listing.id(index), Some((stage, *row)))
+            }
+        };
+        let in_stage = |stage: &String| {
+            let listing = self.listing(stage)?;
+            let all = || 0..listing.len() as u32;
+            let same = match own {
+                Some((own_stage, row)) if own_stage == stage => Some(row),
+                _ => id.and_then(|id| all().find(|&row| listing.id(row as usize) == Some(id))),
+            };
+            let is_of_line =
+                |&row: &u32| line.is_some() && self.line_of(listing, row as usize) == line;
+            let rows = same.map_or_else(|| all().filter(is_of_line).collect(), |row| vec![row]);
+            let block = rows.first().map(|&row| listing.block_of(row as usize) as u32);
+            Ok(RelatedRows { stage: stage.clone(), rows, block })
+        };
+        let stages = stages.iter().map(in_stage).collect::<Result<_>>()?;
+        Ok(Related { lines: line.into_iter().collect(), stages })
+    }
+
+    pub fn find(&self, stage: &str, text: &str) -> Result<Vec<u32>> {
+        let (listing, text) = (self.listing(stage)?, text.trim().to_ascii_lowercase());
+        let holds = |&row: &u32| listing.text(row as usize).to_ascii_lowercase().contains(&text);
+        Ok((0..listing.len() as u32).filter(|_| !text.is_empty()).filter(holds).collect())
+    }
+}

@@ -1,0 +1,311 @@
+//! What one playground's worker keeps between queries. `protocol` lists the queries.
+
+use std::{cell::OnceCell, rc::Rc};
+
+use super::{
+    Care, Clock, Compilation, Result, bug,
+    compare::Alignment,
+    data::{binary, compare, listing, run, schedule, share, source},
+    execution::Execution,
+    form, hover,
+    share::{agreement, from_link, to_link},
+    shrinking::Shrinking,
+};
+use crate::{
+    driver::{
+        link::Link,
+        reading::{self, Reading},
+        reduce::Trial,
+    },
+    frontend::gen_ir::{self, Outline},
+    hardware::target::Target,
+    run::launch::{self, Element, Launch, Usage},
+    support::{options::SETTINGS, text::Text},
+};
+
+#[derive(Default)]
+pub struct Session {
+    clock: Option<Clock>,
+    /// The last input, whether or not it compiled, with its text moved out of it.
+    last: Option<(Rc<Text>, source::Input)>,
+    outlines: OnceCell<Vec<Outline>>,
+    problems: Vec<source::Problem>,
+    is_stale: bool,
+    /// The last that succeeded.
+    compilation: Option<Compilation>,
+    alignment: Option<Alignment>,
+    execution: Option<Execution>,
+    shrinking: Option<Shrinking>,
+}
+
+const NO_CODE: &str = "nothing has been compiled";
+const NO_RUN: &str = "no run has been started";
+
+/// Takes the text out of the input.
+fn summarise(
+    input: &mut source::Input,
+    care: Care,
+) -> (Rc<Text>, source::Summary, Option<Compilation>) {
+    let choices = input.choices();
+    let text = Rc::new(Text::new(std::mem::take(&mut input.text)));
+    let mut summary = source::Summary::default();
+    let compilation = choices.map_err(reading::refusal).and_then(|(target, options)| {
+        let mut reading = Reading::new(text.clone(), target)?;
+        summary.recognised = reading.notes();
+        summary.kernels = reading.kernels();
+        let kernel = input.kernel.as_ref().filter(|name| summary.kernels.contains(name));
+        let compilation = Compilation::of_reading(
+            &mut reading,
+            kernel.map(String::as_str),
+            target,
+            options,
+            care,
+        );
+        summary.problems = reading.warnings.iter().map(|warning| text.problem(warning)).collect();
+        compilation
+    });
+    match &compilation {
+        Ok(compilation) => summary.code = Some(compilation.describe()),
+        Err(error) => summary.problems.insert(0, text.problem(error)),
+    }
+    (text, summary, compilation.ok())
+}
+
+impl Session {
+    pub fn with_clock(clock: Clock) -> Self {
+        Self { clock: Some(clock), ..Self::default() }
+    }
+
+    fn code(&self) -> Result<&Compilation> {
+        self.compilation.as_ref().ok_or_else(|| NO_CODE.into())
+    }
+
+    /// The code of the last input, if that compiled.
+    fn current(&self) -> Option<&Compilation> {
+        self.compilation.as_ref().filter(|_| !self.is_stale)
+    }
+
+    /// The code of `input`, if it is the last input.
+    fn code_of(&self, input: &source::Input) -> Option<&Compilation> {
+        self.current().filter(|code| code.text.string == input.text)
+    }
+
+    fn running(&mut self) -> Result<(&mut Execution, &Compilation)> {
+        self.execution.as_mut().zip(self.compilation.as_ref()).ok_or_else(|| NO_RUN.into())
+    }
+
+    pub fn catalog(&mut self, (): ()) -> Result<source::Catalog> {
+        let target = |target: &Target| source::Choice {
+            name: target.name.into(),
+            title: target.title.into(),
+        };
+        let settings = SETTINGS.iter().map(|setting| source::Setting {
+            key: setting.key.into(),
+            help: setting.help.into(),
+            values: setting.values.iter().map(|&value| value.into()).collect(),
+        });
+        Ok(source::Catalog {
+            targets: Target::ALL.iter().map(target).collect(),
+            settings: settings.collect(),
+            element_types: Element::ALL.iter().map(|element| element.name().into()).collect(),
+        })
+    }
+
+    pub fn compile(&mut self, mut input: source::Input) -> Result<source::Summary> {
+        let (text, summary, compilation) = summarise(&mut input, Care::Explained(self.clock));
+        (self.last, self.is_stale) = (Some((text, input)), compilation.is_none());
+        self.problems.clone_from(&summary.problems);
+        if compilation.is_some() {
+            (self.compilation, self.alignment, self.execution) = (compilation, None, None);
+        }
+        (self.outlines, self.shrinking) = Default::default();
+        Ok(summary)
+    }
+
+    pub fn hover(&mut self, position: u32) -> Result<Option<source::Hover>> {
+        let Some((text, _)) = &self.last else { return Ok(None) };
+        let outline = || gen_ir::outline(&text.string).unwrap_or_default();
+        Ok(hover::at(text, position, &|| self.outlines.get_or_init(outline)))
+    }
+
+    pub fn rows(&mut self, request: listing::RowsRequest) -> Result<listing::Rows> {
+        self.code()?.rows(&request.stage, request.start, request.count)
+    }
+
+    pub fn related(&mut self, request: listing::RelatedRequest) -> Result<listing::Related> {
+        self.code()?.related(&request.selection, &request.stages)
+    }
+
+    pub fn find(&mut self, request: listing::FindRequest) -> Result<Vec<u32>> {
+        self.code()?.find(&request.stage, &request.text)
+    }
+
+    pub fn flow(&mut self, request: listing::StageRequest) -> Result<schedule::FlowGraph> {
+        self.code()?.flow(&request.stage)
+    }
+
+    pub fn graph(&mut self, request: schedule::GraphRequest) -> Result<schedule::Graph> {
+        self.code()?.graph(&request)
+    }
+
+    pub fn timeline(&mut self, request: schedule::TimelineRequest) -> Result<schedule::Timeline> {
+        self.code()?.timeline(&request)
+    }
+
+    pub fn registers(&mut self, (): ()) -> Result<schedule::RegisterMap> {
+        Ok(self.code()?.register_map())
+    }
+
+    pub fn instruction(&mut self, request: binary::EditRequest) -> Result<binary::Instruction> {
+        self.code()?.instruction(request.row, &request.edits)
+    }
+
+    pub fn patch(&mut self, request: binary::EditRequest) -> Result<String> {
+        self.code()?.patch(request.row, &request.edits)
+    }
+
+    pub fn export(&mut self, request: binary::ExportRequest) -> Result<share::File> {
+        self.code()?.export(&request)
+    }
+
+    pub fn compare(&mut self, mut other: source::Input) -> Result<compare::Comparison> {
+        let left = self.code()?;
+        let (_, right, compilation) = summarise(&mut other, Care::Fast);
+        self.alignment = compilation.map(|right| Alignment::new(left, right));
+        let aligned = self.alignment.as_ref().map(Alignment::describe).unwrap_or_default();
+        Ok(compare::Comparison { right, ..aligned })
+    }
+
+    pub fn pairs(&mut self, window: compare::Window) -> Result<Vec<compare::Pair>> {
+        let alignment = self.alignment.as_ref().ok_or("nothing is being compared")?;
+        Ok(alignment.pairs(self.code()?, window.start, window.count))
+    }
+
+    pub fn figures(&mut self, target: String) -> Result<compare::TargetFigures> {
+        let (code, target): (_, Target) = (self.code()?, target.parse()?);
+        let figures =
+            |code: &Compilation| (code.image().ok().map(|image| image.simd), code.figures());
+        let outcome = match code.function().cloned() {
+            _ if target == code.target => Ok(figures(code)),
+            Some(function) => Compilation::of_function(
+                code.text.clone(),
+                code.kind,
+                function,
+                target,
+                code.options,
+                Care::Fast,
+            )
+            .map(|other| figures(&other))
+            .map_err(|error| error.message),
+            None => Err(format!("this is machine code for {}", code.target)),
+        };
+        Ok(compare::TargetFigures {
+            target: target.name.into(),
+            simd: outcome.as_ref().ok().and_then(|(simd, _)| *simd),
+            refusal: outcome.as_ref().err().cloned(),
+            figures: outcome.ok().map(|(_, figures)| figures),
+        })
+    }
+
+    pub fn propose_launch(&mut self, seed: u32) -> Result<String> {
+        let code = self.code()?;
+        let image = code.image()?;
+        let usage = code.function().map_or_else(|| Usage::from(image), Usage::from);
+        Ok(launch::propose(&image.interface(), &usage, seed.into()).to_json())
+    }
+
+    pub fn launch_fits(&mut self, launch: String) -> Result<bool> {
+        let launch = Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?;
+        let kernel = self.code()?.image()?.interface();
+        let names = kernel.parameters.iter().map(|parameter| &parameter.name);
+        Ok(launch.kernel.is_empty() || names.eq(launch.args.iter().map(|argument| &argument.name)))
+    }
+
+    pub fn launch_form(&mut self, launch: String) -> Result<run::LaunchForm> {
+        Ok(form::from_launch(Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?))
+    }
+
+    pub fn launch_text(&mut self, launch: run::LaunchForm) -> Result<String> {
+        Ok(form::to_launch(launch)?.to_json())
+    }
+
+    pub fn start_run(&mut self, request: run::RunRequest) -> Result<run::Progress> {
+        self.execution = None;
+        self.execution = Some(Execution::start(self.code()?, &request)?);
+        self.continue_run(())
+    }
+
+    pub fn continue_run(&mut self, (): ()) -> Result<run::Progress> {
+        let (execution, code) = self.running()?;
+        Ok(execution.advance(code))
+    }
+
+    pub fn elements(&mut self, request: run::ElementsRequest) -> Result<Vec<run::Element>> {
+        self.running()?.0.results()?.elements(&request)
+    }
+
+    pub fn picture(&mut self, request: run::PictureRequest) -> Result<run::Picture> {
+        self.running()?.0.results()?.picture(&request)
+    }
+
+    pub fn step(&mut self, request: run::StepRequest) -> Result<run::Step> {
+        let (execution, code) = self.running()?;
+        execution.step(code, &request)
+    }
+
+    pub fn trace_element(&mut self, request: run::ElementRequest) -> Result<Option<run::Writer>> {
+        let (execution, code) = self.running()?;
+        execution.trace_element(code, &request)
+    }
+
+    pub fn trace_operand(&mut self, request: run::TraceRequest) -> Result<Option<run::Writer>> {
+        let (execution, code) = self.running()?;
+        Ok(execution.trace_operand(code, &request))
+    }
+
+    /// Reduces the last input, which need not have compiled.
+    pub fn start_reduce(&mut self, request: run::RunRequest) -> Result<run::Reduction> {
+        let (text, input) = self.last.as_ref().ok_or(NO_CODE)?;
+        let ((target, options), (mut launch, _)) = (input.choices()?, request.parse()?);
+        launch.kernel = input.kernel.clone().unwrap_or_default();
+        let trial = Trial { launch, target, options, order: request.order.map(u64::from) };
+        let shrinking = Shrinking::start(&text.string, trial).map_err(|error| error.message)?;
+        Ok(self.shrinking.insert(shrinking).progress())
+    }
+
+    pub fn continue_reduce(&mut self, (): ()) -> Result<run::Reduction> {
+        Ok(self.shrinking.as_mut().ok_or("no reduction has been started")?.advance())
+    }
+
+    pub fn make_link(&mut self, request: share::LinkRequest) -> Result<String> {
+        let code = self.code_of(&request.state.input);
+        let link = to_link(request.state, code, request.pin)?;
+        link.to_url(&request.base).map_err(|error| error.to_string())
+    }
+
+    pub fn open_link(&mut self, url: String) -> Result<share::Shared> {
+        from_link(Link::from_url(&url).map_err(|error| error.to_string())?)
+    }
+
+    pub fn check_link(&mut self, provenance: share::Provenance) -> Result<share::Agreement> {
+        Ok(agreement(&provenance, self.current()))
+    }
+
+    pub fn open_file(&mut self, file: share::FileRequest) -> Result<share::Opened> {
+        super::share::open(file.bytes)
+    }
+
+    pub fn bug_report(&mut self, request: share::BugRequest) -> Result<share::BugReport> {
+        let is_current = self.code_of(&request.state.input).is_some();
+        let wrong_store = self.running().ok().and_then(|(run, code)| run.first_wrong_store(code));
+        let results = self.execution.as_ref().and_then(|execution| execution.results().ok());
+        let evidence = bug::Evidence {
+            crash: request.crash.as_deref(),
+            problems: &self.problems,
+            code: self.current().filter(|_| is_current),
+            run: results.filter(|_| is_current).map(|results| &results.summary),
+            wrong_store,
+        };
+        Ok(bug::report(&to_link(request.state, evidence.code, false)?, &request.base, &evidence))
+    }
+}
