@@ -5,6 +5,7 @@ pub mod llvm;
 pub mod machine_code;
 mod margin;
 mod near_miss;
+pub mod opencl;
 mod remarks;
 
 pub use remarks::{Note, NoteKind, Remarks};

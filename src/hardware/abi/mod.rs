@@ -2,6 +2,7 @@
 
 mod interface;
 mod kernel_image;
+pub mod printf;
 pub mod sampler;
 pub mod surface;
 

@@ -4,6 +4,7 @@
 mod geometry;
 pub mod image;
 mod memory;
+pub mod printf;
 
 pub use geometry::{Geometry, Group, lanes_of};
 pub use memory::{Memory, Surface, load, store};
