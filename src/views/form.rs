@@ -19,7 +19,13 @@ pub fn from_launch(launch: Launch) -> LaunchForm {
 }
 
 fn argument_form(Argument { name, element, content }: Argument) -> ArgumentForm {
+    let without_data = |kind, numbers| {
+        let (name, element_type) = (name.clone(), element.name().into());
+        ArgumentForm { name, kind, element_type, numbers, image: None }
+    };
     let (kind, data, image) = match content {
+        Content::SameAs(other) => return without_data(ArgumentKind::SameAs, other),
+        Content::Null => return without_data(ArgumentKind::Null, String::new()),
         Content::Buffer(data) => (ArgumentKind::Buffer, data, None),
         Content::Value(data) => (ArgumentKind::Value, data, None),
         Content::LocalBytes(bytes) => (ArgumentKind::Local, bytes.to_le_bytes().into(), None),
@@ -66,6 +72,8 @@ fn to_argument(form: &ArgumentForm) -> launch::Result<Argument> {
         }
         (ArgumentKind::Buffer, None) => Content::Buffer(data()?),
         (ArgumentKind::Value, _) => Content::Value(data()?),
+        (ArgumentKind::SameAs, _) => Content::SameAs(form.numbers.trim().into()),
+        (ArgumentKind::Null, _) => Content::Null,
         (ArgumentKind::Local, _) => {
             let bytes = parse_numbers(&form.numbers, Element::U32)?.try_into();
             let bytes = bytes.map_err(|_| launch::Error("give one number, its bytes".into()))?;

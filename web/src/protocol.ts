@@ -68,7 +68,7 @@ elementType: string,
  */
 numbers: string, image: ImageForm | null, };
 
-export type ArgumentKind = "buffer" | "value" | "local";
+export type ArgumentKind = "buffer" | "value" | "local" | "sameAs" | "null";
 
 export type Buffer = { name: string, elementType: string, elements: number,
 /**

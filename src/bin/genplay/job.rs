@@ -14,6 +14,7 @@ use genplay::{
     },
     frontend::{self, Content, Language, NoteKind},
     hardware::{abi::KernelImage, target::Target},
+    ir::Function,
     run::launch::{Expected, Launch},
     support::{
         diagnostic::Diagnostic,
@@ -179,9 +180,7 @@ impl Job {
     pub fn read(&self) -> Result<Reading> {
         let reading =
             Reading::new(self.text.clone(), self.target).map_err(|error| self.refuse(&error))?;
-        for warning in &reading.warnings {
-            terminal::diagnose(&self.name, &self.text, warning);
-        }
+        self.warn(&reading, 0);
         for (note, sentence) in reading.notes.iter().zip(reading.notes()) {
             let is_news = match note.kind {
                 NoteKind::Recognised => false,
@@ -204,6 +203,21 @@ impl Job {
         Ok(reading)
     }
 
+    /// Prints the warnings from the one numbered `first` on.
+    fn warn(&self, reading: &Reading, first: usize) {
+        for warning in &reading.warnings[first..] {
+            terminal::diagnose(&self.name, &self.text, warning);
+        }
+    }
+
+    /// The chosen kernel's IR. Choosing it may bring more warnings.
+    pub fn function(&self, mut reading: Reading) -> Result<Function> {
+        let (kernel, warned) = (self.kernel(&reading), reading.warnings.len());
+        let function = reading.function(kernel);
+        self.warn(&reading, warned);
+        function.map_err(|error| self.refuse(&error))
+    }
+
     /// The kernel that a flag or the link names.
     fn named_kernel(&self) -> Option<&str> {
         self.arguments.kernel.as_deref().or(self.link.as_ref()?.state.input.kernel.as_deref())
@@ -220,8 +234,10 @@ impl Job {
 
     pub fn compile(&self, mut reading: Reading, care: Care) -> Result<Compilation> {
         let (target, kernel) = (self.target, self.kernel(&reading));
-        let code = Compilation::of_reading(&mut reading, kernel, target, self.options, care)
-            .map_err(|error| self.refuse(&error))?;
+        let warned = reading.warnings.len();
+        let code = Compilation::of_reading(&mut reading, kernel, target, self.options, care);
+        self.warn(&reading, warned);
+        let code = code.map_err(|error| self.refuse(&error))?;
         if code.kind == Language::KernelImage && code.target != target {
             terminal::say(
                 "warning",

@@ -34,9 +34,7 @@ pub fn run(job: &Job) -> Result<()> {
 
 fn interpreted(job: &Job) -> Result<Outcome> {
     let launch = job.launch()?;
-    let mut reading = job.read()?;
-    let kernel = job.kernel(&reading);
-    let function = reading.function(kernel).map_err(|error| job.refuse(&error))?;
+    let function = job.function(job.read()?)?;
     if job.arguments.order.is_some() {
         terminal::say("warning", "the interpreter has one order, so --order changes nothing");
     }

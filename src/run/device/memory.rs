@@ -18,7 +18,6 @@ const GUARD_BYTES: u64 = 1 << 16;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Surface {
     pub name: String,
-    pub bti: u8,
     /// The low dwords alone also keep the surfaces apart, for 32-bit pointers.
     pub address: u64,
     /// Rounded up to whole dwords.
@@ -29,6 +28,8 @@ pub struct Surface {
 /// Where a buffer argument lies.
 #[derive(Clone, Debug)]
 struct Placed {
+    /// The index of the argument that brought the data.
+    owner: usize,
     name: String,
     element: Element,
     surface: usize,
@@ -77,8 +78,8 @@ impl Memory {
         for constant in &kernel.constants {
             memory.write_at(Self::CONSTANTS, constant.offset.into(), &constant.data)?;
         }
-        for (parameter, argument) in kernel.parameters.iter().zip(&launch.args) {
-            let value = memory.bind_argument(parameter, argument)?;
+        for (index, parameter) in kernel.parameters.iter().enumerate() {
+            let value = memory.bind_argument(parameter, launch, index)?;
             memory.values.push(value);
         }
         memory.local_bytes = memory.local_bytes.next_multiple_of(4);
@@ -88,6 +89,7 @@ impl Memory {
 
     /// The bytes that the kernel receives for an argument: a value, or else a qword with a global
     /// pointer's address, a local or constant pointer's offset, or an image's binding table index.
+    /// A null pointer is 0.
     pub fn argument(&self, index: usize) -> &[u8] {
         &self.values[index]
     }
@@ -111,17 +113,42 @@ impl Memory {
         Some((placed.surface, placed.range.clone()))
     }
 
-    /// What the buffer and image arguments hold now, in their order.
+    /// What the buffer and image arguments hold now, in their order. One that is given twice has
+    /// its first name.
     pub fn buffers(&self) -> Vec<Buffer> {
-        let read = |Placed { name, element, surface, range }| {
+        let read = |Placed { name, element, surface, range, .. }| {
             let Surface { bytes, .. } = &self.surfaces[surface];
             Buffer { name, element, data: bytes[range].to_vec() }
         };
         self.buffers.iter().cloned().map(read).collect()
     }
 
-    fn bind_argument(&mut self, parameter: &Parameter, argument: &Argument) -> Result<Vec<u8>> {
+    /// As [`Self::buffers`], with no copy of the large ones.
+    pub fn into_buffers(mut self) -> Vec<Buffer> {
+        let take = |Placed { name, element, surface, range, .. }| {
+            let bytes = &mut self.surfaces[surface].bytes;
+            let data = if surface == Self::CONSTANTS {
+                bytes[range].to_vec()
+            } else {
+                bytes.truncate(range.end);
+                std::mem::take(bytes)
+            };
+            Buffer { name, element, data }
+        };
+        self.buffers.into_iter().map(take).collect()
+    }
+
+    fn bind_argument(
+        &mut self,
+        parameter: &Parameter,
+        launch: &Launch,
+        index: usize,
+    ) -> Result<Vec<u8>> {
         let Parameter { name, size, .. } = parameter;
+        let owner = launch.owner(index).expect("the launch is valid");
+        let (given, argument) = (&launch.args[index].name, &launch.args[owner]);
+        let earlier = self.buffers.iter().position(|placed| placed.owner == owner);
+        let place = earlier.map(|it| (self.buffers[it].surface, self.buffers[it].range.start));
         let align = parameter.align.max(4);
         let bti = || {
             let usable = |bti: &u8| (surface::FIRST_ARGUMENT..surface::LOCAL).contains(bti);
@@ -142,18 +169,35 @@ impl Memory {
             (ParameterKind::Local, Content::LocalBytes(bytes)) => {
                 return Ok(self.reserve_local(*bytes, align)?.to_le_bytes().into());
             }
-            (ParameterKind::Constant, Content::Buffer(data)) => {
-                let end = self.surfaces[Self::CONSTANTS].bytes.len() as u64;
-                let start = end.next_multiple_of(align.into());
-                self.write_at(Self::CONSTANTS, start, data)?;
-                (Self::CONSTANTS, start as usize, data)
+            (ParameterKind::Constant, Content::Null) => return Ok(vec![0; 8]),
+            (ParameterKind::Global, Content::Null) => {
+                // An empty surface lets a finding name the argument.
+                self.add_surface(&format!("the null pointer {given}"), bti()?, &[], None)?;
+                return Ok(vec![0; 8]);
             }
-            (ParameterKind::Global, Content::Buffer(data)) => {
-                (self.add_surface(&argument.name, bti()?, data, None)?, 0, data)
-            }
-            (ParameterKind::Image, Content::Image(shape, data)) => {
-                (self.add_surface(&argument.name, bti()?, data, Some(*shape))?, 0, data)
-            }
+            (ParameterKind::Constant, Content::Buffer(data)) => match place {
+                Some((Self::CONSTANTS, start)) if start.is_multiple_of(align as usize) => {
+                    (Self::CONSTANTS, start, data)
+                }
+                // Nothing may write a buffer while it is read as constant, so a copy will do.
+                _ => {
+                    let end = self.surfaces[Self::CONSTANTS].bytes.len() as u64;
+                    let start = end.next_multiple_of(align.into());
+                    self.write_at(Self::CONSTANTS, start, data)?;
+                    (Self::CONSTANTS, start as usize, data)
+                }
+            },
+            (ParameterKind::Global, Content::Buffer(data))
+            | (ParameterKind::Image, Content::Image(_, data)) => match place {
+                Some((surface, _)) if surface != Self::CONSTANTS => {
+                    self.bind_surface(bti()?, surface)?;
+                    (surface, 0, data)
+                }
+                _ => {
+                    let shape = argument.content.shape();
+                    (self.add_surface(&argument.name, bti()?, data, shape)?, 0, data)
+                }
+            },
             (kind, _) => {
                 let needed = match kind {
                     ParameterKind::Global | ParameterKind::Constant => {
@@ -163,14 +207,20 @@ impl Memory {
                     ParameterKind::Value => "a \"value\"",
                     ParameterKind::Image => "a \"buffer\" and an \"image\"",
                 };
-                let given = &argument.name;
                 return Err(Error(format!(
                     "the launch's {given:?} is bound to the kernel's argument {name:?}, which needs {needed}"
                 )));
             }
         };
-        let (name, element) = (argument.name.clone(), argument.element);
-        self.buffers.push(Placed { name, element, surface, range: start..start + data.len() });
+        let Argument { name, element, .. } = argument;
+        let range = start..start + data.len();
+        let placed = Placed { owner, name: name.clone(), element: *element, surface, range };
+        // The results come from where the kernel can write.
+        match earlier {
+            None => self.buffers.push(placed),
+            Some(earlier) if surface != Self::CONSTANTS => self.buffers[earlier] = placed,
+            Some(_) => {}
+        }
         let value = if surface == Self::CONSTANTS { start as u64 } else { bti()?.into() };
         Ok(value.to_le_bytes().into())
     }
@@ -183,17 +233,16 @@ impl Memory {
         image: Option<ImageShape>,
     ) -> Result<usize> {
         let index = self.surfaces.len();
-        let taken = self.by_bti[usize::from(bti)].replace(index as u8);
-        ensure!(taken.is_none(), "the kernel binds two arguments at bti {bti}");
-        self.surfaces.push(Surface {
-            name: name.into(),
-            bti,
-            address: 0,
-            bytes: Vec::new(),
-            image,
-        });
+        self.bind_surface(bti, index)?;
+        self.surfaces.push(Surface { name: name.into(), address: 0, bytes: Vec::new(), image });
         self.write_at(index, 0, data)?;
         Ok(index)
+    }
+
+    fn bind_surface(&mut self, bti: u8, surface: usize) -> Result<()> {
+        let taken = self.by_bti[usize::from(bti)].replace(surface as u8);
+        ensure!(taken.is_none(), "the kernel binds two arguments at bti {bti}");
+        Ok(())
     }
 
     /// Writes to a surface, which grows to suit.
@@ -222,7 +271,10 @@ impl Memory {
         }
         for (index, parameter) in kernel.parameters.iter().enumerate() {
             let surface = parameter.bti.and_then(|bti| self.bound_at(bti));
-            if let (ParameterKind::Global, Some(surface)) = (parameter.kind, surface) {
+            let is_buffer = |surface: &usize| self.buffers.iter().any(|it| it.surface == *surface);
+            if let (ParameterKind::Global, Some(surface)) =
+                (parameter.kind, surface.filter(is_buffer))
+            {
                 self.values[index] = self.surfaces[surface].address.to_le_bytes().into();
             }
         }

@@ -1,6 +1,6 @@
 //! A launch: the range of work-items, and the arguments.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::{Element, Error, ImageShape, Result, Version, ensure, within};
 use crate::support::limits::Limit;
@@ -34,6 +34,16 @@ pub enum Content {
     Image(ImageShape, Vec<u8>),
     Value(Vec<u8>),
     LocalBytes(u32),
+    /// The buffer or image of the earlier argument with this name, given again.
+    SameAs(String),
+    /// A null global or constant pointer.
+    Null,
+}
+
+impl Content {
+    pub fn shape(&self) -> Option<ImageShape> {
+        if let Self::Image(shape, _) = self { Some(*shape) } else { None }
+    }
 }
 
 /// What a buffer or image argument holds after a run.
@@ -57,8 +67,15 @@ impl Launch {
 
     pub fn validate(&self) -> Result<()> {
         self.validate_range()?;
+        within(Limit::Arguments, self.args.len() as u64, "the launch's \"args\"")?;
         let (mut names, mut bytes) = (rustc_hash::FxHashSet::default(), 0);
-        for Argument { name, content, .. } in &self.args {
+        for (index, Argument { name, content, .. }) in self.args.iter().enumerate() {
+            if let Content::SameAs(other) = content {
+                ensure!(
+                    self.owner(index).is_some(),
+                    "the launch's {name:?} is \"same_as\" {other:?}, but no earlier buffer has that name"
+                );
+            }
             let (Content::Buffer(data) | Content::Image(_, data)) = content else { continue };
             ensure!(names.insert(name), "the launch has two buffers named {name:?}");
             bytes += data.len() as u64;
@@ -67,6 +84,17 @@ impl Launch {
             }
         }
         within(Limit::Buffers, bytes, "the launch's buffers")
+    }
+
+    /// The index of the argument that holds this one's content: itself, or where `same_as` leads.
+    pub fn owner(&self, mut index: usize) -> Option<usize> {
+        while let Content::SameAs(name) = &self.args[index].content {
+            index = self.args[..index].iter().rposition(|earlier| {
+                earlier.name == *name
+                    && !matches!(earlier.content, Content::Value(_) | Content::LocalBytes(_))
+            })?;
+        }
+        Some(index)
     }
 
     fn validate_range(&self) -> Result<()> {
@@ -110,28 +138,40 @@ struct StoredArgument {
     element: Option<Element>,
     #[serde(skip_serializing_if = "Option::is_none")]
     image: Option<ImageShape>,
+    /// `Some(None)` is a `null` that was written.
+    #[serde(default, deserialize_with = "written", skip_serializing_if = "Option::is_none")]
+    buffer: Option<Option<Hex>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    buffer: Option<Hex>,
+    same_as: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     value: Option<Hex>,
     #[serde(skip_serializing_if = "Option::is_none")]
     local_bytes: Option<u32>,
 }
 
+fn written<'a, D: Deserializer<'a>>(
+    input: D,
+) -> std::result::Result<Option<Option<Hex>>, D::Error> {
+    Option::deserialize(input).map(Some)
+}
+
 impl TryFrom<StoredArgument> for Argument {
     type Error = Error;
 
     fn try_from(stored: StoredArgument) -> Result<Self> {
-        let StoredArgument { name, element, image, buffer, value, local_bytes } = stored;
-        let content = match (buffer, image, value, local_bytes) {
-            (Some(Hex(data)), None, None, None) => Content::Buffer(data),
-            (Some(Hex(data)), Some(shape), None, None) => Content::Image(shape, data),
-            (None, None, Some(Hex(data)), None) => Content::Value(data),
-            (None, None, None, Some(bytes)) => Content::LocalBytes(bytes),
+        let StoredArgument { name, element, image, buffer, same_as, value, local_bytes } = stored;
+        let content = match (buffer, image, same_as, value, local_bytes) {
+            (Some(Some(Hex(data))), None, None, None, None) => Content::Buffer(data),
+            (Some(Some(Hex(data))), Some(shape), None, None, None) => Content::Image(shape, data),
+            (Some(None), None, None, None, None) => Content::Null,
+            // Programs that write every key leave `"buffer": null` beside the one that counts.
+            (None | Some(None), None, Some(other), None, None) => Content::SameAs(other),
+            (None | Some(None), None, None, Some(Hex(data)), None) => Content::Value(data),
+            (None | Some(None), None, None, None, Some(bytes)) => Content::LocalBytes(bytes),
             _ => {
                 return Err(Error(format!(
                     "argument {name:?} must have exactly one of \"buffer\" (perhaps with \
-                     \"image\"), \"value\" and \"local_bytes\""
+                     \"image\"), \"same_as\", \"value\" and \"local_bytes\""
                 )));
             }
         };
@@ -143,12 +183,14 @@ impl From<Argument> for StoredArgument {
     fn from(Argument { name, element, content }: Argument) -> Self {
         let typed = Self { name, element: Some(element), ..Self::default() };
         match content {
-            Content::Buffer(data) => Self { buffer: Some(Hex(data)), ..typed },
+            Content::Buffer(data) => Self { buffer: Some(Some(Hex(data))), ..typed },
             Content::Image(shape, data) => {
-                Self { image: Some(shape), buffer: Some(Hex(data)), ..typed }
+                Self { image: Some(shape), buffer: Some(Some(Hex(data))), ..typed }
             }
             Content::Value(data) => Self { value: Some(Hex(data)), ..typed },
             Content::LocalBytes(bytes) => Self { element: None, local_bytes: Some(bytes), ..typed },
+            Content::SameAs(name) => Self { element: None, same_as: Some(name), ..typed },
+            Content::Null => Self { element: None, buffer: Some(None), ..typed },
         }
     }
 }

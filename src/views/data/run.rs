@@ -80,6 +80,9 @@ answers! {
         Buffer,
         Value,
         Local,
+        /// Its `numbers` are the name of an earlier argument.
+        SameAs,
+        Null,
     }
 
     #[derive(Deserialize)]

@@ -1,6 +1,7 @@
 //! Tests of what lies between the compiler and its users.
 
 mod command_line;
+mod launches;
 mod links;
 mod pasted;
 #[cfg(feature = "typescript")]
@@ -9,11 +10,7 @@ mod runs;
 mod text_stays_text;
 mod views;
 
-use std::{
-    io::Write,
-    path::PathBuf,
-    process::{Command, Stdio},
-};
+use std::path::PathBuf;
 
 use genplay::views::{
     Session,
@@ -25,55 +22,10 @@ use genplay::views::{
     },
 };
 
-use crate::corpus::Case;
-
-/// What the command line did.
-#[derive(Debug)]
-struct Exit {
-    code: i32,
-    stdout: Vec<u8>,
-    stderr: String,
-}
-
-impl Exit {
-    /// The output of a command that must have succeeded.
-    #[track_caller]
-    fn text(&self) -> &str {
-        assert_eq!(self.code, 0, "{}", self.stderr);
-        str::from_utf8(&self.stdout).unwrap()
-    }
-
-    fn json(&self) -> serde_json::Value {
-        serde_json::from_slice(&self.stdout).unwrap_or_else(|_| panic!("{}", self.stderr))
-    }
-
-    #[track_caller]
-    fn refuses(&self, code: i32, cause: &str) {
-        assert!(self.code == code && self.stderr.contains(cause), "{}: {}", self.code, self.stderr);
-    }
-}
-
-/// Runs in `tests/corpus`. The words of `line` come first, and then `more` as they are.
-fn genplay_with(line: &str, more: &[&str], stdin: &[u8]) -> Exit {
-    let mut child = Command::new(env!("CARGO_BIN_EXE_genplay"))
-        .args(line.split_whitespace())
-        .args(more)
-        .current_dir(crate::corpus::root().join("tests/corpus"))
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
-    // A command that refuses its flags reads nothing.
-    let _ = child.stdin.take().unwrap().write_all(stdin);
-    let output = child.wait_with_output().unwrap();
-    let stderr = String::from_utf8(output.stderr).unwrap();
-    Exit { code: output.status.code().unwrap(), stdout: output.stdout, stderr }
-}
-
-fn genplay(line: &str) -> Exit {
-    genplay_with(line, &[], b"")
-}
+use crate::{
+    corpus::Case,
+    harness::command::{Exit, genplay, genplay_with},
+};
 
 fn scratch(name: &str) -> String {
     PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(name).into_os_string().into_string().unwrap()

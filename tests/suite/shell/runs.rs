@@ -109,7 +109,7 @@ fn a_thread_steps_to_a_breakpoint_and_back() {
 
 #[test]
 fn a_wrong_value_in_foreign_code_is_traced_and_patched_away() {
-    let Some(image) = corpus::shared("corpus/wg_reduce_loop/beignet/skl.json") else { return };
+    let image = crate::harness::needs::shared("corpus/wg_reduce_loop/beignet/skl.json");
     let case = Case::named("wg_reduce_loop");
     let run = |session: &mut Session| {
         run(session, case.read("launch.json"), Some(case.read("expected.json")))

@@ -177,6 +177,7 @@ fn a_proposed_launch_has_the_types_and_dimensions_that_the_code_shows() {
                 }
                 Content::Image(shape, _) => format!("{} {:?}", shape.format, shape.extent()),
                 Content::LocalBytes(bytes) => format!("{bytes} local bytes"),
+                other @ (Content::SameAs(_) | Content::Null) => format!("{other:?}"),
             };
             text += &format!("  {} {}, {content}\n", argument.name, argument.element.name());
         }
