@@ -77,6 +77,11 @@ pub struct Instr<R = Grf, F = Flag> {
 }
 
 impl<R: Numbered, F: Numbered> Instr<R, F> {
+    /// Whether it was decoded from bytes, so that only its fields say what it does.
+    pub fn is_foreign(&self) -> bool {
+        matches!(self.rule, Rule::Foreign)
+    }
+
     /// Whether it steers the thread, and so keeps its place at the edge of its block.
     pub fn is_control(&self) -> bool {
         matches!(self.role, Role::Branch { .. })

@@ -96,4 +96,28 @@ impl Rule {
     pub const fn sentence(self) -> &'static str {
         self.row()
     }
+
+    /// The sentence, unless the instruction was decoded and so has no reason to give.
+    pub const fn explanation(self) -> Option<&'static str> {
+        if matches!(self, Self::Foreign) { None } else { Some(self.sentence()) }
+    }
+
+    /// Whether the sentence tells a reader more than the instruction itself does.
+    pub const fn is_notable(self) -> bool {
+        !matches!(
+            self,
+            Self::Foreign
+                | Self::Direct
+                | Self::Scalar
+                | Self::Conversion
+                | Self::Math
+                | Self::Compare
+                | Self::Select
+                | Self::Payload
+                | Self::Header
+                | Self::Untyped
+                | Self::Absolute
+                | Self::EndThread
+        )
+    }
 }

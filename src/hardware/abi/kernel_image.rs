@@ -167,6 +167,16 @@ impl KernelImage {
         Interface { kernel, parameters, constants, slm_bytes: self.slm_bytes }
     }
 
+    /// The name of the buffer or image that is bound at `surface`.
+    pub fn argument_at(&self, surface: u8) -> Option<&str> {
+        let image = self.images.iter().find(|binding| binding.bti == surface);
+        let parameter = match image {
+            Some(binding) => self.args.get(binding.arg as usize),
+            None => self.args.iter().find(|parameter| parameter.bti == Some(surface)),
+        };
+        parameter.map(|parameter| &*parameter.name)
+    }
+
     /// The bytes that the dispatcher writes for a payload entry.
     pub fn entry_bytes(&self, entry: &PayloadEntry) -> u32 {
         match entry.what {

@@ -26,6 +26,8 @@ mod step;
 mod thread;
 mod timing;
 
+use std::fmt;
+
 pub use debugger::{Debugger, Trace, Writer};
 pub use finding::{Finding, FindingKind};
 use machine::{Machine, Setup};
@@ -66,7 +68,19 @@ pub struct Outcome {
 }
 
 fn by_name<S: Serializer>(buffers: &[Buffer], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_map(buffers.iter().map(|buffer| (&buffer.name, hex::encode(&buffer.data))))
+    out.collect_map(buffers.iter().map(|buffer| (&buffer.name, StreamedHex(&buffer.data))))
+}
+
+/// Bytes that are written as hex a piece at a time, so that a large buffer is never copied whole.
+struct StreamedHex<'a>(&'a [u8]);
+
+impl Serialize for StreamedHex<'_> {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        let write = |f: &mut fmt::Formatter<'_>| {
+            self.0.chunks(4096).try_for_each(|piece| f.write_str(&hex::encode(piece)))
+        };
+        out.collect_str(&fmt::from_fn(write))
+    }
 }
 
 impl Outcome {
@@ -80,7 +94,7 @@ impl Outcome {
 pub fn run(image: &KernelImage, launch: &Launch, settings: &Settings) -> launch::Result<Outcome> {
     let mut run = Run::new(image, launch, settings)?;
     while !run.advance(u64::MAX) {}
-    Ok(run.outcome())
+    Ok(run.finish())
 }
 
 /// A run that goes forward in slices.
@@ -104,6 +118,9 @@ impl Run {
             && !is_endless
             && let Some(races) = machine.shared.races.second_pass()
         {
+            // The first pass's memory goes before the second's is made.
+            machine.shared.memory.surfaces.clear();
+            machine.shared.summaries.clear();
             *machine = Machine::new(machine.setup.clone(), races);
         }
         machine.is_finished
@@ -132,9 +149,19 @@ impl Run {
 
     /// The state so far.
     pub fn outcome(&self) -> Outcome {
+        Outcome { buffers: self.machine.shared.memory.buffers(), ..self.without_buffers() }
+    }
+
+    /// As [`Self::outcome`], with no copy of the buffers.
+    pub fn finish(self) -> Outcome {
+        let rest = self.without_buffers();
+        Outcome { buffers: self.machine.shared.memory.into_buffers(), ..rest }
+    }
+
+    fn without_buffers(&self) -> Outcome {
         let Machine { counts, shared, .. } = &self.machine;
         Outcome {
-            buffers: shared.memory.buffers(),
+            buffers: Vec::new(),
             issued: counts.issued,
             sends: counts.sends,
             cycles: counts.cycles,

@@ -23,11 +23,30 @@ fn alignment(aligned: bool) -> &'static str {
     if aligned { "aligned" } else { "unaligned" }
 }
 
+/// What an untyped message moves.
+fn dwords(channels: u8) -> String {
+    match channels.count_ones() {
+        1 => "1 dword a lane".into(),
+        count => format!("{count} dwords a lane"),
+    }
+}
+
 impl fmt::Display for Message {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match *self {
+        self.write_words(f, None)
+    }
+}
+
+impl Message {
+    /// The message in words, with the name of what is bound at its surface where that is known.
+    pub fn describe(self, surface_name: Option<&str>) -> String {
+        fmt::from_fn(|f| self.write_words(f, surface_name)).to_string()
+    }
+
+    fn write_words(self, f: &mut fmt::Formatter<'_>, surface_name: Option<&str>) -> fmt::Result {
+        match self {
             Self::Untyped { access, channels, .. } => {
-                write!(f, "untyped {access} of {}", channel_enables(channels))
+                write!(f, "untyped {access} of {}", dwords(channels))
             }
             Self::UntypedAtomic { op, .. } => write!(f, "atomic {}", op.name()),
             Self::ByteScattered { access, bytes, .. } => {
@@ -50,7 +69,7 @@ impl fmt::Display for Message {
                 write!(f, "scratch {access} of {bytes} bytes at {offset}")
             }
             Self::A64Untyped { access, channels, .. } => {
-                write!(f, "A64 untyped {access} of {}", channel_enables(channels))
+                write!(f, "A64 untyped {access} of {}", dwords(channels))
             }
             Self::A64Scattered { access, element_bytes, count, .. } => {
                 write!(f, "A64 scattered {access} of {count} x {} bits", element_bytes * 8)
@@ -82,10 +101,14 @@ impl fmt::Display for Message {
             Some(simd) => write!(f, ", SIMD{simd}")?,
             None => {}
         }
-        match self.surface() {
-            Some(LOCAL_SURFACE) => f.write_str(", local memory"),
-            Some(surface) => write!(f, ", surface {surface}"),
-            None => Ok(()),
+        match (self.surface(), surface_name) {
+            (Some(LOCAL_SURFACE), _) => f.write_str(", local memory"),
+            // A name is the user's text, and must not end the comment that it stands in.
+            (Some(surface), Some(name)) => {
+                write!(f, ", surface {surface} ({})", name.escape_debug())
+            }
+            (Some(surface), None) => write!(f, ", surface {surface}"),
+            (None, _) => Ok(()),
         }
     }
 }

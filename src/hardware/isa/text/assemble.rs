@@ -19,12 +19,20 @@ use crate::{
 
 /// Assembles what [`listing`](super::listing) prints, and what `iga64` prints.
 pub fn assemble(text: &str, target: Target) -> Result<Vec<u8>> {
+    assemble_with_spans(text, target).map(|(code, _)| code)
+}
+
+/// The byte offset of each statement's code, with the statement's place in the text.
+pub type Spans = Vec<(u32, Span)>;
+
+pub fn assemble_with_spans(text: &str, target: Target) -> Result<(Vec<u8>, Spans)> {
     let mut text = Scanner::new(text);
+    let mut spans = Spans::new();
     let mut labels = FxHashMap::default();
     let mut code = Vec::new();
     let mut branches = Vec::new();
     while text.next_statement() {
-        let start = text.at;
+        let (start, offset) = (text.at, code.len());
         if let Some(label) = label(&mut text) {
             if labels.insert(label, code.len()).is_some() {
                 return Err(text.error_since(start, format!("the label {label} is defined twice")));
@@ -37,7 +45,6 @@ pub fn assemble(text: &str, target: Target) -> Result<Vec<u8>> {
         } else {
             let statement = parse::statement(&mut text, target)?;
             if statement.goals[0].is_some() {
-                let offset = code.len();
                 code.resize(
                     offset + if statement.is_compact { COMPACT_BYTES } else { FULL_BYTES },
                     0,
@@ -47,6 +54,7 @@ pub fn assemble(text: &str, target: Target) -> Result<Vec<u8>> {
                 code.extend(encode(&statement, 0, target, &|_| None)?.bytes());
             }
         }
+        spans.extend((code.len() > offset).then(|| (offset as u32, text.span_since(start))));
         Limit::Instructions.check((code.len() / FULL_BYTES) as u64, text.span_since(start))?;
     }
     for (offset, branch) in branches {
@@ -56,7 +64,7 @@ pub fn assemble(text: &str, target: Target) -> Result<Vec<u8>> {
     if code.is_empty() {
         return Err(Diagnostic::error(Span::default(), "there is no instruction to assemble"));
     }
-    Ok(code)
+    Ok((code, spans))
 }
 
 /// Assembles one instruction to take the place of the `length` bytes at `offset`, so that nothing

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::{assemble_over, tokens};
 use crate::{
     hardware::{
-        isa::{COMPACT_BYTES, Decoded, Detail, Inst, Role, decode_program},
+        isa::{COMPACT_BYTES, Decoded, Detail, Inst, Role, decode_program, message::Message},
         target::Target,
     },
     support::sort,
@@ -63,21 +63,48 @@ const COLUMNS: [(Role, usize); 7] = [
     (Role::Message, 56),
 ];
 
+/// What a listing says of an instruction beyond its bytes.
+#[derive(Default)]
+pub struct Annotation<'a> {
+    /// The text of a comment on the line before, such as the source's file and line.
+    pub above: Option<String>,
+    /// What is bound at the surface of its message.
+    pub surface_name: Option<&'a str>,
+}
+
 /// Disassembles `code`. What cannot be decoded stands as its bytes, with the reason.
 pub fn listing(code: &[u8], target: Target) -> String {
+    listing_with(code, target, &|_, _| Annotation::default())
+}
+
+/// As [`listing`]. `annotate` takes each instruction's offset, and its message if it is a send.
+pub fn listing_with<'a>(
+    code: &[u8],
+    target: Target,
+    annotate: &dyn Fn(u32, Option<Message>) -> Annotation<'a>,
+) -> String {
     let program = decode_program(code, target);
     let labels = Labels::of(&program, target);
     let label_line = |offset| labels.at(offset).map_or_else(String::new, |label| label + ":\n");
     let mut text = String::new();
     for decoded in &program {
         text += &label_line(decoded.offset);
+        let message = decoded.inst.as_ref().ok().and_then(|inst| inst.send()?.message(target).ok());
+        let Annotation { above, surface_name } = annotate(decoded.offset as u32, message);
+        if let Some(comment) = above {
+            let _ = writeln!(text, "// {}", comment.replace(char::is_control, " "));
+        }
+        let commented = |inst| match (line(inst, decoded, &labels, target), message) {
+            (line, Some(message)) => format!("{line} // {}", message.describe(surface_name)),
+            (line, None) => line,
+        };
         let bytes = &code[decoded.offset..][..decoded.length];
         // A compact form may owe its existence to table entries that the text does not show.
         let reads_back = |line: &str| {
             bytes.len() != COMPACT_BYTES
                 || assemble_over(line, decoded.offset, COMPACT_BYTES, target).is_ok()
         };
-        text += &match decoded.inst.as_ref().map(|inst| line(inst, decoded, &labels, target)) {
+        text += &match decoded.inst.as_ref().map(commented) {
             Ok(line) if reads_back(&line) => line,
             Ok(line) => as_bytes(bytes, line.trim_start()),
             Err(reason) => as_bytes(bytes, &format!("cannot be decoded: {reason}")),
@@ -102,9 +129,6 @@ fn line(inst: &Inst, decoded: &Decoded, labels: &Labels, target: Target) -> Stri
         let padding = column.map_or(0, |column| column.1.saturating_sub(line.len()));
         line.extend(std::iter::repeat_n(' ', padding));
         line += &token.text;
-    }
-    if let Some(Ok(message)) = inst.send().map(|send| send.message(target)) {
-        let _ = write!(line, " // {message}");
     }
     line
 }
