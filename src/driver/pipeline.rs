@@ -1,5 +1,6 @@
-//! The passes, in order.
+//! Runs the passes, with the observer and the checks round each.
 
+use super::passes::{self, IrPass};
 use crate::{
     backend::{
         emit::{errata, invalid, layout},
@@ -15,7 +16,10 @@ use crate::{
         target::Target,
     },
     ir::{self, Function},
-    middle::{lower, opt, structurize},
+    middle::{
+        lower,
+        rewrite::{Unit, dead_code},
+    },
     support::{
         diagnostic::{Diagnostic, Result, Severity},
         options::{Options, Simd, Undo},
@@ -54,67 +58,62 @@ pub struct Compiled {
     pub swaps: Vec<Swap>,
 }
 
+/// Sees the kernel after each pass that had something to do.
+pub type Observer<'a> = &'a mut dyn FnMut(&'static str, Stage);
+
 /// Compiles as fast as it can. Only a debug build runs the verifiers and checkers.
 pub fn compile(function: Function, target: Target, options: &Options) -> Result<Compiled> {
-    Pipeline { target, options, check: cfg!(debug_assertions), observer: None, withheld: 0 }
-        .run(function)
+    Pipeline { target, options, check: cfg!(debug_assertions), observer: None }.run(function)
 }
 
-/// Compiles with every verifier and checker on, and shows `observe` the result of each pass.
+/// Compiles with no checks, and shows `observe` the result of each pass.
+pub fn compile_observed(
+    function: Function,
+    target: Target,
+    options: &Options,
+    observe: Observer,
+) -> Result<Compiled> {
+    Pipeline { target, options, check: false, observer: Some(observe) }.run(function)
+}
+
+/// As [`compile_observed`], with every verifier and checker on.
 pub fn compile_checked(
     function: Function,
     target: Target,
     options: &Options,
-    observe: &mut dyn FnMut(&'static str, Stage),
+    observe: Observer,
 ) -> Result<Compiled> {
-    Pipeline { target, options, check: true, observer: Some(observe), withheld: 0 }.run(function)
+    Pipeline { target, options, check: true, observer: Some(observe) }.run(function)
 }
 
-/// As [`compile_checked`], with so few `registers` that small kernels spill. For tests.
-pub fn compile_cramped(
-    function: Function,
-    target: Target,
-    options: &Options,
-    registers: u32,
-) -> Result<Compiled> {
-    Pipeline {
-        target,
-        options,
-        check: true,
-        observer: None,
-        withheld: GRF_COUNT as u32 - registers,
-    }
-    .run(function)
+/// Runs only these passes from IR to IR, with the checks on.
+pub fn run_passes(unit: &mut Unit, passes: &[IrPass], observe: Observer) -> Result<()> {
+    let (target, options) = (unit.target, unit.options);
+    Pipeline { target, options, check: true, observer: Some(observe) }.run_ir(unit, passes)
 }
 
-/// The passes from IR to IR, which leave what `target` can select.
-pub fn optimise_and_lower(
-    function: &mut Function,
-    target: Target,
-    options: &Options,
-    observe: opt::Observer,
-) -> Result<()> {
-    let mut unit = opt::Unit::new(function, target, options);
-    lower::refuse_unsupported(unit.function, &unit.cfg, target)?;
-    if options.optimize {
-        opt::before_lowering(&mut unit, observe);
-    }
-    lower::run(&mut unit)?;
-    observe("lower", unit.function);
-    if options.optimize {
-        opt::after_lowering(&mut unit, observe);
-    }
-    Ok(())
+/// What a pass works on.
+trait Subject {
+    fn stage(&self) -> Stage<'_>;
+    fn verify(&self, target: Target) -> Result<()>;
 }
 
-type Observer<'a> = &'a mut dyn FnMut(&'static str, Stage);
+impl Subject for Unit<'_> {
+    fn stage(&self) -> Stage<'_> {
+        Stage::Ir(self.function)
+    }
 
-struct Pipeline<'a> {
+    fn verify(&self, target: Target) -> Result<()> {
+        Unit::verify(self)?;
+        if self.is_lowered { lower::check(self.function, target) } else { Ok(()) }
+    }
+}
+
+struct Pipeline<'a, 'b> {
     target: Target,
     options: &'a Options,
     check: bool,
-    observer: Option<Observer<'a>>,
-    withheld: u32,
+    observer: Option<Observer<'b>>,
 }
 
 /// The kernel at one width, on physical registers.
@@ -125,24 +124,54 @@ struct Attempt {
     slm_bytes: u32,
 }
 
-impl Pipeline<'_> {
+impl Pipeline<'_, '_> {
     fn observe(&mut self, name: &'static str, stage: Stage) {
         self.observer.iter_mut().for_each(|observer| observer(name, stage));
+    }
+
+    /// Runs one pass. If it did anything, its result is verified and shown.
+    fn pass<S: Subject>(
+        &mut self,
+        name: &'static str,
+        subject: &mut S,
+        run: impl FnOnce(&mut S) -> Result<bool>,
+    ) -> Result<()> {
+        let blame = |mut error: Diagnostic| {
+            if error.severity == Severity::Internal {
+                error.message = format!("in the pass `{name}`: {error}");
+            }
+            error
+        };
+        if run(subject).map_err(blame)? {
+            if self.check {
+                subject.verify(self.target).map_err(blame)?;
+            }
+            self.observe(name, subject.stage());
+        }
+        Ok(())
+    }
+
+    fn run_ir(&mut self, unit: &mut Unit, passes: &[IrPass]) -> Result<()> {
+        for pass in passes {
+            match pass.optimisation {
+                Some(_) if !self.options.optimize => {}
+                // The next pass still needs the counts of uses.
+                Some(it) if self.options.skip.contains(it) => dead_code::remove(unit),
+                _ => self.pass(pass.name, unit, pass.run)?,
+            }
+        }
+        Ok(())
     }
 
     fn run(&mut self, mut function: Function) -> Result<Compiled> {
         let fixed = width::fixed(&function.signature, self.options)?;
         function.signature.simd = fixed.map(|(simd, _)| simd);
-        optimise_and_lower(&mut function, self.target, self.options, &mut |name, function| {
-            self.observe(name, Stage::Ir(function))
-        })?;
-        self.verify(&function)?;
         if self.check {
-            lower::check(&function, self.target)?;
+            ir::verify(&function)?;
         }
-        let structure = structurize::structure(&mut function)?;
-        self.observe("structure", Stage::Ir(&function));
-        self.verify(&function)?;
+        let mut unit = Unit::new(&mut function, self.target, self.options);
+        self.run_ir(&mut unit, passes::IR)?;
+        let structure = unit.structure;
 
         let kernel = Kernel::new(&function, &structure);
         let (attempt, width_reason) = match fixed {
@@ -150,10 +179,6 @@ impl Pipeline<'_> {
             None => self.choose_width(&kernel)?,
         };
         self.finish(attempt, &function.signature, width_reason)
-    }
-
-    fn verify(&self, function: &Function) -> Result<()> {
-        if self.check { ir::verify(function) } else { Ok(()) }
     }
 
     fn attempt(&mut self, kernel: &Kernel, simd: Simd) -> Result<Attempt> {
@@ -165,7 +190,8 @@ impl Pipeline<'_> {
         let crowded = if self.options.pre_schedule {
             liveness.crowded_blocks(
                 &code.registers,
-                CROWDED.saturating_sub(self.withheld) * GRF_BYTES as u32,
+                CROWDED.saturating_sub(GRF_COUNT as u32 - self.options.registers)
+                    * GRF_BYTES as u32,
             )
         } else {
             Vec::new()
@@ -191,7 +217,7 @@ impl Pipeline<'_> {
             lanes: simd.lanes(),
             r0,
             check: self.check,
-            withheld: self.withheld,
+            withheld: GRF_COUNT as u32 - self.options.registers,
         };
         let allocated = regalloc::allocate(code, &liveness, &settings)?;
         self.observe(stage::ALLOCATION, Stage::Physical(&allocated.program));

@@ -25,6 +25,8 @@ use crate::{
 pub enum Language {
     GenIr,
     LlvmIr,
+    /// What `--emit ir` prints.
+    OwnIr,
     MachineCode,
     KernelImage,
 }
@@ -75,6 +77,11 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     let start = text.trim_start_matches('\u{feff}').trim_start();
     if start.is_empty() {
         return Err(nowhere("the input is empty".to_owned()));
+    }
+    if crate::ir::text::recognises(text) {
+        let kernels = crate::ir::text::read(text, &mut remarks.warnings)?;
+        remarks.note(NoteKind::Recognised, Span::default(), "genplay's IR".to_owned());
+        return Ok((Language::OwnIr, Content::Kernels(kernels)));
     }
     if !gen_ir::has_function(text) {
         if let Some(plain) = llvm::find(text) {

@@ -6,9 +6,10 @@ use std::cmp::Ordering;
 use super::{Comparison, MathFn, Op, Rounding, Type, Width};
 use crate::support::real::Real;
 
-/// Arguments and the result are zero-extended from their widths. Gives `None` for an operation
-/// that needs more than its arguments, and for an integer division by zero.
-pub fn evaluate(op: Op, ty: Type, args: &[u64]) -> Option<u64> {
+/// Arguments and the result are zero-extended from their widths, and `floats` is the signature's.
+/// Gives `None` for an operation that needs more than its arguments, and for an integer division by
+/// zero.
+pub fn evaluate(op: Op, ty: Type, args: &[u64], floats: Real) -> Option<u64> {
     if op == Op::Concat {
         let step = ty.width().bits() as usize / args.len();
         return Some(
@@ -16,21 +17,49 @@ pub fn evaluate(op: Op, ty: Type, args: &[u64]) -> Option<u64> {
         );
     }
     let mut lane = [[0, 1, 2].map(|index| args.get(index).copied().unwrap_or(0))];
-    evaluate_lanes(op, ty, &mut lane).then_some(lane[0][0])
+    evaluate_lanes(op, ty, &mut lane, floats).then_some(lane[0][0])
 }
 
 /// The same for any operation but `Concat`, in many lanes at once. Each lane's result replaces its
 /// first argument. Gives false if one has none.
-pub fn evaluate_lanes(op: Op, ty: Type, lanes: &mut [[u64; 3]]) -> bool {
-    lanes.iter_mut().all(|args| result(op, ty, *args).map(|bits| args[0] = bits).is_some())
+pub fn evaluate_lanes(op: Op, ty: Type, lanes: &mut [[u64; 3]], floats: Real) -> bool {
+    lanes.iter_mut().all(|args| result(op, ty, *args, floats).map(|bits| args[0] = bits).is_some())
 }
 
 #[inline(always)]
-fn result(op: Op, ty: Type, [a, b, c]: [u64; 3]) -> Option<u64> {
-    let width = ty.width();
+fn result(op: Op, ty: Type, [a, b, c]: [u64; 3], floats: Real) -> Option<u64> {
+    let (width, real, is_real) = (ty.width(), ty.format(floats), ty.is_float());
     let count = b & u64::from(width.shift_modulus() - 1);
+    let integer = |bits| ty.integer(bits);
     let bits = match op {
         Op::Copy => a,
+        Op::Add if is_real => real.add(a, b),
+        Op::Add => a.wrapping_add(b),
+        Op::Sub if is_real => real.sub(a, b),
+        Op::Sub => a.wrapping_sub(b),
+        Op::Mul if !is_real => a.wrapping_mul(b),
+        Op::Mul | Op::LooseMul => real.mul(a, b),
+        Op::Div if is_real => real.div(a, b),
+        Op::Div => integer(a).checked_div(integer(b))? as u64,
+        Op::ExactDiv => real.encode(real.decode(a) / real.decode(b)),
+        Op::ExactSqrt => real.sqrt(a),
+        Op::Rem => integer(a).checked_rem(integer(b))? as u64,
+        Op::MulHigh => (integer(a).wrapping_mul(integer(b)) >> width.bits()) as u64,
+        Op::AddSat => clamp(ty, integer(a) + integer(b)),
+        Op::SubSat => clamp(ty, integer(a) - integer(b)),
+        Op::MadSat => clamp(ty, integer(a).saturating_mul(integer(b)).saturating_add(integer(c))),
+        Op::HalfAdd => ((integer(a) + integer(b)) >> 1) as u64,
+        Op::RoundedHalfAdd => ((integer(a) + integer(b) + 1) >> 1) as u64,
+        Op::Mad => real.mad(a, b, c),
+        Op::Lerp => real.lerp(a, b, c),
+        Op::Neg if is_real => real.neg(a),
+        Op::Neg => a.wrapping_neg(),
+        Op::Abs if is_real => real.abs(a),
+        Op::Abs => integer(a).unsigned_abs() as u64,
+        Op::Min if is_real => real.min(a, b),
+        Op::Min => integer(a).min(integer(b)) as u64,
+        Op::Max if is_real => real.max(a, b),
+        Op::Max => integer(a).max(integer(b)) as u64,
         Op::And => a & b,
         Op::Or => a | b,
         Op::Xor => a ^ b,
@@ -44,17 +73,42 @@ fn result(op: Op, ty: Type, [a, b, c]: [u64; 3]) -> Option<u64> {
         Op::CountBits => a.count_ones().into(),
         Op::ReverseBits => (a as u32).reverse_bits().into(),
         Op::SwapBytes => a.swap_bytes() >> (64 - width.bits()),
-        Op::Select => [c, b][a as usize & 1],
-        Op::Extract(part) => a >> (u32::from(part) * width.bits()),
-        Op::Compare(comparison) => compare(comparison, ty, a, b).into(),
-        Op::Convert { from, saturate } => convert(from, ty, saturate, a),
+        Op::Round(Rounding::Down) => real.floor(a),
+        Op::Round(Rounding::Up) => real.ceil(a),
+        Op::Round(Rounding::Zero) => real.trunc(a),
+        Op::Round(Rounding::Even) => real.round_even(a),
         // The math unit has no halves, so these round twice.
-        Op::Math(_) if ty == Type::F16 => {
-            let floats = [a, b, c].map(|half| Real::F16.convert(half, Real::F32));
-            Real::F32.convert(evaluate(op, Type::F32, &floats)?, Real::F16)
+        Op::Math(function) if ty == Type::F16 => {
+            let [a, b] = [a, b].map(|half| real.convert(half, floats));
+            floats.convert(math(function, floats, a, b), real)
         }
-        _ if ty.is_float() => real(op, ty.arithmetic(), [a, b, c])?,
-        _ => integer(op, ty, [a, b, c].map(|bits| ty.integer(bits)))? as u64,
+        Op::Math(function) => math(function, real, a, b),
+        Op::Compare(how) if is_real => holds(how, real.compare(a, b)).into(),
+        Op::Compare(how) => holds(how, Some(integer(a).cmp(&integer(b)))).into(),
+        Op::Select => [c, b][a as usize & 1],
+        Op::Convert { from, saturate } => convert(from, ty, saturate, a, floats),
+        Op::Extract(part) => a >> (u32::from(part) * width.bits()),
+        Op::Concat
+        | Op::Load(_)
+        | Op::Store(_)
+        | Op::BlockLoad
+        | Op::BlockStore
+        | Op::Atomic(_)
+        | Op::ReadArgument(_)
+        | Op::Sample { .. }
+        | Op::ReadTexel { .. }
+        | Op::WriteTexel { .. }
+        | Op::MediaLoad { .. }
+        | Op::MediaStore { .. }
+        | Op::Barrier(_)
+        | Op::Fence(_)
+        | Op::Collective { .. }
+        | Op::Vote { .. }
+        | Op::Shuffle
+        | Op::Broadcast
+        | Op::Timestamp
+        | Op::DebuggerWait
+        | Op::Keep => return None,
     };
     Some(bits & width.mask())
 }
@@ -88,73 +142,27 @@ impl Type {
             _ => Real::F64,
         }
     }
+}
 
-    fn arithmetic(self) -> Real {
-        self.format(Real::F32)
+fn clamp(ty: Type, number: i128) -> u64 {
+    let (lowest, highest) = ty.range();
+    number.clamp(lowest, highest) as u64
+}
+
+fn math(function: MathFn, real: Real, a: u64, b: u64) -> u64 {
+    match function {
+        MathFn::Rcp => real.rcp(a),
+        MathFn::Rsq => real.rsq(a),
+        MathFn::Sqrt => real.sqrt(a),
+        MathFn::Sin => real.sin(a),
+        MathFn::Cos => real.cos(a),
+        MathFn::Log2 => real.log2(a),
+        MathFn::Exp2 => real.exp2(a),
+        MathFn::Pow => real.pow(a, b),
     }
 }
 
-fn clamp(ty: Type, number: i128) -> i128 {
-    let (lowest, highest) = ty.range();
-    number.clamp(lowest, highest)
-}
-
-#[inline(always)]
-fn integer(op: Op, ty: Type, [a, b, c]: [i128; 3]) -> Option<i128> {
-    Some(match op {
-        Op::Add => a + b,
-        Op::Sub => a - b,
-        Op::Mul => a.wrapping_mul(b),
-        Op::Div => a.checked_div(b)?,
-        Op::Rem => a.checked_rem(b)?,
-        Op::MulHigh => a.wrapping_mul(b) >> ty.width().bits(),
-        Op::AddSat => clamp(ty, a + b),
-        Op::SubSat => clamp(ty, a - b),
-        Op::MadSat => clamp(ty, a.saturating_mul(b).saturating_add(c)),
-        Op::HalfAdd => (a + b) >> 1,
-        Op::RoundedHalfAdd => (a + b + 1) >> 1,
-        Op::Neg => -a,
-        Op::Abs => a.abs(),
-        Op::Min => a.min(b),
-        Op::Max => a.max(b),
-        _ => return None,
-    })
-}
-
-#[inline(always)]
-fn real(op: Op, real: Real, [a, b, c]: [u64; 3]) -> Option<u64> {
-    Some(match op {
-        Op::Neg => real.neg(a),
-        Op::Abs => real.abs(a),
-        Op::Add => real.add(a, b),
-        Op::Sub => real.sub(a, b),
-        Op::Mul | Op::LooseMul => real.mul(a, b),
-        Op::Div => real.div(a, b),
-        Op::Mad => real.mad(a, b, c),
-        Op::Lerp => real.lerp(a, b, c),
-        Op::Min => real.min(a, b),
-        Op::Max => real.max(a, b),
-        Op::Round(Rounding::Down) => real.floor(a),
-        Op::Round(Rounding::Up) => real.ceil(a),
-        Op::Round(Rounding::Zero) => real.trunc(a),
-        Op::Round(Rounding::Even) => real.round_even(a),
-        Op::Math(MathFn::Rcp) => real.rcp(a),
-        Op::Math(MathFn::Rsq) => real.rsq(a),
-        Op::Math(MathFn::Sqrt) => real.sqrt(a),
-        Op::Math(MathFn::Sin) => real.sin(a),
-        Op::Math(MathFn::Cos) => real.cos(a),
-        Op::Math(MathFn::Log2) => real.log2(a),
-        Op::Math(MathFn::Exp2) => real.exp2(a),
-        Op::Math(MathFn::Pow) => real.pow(a, b),
-        _ => return None,
-    })
-}
-
-fn compare(comparison: Comparison, ty: Type, a: u64, b: u64) -> bool {
-    let order = match ty.is_float() {
-        true => ty.arithmetic().compare(a, b),
-        false => Some(ty.integer(a).cmp(&ty.integer(b))),
-    };
+fn holds(comparison: Comparison, order: Option<Ordering>) -> bool {
     match comparison {
         Comparison::Eq => order.is_some_and(Ordering::is_eq),
         Comparison::Ne => order.is_none_or(Ordering::is_ne),
@@ -165,12 +173,12 @@ fn compare(comparison: Comparison, ty: Type, a: u64, b: u64) -> bool {
     }
 }
 
-fn convert(from: Type, to: Type, saturate: bool, bits: u64) -> u64 {
+fn convert(from: Type, to: Type, saturate: bool, bits: u64, floats: Real) -> u64 {
     match (from.is_float(), to.is_float()) {
-        (true, true) => from.arithmetic().convert(bits, to.arithmetic()),
-        (true, false) => from.arithmetic().to_integer(bits, to.width().bits(), to.is_signed()),
-        (false, true) => to.arithmetic().of_integer(from.integer(bits)),
-        (false, false) if saturate => clamp(to, from.integer(bits)) as u64,
+        (true, true) => from.format(floats).convert(bits, to.format(floats)),
+        (true, false) => from.format(floats).to_integer(bits, to.width().bits(), to.is_signed()),
+        (false, true) => to.format(floats).of_integer(from.integer(bits)),
+        (false, false) if saturate => clamp(to, from.integer(bits)),
         (false, false) => from.integer(bits) as u64,
     }
 }

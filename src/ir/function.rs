@@ -4,7 +4,7 @@ use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Input, Op, Origin, Signature, Type, Width};
+use super::{Fence, Input, Names, Op, Origin, Signature, Type, Width};
 
 define_index_type! { pub struct Value = u32; }
 define_index_type! { pub struct InstId = u32; }
@@ -136,6 +136,7 @@ pub struct Function {
     pub blocks: IndexVec<BlockId, Block>,
     pub insts: IndexVec<InstId, Inst>,
     pub values: IndexVec<Value, ValueData>,
+    pub names: Names,
     /// Constants, inputs and undefined values exist once each, so equal ones are the same `Value`.
     interned: FxHashMap<ValueData, Value>,
 }
@@ -150,6 +151,7 @@ impl Function {
             blocks: index_vec::index_vec![Block::default()],
             insts: IndexVec::new(),
             values: IndexVec::new(),
+            names: Names::default(),
             interned: FxHashMap::default(),
         }
     }
@@ -190,7 +192,7 @@ impl Function {
         count: usize,
         origin: Origin,
     ) -> InstId {
-        let width = if matches!(op, Op::Compare(_)) { Width::Bool } else { ty.width() };
+        let width = op.result_width(ty);
         let result = ValueData { def: Def::Result(self.insts.next_idx()), width };
         let results = (0..count).map(|_| self.values.push(result)).collect();
         self.insts.push(Inst {
@@ -215,6 +217,14 @@ impl Function {
         let inst = self.add_inst(op, ty, args, 1, origin);
         self.blocks[block].insts.push(inst);
         self.insts[inst].results[0]
+    }
+
+    /// Empties an unreachable block, whose instructions the verifier would never see.
+    pub fn erase(&mut self, block: BlockId) {
+        for id in std::mem::take(&mut self.blocks[block]).insts {
+            let inst = &mut self.insts[id];
+            (inst.op, inst.args, inst.guard) = (Op::Fence(Fence::default()), Values::new(), None);
+        }
     }
 
     /// Replaces each value that a block's instructions and its terminator use.
@@ -247,6 +257,10 @@ impl Function {
             }
         }
         true
+    }
+
+    pub fn insts_of(&self, block: BlockId) -> impl DoubleEndedIterator<Item = &Inst> {
+        self.blocks[block].insts.iter().map(|&id| &self.insts[id])
     }
 
     pub fn width(&self, value: Value) -> Width {

@@ -4,33 +4,40 @@
 //! Blocks take parameters in place of phis. Constants and the kernel's inputs are values that
 //! stand in no block.
 
-mod cfg;
-mod dominators;
+pub mod analysis;
 pub mod evaluate;
-mod frontier;
 mod function;
-mod loops;
+mod input;
+mod names;
 mod op;
 mod origin;
-mod print;
 mod signature;
+mod space;
+mod structure;
+pub mod text;
 mod types;
 mod variables;
 mod verify;
 
-pub use cfg::Cfg;
+pub use analysis::{
+    cfg::{Cfg, edges_into},
+    loops::{Loop, LoopId, Loops},
+};
 pub use evaluate::evaluate;
 pub use function::{
     Block, BlockId, Def, Edge, Function, Inst, InstId, Terminator, Value, ValueData, Values,
 };
-pub use loops::{Loop, LoopId, Loops};
+pub use input::{ImageField, Input};
+pub use names::Names;
 pub use op::{
-    Access, AtomicOp, Combine, Comparison, Fence, Fold, ImageField, Input, MathFn, Op, Rounding,
-    Scope,
+    Access, AtomicOp, Combine, Comparison, Divergence, Fence, Fold, MAX_ELEMENTS, MathFn, Op,
+    Operand, Operands, Results, Rounding, Scope, Types,
 };
 pub use origin::{Origin, Rewrite};
-pub use print::Line;
-pub use signature::{Argument, ArgumentKind, Constant, Signature};
+pub use signature::{Argument, ArgumentKind, Constant, Object, Signature};
+pub use space::Space;
+pub use structure::{Exit, LoopRegion, Structure};
+pub use text::Line;
 pub use types::{Type, Width};
 pub use variables::{Variable, Variables};
 pub use verify::verify;

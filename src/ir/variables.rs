@@ -8,7 +8,7 @@
 use index_vec::{IndexVec, define_index_type};
 use rustc_hash::FxHashMap;
 
-use super::{BlockId, Cfg, Def, Function, Value, ValueData, Width, frontier::Frontiers};
+use super::{BlockId, Cfg, Def, Function, Value, ValueData, Width, analysis::frontier::Frontiers};
 use crate::support::{
     diagnostic::{Result, Span},
     limits::Limit,

@@ -2,4 +2,5 @@
 
 pub mod lower;
 pub mod opt;
+pub mod rewrite;
 pub mod structurize;

@@ -8,7 +8,7 @@ use crate::support::{
 table! {
     /// A row is the most that is allowed, and what it counts.
     pub enum Limit: (u64, &'static str) {
-        Input => (16 << 20, "bytes of input"),
+        Input => (128 << 20, "bytes of input"),
         Instructions => (250_000, "instructions in a kernel"),
         Lowering => (1_000_000, "instructions that lowering adds to a kernel"),
         Selection => (1_000_000, "machine instructions selected for a kernel"),

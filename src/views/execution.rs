@@ -47,7 +47,11 @@ impl Execution {
         let debugger = sim::Debugger::new(image, &launch, &settings).map_err(|error| error.0)?;
         let simd = Simd::try_from(u32::from(image.simd)).unwrap_or(Simd::X16);
         let interpret = |function| {
-            Interpreter::new(function, &launch, interpret::Settings { simd, ..Default::default() })
+            Interpreter::new(
+                function,
+                &launch,
+                interpret::Settings { simd, target: Some(code.target), ..Default::default() },
+            )
         };
         let (interpreter, reference) = match (expected, code.function().cloned().map(interpret)) {
             (Some(expected), _) => (None, Some(Ok((Reference::Expected, expected)))),

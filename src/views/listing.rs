@@ -80,7 +80,7 @@ impl Listing {
     /// Each line that is not indented starts a block, but for the first label, under the heading.
     fn of_ir(lines: Vec<ir::Line>, target: Target) -> Self {
         let mut starts = vec![0];
-        starts.extend((2..lines.len()).filter(|&row| !lines[row].text.starts_with(' ')));
+        starts.extend((1..lines.len()).filter(|&row| !lines[row].text.starts_with(' ')).skip(1));
         starts.push(lines.len());
         let block = |pair: &[usize]| Block { rows: pair[0]..pair[1], successors: Vec::new() };
         Self::new(target, starts.windows(2).map(block).collect(), Body::Ir(lines))

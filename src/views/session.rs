@@ -102,7 +102,7 @@ impl Session {
         let settings = SETTINGS.iter().map(|setting| source::Setting {
             key: setting.key.into(),
             help: setting.help.into(),
-            values: setting.values.iter().map(|&value| value.into()).collect(),
+            values: setting.form.words().into_iter().map(String::from).collect(),
         });
         Ok(source::Catalog {
             targets: Target::ALL.iter().map(target).collect(),

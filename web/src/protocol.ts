@@ -312,7 +312,7 @@ fields: Array<Field>, operands: Array<OperandRegion>,
  */
 faults: Array<string>, };
 
-export type Language = "genIr" | "llvmIr" | "machineCode" | "kernelImage";
+export type Language = "genIr" | "llvmIr" | "ownIr" | "machineCode" | "kernelImage";
 
 /**
  * A launch, to edit as numbers.

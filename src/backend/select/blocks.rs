@@ -3,8 +3,7 @@
 use super::Selector;
 use crate::{
     hardware::isa::Exec,
-    ir::{BlockId, Function, Value},
-    middle::structurize::Exit,
+    ir::{BlockId, Exit, Function, Value},
     support::{diagnostic::Result, limits::Limit},
 };
 

@@ -140,6 +140,7 @@ impl Selector<'_> {
                 return Home::at(self.r0_dword([1, 6, 7][usize::from(dimension)]));
             }
             Input::SimdWidth => return Home::at(immediate(self.lanes.into(), ty)),
+            Input::Object(_) => unreachable!("layout gives every object its address"),
             Input::StackPointer => return Home::at(self.stack_pointer(ty)),
             Input::Argument { index, offset } => {
                 return Home::at(self.argument_field(index, offset.into(), ty));

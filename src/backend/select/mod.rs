@@ -10,7 +10,6 @@ mod bits;
 mod block_access;
 mod blocks;
 mod boolean;
-mod bounds;
 mod choose;
 mod control;
 mod convert;
@@ -40,8 +39,10 @@ pub use payload::Payload;
 use crate::{
     backend::mir::{Block, Registers, Rule, VOperand, VReg, Virtual},
     hardware::target::Target,
-    ir::{BlockId, Function, Inst, Op, Origin, Scope, Value, Width},
-    middle::structurize::{Structure, Uniformity},
+    ir::{
+        BlockId, Function, Inst, Op, Origin, Scope, Structure, Value, Width,
+        analysis::uniformity::Uniformity,
+    },
     support::{
         diagnostic::Result,
         options::{Options, Simd},
@@ -206,7 +207,7 @@ impl Selector<'_> {
             Op::Timestamp => self.timestamp(inst),
             Op::DebuggerWait => self.wait(Rule::ArchitectureRegister, barrier::HOST_NOTIFICATION),
             Op::Keep => self.keep(inst),
-            Op::MadSat | Op::Compare(_) => {
+            Op::MadSat | Op::ExactDiv | Op::ExactSqrt | Op::Compare(_) => {
                 unreachable!("{:?} cannot reach selection in this form", inst.op)
             }
         }

@@ -7,7 +7,7 @@ use super::{
 use crate::{
     backend::mir::{BlockId, Role, Rule, VInstr, VOperand},
     hardware::isa::{Exec, Opcode, Place, Type},
-    ir::{Def, Inst, Op, Value, Width},
+    ir::{Def, Inst, Op, Value, Width, analysis::known_bits::KnownBits},
 };
 
 #[derive(Clone, Copy)]
@@ -61,6 +61,12 @@ pub fn dword_immediate(bits: u64) -> Option<VOperand> {
 }
 
 impl<'a> Selector<'a> {
+    /// Whether an unsigned dword is known to be less than `bound`.
+    pub(super) fn is_below(&self, value: Value, bound: u32) -> bool {
+        let known = KnownBits::of_value(self.function, value, self.lanes);
+        known.bounds(crate::ir::Type::U32).1 < bound.into()
+    }
+
     pub(super) fn home(&mut self, value: Value) -> Home {
         if let Some(home) = self.homes[value] {
             return home;

@@ -18,8 +18,7 @@ use crate::{
         abi::{What, surface},
         isa::{Cond, Exec, Opcode, PredMode, Type, message::Access},
     },
-    ir::{Combine, Fold, Inst, Op, Scope},
-    middle::structurize::Loop,
+    ir::{Combine, Fold, Inst, LoopRegion, Op, Scope},
     support::{
         diagnostic::{Result, Span},
         limits::Limit,
@@ -68,7 +67,7 @@ impl Areas {
 
 impl Selector<'_> {
     /// The last round of a loop may have left either area in use.
-    pub(super) fn expect_collectives(&mut self, body: &Loop) {
+    pub(super) fn expect_collectives(&mut self, body: &LoopRegion) {
         let blocks = &self.kernel.exchanging_blocks;
         if blocks
             .get(blocks.partition_point(|&block| block < body.header))

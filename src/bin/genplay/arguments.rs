@@ -115,7 +115,7 @@ fn flag(name: &'static str, command: Command) -> Arg {
             .value_parser(parse_simd),
         "kernel" => value(arg, "NAME", "The kernel; by default the launch's, or else the first"),
         "set" => {
-            let keys = SETTINGS.iter().map(|it| format!("\n{}={}", it.key, it.values.join("|")));
+            let keys = SETTINGS.iter().map(|it| format!("\n{}={}", it.key, it.form.pattern()));
             let help =
                 format!("An option, whose first value is its default:{}", keys.collect::<String>());
             arg.value_name("KEY=VALUE")

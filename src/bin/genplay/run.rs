@@ -39,8 +39,11 @@ fn interpreted(job: &Job) -> Result<Outcome> {
         terminal::say("warning", "the interpreter has one order, so --order changes nothing");
     }
     let simd = job.options.simd.unwrap_or(Simd::X16);
-    let outcome =
-        interpret::run(&function, launch, interpret::Settings { simd, ..Default::default() });
+    let outcome = interpret::run(
+        &function,
+        launch,
+        interpret::Settings { simd, target: Some(job.target), ..Default::default() },
+    );
     Ok(Outcome::interpreted(outcome.map_err(|error| error.0)?, &job.text))
 }
 

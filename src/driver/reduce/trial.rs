@@ -101,7 +101,7 @@ impl Trial {
         settings: interpret::Settings,
     ) -> Result<interpret::Outcome> {
         let simd = self.options.simd.unwrap_or(settings.simd);
-        let settings = interpret::Settings { simd, ..settings };
+        let settings = interpret::Settings { simd, target: Some(self.target), ..settings };
         interpret::run(kernel, &self.launch, settings).map_err(|error| placeless(error.0))
     }
 

@@ -6,9 +6,8 @@ use super::{
     translate::{Source, Translator},
 };
 use crate::{
-    hardware::abi::surface,
     ir::{
-        Access, ArgumentKind, AtomicOp, Comparison, Edge, Input, Op, Terminator, Type, Value,
+        self, Access, ArgumentKind, AtomicOp, Comparison, Edge, Input, Op, Terminator, Type, Value,
         Values, Width,
     },
     support::diagnostic::{Diagnostic, Result, Span},
@@ -145,7 +144,7 @@ impl Translator<'_, '_> {
             check_reads(request.op, statement.span)?;
         }
         let pointer = statement.sources[0];
-        let is_wide = statement.numbers[..] == [u32::from(surface::ABSOLUTE)];
+        let is_wide = statement.numbers[..] == [u32::from(ir::Space::Absolute.tag())];
         let address = self.read(pointer, if is_wide { Width::Qword } else { Width::Dword })?;
         // Local memory has no 64-bit atomics, so a generic one can only be global.
         let is_long_atomic =
@@ -156,7 +155,7 @@ impl Translator<'_, '_> {
                 self.request_generic(request, address)
             }
             _ if is_wide => {
-                let surface = self.dword(surface::ABSOLUTE.into());
+                let surface = self.function.space(ir::Space::Absolute);
                 self.request(request, surface, address)
             }
             _ => {
@@ -174,7 +173,7 @@ impl Translator<'_, '_> {
     }
 
     fn request_local(&mut self, request: &Request, address: Value) -> Values {
-        let surface = self.dword(surface::LOCAL.into());
+        let surface = self.function.space(ir::Space::Local);
         let offset = self.resize(address, Width::Dword);
         self.request(request, surface, offset)
     }
@@ -190,7 +189,7 @@ impl Translator<'_, '_> {
         self.terminate(Terminator::Jump(Edge { to: join, args }));
 
         self.block = absolute;
-        let surface = self.dword(surface::ABSOLUTE.into());
+        let surface = self.function.space(ir::Space::Absolute);
         let args = self.request(request, surface, address);
         self.terminate(Terminator::Jump(Edge { to: join, args }));
 
@@ -210,9 +209,9 @@ impl Translator<'_, '_> {
             return Ok((self.read(register, Width::Dword)?, address));
         }
         let bti = match (&statement.numbers[..], space) {
-            ([], Space::Local) => surface::LOCAL.into(),
-            ([], Space::Constant) => surface::CONSTANT.into(),
-            ([], Space::Private) => surface::STACK.into(),
+            ([], Space::Local) => ir::Space::Local.tag().into(),
+            ([], Space::Constant) => ir::Space::Constant.tag().into(),
+            ([], Space::Private) => ir::Space::Private.tag().into(),
             (&[bti], _) if space_of(bti) != Space::Global => bti,
             _ if self.is_as_in_1_0(statement.span, "an address includes its buffer's base") => {
                 return self.place_pointer(statement, address);
@@ -293,7 +292,7 @@ impl Translator<'_, '_> {
     ) -> Result<u16> {
         if let Some(bti) = u8::try_from(bti)
             .ok()
-            .filter(|&it| space_of(it.into()) == Space::Global && it != surface::ABSOLUTE)
+            .filter(|&it| space_of(it.into()) == Space::Global && it != ir::Space::Absolute.tag())
         {
             let arguments = &self.function.signature.arguments;
             match arguments.iter().position(|argument| argument.kind.bti() == Some(bti)) {
@@ -356,10 +355,10 @@ impl Translator<'_, '_> {
 }
 
 fn space_of(bti: u32) -> Space {
-    match u8::try_from(bti) {
-        Ok(surface::CONSTANT) => Space::Constant,
-        Ok(surface::STACK) => Space::Private,
-        Ok(surface::LOCAL) => Space::Local,
+    match ir::Space::from_tag(bti.into()) {
+        Some(ir::Space::Constant) => Space::Constant,
+        Some(ir::Space::Private) => Space::Private,
+        Some(ir::Space::Local) => Space::Local,
         _ => Space::Global,
     }
 }

@@ -20,6 +20,7 @@ mod signature;
 mod statement;
 mod tidy;
 mod translate;
+mod volatile;
 
 pub use opcodes::{OPCODES, Opcode, help};
 pub use outline::{InstructionOutline, Outline, RegisterOutline, outline, widths};

@@ -8,12 +8,11 @@ use super::{
 };
 use crate::{
     hardware::abi::{sampler, surface},
-    ir::{Argument, ArgumentKind, Constant},
+    ir::{Argument, ArgumentKind, Constant, Space},
     support::{
         diagnostic::{Result, Span},
         limits::Limit,
         options::Simd,
-        sort,
     },
 };
 
@@ -62,9 +61,8 @@ impl Translator<'_, '_> {
                     None => continue,
                 },
                 Directive::Constant => {
-                    let constant = constant(dump, statement)?;
-                    constants.push((number, number + constant.data.len() as u32, statement.span));
-                    signature.constants.push(constant);
+                    constants.push(statement.span);
+                    signature.constants.push(constant(dump, statement)?);
                     continue;
                 }
                 Directive::Pushed => {
@@ -83,10 +81,9 @@ impl Translator<'_, '_> {
                 None => settings.push((*directive, subject, value)),
             }
         }
-        sort::by_key(&mut constants, |it| it.0);
-        if let Some(pair) = constants.windows(2).find(|pair| pair[1].0 < pair[0].1) {
+        if let Some(index) = self.function.signature.resolve_overlaps() {
             let message = "this overlaps other constant data, and the later line holds".to_owned();
-            self.remarks.warn(pair[1].2, message, None);
+            self.remarks.warn(constants[index], message, None);
         }
         self.check_images()
     }
@@ -113,7 +110,7 @@ impl Translator<'_, '_> {
 
     fn declare_argument(&mut self, statement: &Statement) -> Result<()> {
         let bound = self.function.signature.arguments.iter().filter_map(|it| it.kind.bti());
-        let bti = surface::FIRST_ARGUMENT + bound.count() as u8;
+        let bti = Space::FIRST_BINDING + bound.count() as u8;
         let kind = match statement.modifiers {
             "global" => ArgumentKind::Global { bti },
             "image" => ArgumentKind::Image { bti },
@@ -175,7 +172,8 @@ impl Translator<'_, '_> {
             it.name == statement.word && matches!(it.kind, ArgumentKind::Image { .. })
         };
         let index = arguments.iter().position(is_named);
-        let is_for_arguments = |bti: &u8| (surface::FIRST_ARGUMENT..surface::LOCAL).contains(bti);
+        let is_for_arguments =
+            |bti: &u8| (Space::FIRST_BINDING..=surface::LAST_ARGUMENT).contains(bti);
         let bti = u8::try_from(statement.numbers[0]).ok().filter(is_for_arguments);
         let bti = bti.ok_or_else(|| statement.error(TAKEN))?;
         match index {
@@ -219,8 +217,7 @@ impl Translator<'_, '_> {
 
 fn sampler_bits(statement: &Statement) -> Result<u32> {
     let bits = statement.numbers[1];
-    if bits >= sampler::NEAREST | sampler::LINEAR || bits & sampler::ADDRESS_MODE > sampler::MIRROR
-    {
+    if !sampler::is_valid(bits) {
         return Err(statement.error(format!("no sampler has the bits {bits}")));
     }
     Ok(bits)

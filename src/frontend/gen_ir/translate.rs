@@ -97,6 +97,7 @@ pub fn translate(
     )?;
     super::arithmetic::find_negations(&mut translator.function);
     translator.check_chosen_surfaces()?;
+    super::volatile::infer(&mut translator.function);
     Ok((translator.function, translator.states))
 }
 
@@ -294,6 +295,7 @@ impl Translator<'_, '_> {
         self.agree(operand, width)?;
         let variable = self.variable(operand, width, false)?;
         self.variables.set(self.block, variable, value);
+        self.function.names.set_number(value, self.number(operand));
         self.states[operand.register].last_type = Some(ty);
         Ok(())
     }

@@ -69,7 +69,12 @@ impl Builder {
         let bits: SmallVec<[u64; 4]> = args.iter().map_while(|&arg| self.known(arg)).collect();
         if bits.len() == args.len() && op.is_pure() {
             let width = if matches!(op, Op::Compare(_)) { Width::Bool } else { ty.width() };
-            return Some(self.constant(ir::evaluate(op, ty, &bits)?, width));
+            return Some(
+                self.constant(
+                    ir::evaluate(op, ty, &bits, self.function.signature.floats())?,
+                    width,
+                ),
+            );
         }
         let (neutral, commutes) = match (op, args) {
             (Op::Select, &[_, a, b]) if a == b => return Some(a),

@@ -8,3 +8,7 @@ pub const REPEAT: u32 = 6;
 pub const MIRROR: u32 = 8;
 pub const NEAREST: u32 = 16;
 pub const LINEAR: u32 = 32;
+
+pub fn is_valid(bits: u32) -> bool {
+    bits < NEAREST | LINEAR && bits & ADDRESS_MODE <= MIRROR
+}

@@ -7,3 +7,5 @@ pub const FIRST_ARGUMENT: u8 = 2;
 pub const LOCAL: u8 = 254;
 /// No surface: the address is a qword, and absolute.
 pub const ABSOLUTE: u8 = 255;
+/// A binding table has 240 entries. The indices above them have special meanings.
+pub const LAST_ARGUMENT: u8 = 239;

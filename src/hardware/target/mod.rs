@@ -1,7 +1,10 @@
 //! The table of targets. Passes ask for a capability, never for a generation.
 
+mod costs;
+
 use std::{fmt, str::FromStr};
 
+pub use self::costs::Costs;
 use crate::support::table::table;
 
 /// The layout of instructions and messages. Only `isa` and `sim` look at it.
@@ -23,6 +26,8 @@ pub struct Capabilities {
     pub dword_multiply: bool,
     /// 64-bit integers, halves, doubles and 64-bit addresses are native.
     pub wide_types: bool,
+    /// Float arithmetic keeps denormals if cr0 says so.
+    pub float_denormals: bool,
     /// An instruction other than `mov` may have both floats and halves.
     pub mixes_floats: bool,
     /// Operands of a 64-bit operation, or of a dword multiply, must line up in whole qwords.
@@ -73,6 +78,7 @@ pub struct Capabilities {
     pub branch_reach: u32,
     /// The furthest that `jmpi` reaches, in bytes.
     pub jump_reach: u32,
+    pub costs: Costs,
 }
 
 /// Sixteen signed bits that count eight bytes, less the length of the branch itself.
@@ -89,6 +95,7 @@ const IVB: Capabilities = Capabilities {
     generation: Generation::Gen7,
     dword_multiply: false,
     wide_types: false,
+    float_denormals: false,
     mixes_floats: false,
     restricted_regions: false,
     split_sends: false,
@@ -115,6 +122,7 @@ const IVB: Capabilities = Capabilities {
     scratch_doubles: false,
     branch_reach: SHORT_REACH,
     jump_reach: SHORT_REACH,
+    costs: costs::GEN7_TO_GEN9,
 };
 
 const HSW: Capabilities = Capabilities {
@@ -142,6 +150,7 @@ const BDW: Capabilities = Capabilities {
     generation: Generation::Gen8,
     dword_multiply: true,
     wide_types: true,
+    float_denormals: true,
     slow_byte_gather: true,
     inverting_logic: true,
     paired_registers: false,

@@ -1,14 +1,16 @@
 //! What selection may rely on once a function is lowered:
 //!
-//! 1. Each access has a constant surface, and fits one message: one to four aligned dwords, or one
+//! 1. Each access has a constant space, and fits one message: one to four aligned dwords, or one
 //!    byte, word or dword at any alignment. Qword atomics have absolute addresses.
-//! 2. No operation that `lacks_instruction` is left, nor any `LooseMul`.
+//! 2. No operation that `lacks_instruction` is left, nor any `LooseMul` or object.
 //! 3. Without wide types, the only qwords are those into and out of a collective.
 
 use crate::{
-    hardware::{abi::surface, target::Target},
-    ir::{Cfg, Function, Inst, Op, Type, Value, Width},
-    middle::opt::access::{MESSAGE_DWORDS, elements},
+    hardware::target::Target,
+    ir::{
+        Cfg, Def, Function, Input, Inst, Op, Space, Type, Value, Width, analysis::alias::elements,
+    },
+    middle::rewrite::bytes::MESSAGE_DWORDS,
     support::diagnostic::{Diagnostic, Result},
 };
 
@@ -16,7 +18,7 @@ use crate::{
 pub(super) fn lacks_instruction(op: Op, ty: Type) -> bool {
     let is_qword = ty.width() == Width::Qword;
     match op {
-        Op::MadSat => true,
+        Op::MadSat | Op::ExactDiv | Op::ExactSqrt => true,
         Op::Compare(_) => ty == Type::Bool,
         Op::Div | Op::Math(_) | Op::Round(_) | Op::Lerp => is_qword || ty == Type::F16,
         Op::Rem | Op::MulHigh | Op::AddSat | Op::SubSat | Op::HalfAdd | Op::RoundedHalfAdd => {
@@ -46,15 +48,17 @@ pub fn check(function: &Function, target: Target) -> Result<()> {
 
 fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
     let width = inst.ty.width();
-    let surface = || function.as_constant(inst.args[0]);
+    let space =
+        function.space_of(inst).filter(|it| it.address_width() == function.width(inst.args[1]));
     let fits = match inst.op {
         Op::Load(access) | Op::Store(access) => {
             let most = if width == Width::Dword && access.align >= 4 { MESSAGE_DWORDS } else { 1 };
-            surface().is_some() && width <= Width::Dword && elements(inst).len() <= most
+            space.is_some() && width <= Width::Dword && elements(inst).len() <= most
         }
-        Op::Atomic(_) => surface()
-            .is_some_and(|bti| width == Width::Dword || bti == u64::from(surface::ABSOLUTE)),
-        Op::BlockLoad | Op::BlockStore => surface().is_some(),
+        Op::Atomic(_) => {
+            space.is_some_and(|space| width == Width::Dword || space == Space::Absolute)
+        }
+        Op::BlockLoad | Op::BlockStore => space.is_some(),
         op => op != Op::LooseMul && !lacks_instruction(op, inst.ty),
     };
     let is_qword = |value: &Value| function.width(*value) == Width::Qword;
@@ -69,5 +73,6 @@ fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
         }
         _ => false,
     };
-    fits && (target.wide_types || is_split())
+    let is_object = |&arg: &Value| matches!(function.values[arg].def, Def::Input(Input::Object(_)));
+    fits && !inst.args.iter().any(is_object) && (target.wide_types || is_split())
 }

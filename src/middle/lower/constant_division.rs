@@ -3,7 +3,7 @@
 use super::wide;
 use crate::{
     ir::{Op, Rewrite, Type, Value, Width},
-    middle::opt::{Builder, shorthand::integer},
+    middle::rewrite::{Builder, shorthand::integer},
 };
 
 pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
@@ -12,7 +12,7 @@ pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Value>
     if magnitude < 2 {
         return None;
     }
-    let (low, high) = b.facts(args[0]).bounds(ty);
+    let (low, high) = b.known_bits(args[0]).bounds(ty);
     let dividend = Dividend { largest: high.max(-low) as u128, signed: low < 0 };
     let width = ty.width().max(Width::Dword);
     let method = dividend.method(magnitude, width)?;

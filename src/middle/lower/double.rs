@@ -7,7 +7,7 @@ use crate::{
         Type::{self, F32, F64, S32},
         Value, Width,
     },
-    middle::opt::Builder,
+    middle::rewrite::Builder,
 };
 
 /// Exponents are kept where the high dword has them, as multiples of this.

@@ -8,7 +8,7 @@ use crate::{
         Comparison::{Gt, Lt},
         Edge, Function, InstId, Op, Rewrite, Terminator, Type, Value, Values, Width,
     },
-    middle::opt::Unit,
+    middle::rewrite::Unit,
 };
 
 /// The largest moderate exponents of a dividend and of a divisor, which a float must hold.

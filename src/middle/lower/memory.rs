@@ -1,27 +1,25 @@
 //! Cuts loads, stores and atomics into messages.
 
 use crate::{
-    hardware::abi::surface,
     ir::{
-        Access, ArgumentKind, Comparison, Input, Inst, InstId, Op, Rewrite, Type, Value, Values,
-        Width,
+        Access, Comparison, Input, Inst, InstId, Op, Rewrite, Space, Type, Value, Values, Width,
+        analysis::{alias::elements, linear::split_constant},
     },
-    middle::opt::{
+    middle::rewrite::{
         Builder,
-        access::{MESSAGE_DWORDS, elements, split_address},
-        bytes::{bytes_of, gathers_bytes},
+        bytes::{MESSAGE_DWORDS, bytes_of, gathers_bytes},
     },
     support::diagnostic::{Diagnostic, Result},
 };
 
 #[derive(Clone, Copy)]
-pub struct Place {
-    pub surface: Value,
+pub struct Location {
+    pub space: Value,
     pub address: Value,
     pub guard: Option<Value>,
 }
 
-impl Place {
+impl Location {
     /// Sends one message to `offset` bytes further on.
     fn send(
         self,
@@ -31,7 +29,7 @@ impl Place {
         data: &[Value],
         results: usize,
     ) -> Values {
-        let mut args = Values::from_slice(&[self.surface, b.add(self.address, offset as u64)]);
+        let mut args = Values::from_slice(&[self.space, b.add(self.address, offset as u64)]);
         args.extend_from_slice(data);
         let id = b.emit(op, ty, &args, results);
         b.function.insts[id].guard = self.guard.filter(|&guard| b.constant_of(guard) != Some(1));
@@ -57,14 +55,14 @@ impl Place {
 
 /// How far past a dword's start an address lies, if that is the same in every run.
 fn skew(b: &Builder, address: Value, align: u8) -> Option<u32> {
-    if align >= 4 || b.facts(address).trailing_zeros() >= 2 {
+    if align >= 4 || b.known_bits(address).trailing_zeros() >= 2 {
         return Some(0);
     }
-    let (base, offset) = split_address(b.function, address);
-    base.is_none_or(|base| b.facts(base).trailing_zeros() >= 2).then_some(offset as u32 % 4)
+    let (base, offset) = split_constant(b.function, address);
+    base.is_none_or(|base| b.known_bits(base).trailing_zeros() >= 2).then_some(offset as u32 % 4)
 }
 
-/// Whether an access to a constant surface is already one message of the right kind.
+/// Whether an access to a constant space is already one message of the right kind.
 pub fn is_message(b: &Builder, id: InstId) -> bool {
     let inst = &b.function.insts[id];
     let (op, width, count, address) =
@@ -81,7 +79,7 @@ pub fn is_message(b: &Builder, id: InstId) -> bool {
 }
 
 /// Gives the access's results.
-pub fn lower(b: &mut Builder, id: InstId, place: Place) -> Result<Values> {
+pub fn lower(b: &mut Builder, id: InstId, place: Location) -> Result<Values> {
     let Inst { op, ty, args, results, .. } = b.function.insts[id].clone();
     Ok(match op {
         Op::Load(access) => load(b, place, access, ty.width(), results.len() as u32),
@@ -90,26 +88,31 @@ pub fn lower(b: &mut Builder, id: InstId, place: Place) -> Result<Values> {
             Values::new()
         }
         _ if ty.width() == Width::Dword => place.send(b, (op, ty), 0, &args[2..], 1),
-        _ => absolute(b, place)?.send(b, (op, ty), 0, &args[2..], 1),
+        _ => {
+            b.explain(Rewrite::WideAtomic);
+            absolute(b, place)?.send(b, (op, ty), 0, &args[2..], 1)
+        }
     })
 }
 
-fn absolute(b: &mut Builder, place: Place) -> Result<Place> {
-    let bti = b.constant_of(place.surface).unwrap_or_default() as u8;
-    let mut arguments = b.function.signature.arguments.iter();
-    let Some(index) = arguments.position(|argument| argument.kind == ArgumentKind::Global { bti })
-    else {
+/// The same bytes of a buffer, by their address.
+pub fn absolute(b: &mut Builder, place: Location) -> Result<Location> {
+    let buffer = match b.function.as_space(place.space) {
+        Some(Space::Absolute) => return Ok(place),
+        Some(Space::Buffer(binding)) => b.function.signature.bound_at(binding),
+        _ => None,
+    };
+    let Some(index) = buffer else {
         let message = "the hardware has 64-bit atomics in global memory only, not in local memory";
         return Err(Diagnostic::error(b.origin.span, message));
     };
-    b.explain(Rewrite::WideAtomic);
     let base = b.function.input(Input::Argument { index: index as u16, offset: 0 }, Width::Qword);
     let offset = b.resize(place.address, false, Width::Qword);
-    let surface = b.constant(surface::ABSOLUTE.into(), Width::Dword);
-    Ok(Place { surface, address: b.add(base, offset), guard: place.guard })
+    let space = b.function.space(Space::Absolute);
+    Ok(Location { space, address: b.add(base, offset), guard: place.guard })
 }
 
-fn load(b: &mut Builder, place: Place, access: Access, width: Width, count: u32) -> Values {
+fn load(b: &mut Builder, place: Location, access: Access, width: Width, count: u32) -> Values {
     let size = count * width.bytes();
     let skew = skew(b, place.address, access.align);
     let is_plain = width >= Width::Dword && skew == Some(0);
@@ -138,16 +141,16 @@ fn load(b: &mut Builder, place: Place, access: Access, width: Width, count: u32)
 }
 
 /// The dwords that start at an address of unknown alignment, from the aligned ones that cover them.
-fn load_and_shift(b: &mut Builder, place: Place, access: Access, size: u32) -> Values {
-    let is_even = access.align >= 2 || b.facts(place.address).trailing_zeros() >= 1;
+fn load_and_shift(b: &mut Builder, place: Location, access: Access, size: u32) -> Values {
+    let is_even = access.align >= 2 || b.known_bits(place.address).trailing_zeros() >= 1;
     let most_skew = if is_even { 2 } else { 3 };
     let (needed, covering) = (size.div_ceil(4), (size + most_skew).div_ceil(4));
-    let aligned = Place { address: b.and(place.address, !3), ..place };
+    let aligned = Location { address: b.and(place.address, !3), ..place };
     let dwords = if covering > needed && b.width(place.address) == Width::Qword {
         // Past the end of a surface a read gives zero, but an absolute one could fault.
         let mut dwords = aligned.load_dwords(b, access.volatile, 0, needed);
         let end = b.add(place.address, u64::from(size - 1));
-        let last = Place { address: b.and(end, !3), ..place };
+        let last = Location { address: b.and(end, !3), ..place };
         dwords.extend(last.load_dwords(b, access.volatile, 0, 1));
         dwords
     } else {
@@ -168,7 +171,7 @@ fn load_and_shift(b: &mut Builder, place: Place, access: Access, size: u32) -> V
     (0..needed as usize).map(shifted).collect()
 }
 
-fn store(b: &mut Builder, place: Place, access: Access, values: &[Value]) {
+fn store(b: &mut Builder, place: Location, access: Access, values: &[Value]) {
     let bytes = bytes_of(b.function, values);
     let skew = skew(b, place.address, access.align);
     let origin = b.origin;

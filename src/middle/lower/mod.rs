@@ -1,32 +1,37 @@
-//! Rewrites what the target has no instruction or message for. `check` states what is left.
+//! Lowering, or legalisation of the IR: rewrites what the target has no instruction or message for.
+//! `check` states what is left.
 
 mod check;
 mod constant_division;
+pub mod denormals;
 mod double;
 mod double_paths;
+mod exact_float;
+pub mod layout;
 mod memory;
 mod pairs;
 mod real;
 mod refuse;
 mod shape;
-mod surfaces;
+mod spaces;
 mod wide;
 
 pub use self::{check::check, refuse::refuse_unsupported};
 use crate::{
     ir::{InstId, Op, Rewrite, Type, Values},
-    middle::opt::{Builder, Unit},
+    middle::rewrite::{Builder, Unit},
     support::{diagnostic::Result, limits::Limit},
 };
 
-pub(crate) fn run(unit: &mut Unit) -> Result<()> {
+pub fn run(unit: &mut Unit) -> Result<()> {
+    exact_float::prepare_doubles(unit.function);
     let will_split = !unit.target.wide_types && pairs::has_qwords(unit.function, &unit.cfg);
     let moderate = double_paths::split(unit);
-    let surfaces = surfaces::Surfaces::new(unit);
+    let spaces = spaces::Candidates::new(unit);
     let given = unit.function.insts.len();
     rewrite(unit, given, &mut |b, id| {
         if b.function.insts[id].op.is_access() {
-            surfaces.lower(b, id)?;
+            spaces.lower(b, id)?;
         } else if moderate.contains(&id) {
             let inst = b.function.insts[id].clone();
             b.explain(Rewrite::DoubleMath);
@@ -44,6 +49,7 @@ pub(crate) fn run(unit: &mut Unit) -> Result<()> {
             Ok(())
         })?;
     }
+    unit.is_lowered = true;
     for inst in &mut unit.function.insts {
         match (inst.op, inst.ty) {
             (Op::LooseMul, _) => inst.op = Op::Mul,

@@ -1,12 +1,15 @@
 //! Operations on halves and doubles that the hardware has only for floats.
 
-use super::double;
+use super::{double, exact_float};
 use crate::{
     ir::{Comparison, MathFn, Op, Rewrite, Type, Value, Values, Width},
-    middle::opt::Builder,
+    middle::rewrite::Builder,
 };
 
 pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Value {
+    if matches!(op, Op::ExactDiv | Op::ExactSqrt) {
+        return exact_float::lower(b, op, ty, args);
+    }
     let is_double = ty == Type::F64 && !matches!(op, Op::Convert { .. });
     b.explain(match op {
         _ if !is_double => Rewrite::ThroughFloat,

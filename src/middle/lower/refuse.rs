@@ -1,13 +1,14 @@
 //! Names what a target cannot do. It runs first, so the answer does not depend on the options. What
-//! turns on a surface, which optimisation may pin down, is refused as the access is lowered.
+//! turns on a space, which optimisation may pin down, is refused as the access is lowered.
 
 use crate::{
-    hardware::{abi::surface, target::Target},
-    ir::{Cfg, Def, Function, Input, Inst, MathFn, Op, Type, Value, Width},
+    ir::{Def, Function, Input, Inst, MathFn, Op, Space, Type, Value, Width},
+    middle::rewrite::Unit,
     support::diagnostic::{Diagnostic, Result},
 };
 
-pub fn refuse_unsupported(function: &Function, cfg: &Cfg, target: Target) -> Result<()> {
+pub fn refuse_unsupported(unit: &Unit) -> Result<()> {
+    let (function, cfg, target) = (&*unit.function, &unit.cfg, unit.target);
     for &block in &cfg.order {
         for inst in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
             let wide = (!target.wide_types).then(|| wide_feature(function, inst)).flatten();
@@ -28,7 +29,7 @@ fn wide_feature(function: &Function, inst: &Inst) -> Option<&'static str> {
     let is_address = |&value: &Value| {
         matches!(function.values[value].def, Def::Input(Input::StackBuffer | Input::ConstantBase))
     };
-    let is_absolute = || function.as_constant(inst.args[0]) == Some(surface::ABSOLUTE.into());
+    let is_absolute = || function.space_of(inst) == Some(Space::Absolute);
     let is_access = inst.op.is_access();
     if (is_access && is_absolute()) || inst.args.iter().any(is_address) {
         return Some("64-bit pointers");

@@ -2,7 +2,7 @@
 
 use crate::{
     ir::{InstId, Op, Rewrite, Type, Value, Width},
-    middle::opt::Builder,
+    middle::rewrite::Builder,
 };
 
 pub fn visit(b: &mut Builder, id: InstId) {
@@ -76,7 +76,7 @@ fn field(b: &mut Builder, op: Op, x: Value, y: Value) -> Option<Value> {
 fn word_product(b: &mut Builder, ty: Type, x: Value, y: Value) -> Option<Value> {
     let is_free = b.target.dword_multiply && !b.target.restricted_regions;
     let is_word = |value: Value| {
-        let facts = b.facts(value);
+        let facts = b.known_bits(value);
         [Type::U16, Type::S16].into_iter().find(|&word| facts.fits(word))
     };
     let is_evident = |&value: &Value| {

@@ -5,7 +5,7 @@ use crate::{
         Comparison::{Ge, Lt, Ne},
         MathFn, Op, Rewrite, Type, Value, Width,
     },
-    middle::opt::{Builder, shorthand::integer},
+    middle::rewrite::{Builder, shorthand::integer},
 };
 
 pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Value {

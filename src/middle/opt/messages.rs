@@ -1,7 +1,15 @@
-//! Tidies single messages: a fence that a barrier makes needless, and a value loaded in pieces.
+//! Peepholes on messages: drops a fence that a barrier makes needless, and loads a value whole that
+//! was loaded in pieces.
+//!
+//! ```text
+//! fence.local; barrier.global           =>     barrier.local.global
+//! a, b = load.u8 p; v = concat a, b     =>     v = load.u16 p
+//! ```
 
-use super::Unit;
-use crate::ir::{Def, Fence, Function, InstId, Op, Rewrite};
+use crate::{
+    ir::{Def, Fence, Function, InstId, Op, Rewrite},
+    middle::rewrite::Unit,
+};
 
 pub fn run(unit: &mut Unit) -> bool {
     if !unit.insts().any(|inst| matches!(inst.op, Op::Fence(_) | Op::Concat)) {

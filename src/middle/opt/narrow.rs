@@ -1,12 +1,20 @@
-//! Does 64-bit arithmetic in 32 bits where nothing looks at its upper half, as in most indices.
+//! Demanded bits: does 64-bit arithmetic in 32 bits where nothing looks at its upper half, as in
+//! most indices.
+//!
+//! ```text
+//! w = mul.s64 x, 4               low = extract.0 x
+//! a = extract.0 w         =>     a = mul.s32 low, 4
+//! ```
 
 use index_vec::{IndexVec, index_vec};
 
-use super::{Unit, params, shorthand::integer};
-use crate::ir::{Edge, Function, Inst, Op, Rewrite, Value, Values, Width};
+use crate::{
+    ir::{Edge, Function, Inst, Op, Rewrite, Value, Values, Width},
+    middle::rewrite::{Unit, params, shorthand::integer},
+};
 
 /// How often demands may go round the loops before every parameter is taken to be needed whole.
-const MOST_SWEEPS: usize = 6;
+const MAX_SWEEPS: usize = 6;
 
 pub fn run(unit: &mut Unit) -> bool {
     if !unit.insts().any(|inst| inst.ty.width() == Width::Qword) {
@@ -67,7 +75,7 @@ fn demanded_bits(unit: &Unit) -> IndexVec<Value, u8> {
             let block = &function.blocks[id];
             for edge in block.terminator.edges() {
                 for (&arg, &param) in edge.args.iter().zip(&function.blocks[edge.to].params) {
-                    let bits = if sweep < MOST_SWEEPS { demanded[param] } else { 64 };
+                    let bits = if sweep < MAX_SWEEPS { demanded[param] } else { 64 };
                     demanded[arg] = demanded[arg].max(bits);
                 }
             }
@@ -89,7 +97,7 @@ fn demanded_bits(unit: &Unit) -> IndexVec<Value, u8> {
                     .zip(&block.params)
                     .all(|(&arg, &param)| demanded[arg] >= demanded[param])
             };
-            let edges = params::edges_into(function, &unit.cfg, id);
+            let edges = crate::ir::edges_into(function, &unit.cfg, id);
             is_settled &= edges
                 .filter(|&(from, _)| unit.cfg.position(from) >= unit.cfg.position(id))
                 .all(has_reached);

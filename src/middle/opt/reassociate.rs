@@ -1,23 +1,26 @@
-//! Regroups integer sums of multiples, so that the least work is left in loops and in the lanes,
-//! and writes an address as a constant away from an earlier one wherever it is.
+//! Reassociation: regroups integer sums, so that the least work is left in loops and in the lanes.
+//!
+//! ```text
+//! (i + n) + m                  =>     i + (n + m)        where only i changes in the loop
+//! a = (i + 1) * 4, b = (i + 2) * 4    =>     a, b = a + 4
+//! ```
+//!
+//! The second form lets the vectorizer see that two addresses are neighbours.
 
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
-use smallvec::{SmallVec, smallvec};
 
-use super::{
-    Builder, Unit,
-    variation::{Variation, Variations},
-};
 use crate::{
-    ir::{Function, Inst, InstId, Op, Rewrite, Value, Width},
+    ir::{
+        InstId, Op, Rewrite, Value, Width,
+        analysis::{
+            linear::{Sum, Terms, operands},
+            variation::{Variation, Variations},
+        },
+    },
+    middle::rewrite::{Builder, Unit},
     support::sort,
 };
-
-/// How many instructions one sum may be gathered from.
-const MOST_EXPANDED: usize = 12;
-
-type Terms = SmallVec<[(Value, u64); 4]>;
 
 #[derive(Clone, Copy, Default)]
 struct Role {
@@ -37,66 +40,10 @@ pub fn run(unit: &mut Unit) -> bool {
             roles[operand].is_inner = unit.uses[operand] == 1;
         }
     }
-    let variations = Variations::new(unit);
+    let variations = unit.variations();
     let mut pass = Pass { roles, variations, addresses: FxHashMap::default() };
     unit.rewrite(&mut |b, id| pass.visit(b, id));
     true
-}
-
-/// The values that an instruction adds up, with their factors, if it is linear.
-#[inline]
-fn operands(function: &Function, inst: &Inst) -> Option<[Option<(Value, u64)>; 2]> {
-    if !inst.ty.is_integer() || inst.ty.width() < Width::Dword {
-        return None;
-    }
-    let term = |index: usize, factor: u64| Some((inst.args[index], factor));
-    let constant = || function.as_constant(inst.args[1]);
-    Some(match inst.op {
-        Op::Add => [term(0, 1), term(1, 1)],
-        Op::Sub => [term(0, 1), term(1, u64::MAX)],
-        Op::Neg => [term(0, u64::MAX), None],
-        Op::Mul => [term(0, constant()?), None],
-        Op::Shl => [term(0, 1 << constant().filter(|&by| by < 32)?), None],
-        _ => return None,
-    })
-}
-
-#[derive(Default)]
-struct Sum {
-    terms: Terms,
-    constant: u64,
-    /// The values that were looked into, from the sum itself on.
-    expanded: SmallVec<[Value; 8]>,
-}
-
-impl Sum {
-    fn gather(function: &Function, root: Value, looks_into: &dyn Fn(Value) -> bool) -> Self {
-        let mask = function.width(root).mask();
-        let mut sum = Self::default();
-        let mut pending: SmallVec<[(Value, u64); 8]> = smallvec![(root, 1)];
-        while let Some((value, factor)) = pending.pop() {
-            let may_expand =
-                sum.expanded.len() < MOST_EXPANDED && (value == root || looks_into(value));
-            let inner = function
-                .producer(value)
-                .filter(|_| may_expand)
-                .and_then(|inst| operands(function, inst));
-            if let Some(bits) = function.as_constant(value) {
-                sum.constant = sum.constant.wrapping_add(bits.wrapping_mul(factor)) & mask;
-            } else if let Some(inner) = inner {
-                sum.expanded.push(value);
-                for (operand, by) in inner.into_iter().rev().flatten() {
-                    pending.push((operand, by.wrapping_mul(factor)));
-                }
-            } else if let Some(term) = sum.terms.iter_mut().find(|term| term.0 == value) {
-                term.1 = term.1.wrapping_add(factor) & mask;
-            } else {
-                sum.terms.push((value, factor & mask));
-            }
-        }
-        sum.terms.retain(|term| term.1 != 0);
-        sum
-    }
 }
 
 /// Roughly how dear one instruction is that varies so.

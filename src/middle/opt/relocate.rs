@@ -1,18 +1,24 @@
-//! Moves local and constant data down to the start of its surface, which saves an addition for
-//! each access to the first array. Beignet leaves the first bytes of both unused.
+//! Moves local and constant data down to the start of its space, which saves an addition for each
+//! access to the first array. Beignet leaves the first bytes of both unused.
+//!
+//! ```text
+//! load local[(i & 60) + 4]     =>     load local[i & 60]
+//! ```
 
-use super::Unit;
 use crate::{
-    hardware::abi::surface,
-    ir::{ArgumentKind, Function, Inst, Rewrite, Type},
+    ir::{ArgumentKind, Inst, Rewrite, Space, Type},
+    middle::rewrite::Unit,
 };
 
 pub fn run(unit: &mut Unit) -> bool {
     let signature = &unit.function.signature;
     let lowest_constant = signature.constants.iter().map(|constant| constant.offset).min();
-    let local_gap = unused_bytes(unit, surface::LOCAL, ArgumentKind::Local, signature.slm_bytes);
+    // The layout of objects leaves no gap.
+    let has_objects = signature.objects.iter().any(|object| object.space == Space::Local);
+    let lowest_local = if has_objects { 0 } else { signature.slm_bytes };
+    let local_gap = unused_bytes(unit, Space::Local, ArgumentKind::Local, lowest_local);
     let constant_gap =
-        unused_bytes(unit, surface::CONSTANT, ArgumentKind::Constant, lowest_constant.unwrap_or(0));
+        unused_bytes(unit, Space::Constant, ArgumentKind::Constant, lowest_constant.unwrap_or(0));
     if local_gap == 0 && constant_gap == 0 {
         return false;
     }
@@ -24,9 +30,9 @@ pub fn run(unit: &mut Unit) -> bool {
         .for_each(|constant| constant.offset -= constant_gap);
     unit.rewrite(&mut |b, id| {
         let inst = &b.function.insts[id];
-        let gap = match bti(b.function, inst) {
-            Some(surface::LOCAL) => local_gap,
-            Some(surface::CONSTANT) => constant_gap,
+        let gap = match b.function.space_of(inst) {
+            Some(Space::Local) => local_gap,
+            Some(Space::Constant) => constant_gap,
             _ => 0,
         };
         if gap > 0 {
@@ -39,22 +45,20 @@ pub fn run(unit: &mut Unit) -> bool {
     true
 }
 
-fn bti(function: &Function, inst: &Inst) -> Option<u8> {
-    inst.op.is_access().then(|| function.as_constant(inst.args[0]))?.map(|bti| bti as u8)
-}
-
-/// How many of the surface's first bytes, up to `most`, no access can reach, in whole dwords.
-fn unused_bytes(unit: &Unit, wanted: u8, argument: ArgumentKind, most: u32) -> u32 {
+/// How many of the space's first bytes, up to `most`, no access can reach, in whole dwords.
+fn unused_bytes(unit: &Unit, wanted: Space, argument: ArgumentKind, most: u32) -> u32 {
     // The launch places arguments, so accesses to them could not move with the rest.
     if most == 0 || unit.function.signature.arguments.iter().any(|each| each.kind == argument) {
         return 0;
     }
-    let lowest = |inst: &Inst| match bti(unit.function, inst) {
-        Some(surface::ABSOLUTE) if wanted == surface::CONSTANT => Some(0),
-        Some(bti) if bti != wanted => None,
+    let lowest = |inst: &Inst| match unit.function.space_of(inst) {
+        Some(Space::Absolute) if wanted == Space::Constant => Some(0),
+        Some(space) if space != wanted => None,
+        // A run finds the output of `printf` by its place among the constants.
+        Some(Space::Constant) if inst.op.has_effect() => Some(0),
         // A block needs more than a dword's alignment.
         Some(_) if !inst.op.is_convergent() => {
-            Some(unit.facts(inst.args[1]).bounds(Type::U32).0 as u32)
+            Some(unit.known_bits(inst.args[1]).bounds(Type::U32).0 as u32)
         }
         _ => Some(0),
     };

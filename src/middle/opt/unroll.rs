@@ -1,4 +1,8 @@
-//! Unrolls a loop in full, if constants decide its exit and the copies are small.
+//! Full loop unrolling, where constants decide the exit and the copies are small.
+//!
+//! ```text
+//! for i in 0..2 { f(i) }     =>     f(0); f(1)
+//! ```
 //!
 //! The loop is run on the constants that enter it. That finds counters of any shape, and counts
 //! only the instructions that will be left after folding.
@@ -6,27 +10,29 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 use smallvec::SmallVec;
 
-use super::{Unit, duplicate::Copies, edges, params::edges_into};
 use crate::{
-    hardware::abi::surface,
-    ir::{BlockId, Edge, Function, InstId, Loop, LoopId, Op, Rewrite, Terminator, Value, evaluate},
+    ir::{
+        BlockId, Edge, Function, InstId, Loop, LoopId, Op, Rewrite, Space, Terminator, Value,
+        edges_into, evaluate,
+    },
+    middle::rewrite::{Unit, duplicate::Copies, edges},
 };
 
-const MOST_ITERATIONS: usize = 32;
-const MOST_INSTRUCTIONS: usize = 128;
+const MAX_ITERATIONS: usize = 32;
+const MAX_INSTRUCTIONS: usize = 128;
 /// Unrolling may let a private array into registers, which is worth more code.
-const MOST_WITH_STACK: usize = 320;
+const MAX_WITH_STACK: usize = 320;
 /// Bounds the work of copying what then folds away.
-const MOST_COPIED: usize = 2048;
+const MAX_COPIED: usize = 2048;
 /// Of the copies of all loops.
-const MOST_IN_KERNEL: usize = 16 * MOST_COPIED;
-const MOST_NESTED: usize = 3;
+const MAX_IN_KERNEL: usize = 16 * MAX_COPIED;
+const MAX_NESTED: usize = 3;
 
 /// The blocks that one iteration reaches, each with the edge that it takes, if that is decided.
 type Iteration = Vec<(BlockId, Option<usize>)>;
 
 pub fn run(unit: &mut Unit) -> bool {
-    let most = unit.function.insts.len() + MOST_IN_KERNEL;
+    let most = unit.function.insts.len() + MAX_IN_KERNEL;
     let unroll_innermost = |_: &usize| {
         let traces = unit.loops.all.indices().filter_map(|id| Some((id, trace(unit, id)?)));
         let mut has_unrolled = false;
@@ -43,7 +49,7 @@ pub fn run(unit: &mut Unit) -> bool {
         }
         has_unrolled
     };
-    (0..MOST_NESTED).take_while(unroll_innermost).count() > 0
+    (0..MAX_NESTED).take_while(unroll_innermost).count() > 0
 }
 
 struct Run<'a> {
@@ -85,7 +91,7 @@ impl Run<'_> {
                 inst.args.iter().map(|&arg| self.bits(arg)).collect();
             let bits = args
                 .filter(|_| inst.op.is_pure())
-                .and_then(|args| evaluate(inst.op, inst.ty, &args));
+                .and_then(|args| evaluate(inst.op, inst.ty, &args, function.signature.floats()));
             inst.results.first().inspect(|&&result| self.set(result, bits));
             bits.is_none()
         };
@@ -100,14 +106,14 @@ fn trace(unit: &Unit, id: LoopId) -> Option<Vec<Iteration>> {
     let size = insts().count() + this.blocks.len();
     let mut run = Run { function, known: FxHashMap::default(), reached: FxHashSet::default() };
     let mut entering = vec![run.arguments(edges_into(function, cfg, this.header).next()?.1)];
-    if size > MOST_COPIED / 4 || entering[0].iter().all(Option::is_none) {
+    if size > MAX_COPIED / 4 || entering[0].iter().all(Option::is_none) {
         return None;
     }
     let uses_stack = insts().map(|&inst| &function.insts[inst]).any(|inst| {
         matches!(inst.op, Op::Load(_) | Op::Store(_))
-            && function.as_constant(inst.args[0]) == Some(surface::STACK.into())
+            && function.space_of(inst) == Some(Space::Private)
     });
-    let mut budget = if uses_stack { MOST_WITH_STACK } else { MOST_INSTRUCTIONS };
+    let mut budget = if uses_stack { MAX_WITH_STACK } else { MAX_INSTRUCTIONS };
     let mut iterations = Vec::new();
     while !entering.is_empty() {
         run.reached.clear();
@@ -132,7 +138,7 @@ fn trace(unit: &Unit, id: LoopId) -> Option<Vec<Iteration>> {
             }
         }
         iterations.push(iteration);
-        let is_long = iterations.len() > MOST_ITERATIONS.min(MOST_COPIED / size);
+        let is_long = iterations.len() > MAX_ITERATIONS.min(MAX_COPIED / size);
         if is_long || (leaves && !entering.is_empty()) {
             return None;
         }

@@ -3,7 +3,7 @@
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
-use super::crowds::Slots;
+use super::multiway::Slots;
 use crate::{
     ir::{BlockId, Cfg, Comparison, Edge, Function, Op, Rewrite, Terminator, Type, Values, Width},
     support::{diagnostic::Result, limits::Limit, sort},

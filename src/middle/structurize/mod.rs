@@ -1,77 +1,48 @@
-//! Structured control flow, and the values that are uniform under it.
+//! The structurizer: turns any control-flow graph into nested `if`s and loops with `break`s.
 //!
-//! Gen7 has no `goto`, so every graph becomes nested `if`s and loops with `break`s, on all targets.
-//! No block is ever duplicated: where the nesting cannot say which lanes run a block, a boolean
-//! guard does. The result is again a plain SSA function, which the interpreter can run.
+//! Gen7 has no `goto`, so this is done on all targets. No block is ever duplicated: where the nesting
+//! cannot say which lanes run a block, a boolean guard does. The result is again a plain SSA
+//! function, which the interpreter can run. The nesting follows the dominator tree, as in Ramsey's
+//! "Beyond Relooper", but guards stand where that has branches out of several levels.
+//!
+//! Take `if (p || q) x(); else y(); z();`, in which two edges lead to `x`:
+//!
+//! ```text
+//! a: branch p, x, b          a;  to_x = p
+//! b: branch q, x, y          if !p {
+//! x: jump z            =>        b;  to_x = q
+//! y: jump z                      if !q { y }
+//! z: return                  }
+//!                            if to_x { x }
+//!                            z
+//! ```
+//!
+//! 1. `normalize` gives each loop one header and one latch. It has nothing to do here.
+//! 2. `plan` puts `b` and `y`, which have one way in, inside the arms that lead to them. `x` and `z`
+//!    have two, so they follow the `if` of their dominator `a`. When `x` is reached, the lanes that
+//!    ran `y` are waiting for `z`, so `x` needs a guard. When `z` is reached, no other lane waits.
+//! 3. `nest` builds the new blocks. Guards and block parameters pass through variables, and SSA
+//!    construction turns those into parameters of the new joins.
+//! 4. `lcssa` routes each value that leaves a loop through a parameter of the loop's exit.
 
-mod close_loops;
-mod crowds;
 mod irreducible;
-mod loops;
+mod lcssa;
+mod multiway;
 mod nest;
 mod normalize;
 mod plan;
-mod uniformity;
 
-use std::ops::Range;
+use index_vec::index_vec;
 
-use index_vec::{IndexVec, index_vec};
-
-pub use uniformity::Uniformity;
-
+use super::rewrite::Unit;
 use crate::{
-    ir::{BlockId, Function, Terminator},
+    ir::{Exit, Function, Structure, Terminator},
     support::diagnostic::Result,
 };
 
-/// What a block's terminator is in the nesting. The blocks lie in the order of their ids.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Exit {
-    /// A jump to the next block.
-    Next,
-    /// The true arm starts at the next block. Neither arm's first block has parameters.
-    If { otherwise: BlockId, join: BlockId },
-    /// A jump from the end of the true arm, over the false one.
-    Else,
-    /// A branch to the next block, or out of the innermost loop.
-    Break,
-    /// The one way back to the innermost loop's header. The next block is the loop's one exit.
-    While,
-    #[default]
-    Return,
-}
-
-/// The blocks from `header` to `latch`.
-#[derive(Clone, Debug)]
-pub struct Loop {
-    pub header: BlockId,
-    pub latch: BlockId,
-    pub parent: Option<usize>,
-    /// The blocks that end in a `break` out of it, in order.
-    pub breaks: Vec<BlockId>,
-}
-
-impl Loop {
-    pub fn exit(&self) -> BlockId {
-        self.latch + 1
-    }
-
-    pub fn contains(&self, block: BlockId) -> bool {
-        (self.header..=self.latch).contains(&block)
-    }
-
-    pub fn breaks_in(&self, blocks: Range<BlockId>) -> bool {
-        let first = self.breaks.partition_point(|&block| block < blocks.start);
-        self.breaks.get(first).is_some_and(|block| blocks.contains(block))
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub struct Structure {
-    pub exits: IndexVec<BlockId, Exit>,
-    pub loops: Vec<Loop>,
-    /// The innermost loop of each block.
-    pub loop_of: IndexVec<BlockId, Option<usize>>,
+pub fn run(unit: &mut Unit) -> Result<()> {
+    unit.structure = structure(unit.function)?;
+    Ok(())
 }
 
 /// Afterwards a value that a loop defines is used outside it only through its exit's parameters.
@@ -86,8 +57,8 @@ pub fn structure(function: &mut Function) -> Result<Structure> {
     }
     let (cfg, loops) = normalize::normalize(function)?;
     let plan = plan::Plan::new(function, &cfg, &loops);
-    crowds::pass_values_to_exits(function, &cfg, &loops, &plan);
+    multiway::pass_values_to_exits(function, &cfg, &loops, &plan);
     let structure = nest::nest(function, &cfg, &loops, &plan)?;
-    close_loops::close_loops(function, &structure)?;
+    lcssa::run(function, &structure)?;
     Ok(structure)
 }

@@ -3,9 +3,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{irreducible, loops::Loops};
+use super::irreducible;
 use crate::{
-    ir::{BlockId, Cfg, Edge, Function, Rewrite, Terminator},
+    ir::{BlockId, Cfg, Edge, Function, LoopId, Loops, Rewrite, Terminator},
     support::{diagnostic::Result, limits::Limit},
 };
 
@@ -26,8 +26,7 @@ pub fn normalize(function: &mut Function) -> Result<(Cfg, Loops)> {
     }
     let mut loops = Loops::new(&cfg);
     for &block in &cfg.order {
-        Limit::Nesting
-            .check(loops.depth(loops.of[block]).into(), function.blocks[block].origin.span)?;
+        Limit::Nesting.check(loops.depth(block).into(), function.blocks[block].origin.span)?;
     }
     merge_back_edges(function, &cfg, &mut loops);
     split_deep_exits(function, &cfg, &mut loops)?;
@@ -62,10 +61,10 @@ fn merge_back_edges(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
     for &header in &cfg.order {
         let sources =
             || cfg.predecessors[header].iter().copied().filter(|&from| cfg.dominates(header, from));
-        let Some(last) = sources().next_back() else { continue };
-        if sources().count() > 1 || loops.of[last] != Some(header) {
+        let Some((last, id)) = sources().next_back().zip(loops.around(header)) else { continue };
+        if sources().count() > 1 || loops.around(last) != Some(id) {
             let latch = relay(function, header, last);
-            loops.push(Some(header));
+            loops.place_newest(latch, id);
             for from in sources() {
                 let edges = function.blocks[from].terminator.edges_mut();
                 edges.iter_mut().filter(|edge| edge.to == header).for_each(|edge| edge.to = latch);
@@ -77,11 +76,11 @@ fn merge_back_edges(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
 /// `break` leaves one loop, so such an edge stops at a relay in each loop between. A relay serves
 /// one inner loop, so that it can stand right after it.
 fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) -> Result<()> {
-    let mut relays: FxHashMap<(BlockId, BlockId), BlockId> = FxHashMap::default();
+    let mut relays: FxHashMap<(LoopId, BlockId), BlockId> = FxHashMap::default();
     let (mut pending, given) = (cfg.order.clone(), function.values.len());
     while let Some(block) = pending.pop() {
         let Some((inner, outer)) =
-            loops.of[block].and_then(|inner| Some((inner, loops.parent[inner]?)))
+            loops.around(block).and_then(|inner| Some((inner, loops.all[inner].parent?)))
         else {
             continue;
         };
@@ -91,11 +90,11 @@ fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) -> Re
         Limit::Carried.check((function.values.len() - given) as u64, span)?;
         for index in 0..function.blocks[block].terminator.edges().len() {
             let to = function.blocks[block].terminator.edges()[index].to;
-            if loops.depth(Some(outer)) > loops.depth(loops.around(to)) {
+            if loops.all[outer].depth > loops.arriving_in(to).map_or(0, |id| loops.all[id].depth) {
                 function.blocks[block].terminator.edges_mut()[index].to =
                     *relays.entry((inner, to)).or_insert_with(|| {
                         let through = relay(function, to, block);
-                        loops.push(Some(outer));
+                        loops.place_newest(through, outer);
                         pending.push(through);
                         through
                     });

@@ -6,8 +6,7 @@
 
 use index_vec::{IndexVec, index_vec};
 
-use super::loops::Loops;
-use crate::ir::{BlockId, Cfg, Function, Terminator};
+use crate::ir::{BlockId, Cfg, Function, LoopId, Loops, Terminator};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Entry {
@@ -34,9 +33,9 @@ pub struct Plan {
     /// The blocks that follow each block's own branch, in order.
     pub after_branch: IndexVec<BlockId, Vec<BlockId>>,
     /// The blocks that follow each loop, in order.
-    pub after_loop: IndexVec<BlockId, Vec<BlockId>>,
+    pub after_loop: IndexVec<LoopId, Vec<BlockId>>,
     /// The number of edges that leave each loop.
-    pub exits: IndexVec<BlockId, usize>,
+    pub exits: IndexVec<LoopId, usize>,
 }
 
 impl Plan {
@@ -45,8 +44,8 @@ impl Plan {
         let mut plan = Self {
             entry: index_vec![Entry::Inline; count],
             after_branch: index_vec![Vec::new(); count],
-            after_loop: index_vec![Vec::new(); count],
-            exits: index_vec![0; count],
+            after_loop: index_vec![Vec::new(); loops.all.len()],
+            exits: index_vec![0; loops.all.len()],
         };
         let sources = |block: BlockId| {
             cfg.predecessors[block]
@@ -56,25 +55,26 @@ impl Plan {
         };
         for &block in &cfg.order[1..] {
             let dominator = cfg.immediate_dominator[block];
-            let enclosing =
-                std::iter::successors(loops.of[dominator], |&header| loops.parent[header]);
-            let left = enclosing.take_while(|&header| Some(header) != loops.around(block)).last();
+            let left = loops
+                .enclosing(dominator)
+                .take_while(|&id| Some(id) != loops.arriving_in(block))
+                .last();
             let is_break = match &function.blocks[block].terminator {
                 Terminator::Jump(edge) => loops.is_exit_edge(block, edge.to),
                 _ => false,
             };
             let followers = match left {
-                Some(header) => &mut plan.after_loop[header],
+                Some(left) => &mut plan.after_loop[left],
                 None if sources(block).count() > 1 => &mut plan.after_branch[dominator],
                 None => continue,
             };
             followers.insert(if is_break { 0 } else { followers.len() }, block);
             plan.entry[block] = if is_break { Entry::Break } else { Entry::Guarded };
-            for header in sources(block)
+            for left in sources(block)
                 .filter(|&from| loops.is_exit_edge(from, block))
-                .filter_map(|from| loops.of[from])
+                .filter_map(|from| loops.around(from))
             {
-                plan.exits[header] += 1;
+                plan.exits[left] += 1;
             }
         }
 
@@ -107,8 +107,8 @@ impl Plan {
                 pending
             };
             let mut pending = place(&plan.after_branch[block], own);
-            if loops.is_header(block) {
-                pending = place(&plan.after_loop[block], plan.exits[block]);
+            if let Some(id) = loops.headed_by(block) {
+                pending = place(&plan.after_loop[id], plan.exits[id]);
             }
             left_pending[block] = pending;
         }

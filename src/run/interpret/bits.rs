@@ -1,6 +1,9 @@
 //! A lane's value, and which of its bits are undefined.
 
-use crate::ir::{Op, Type, Width, evaluate};
+use crate::{
+    ir::{Op, Type, Width, evaluate},
+    support::real::Real,
+};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Bits {
@@ -18,21 +21,21 @@ impl Bits {
     }
 
     /// A pure operation, whose result is `width` wide.
-    pub fn evaluate(op: Op, ty: Type, width: Width, args: &[Self]) -> Self {
+    pub fn evaluate(op: Op, ty: Type, width: Width, args: &[Self], floats: Real) -> Self {
         let (mut values, mut masks) = ([0; 8], [0; 8]);
         let mut any = 0;
         for (index, arg) in args.iter().enumerate() {
             (values[index], masks[index]) = (arg.value, arg.undefined);
             any |= arg.undefined;
         }
-        let Some(value) = evaluate(op, ty, &values[..args.len()]) else {
+        let Some(value) = evaluate(op, ty, &values[..args.len()], floats) else {
             return Self::unknown(width);
         };
         if any == 0 {
             return Self::known(value);
         }
         let ([a, b, ..], [of_a, of_b, of_c, ..]) = (values, masks);
-        let moved = |args: &[u64]| evaluate(op, ty, args).unwrap_or(u64::MAX);
+        let moved = |args: &[u64]| evaluate(op, ty, args, floats).unwrap_or(u64::MAX);
         // A carry only goes up.
         let carried = |mask: u64| mask | mask.wrapping_neg();
         let undefined = match op {

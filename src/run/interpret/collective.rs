@@ -2,23 +2,13 @@
 
 use super::{bits::Bits, thread::Thread};
 use crate::{
-    ir::{Combine, Fold, Inst, Op, Scope, Type},
+    ir::{Combine, Fold, Inst, Op, Type},
     run::device::{Group, lanes_of},
+    support::real::Real,
 };
 
-/// Whether every thread of the group must be at the instruction before any goes on.
-pub fn waits_for_group(op: Op) -> bool {
-    matches!(
-        op,
-        Op::Barrier(_)
-            | Op::Broadcast
-            | Op::Collective { scope: Scope::Workgroup, .. }
-            | Op::Vote { scope: Scope::Workgroup, .. }
-    )
-}
-
 /// Runs the instruction in the active lanes of `threads`, which are in their order.
-pub fn run(inst: &Inst, threads: &mut [Thread], group: Group) {
+pub fn run(inst: &Inst, threads: &mut [Thread], group: Group, floats: Real) {
     let (Some(&source), Some(&result)) = (inst.args.first(), inst.results.first()) else { return };
     let active = |(at, thread): (usize, &Thread)| {
         lanes_of(thread.paths.last().map_or(0, |path| path.mask)).map(move |lane| (at, lane))
@@ -29,7 +19,9 @@ pub fn run(inst: &Inst, threads: &mut [Thread], group: Group) {
     let scan = |op, identity| {
         let mut sum = None;
         let sums = sources.iter().map(|&next| {
-            *sum.insert(sum.map_or(next, |sum| Bits::evaluate(op, inst.ty, width, &[sum, next])))
+            *sum.insert(
+                sum.map_or(next, |sum| Bits::evaluate(op, inst.ty, width, &[sum, next], floats)),
+            )
         });
         std::iter::once(Bits::known(identity)).chain(sums).collect::<Vec<_>>()
     };

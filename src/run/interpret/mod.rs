@@ -13,8 +13,9 @@ mod thread;
 
 use self::{order::Turns, storage::Storage, thread::Thread};
 use crate::{
-    hardware::abi::Interface,
-    ir::{Def, Function, Input, Inst, InstId, Value},
+    hardware::{abi::Interface, target::Target},
+    ir::{Cfg, Def, Function, Input, Inst, InstId, Value},
+    middle::lower::denormals,
     run::{
         device::{Geometry, Group, Memory},
         launch::{self, Buffer, Launch},
@@ -34,11 +35,13 @@ pub struct Settings {
     /// Runs groups, threads and lanes from the last to the first. A result that changes with this
     /// is not determined by the kernel.
     pub reversed: bool,
+    /// Whose floats to imitate, since Gen7 flushes denormals whatever the kernel asks for.
+    pub target: Option<Target>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { simd: Simd::X16, step_limit: Limit::Steps.most(), reversed: false }
+        Self { simd: Simd::X16, step_limit: Limit::Steps.most(), reversed: false, target: None }
     }
 }
 
@@ -120,15 +123,23 @@ pub struct Interpreter {
 }
 
 impl Interpreter {
-    pub fn new(function: Function, launch: &Launch, settings: Settings) -> launch::Result<Self> {
+    pub fn new(
+        mut function: Function,
+        launch: &Launch,
+        settings: Settings,
+    ) -> launch::Result<Self> {
         launch.validate()?;
+        if settings.target.is_some_and(|target| !target.float_denormals) {
+            let cfg = Cfg::new(&function);
+            denormals::run(&mut function, &cfg, true);
+        }
         let simd = u32::from(function.signature.simd.unwrap_or(settings.simd).lanes());
         let geometry = Geometry::new(launch);
         let lanes = u64::from(geometry.group(0).threads(simd) * simd);
         let stack_bytes = lanes * u64::from(function.signature.stack_bytes);
         let memory = Memory::bind(&Interface::from(&function.signature), launch, stack_bytes)?;
         // Only threads that wait or poll are in flight together.
-        let waits = |inst: &Inst| collective::waits_for_group(inst.op) || inst.op.synchronises();
+        let waits = |inst: &Inst| inst.op.waits_for_group() || inst.op.synchronises();
         let interleaves = function.insts.iter().any(waits);
         let live = function.values.len() as u64 * if interleaves { lanes } else { simd.into() };
         let fits = Limit::InterpretedValues.check(live, Span::default());
@@ -269,7 +280,12 @@ impl Interpreter {
             );
         };
         sort::by_key(&mut self.waiting, |thread| thread.number);
-        collective::run(&self.function.insts[inst], &mut self.waiting, self.machine.group);
+        collective::run(
+            &self.function.insts[inst],
+            &mut self.waiting,
+            self.machine.group,
+            self.function.signature.floats(),
+        );
         self.waiting.iter_mut().filter_map(|it| it.paths.last_mut()).for_each(|it| it.index += 1);
         if !self.machine.is_reversed {
             self.waiting.reverse();

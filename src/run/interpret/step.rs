@@ -7,13 +7,13 @@ use smallvec::SmallVec;
 use super::{Fault, FaultKind, Machine, bits::Bits, collective, storage::Results, thread::Thread};
 use crate::{
     hardware::isa::OWORD,
-    ir::{Def, Function, Input, Inst, Op, Terminator, Value, Width},
+    ir::{Def, Function, Input, Inst, Object, Op, Space, Terminator, Value, Width},
     run::device::{Memory, image, lanes_of},
     support::{diagnostic::Span, limits::SLOW_WEIGHT},
 };
 
 /// More would only repeat the first.
-const MOST_FAULTS: usize = 16;
+const MAX_FAULTS: usize = 16;
 
 /// The steps that an instruction counts for, which follow the time that it takes.
 pub fn weight(inst: &Inst) -> u64 {
@@ -70,6 +70,15 @@ impl Machine {
             Input::LaneId => lane,
             Input::SimdWidth => self.simd,
             Input::StackPointer => item * function.signature.stack_bytes,
+            Input::Object(index) => {
+                let Object { space, offset, .. } = function.signature.objects[index as usize];
+                offset
+                    + if space == Space::Private {
+                        item * function.signature.stack_bytes
+                    } else {
+                        0
+                    }
+            }
             Input::StackSize => surfaces[Memory::STACK].bytes.len() as u32,
             Input::StackBuffer => return Bits::known(surfaces[Memory::STACK].address),
             Input::ConstantBase => return Bits::known(surfaces[Memory::CONSTANTS].address),
@@ -95,7 +104,7 @@ impl Machine {
         let block = &function.blocks[path.block];
         if let Some(&inst) = block.insts.get(path.index) {
             let inst = &function.insts[inst];
-            if collective::waits_for_group(inst.op) {
+            if inst.op.waits_for_group() {
                 return false;
             }
             self.run(function, inst, thread, path.mask);
@@ -131,7 +140,12 @@ impl Machine {
         match inst.op {
             Op::Fence(_) | Op::DebuggerWait | Op::Keep => return,
             Op::Collective { .. } | Op::Vote { .. } | Op::Shuffle => {
-                return collective::run(inst, std::slice::from_mut(thread), self.group);
+                return collective::run(
+                    inst,
+                    std::slice::from_mut(thread),
+                    self.group,
+                    function.signature.floats(),
+                );
             }
             _ => {}
         }
@@ -143,7 +157,7 @@ impl Machine {
             mask = on;
         }
         if inst.op.is_pure() && !matches!(inst.op, Op::ReadArgument(_)) {
-            return thread.compute(inst, width, mask);
+            return thread.compute(inst, width, mask, function.signature.floats());
         }
         if let Some(breach) = breach_of_block_rules(inst, thread, mask) {
             self.report_undefined(breach, inst.origin.span, thread, mask.trailing_zeros() as usize);
@@ -217,7 +231,7 @@ impl Machine {
 
     #[cold]
     fn report_undefined(&mut self, cause: impl Display, span: Span, thread: &Thread, lane: usize) {
-        if self.faults.len() < MOST_FAULTS && !self.faults.iter().any(|fault| fault.span == span) {
+        if self.faults.len() < MAX_FAULTS && !self.faults.iter().any(|fault| fault.span == span) {
             let item = self.group.local_id(thread.number * self.simd + lane as u32);
             let message = format!("{cause}, in item {item:?} of group {:?}", self.group.id);
             self.faults.push(Fault { kind: FaultKind::Undefined, span, message });

@@ -4,12 +4,12 @@ use smallvec::SmallVec;
 
 use super::bits::Bits;
 use crate::{
-    hardware::abi::surface,
-    ir::{AtomicOp, Comparison, Inst, Op, Signature, Type, Width},
+    ir::{AtomicOp, Comparison, Inst, Op, Signature, Space, Type, Width},
     run::{
         device::{self, Memory, image},
         launch::ImageShape,
     },
+    support::real::Real,
 };
 
 pub type Results = SmallVec<[Bits; 4]>;
@@ -23,13 +23,13 @@ pub struct Storage {
     pub has_strayed: bool,
 }
 
-struct Place<'a> {
+struct Cursor<'a> {
     bytes: &'a mut [u8],
     unset: &'a mut [u8],
     offset: i64,
 }
 
-impl Place<'_> {
+impl Cursor<'_> {
     fn load(&self, index: usize, size: usize) -> Bits {
         let at = self.offset.saturating_add((index * size) as i64);
         let value = device::load(self.bytes, at, size);
@@ -60,11 +60,15 @@ impl Storage {
     }
 
     /// The index of a surface, and the offset in it.
-    fn find(&self, bti: u64, address: u64) -> Option<(usize, i64)> {
-        match u8::try_from(bti).ok()? {
-            surface::ABSOLUTE => Some(self.memory.locate(address)),
-            bti => Some((self.memory.bound_at(bti)?, address as i64)),
-        }
+    fn find(&self, space: u64, address: u64) -> Option<(usize, i64)> {
+        let index = match Space::from_tag(space)? {
+            Space::Absolute => return Some(self.memory.locate(address)),
+            Space::Local => return None,
+            Space::Constant => Memory::CONSTANTS,
+            Space::Private => Memory::STACK,
+            Space::Buffer(binding) => self.memory.bound_at(binding)?,
+        };
+        Some((index, address as i64))
     }
 
     /// Whether an access with these arguments goes to the stack.
@@ -72,19 +76,19 @@ impl Storage {
         matches!(self.find(args[0].value, args[1].value), Some((Memory::STACK, _)))
     }
 
-    fn place(&mut self, bti: u64, address: u64) -> Place<'_> {
-        let found = self.find(bti, address);
+    fn place(&mut self, space: u64, address: u64) -> Cursor<'_> {
+        let found = self.find(space, address);
         let [unset_local, unset_stack] = &mut self.unset;
         let place = match found {
-            _ if bti == u64::from(surface::LOCAL) => {
-                Place { bytes: &mut self.local, unset: unset_local, offset: address as i64 }
+            _ if Space::from_tag(space) == Some(Space::Local) => {
+                Cursor { bytes: &mut self.local, unset: unset_local, offset: address as i64 }
             }
-            Some((index, offset)) => Place {
+            Some((index, offset)) => Cursor {
                 bytes: &mut self.memory.surfaces[index].bytes,
                 unset: if index == Memory::STACK { unset_stack } else { &mut [] },
                 offset,
             },
-            None => Place { bytes: &mut [], unset: &mut [], offset: 0 },
+            None => Cursor { bytes: &mut [], unset: &mut [], offset: 0 },
         };
         self.has_strayed |= !(0..place.bytes.len() as i64).contains(&place.offset);
         place
@@ -190,9 +194,15 @@ fn atomic(op: AtomicOp, ty: Type, old: Bits, operands: &[Bits]) -> Bits {
         AtomicOp::Exchange => return operand,
         AtomicOp::CompareExchange => {
             let (equal, bits) = (Op::Compare(Comparison::Eq), ty.width().unsigned());
-            let is_expected = Bits::evaluate(equal, bits, Width::Bool, &[old, operand]);
-            return Bits::evaluate(Op::Select, ty, ty.width(), &[is_expected, operands[1], old]);
+            let is_expected = Bits::evaluate(equal, bits, Width::Bool, &[old, operand], Real::F32);
+            return Bits::evaluate(
+                Op::Select,
+                ty,
+                ty.width(),
+                &[is_expected, operands[1], old],
+                Real::F32,
+            );
         }
     };
-    Bits::evaluate(op, ty, ty.width(), &[old, operand])
+    Bits::evaluate(op, ty, ty.width(), &[old, operand], Real::F32)
 }

@@ -6,6 +6,7 @@ use super::{bits::Bits, order::Turns};
 use crate::{
     ir::{BlockId, Edge, Function, Inst, Op, Value, Width, evaluate::evaluate_lanes},
     run::device::lanes_of,
+    support::real::Real,
 };
 
 /// Lanes that are at the same place.
@@ -31,7 +32,7 @@ pub struct Thread {
     passed: Vec<Bits>,
 }
 
-const MOST_LANES: usize = 16;
+const MAX_LANES: usize = 16;
 
 impl Thread {
     pub fn start(&mut self, number: u32, mask: u32) {
@@ -59,10 +60,10 @@ impl Thread {
     }
 
     /// A pure operation, whose result is `width` wide.
-    pub fn compute(&mut self, inst: &Inst, width: Width, mask: u32) {
+    pub fn compute(&mut self, inst: &Inst, width: Width, mask: u32, floats: Real) {
         let (op, ty, result) = (inst.op, inst.ty, inst.results[0]);
         // Most have only defined arguments, and are quicker done for all lanes at once.
-        let (mut args, mut undefined) = ([[0; 3]; MOST_LANES], 0);
+        let (mut args, mut undefined) = ([[0; 3]; MAX_LANES], 0);
         for (index, &arg) in inst.args.iter().enumerate().take(3) {
             let row = self.row(arg);
             for (args, lane) in args.iter_mut().zip(lanes_of(mask)) {
@@ -71,12 +72,12 @@ impl Thread {
             }
         }
         let args = &mut args[..mask.count_ones() as usize];
-        if op != Op::Concat && undefined == 0 && evaluate_lanes(op, ty, args) {
+        if op != Op::Concat && undefined == 0 && evaluate_lanes(op, ty, args, floats) {
             return self.set_row(result, mask, args.iter().map(|args| Bits::known(args[0])));
         }
         for lane in lanes_of(mask) {
             let args: SmallVec<[_; 8]> = inst.args.iter().map(|&arg| self.get(arg, lane)).collect();
-            self.set(result, lane, Bits::evaluate(op, ty, width, &args));
+            self.set(result, lane, Bits::evaluate(op, ty, width, &args, floats));
         }
     }
 

@@ -48,6 +48,6 @@ pub fn compile_cramped(
     registers: u32,
 ) -> Result<Compiled, String> {
     let function = frontend::kernels(text).map_err(|error| error.to_string())?.remove(0);
-    pipeline::compile_cramped(function, target, options, registers)
+    pipeline::compile_checked(function, target, &Options { registers, ..*options }, &mut |_, _| {})
         .map_err(|error| error.to_string())
 }

@@ -3,6 +3,7 @@
 mod dumps;
 mod interpreter;
 mod manual;
+mod memory;
 mod random;
 mod reader;
 mod reduce;

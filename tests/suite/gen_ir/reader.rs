@@ -132,7 +132,7 @@ fn a_long_start_of_a_line_is_no_prefix() {
         (" ".repeat(300), true),
     ] {
         let input = read(&format!("{start}ABS.int32 %50 %51\nABS.int32 %52 %53\n"));
-        assert_eq!(kernel(&input).to_string().contains("%51"), is_read);
+        assert_eq!(kernel(&input).to_string().contains("free.51"), is_read);
     }
 }
 

@@ -94,12 +94,12 @@ fn the_verifier_finds_each_broken_invariant() {
     let input = super::read(&crate::corpus::Case::named("collatz").read("kernel.gir"));
     type Breakage = fn(&mut Function);
     let breakages: [(Breakage, &str); 7] = [
-        (|it| _ = it.add_param(Function::ENTRY, Width::Dword), "the entry"),
+        (|it| _ = it.add_param(Function::ENTRY, Width::Dword), "the first block"),
         (|it| it.blocks[0].insts.push(0.into()), "also defined"),
-        (|it| it.blocks[0].insts.swap(0, 1), "does not dominate"),
+        (|it| it.blocks[0].insts.swap(0, 1), "not defined on every path"),
         (|it| _ = it.add_param(1.into(), Width::Byte), "does not fit"),
         (|it| it.insts[1].guard = Some(it.constant(1, Width::Bool)), "guard"),
-        (|it| it.insts[0].args[0] = it.constant(1, Width::Byte), "arguments are wrong"),
+        (|it| it.insts[0].args[0] = it.constant(1, Width::Byte), "cannot be a byte"),
         (|it| it.insts[0].op = Op::Lerp, "does not exist"),
     ];
     for (breakage, words) in breakages {

@@ -1,21 +1,25 @@
-//! Small kernels under `tests/passes`, each with a snapshot of what the passes make of it, and why.
+//! Each file of `tests/passes` goes through one pass alone, and has a snapshot of the result.
 //!
 //! A file starts `// PASS on TARGET: …`, or `// no PASS on TARGET: …` if the pass must leave it alone.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
 use genplay::{
-    driver::pipeline,
+    driver::{passes, pipeline},
     frontend,
     hardware::abi::Interface,
     ir::{Function, Line},
-    run::launch::{self, Usage},
+    middle::rewrite::Unit,
+    run::{
+        interpret,
+        launch::{self, Usage},
+    },
     support::options::Options,
 };
 
-use super::{interpreted, optimised};
-use crate::corpus;
+use crate::harness::{files, snapshot};
 
+/// The text, with the reason for each instruction that a pass made or moved.
 fn explained(function: &Function) -> String {
     let line = |(text, line): (&str, Line)| match line.origin.rewrite {
         Some(rewrite) => format!("{text:56} // {rewrite:?}\n"),
@@ -24,37 +28,35 @@ fn explained(function: &Function) -> String {
     function.to_string().lines().zip(function.lines()).map(line).collect()
 }
 
-#[test]
-fn passes() {
-    let folder = corpus::root().join("tests/passes");
-    insta::glob!(&folder, "*.gir", |path| {
-        let text = fs::read_to_string(path).unwrap();
-        let (pass, target) = text[3..text.find(':').unwrap()].split_once(" on ").unwrap();
-        let (target, options) = (target.parse().unwrap(), Options::default());
-        let kernel = frontend::kernels(&text).unwrap().pop().unwrap();
+#[test(each = files("tests/passes", "ir"))]
+fn pass(path: PathBuf) {
+    let text = fs::read_to_string(&path).unwrap();
+    let (name, target) = text[3..text.find(':').unwrap()].split_once(" on ").unwrap();
+    let (should_fire, name) = name.strip_prefix("no ").map_or((true, name), |name| (false, name));
+    let (target, options) = (target.parse().unwrap(), Options::default());
+    let position = |name| passes::IR.iter().position(|pass| pass.name == name).unwrap();
 
-        let mut fired = Vec::new();
-        pipeline::optimise_and_lower(&mut kernel.clone(), target, &options, &mut |pass, _| {
-            fired.push(pass)
-        })
-        .unwrap();
-        let (should_fire, pass) =
-            pass.strip_prefix("no ").map_or((true, pass), |pass| (false, pass));
-        assert_eq!(fired.contains(&pass), should_fire, "{}: {fired:?}", path.display());
+    let before = frontend::kernels(&text).unwrap().remove(0);
+    let mut after = before.clone();
+    let mut unit = Unit::new(&mut after, target, &options);
+    if position(name) > position("simplify") {
+        // The builder's walk is what finds the known bits and the uses.
+        unit.simplify();
+        assert_eq!(unit.function.to_string(), before.to_string(), "the input must be simplified");
+    }
+    let (pass, mut fired) = (&passes::IR[position(name)..][..1], false);
+    pipeline::run_passes(&mut unit, pass, &mut |_, _| fired = true).unwrap();
+    assert_eq!(fired, should_fire);
 
-        let after = optimised(&kernel, target, &options);
-        let launch = launch::propose(&Interface::from(&kernel.signature), &Usage::default(), 1);
-        let expected = interpreted(&kernel, &launch).unwrap();
-        assert!(interpreted(&after, &launch) == Ok(expected), "{}", path.display());
-
-        let name = path.file_stem().unwrap().to_str().unwrap();
-        insta::with_settings!({
-            snapshot_path => &folder,
-            snapshot_suffix => "",
-            prepend_module_to_snapshot => false,
-            omit_expression => true,
-        }, { insta::assert_snapshot!(name, explained(&after)) });
-    });
+    let launch = launch::propose(&Interface::from(&before.signature), &Usage::default(), 1);
+    let settings = interpret::Settings { target: Some(target), ..Default::default() };
+    let [expected, actual] =
+        [&before, &after].map(|it| interpret::run(it, &launch, settings).unwrap());
+    assert_eq!([expected.faults, actual.faults], [[], []]);
+    assert!(expected.buffers == actual.buffers, "the pass changes the results");
+    if should_fire {
+        snapshot(&path, &explained(&after));
+    }
 }
 
 /// The body has a buffer on surface 2, and two qwords from it in `%50` and `%51`.

@@ -4,12 +4,13 @@ mod corpus;
 mod files;
 mod operations;
 mod random;
+mod text;
 
 use genplay::{
-    driver::pipeline,
+    driver::{passes, pipeline},
     hardware::target::Target,
-    ir::{self, Function},
-    middle::lower,
+    ir::Function,
+    middle::rewrite::Unit,
     run::{
         interpret,
         launch::{Buffer, Launch},
@@ -17,17 +18,15 @@ use genplay::{
     support::options::Options,
 };
 
-/// Runs the passes, with the verifier after each.
+/// Runs the passes from IR to IR, with the verifiers after each.
 fn optimised(kernel: &Function, target: Target, options: &Options) -> Function {
     let mut function = kernel.clone();
-    let name = &kernel.signature.name;
-    let mut verify = |pass: &str, function: &Function| {
-        ir::verify(function).unwrap_or_else(|error| panic!("{name} after {pass}: {error}"));
-    };
-    pipeline::optimise_and_lower(&mut function, target, options, &mut verify)
-        .unwrap_or_else(|error| panic!("{name} on {target}: {error}"));
-    verify("all", &function);
-    lower::check(&function, target).unwrap();
+    pipeline::run_passes(
+        &mut Unit::new(&mut function, target, options),
+        passes::IR,
+        &mut |_, _| {},
+    )
+    .unwrap_or_else(|error| panic!("{} on {target}: {error}", kernel.signature.name));
     function
 }
 

@@ -9,7 +9,7 @@ use genplay::{
         Signature, Type, Value, Width, evaluate,
     },
     run::launch::{Content, Launch},
-    support::options::Options,
+    support::{options::Options, real::Real},
 };
 
 use super::{interpreted, optimised, scaled};
@@ -154,8 +154,20 @@ fn awkward(rng: &mut Rng, ty: Type) -> u64 {
 }
 
 fn check(op: Op, ty: Type, operands: &[[u64; 3]], arity: usize, constant: Option<u64>) {
+    check_with(Real::F32, (op, ty), operands, arity, constant);
+}
+
+/// With `floats` that keep denormals, only a target that can is tried.
+fn check_with(
+    floats: Real,
+    (op, ty): (Op, Type),
+    operands: &[[u64; 3]],
+    arity: usize,
+    constant: Option<u64>,
+) {
     let from = if let Op::Convert { from, .. } = op { from } else { ty };
     let mut kernel = Kernel::new();
+    kernel.function.signature.keeps_denormals = floats == Real::F32WithDenormals;
     let mut args: Vec<_> = (0..arity as u64).map(|field| kernel.operand(field, from)).collect();
     constant.inspect(|&bits| args[1] = kernel.function.constant(bits, ty.width()));
     let result = kernel.op(op, ty, &args);
@@ -164,9 +176,10 @@ fn check(op: Op, ty: Type, operands: &[[u64; 3]], arity: usize, constant: Option
     let defined = operands
         .iter()
         .map(with_constant)
-        .filter_map(|args| Some((args, evaluate(op, ty, &args[..arity])?)));
+        .filter_map(|args| Some((args, evaluate(op, ty, &args[..arity], floats)?)));
     let (operands, expected): (Vec<_>, Vec<_>) = defined.unzip();
-    let needs_wide = [from, ty].iter().any(|ty| matches!(ty, Type::F16 | Type::F64));
+    let needs_wide =
+        [from, ty].iter().any(|ty| matches!(ty, Type::F16 | Type::F64)) || floats != Real::F32;
     let is_nan = |bits| ty.is_float() && ty.real(bits).is_nan();
     for target in
         [Target::Skl, Target::Ivb].into_iter().filter(|target| target.wide_types || !needs_wide)
@@ -208,7 +221,8 @@ fn division_by_constants() {
             let divisor = (divisor & ty.width().mask()).max(1);
             let near_multiple = |index: u64| {
                 let bits = awkward(&mut Rng::with_seed(index ^ divisor), ty);
-                let multiple = bits.wrapping_sub(evaluate(Op::Rem, ty, &[bits, divisor]).unwrap());
+                let multiple =
+                    bits.wrapping_sub(evaluate(Op::Rem, ty, &[bits, divisor], Real::F32).unwrap());
                 [[bits, multiple, multiple.wrapping_sub(1)][index as usize % 3] & ty.width().mask();
                     3]
             };
@@ -243,6 +257,37 @@ fn halves_and_doubles_round_correctly() {
         for op in roundings.into_iter().chain(roots) {
             check(op, ty, &values, 1, None);
         }
+    }
+}
+
+#[test]
+fn exact_quotients_and_roots_round_correctly() {
+    let rng = &mut Rng::with_seed(6);
+    for (ty, count) in [(Type::F32, 2000), (Type::F16, 200), (Type::F64, 20)] {
+        let values = operands(rng, ty, count);
+        for floats in [Real::F32, Real::F32WithDenormals] {
+            check_with(floats, (Op::ExactDiv, ty), &values, 2, None);
+            check_with(floats, (Op::ExactSqrt, ty), &values, 1, None);
+        }
+    }
+}
+
+#[test]
+fn signs_and_tests_for_zero_see_denormals_on_a_target_that_flushes() {
+    let sizes = [0, 1, 0x7f_ffff, 0x80_0000, 0x7f80_0000, 0x7f80_0001, 0x7fff_ffff];
+    let values: Vec<_> = sizes.iter().flat_map(|size| [[*size; 3], [size | 1 << 31; 3]]).collect();
+    let tests =
+        COMPARISONS.iter().flat_map(|&how| [0, 1].map(|zero_at| (Op::Compare(how), Some(zero_at))));
+    for (op, zero_at) in tests.chain([(Op::Neg, None), (Op::Abs, None)]) {
+        let mut kernel = Kernel::new();
+        kernel.function.signature.keeps_denormals = true;
+        let mut args = vec![kernel.operand(0, Type::F32)];
+        zero_at.inspect(|&at| args.insert(at, kernel.function.constant(0, Width::Dword)));
+        let result = kernel.op(op, Type::F32, &args);
+        let kernel = kernel.finish(result);
+        let lowered = optimised(&kernel, Target::Ivb, &Options::default());
+        assert!(!lowered.signature.keeps_denormals);
+        assert_eq!(results(&lowered, &values), results(&kernel, &values), "{op}");
     }
 }
 

@@ -323,7 +323,12 @@ fn fold_literals(op: Op, args: &[Item]) -> Option<Literal> {
         Item::Literal(literal) => Some(literal.bits_as(ty)),
         Item::Lanes(_) => None,
     };
-    let bits = ir::evaluate(op, ty, &args.iter().map(bits).collect::<Option<Vec<_>>>()?)?;
+    let bits = ir::evaluate(
+        op,
+        ty,
+        &args.iter().map(bits).collect::<Option<Vec<_>>>()?,
+        crate::support::real::Real::F32,
+    )?;
     let is_bool = matches!(op, Op::Compare(_)) || ty.width() == Width::Bool;
     Some(Literal { ty: if is_bool { Type::Bool } else { ty }, bits })
 }

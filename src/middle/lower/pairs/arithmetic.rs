@@ -6,7 +6,7 @@ use crate::{
         Comparison::{self, Eq, Ge, Gt, Le, Lt, Ne},
         Op, Type, Value, Width,
     },
-    middle::opt::{Builder, shorthand::integer},
+    middle::rewrite::{Builder, shorthand::integer},
 };
 
 pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Pair]) -> Pair {
@@ -49,7 +49,7 @@ fn product(b: &mut Builder, x: Pair, y: Pair) -> Pair {
     let low = b.mul(x[0], y[0]);
     let extends_sign = |[low, high]: Pair| {
         b.with_constant(high, Op::Asr) == Some((low, 31))
-            || (b.facts(low).is_natural() && b.constant_of(high) == Some(0))
+            || (b.known_bits(low).is_natural() && b.constant_of(high) == Some(0))
     };
     if extends_sign(x) && extends_sign(y) {
         return [low, b.op(Op::MulHigh, Type::S32, &[x[0], y[0]])];

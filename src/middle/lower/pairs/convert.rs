@@ -11,7 +11,7 @@ use crate::{
         Type::{self, F32, S32, U32},
         Value, Width,
     },
-    middle::opt::{Builder, shorthand::integer},
+    middle::rewrite::{Builder, shorthand::integer},
 };
 
 const DWORD_RANGE: f64 = 4_294_967_296.0;

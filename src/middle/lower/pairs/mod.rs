@@ -11,7 +11,7 @@ use smallvec::SmallVec;
 use super::shape;
 use crate::{
     ir::{ArgumentKind, Cfg, Def, Function, Input, InstId, Op, Rewrite, Type, Value, Width},
-    middle::opt::{Builder, Unit, bytes::bytes_of, params},
+    middle::rewrite::{Builder, Unit, bytes::bytes_of, params},
 };
 
 /// The low half, then the high one.

@@ -5,9 +5,10 @@ use index_vec::{IndexVec, index_vec};
 use super::Nester;
 use crate::{
     ir::{
-        BlockId, Cfg, Comparison, Edge, Function, Op, Origin, Rewrite, Type, Value, Variable, Width,
+        BlockId, Cfg, Comparison, Edge, Function, LoopId, Op, Origin, Rewrite, Type, Value,
+        Variable, Width,
     },
-    middle::structurize::crowds::{Slots, is_crowd},
+    middle::structurize::multiway::{Slots, is_multiway},
     support::{diagnostic::Result, limits::Limit},
 };
 
@@ -15,32 +16,32 @@ use crate::{
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Guard {
     Own(Variable),
-    /// A crowd of blocks shares it, and it holds the number of one, or 0.
-    Ticket(Variable),
+    /// The targets of a multiway branch share it, and it holds the number of one, or 0.
+    Selector(Variable),
 }
 
 impl Nester<'_> {
     pub(super) fn find_values_leaving_loops(&mut self, cfg: &Cfg) -> Result<()> {
-        if self.loops.of.iter().all(Option::is_none) {
+        if self.loops.all.is_empty() {
             return Ok(());
         }
         let mut home: IndexVec<Value, BlockId> = index_vec![Function::ENTRY; self.renamed.len()];
         // The innermost loop that each value has not yet been seen to leave.
-        let mut kept_in: IndexVec<Value, Option<BlockId>> = index_vec![None; home.len()];
+        let mut kept_in: IndexVec<Value, Option<LoopId>> = index_vec![None; home.len()];
         let mut count = 0;
         for &id in &cfg.order {
             let block = &self.old[id];
             for value in block.defined(&self.function.insts) {
-                (home[value], kept_in[value]) = (id, self.loops.of[id]);
+                (home[value], kept_in[value]) = (id, self.loops.around(id));
             }
             let uses = block.insts.iter().flat_map(|&inst| self.function.insts[inst].uses());
             for value in uses.chain(block.terminator.uses()) {
-                while let Some(header) = kept_in[value]
-                    && !self.loops.contains(Some(header), id)
+                while let Some(left) = kept_in[value]
+                    && !self.loops.contains(left, id)
                 {
                     self.leaves_loop[value] = Some(home[value]);
-                    self.leaving[header].push(value);
-                    kept_in[value] = self.loops.parent[header];
+                    self.leaving[left].push(value);
+                    kept_in[value] = self.loops.all[left].parent;
                     count += 1;
                     Limit::Carried.check(count, block.origin.span)?;
                 }
@@ -73,7 +74,7 @@ impl Nester<'_> {
     /// The new value for a use in the old block `user`.
     pub(super) fn rename(&mut self, value: Value, user: BlockId) -> Value {
         match self.leaves_loop[value] {
-            Some(home) if !self.loops.contains(self.loops.of[home], user) => {
+            Some(home) if !self.loops.is_within(user, home) => {
                 let variable = self.carrier(value);
                 self.variables.get(self.function, self.current, variable)
             }
@@ -123,8 +124,8 @@ impl Nester<'_> {
     }
 
     /// Keeps the values that leave a loop from being carried round it.
-    pub(super) fn forget_leaving(&mut self, header: BlockId) {
-        for value in std::mem::take(&mut self.leaving[header]) {
+    pub(super) fn forget_leaving(&mut self, id: LoopId) {
+        for value in std::mem::take(&mut self.leaving[id]) {
             let (carrier, undefined) =
                 (self.carrier(value), self.function.undefined(self.function.width(value)));
             self.variables.set(self.current, carrier, undefined);
@@ -138,17 +139,17 @@ impl Nester<'_> {
     }
 
     pub(super) fn clear_guards(&mut self, followers: &[BlockId]) {
-        if !is_crowd(followers) {
+        if !is_multiway(followers) {
             for &follower in followers.iter().filter(|&&it| self.plan.entry[it].is_tested()) {
                 self.guards[follower] = Some(Guard::Own(self.cleared_variable(Width::Bool)));
             }
             return;
         }
-        let (ticket, mut slots) = (self.cleared_variable(Width::Dword), Slots::default());
+        let (selector, mut slots) = (self.cleared_variable(Width::Dword), Slots::default());
         for &follower in followers {
-            self.guards[follower] = Some(Guard::Ticket(ticket));
+            self.guards[follower] = Some(Guard::Selector(selector));
             // A latch sets its header's parameters and its exit's at once.
-            if !self.loops.is_header(follower) {
+            if self.loops.headed_by(follower).is_none() {
                 let params = &self.old[follower].params;
                 let widths = params.iter().map(|&param| self.function.width(param));
                 let variables = slots.take(widths, |width| self.variables.declare(width));
@@ -164,9 +165,9 @@ impl Nester<'_> {
     pub(super) fn test_guard(&mut self, block: BlockId, origin: Origin) -> Option<Value> {
         Some(match self.guards[block].filter(|_| self.plan.entry[block].is_tested())? {
             Guard::Own(guard) => self.variables.get(self.function, self.current, guard),
-            Guard::Ticket(ticket) => {
+            Guard::Selector(selector) => {
                 let args =
-                    [self.variables.get(self.function, self.current, ticket), self.number(block)];
+                    [self.variables.get(self.function, self.current, selector), self.number(block)];
                 let equal = Op::Compare(Comparison::Eq);
                 self.function.append(self.current, equal, Type::S32, &args, origin)
             }
@@ -197,11 +198,11 @@ impl Nester<'_> {
                 guard,
                 self.function.append(self.current, Op::Not, Type::Bool, &[condition], origin),
             ),
-            Some(Guard::Ticket(ticket)) if is_sure => (ticket, self.number(edge.to)),
-            Some(Guard::Ticket(ticket)) => {
+            Some(Guard::Selector(selector)) if is_sure => (selector, self.number(edge.to)),
+            Some(Guard::Selector(selector)) => {
                 let (taken, none) = (self.number(edge.to), self.number(Function::ENTRY));
                 let args = if when { [condition, taken, none] } else { [condition, none, taken] };
-                (ticket, self.function.append(self.current, Op::Select, Type::S32, &args, origin))
+                (selector, self.function.append(self.current, Op::Select, Type::S32, &args, origin))
             }
         };
         self.variables.set(self.current, variable, value);

@@ -8,15 +8,11 @@ mod carry;
 use index_vec::{IndexVec, index_vec};
 use rustc_hash::FxHashMap;
 
-use super::{
-    Exit, Loop, Structure,
-    loops::Loops,
-    plan::{Entry, Plan},
-};
+use super::plan::{Entry, Plan};
 use crate::{
     ir::{
-        Block, BlockId, Cfg, Edge, Function, Origin, Rewrite, Terminator, Value, Variable,
-        Variables, Width,
+        Block, BlockId, Cfg, Edge, Exit, Function, LoopId, LoopRegion, Loops, Origin, Rewrite,
+        Structure, Terminator, Value, Variable, Variables, Width,
     },
     support::diagnostic::{Result, Span},
 };
@@ -48,7 +44,7 @@ struct Nester<'a> {
     /// The old block that defines each value that leaves a loop.
     leaves_loop: IndexVec<Value, Option<BlockId>>,
     /// For each loop, the values that leave it.
-    leaving: IndexVec<BlockId, Vec<Value>>,
+    leaving: IndexVec<LoopId, Vec<Value>>,
     carriers: FxHashMap<Value, Variable>,
     guards: IndexVec<BlockId, Option<Guard>>,
 }
@@ -69,7 +65,7 @@ pub fn nest(function: &mut Function, cfg: &Cfg, loops: &Loops, plan: &Plan) -> R
         variables: Variables::default(),
         variable_of: index_vec![None; values],
         leaves_loop: index_vec![None; values],
-        leaving: index_vec![Vec::new(); blocks],
+        leaving: index_vec![Vec::new(); loops.all.len()],
         carriers: FxHashMap::default(),
         guards: index_vec![None; blocks],
     };
@@ -106,22 +102,27 @@ impl<'a> Nester<'a> {
         Edge::to(self.current + 1)
     }
 
-    fn enter_loop(&mut self, header: BlockId) {
-        let followers = &self.plan.after_loop[header];
+    fn enter_loop(&mut self, id: LoopId) {
+        let (header, followers) = (self.loops.all[id].header, &self.plan.after_loop[id]);
         self.clear_guards(followers);
         self.tasks.push(Task::Follow(followers));
         self.end_block(Exit::Next, Terminator::Jump(self.next_edge()), self.old[header].origin);
         let parent = self.open_loops.last().copied();
         self.open_loops.push(self.structure.loops.len());
         let first = self.start_block();
-        self.structure.loops.push(Loop { header: first, latch: first, parent, breaks: Vec::new() });
+        self.structure.loops.push(LoopRegion {
+            header: first,
+            latch: first,
+            parent,
+            breaks: Vec::new(),
+        });
         self.forget_params(followers);
-        self.forget_leaving(header);
+        self.forget_leaving(id);
     }
 
     fn visit(&mut self, block: BlockId) {
-        if self.loops.is_header(block) {
-            self.enter_loop(block);
+        if let Some(id) = self.loops.headed_by(block) {
+            self.enter_loop(id);
         }
         self.copy_code(block);
         let followers = &self.plan.after_branch[block];
@@ -144,7 +145,8 @@ impl<'a> Nester<'a> {
         self.take(edge, yes, true, origin);
         if self.loops.is_back_edge(from, edge.to) {
             // An endless loop keeps an exit that is never taken, so that the code after it is reached.
-            let condition = (self.plan.exits[edge.to] == 0).then_some((yes, true));
+            let is_endless = self.loops.around(from).is_some_and(|id| self.plan.exits[id] == 0);
+            let condition = is_endless.then_some((yes, true));
             self.end_loop(condition, origin);
         } else if self.plan.entry[edge.to] == Entry::Inline {
             self.tasks.push(Task::Visit(edge.to));

@@ -1,0 +1,78 @@
+//! The passes, in order, each with the reason for its place.
+
+use crate::{
+    middle::{lower, opt, rewrite::Unit, structurize},
+    support::{diagnostic::Result, options::Optimisation},
+};
+
+/// `run` says whether it did anything that is worth showing.
+pub struct Pass<Run> {
+    /// Links hold these names.
+    pub name: &'static str,
+    /// With none, the pass is needed for correct code.
+    pub optimisation: Option<Optimisation>,
+    pub run: Run,
+}
+
+pub type IrPass = Pass<fn(&mut Unit) -> Result<bool>>;
+
+macro_rules! optional {
+    ($optimisation:ident $(as $name:literal)?, $run:expr) => {
+        Pass {
+            name: [$($name,)? Optimisation::$optimisation.name()][0],
+            optimisation: Some(Optimisation::$optimisation),
+            run: |unit| Ok($run(unit)),
+        }
+    };
+}
+
+const fn required<Run>(name: &'static str, run: Run) -> Pass<Run> {
+    Pass { name, optimisation: None, run }
+}
+
+pub const IR: &[IrPass] = &[
+    // It comes first, so that what is refused does not depend on the options.
+    required("refuse", |unit| lower::refuse_unsupported(unit).map(|()| false)),
+    // Folding must know which floats are flushed.
+    required("denormals", |unit| {
+        Ok(lower::denormals::run(unit.function, &unit.cfg, !unit.target.float_denormals))
+    }),
+    // Algebra would hide which term of an address is the buffer's.
+    optional!(Rebase, opt::rebase::run),
+    // Every later pass relies on its known bits and its canonical forms.
+    optional!(Simplify, opt::simplify),
+    // A value that is loaded whole needs no joining in the passes below.
+    optional!(Messages, opt::messages::run),
+    // The passes on loops look for the test at the bottom.
+    optional!(Rotate, opt::loop_rotation::run),
+    // It makes the indices of private arrays constants.
+    optional!(Unroll, opt::unroll::run),
+    // SROA and reassociation see through 32-bit addresses only.
+    optional!(Narrow, opt::narrow::run),
+    // It needs the objects, and leaves arms with no accesses for if-conversion.
+    optional!(Promote, opt::sroa::run),
+    // By now it is known which objects stay in memory.
+    required("layout", |unit| Ok(lower::layout::run(unit))),
+    // Reassociation folds the offsets that it adds.
+    optional!(Relocate, opt::relocate::run),
+    // It shortens arms, or empties them, before they are weighed.
+    optional!(Sink, opt::tail_merging::run),
+    // The passes below work within a block, and gain from longer ones.
+    optional!(Flatten, opt::if_conversion::run),
+    // It writes addresses as one base and constants, which the next two compare.
+    optional!(Reassociate, opt::reassociate::run),
+    // A load that is dropped need not be merged.
+    optional!(Forward, opt::load_forwarding::run),
+    // Hoisting and strength reduction would part neighbouring addresses.
+    optional!(Merge, opt::access_vectorizer::run),
+    // A step must be outside its loop to count as invariant.
+    optional!(Hoist, opt::licm::run),
+    // It comes last, since its counters hide the algebra of addresses.
+    optional!(Induction, opt::strength_reduction::run),
+    // All above work on whole operations, which this takes apart.
+    required("lower", |unit| lower::run(unit).map(|()| true)),
+    // Lowering has made invariants of its own.
+    optional!(Hoist as "hoist again", opt::licm::run_and_clean),
+    // Any pass that cleans the graph would undo it.
+    required("structure", |unit| structurize::run(unit).map(|()| true)),
+];

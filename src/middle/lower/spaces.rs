@@ -1,0 +1,160 @@
+//! Gives each access a constant address space, since a message names one surface.
+//!
+//! ```text
+//! s = select c, @x, local            v = load @x[a] if c
+//! v = load space(s)[a]        =>     w = load local[a] if !c
+//!                                    r = select c, v, w
+//! ```
+
+use fixedbitset::FixedBitSet;
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::memory::{self, Location};
+use crate::{
+    hardware::abi::surface,
+    ir::{
+        ArgumentKind, Comparison, Def, Inst, InstId, Op, Rewrite, Signature, Space, Type, Value,
+        Values, Width, edges_into,
+    },
+    middle::rewrite::{Builder, Unit},
+    support::diagnostic::{Diagnostic, Result},
+};
+
+/// How many values one search looks at before it settles for every space.
+const MAX_SOURCES: usize = 1024;
+
+/// The tags of the spaces that each access may reach, where its lanes choose.
+pub struct Candidates(FxHashMap<InstId, FixedBitSet>);
+
+impl Candidates {
+    pub fn new(unit: &Unit) -> Self {
+        let mut by_value: FxHashMap<Value, FixedBitSet> = FxHashMap::default();
+        let mut by_access = FxHashMap::default();
+        for &id in unit.cfg.order.iter().flat_map(|&block| &unit.function.blocks[block].insts) {
+            let inst = &unit.function.insts[id];
+            if inst.op.may_have_guard() && unit.function.space_of(inst).is_none() {
+                let found = by_value.entry(inst.args[0]).or_insert_with(|| {
+                    trace(unit, inst.args[0]).unwrap_or_else(|| all(&unit.function.signature))
+                });
+                let mut found = found.clone();
+                // A qword atomic needs a buffer's address, which constants and the stack lack.
+                if matches!(inst.op, Op::Atomic(_)) && inst.ty.width() == Width::Qword {
+                    found.difference_with(&tags([Space::Constant, Space::Private]));
+                }
+                by_access.insert(id, found);
+            }
+        }
+        Self(by_access)
+    }
+
+    pub fn lower(&self, b: &mut Builder, id: InstId) -> Result<()> {
+        let Inst { ref args, guard, op, .. } = b.function.insts[id];
+        let (chosen, address, span) = (args[0], args[1], b.origin.span);
+        if let Some(tag) = b.constant_of(chosen) {
+            if Space::from_tag(tag).is_none_or(|space| space.address_width() != b.width(address)) {
+                let message = format!("this access's surface comes to {tag}, which is no surface");
+                return Err(Diagnostic::error(span, message));
+            }
+            let location = bound(b, Location { space: chosen, address, guard })?;
+            b.function.insts[id].args[..2].copy_from_slice(&[location.space, location.address]);
+            if op.is_convergent() || memory::is_message(b, id) {
+                b.keep(id);
+            } else {
+                let values = memory::lower(b, id, location)?;
+                replace_results(b, id, &values);
+            }
+            return Ok(());
+        }
+        let Some(possible) = self.0.get(&id) else {
+            return Err(Diagnostic::error(span, "a block access needs a constant surface"));
+        };
+        let undefined = b.function.undefined(b.function.insts[id].ty.width());
+        let mut merged: Values = b.function.insts[id].results.iter().map(|_| undefined).collect();
+        for tag in possible.ones() {
+            b.explain(Rewrite::EachSurface);
+            let space = b.constant(tag as u64, Width::Dword);
+            let is_chosen = b.compare(Comparison::Eq, Type::U32, chosen, space);
+            let guard = Some(guard.map_or(is_chosen, |guard| b.and(guard, is_chosen)));
+            let location = bound(b, Location { space, address, guard })?;
+            let values = memory::lower(b, id, location)?;
+            b.explain(Rewrite::EachSurface);
+            for (merged, value) in merged.iter_mut().zip(values) {
+                *merged = b.select(is_chosen, value, *merged);
+            }
+        }
+        replace_results(b, id, &merged);
+        Ok(())
+    }
+}
+
+/// A buffer for which the binding table has no room is reached by its address.
+fn bound(b: &mut Builder, location: Location) -> Result<Location> {
+    match b.function.as_space(location.space) {
+        Some(Space::Buffer(binding)) if binding > surface::LAST_ARGUMENT => {
+            if !b.target.wide_types {
+                let (title, most) =
+                    (b.target.title, surface::LAST_ARGUMENT + 1 - Space::FIRST_BINDING);
+                let message = format!(
+                    "{title} reaches only the first {most} buffers and images: choose Gen8 or later"
+                );
+                return Err(Diagnostic::error(b.origin.span, message));
+            }
+            b.explain(Rewrite::NoSurface);
+            memory::absolute(b, location)
+        }
+        _ => Ok(location),
+    }
+}
+
+fn tags(spaces: impl IntoIterator<Item = Space>) -> FixedBitSet {
+    spaces.into_iter().map(|space| space.tag().into()).collect()
+}
+
+fn replace_results(b: &mut Builder, id: InstId, values: &[Value]) {
+    for (index, &value) in values.iter().enumerate() {
+        b.replace(b.function.insts[id].results[index], value);
+    }
+}
+
+/// The constants that reach `start` through copies, selects and parameters, if nothing else does.
+fn trace(unit: &Unit, start: Value) -> Option<FixedBitSet> {
+    let function = &*unit.function;
+    let mut found = FixedBitSet::with_capacity(Space::Absolute.tag().into());
+    let mut seen = FxHashSet::default();
+    let mut pending = vec![start];
+    while let Some(value) = pending.pop() {
+        if !seen.insert(value) {
+            continue;
+        }
+        match function.values[value].def {
+            _ if seen.len() > MAX_SOURCES => return None,
+            Def::Const(tag) if tag < Space::Absolute.tag().into() => found.insert(tag as usize),
+            Def::Const(_) | Def::Undefined => {}
+            Def::Input(_) => return None,
+            Def::Param(block) => {
+                let index = function.blocks[block].params.iter().position(|&p| p == value)?;
+                pending.extend(edges_into(function, &unit.cfg, block).map(|(_, e)| e.args[index]));
+            }
+            Def::Result(inst) => match (function.insts[inst].op, &function.insts[inst].args[..]) {
+                (Op::Copy, sources) | (Op::Select, [_, sources @ ..]) => pending.extend(sources),
+                _ => return None,
+            },
+        }
+    }
+    Some(found)
+}
+
+fn all(signature: &Signature) -> FixedBitSet {
+    let own = [
+        (!signature.constants.is_empty()).then_some(Space::Constant),
+        (signature.stack_bytes > 0).then_some(Space::Private),
+        (signature.slm_bytes > 0).then_some(Space::Local),
+    ];
+    let given = signature.arguments.iter().map(|argument| match argument.kind {
+        ArgumentKind::Global { bti } => Some(Space::Buffer(bti)),
+        ArgumentKind::Constant => Some(Space::Constant),
+        ArgumentKind::Local => Some(Space::Local),
+        ArgumentKind::Value { .. } | ArgumentKind::Image { .. } => None,
+    });
+    tags(given.chain(own).flatten())
+}
