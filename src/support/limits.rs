@@ -9,6 +9,8 @@ table! {
     /// A row is the most that is allowed, and what it counts.
     pub enum Limit: (u64, &'static str) {
         Input => (128 << 20, "bytes of input"),
+        /// A link is compressed, so a short one could otherwise take a great deal of memory.
+        Link => (16 << 20, "bytes in a link"),
         Instructions => (250_000, "instructions in a kernel"),
         Lowering => (1_000_000, "instructions that lowering adds to a kernel"),
         Selection => (1_000_000, "machine instructions selected for a kernel"),

@@ -9,7 +9,7 @@ use miniz_oxide::{
 use super::{Error, FORMAT};
 use crate::support::limits::Limit;
 
-const MOST_BYTES: usize = Limit::Input.most() as usize;
+const MOST_BYTES: usize = Limit::Link.most() as usize;
 const COMPRESSION_LEVEL: u8 = 9;
 
 pub fn encode(bytes: &[u8]) -> Result<String, Error> {

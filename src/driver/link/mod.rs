@@ -150,7 +150,7 @@ impl fmt::Display for Error {
                  format {FORMAT}; open it with a newer genplay"
             ),
             Self::TooLarge => {
-                let (most, unit) = (Limit::Input.most(), Limit::Input.unit());
+                let (most, unit) = (Limit::Link.most(), Limit::Link.unit());
                 write!(f, "the link is too large: it inflates past the limit of {most} {unit}")
             }
         }

@@ -4,7 +4,7 @@ use genplay::{
     driver::pipeline,
     frontend::llvm,
     hardware::target::Target,
-    ir::{self, Op, Width},
+    ir::{Op, Width},
     run::launch::{Argument, Buffer, Content, Expected, Launch},
 };
 
@@ -104,11 +104,12 @@ fn an_address_that_only_the_optimiser_finds_fixed_compiles() {
 }
 
 #[test]
-fn the_verifier_lets_no_dword_address_be_absolute() {
+fn lowering_lets_no_dword_address_be_absolute() {
     let mut kernel = kernels(&accessing("%address = add i64 %x, 0")).unwrap().remove(0);
     let load = kernel.insts.position(|inst| matches!(inst.op, Op::Load(_))).unwrap();
     for surface in [0xff, 0x1ff, 0xffff_ffff] {
         kernel.insts[load].args[0] = kernel.constant(surface, Width::Dword);
-        assert!(ir::verify(&kernel).is_err());
+        let refusal = pipeline::compile(kernel.clone(), Target::Skl, &Default::default());
+        assert!(refusal.unwrap_err().message.contains("which is no surface"));
     }
 }
