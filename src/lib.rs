@@ -28,6 +28,9 @@
 //! ```
 
 pub use api::{Kernel, Message, Options, Run, VERSION, assemble, compile, disassemble};
+#[cfg(not(target_arch = "wasm32"))]
+#[doc(hidden)]
+pub use cli::command_line;
 
 // The hidden modules are public for this repository's tests and tools. They may change at any time.
 #[doc(hidden)]
@@ -43,8 +46,6 @@ pub mod ir;
 #[doc(hidden)]
 pub mod middle;
 #[doc(hidden)]
-pub mod random;
-#[doc(hidden)]
 pub mod run;
 #[doc(hidden)]
 pub mod support;
@@ -55,3 +56,5 @@ pub mod views;
 pub mod wasm;
 
 mod api;
+#[cfg(not(target_arch = "wasm32"))]
+mod cli;

@@ -1,5 +1,6 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
+import { clang } from "./build/clang.ts";
 import { manual } from "./build/manual.ts";
 import { contentSecurityPolicy } from "./build/policy.ts";
 
@@ -8,7 +9,7 @@ const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 export default defineConfig({
   base: "./",
   appType: "mpa",
-  plugins: [contentSecurityPolicy(), manual()],
+  plugins: [contentSecurityPolicy(), manual(), clang()],
   worker: { format: "es" },
   server: { host: "127.0.0.1", fs: { allow: [here("..")] } },
   build: {

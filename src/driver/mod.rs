@@ -1,5 +1,7 @@
 //! The jobs that users ask for: reading, compiling, reducing and sharing.
 
+pub mod bisect;
+pub mod clang;
 pub mod link;
 pub mod passes;
 pub mod pipeline;

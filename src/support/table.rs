@@ -1,6 +1,7 @@
 //! Enums whose variants each have a row of facts.
 
 /// Declares an enum together with one `$row` for each variant, so that the two cannot drift apart.
+#[cfg_attr(feature = "internals", macro_export)]
 macro_rules! table {
     (
         $(#[$meta:meta])*

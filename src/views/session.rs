@@ -268,7 +268,8 @@ impl Session {
         let (text, input) = self.last.as_ref().ok_or(NO_CODE)?;
         let ((target, options), (mut launch, _)) = (input.choices()?, request.parse()?);
         launch.kernel = input.kernel.clone().unwrap_or_default();
-        let trial = Trial { launch, target, options, order: request.order.map(u64::from) };
+        let trial =
+            Trial { launch, expected: None, target, options, order: request.order.map(u64::from) };
         let shrinking = Shrinking::start(&text.string, trial).map_err(|error| error.message)?;
         Ok(self.shrinking.insert(shrinking).progress())
     }

@@ -1,6 +1,7 @@
 //! The two WebAssembly modules: the page's, which is built for size, and the npm package's, which
 //! is built for speed.
 
+mod clang;
 #[cfg(feature = "package")]
 mod package;
 #[cfg(feature = "page")]

@@ -128,7 +128,7 @@ impl Listing {
         }
         lines.remove(at);
         for line in lines.iter_mut().filter(|line| line.reads.contains(&result)) {
-            line.text = super::rename(&line.text, &format!("%{result}"), &format!("%{source}"));
+            line.text = rename(&line.text, &format!("%{result}"), &format!("%{source}"));
             line.reads.iter_mut().filter(|read| **read == result).for_each(|read| *read = source);
         }
         Some(lines)
@@ -197,4 +197,15 @@ impl Editable for Listing {
         };
         Some(self.render(lines, true))
     }
+}
+
+/// Replaces a register's name where it is not the start of a longer one.
+fn rename(line: &str, old: &str, new: &str) -> String {
+    let is_name_letter =
+        |letter: char| letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.');
+    let mut pieces = line.split(old);
+    let first = pieces.next().unwrap_or_default().to_owned();
+    pieces.fold(first, |text, rest| {
+        text + if rest.starts_with(is_name_letter) { old } else { new } + rest
+    })
 }

@@ -6,6 +6,7 @@
 
 mod gen_ir;
 mod llvm;
+mod own_ir;
 mod trial;
 
 use std::{hash::BuildHasher, ops::Range};
@@ -13,18 +14,22 @@ use std::{hash::BuildHasher, ops::Range};
 use rustc_hash::{FxBuildHasher, FxHashSet};
 pub use trial::{Failure, Symptom, TOLERANCE, Trial};
 
+use super::reading::refusal;
 use crate::{
     frontend::{self, Language},
     ir::Function,
     run::interpret::Settings,
     support::{
-        diagnostic::{Diagnostic, Result, Span},
+        diagnostic::Result,
         options::{Options, Undo},
     },
 };
 
 /// How many ways there are to simplify one line.
 const WAYS: usize = 5;
+
+/// A slice compiles and runs about this many instructions of the IR, and at least one kernel.
+const SLICE: usize = 200;
 
 /// Only a smaller text is tried, so the search ends.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -67,6 +72,7 @@ pub struct Reducer {
     soundness: Soundness,
     text: String,
     listing: Box<dyn Editable>,
+    original_instructions: usize,
     /// Those that are left of this round, last first.
     passes: Vec<Pass>,
     passes_in_round: usize,
@@ -79,23 +85,31 @@ pub struct Reducer {
 impl Reducer {
     /// It is an error if the kernel does not fail.
     pub fn new(text: &str, mut trial: Trial) -> Result<Self> {
-        let refusal = |message| Diagnostic::error(Span::default(), message);
-        let (kernel, language) = (trial.read(text)?, frontend::read(text.as_bytes())?.language);
+        let mut reading = trial.reading(text)?;
+        let (kernel, language) = (trial.choose(&mut reading)?, reading.kind);
         // A smaller text that loses this kernel must not pass with another.
         trial.launch.kernel.clone_from(&kernel.signature.name);
-        let failure = trial.judge(&kernel)?.ok_or_else(|| {
-            refusal("nothing fails: there is no internal error, no finding and no wrong result")
-        })?;
+        let failure = trial.judge(&kernel)?.ok_or_else(|| refusal(Trial::NOTHING_FAILS))?;
+        if !matches!(failure.symptom, Symptom::Unexpected(_)) {
+            trial.expected = None;
+        }
+        let name = &kernel.signature.name;
         let text = match language {
-            Language::GenIr => frontend::gen_ir::tidy(text, &kernel.signature.name)?,
-            _ => text.to_owned(),
+            Language::GenIr => frontend::gen_ir::tidy(text, name)?,
+            Language::OwnIr => kernel.to_string(),
+            _ => llvm::tidy(&frontend::llvm::find(text).unwrap_or_default(), name),
         };
-        let mended =
-            Trial { options: Options { undo: Undo::None, ..trial.options }, ..trial.clone() };
+        let listing = listing(&text, language).ok_or_else(|| refusal("the kernel is empty"))?;
+        let mended = Trial {
+            options: Options { undo: Undo::None, ..trial.options },
+            expected: None,
+            ..trial.clone()
+        };
         Ok(Self {
             mended: Some(mended).filter(|it| it.options != trial.options && passes(it, &kernel)),
             soundness: soundness(&trial, &kernel, Settings::default().step_limit)?,
-            listing: listing(&text, language).ok_or_else(|| refusal("the kernel is empty"))?,
+            original_instructions: listing.size().instructions,
+            listing,
             trial,
             language,
             failure,
@@ -122,6 +136,10 @@ impl Reducer {
         self.listing.size().instructions
     }
 
+    pub fn original_instructions(&self) -> usize {
+        self.original_instructions
+    }
+
     pub fn trials(&self) -> usize {
         self.tried.len()
     }
@@ -129,6 +147,11 @@ impl Reducer {
     /// How far the current round has come, from 0 to 1. Rounds go on until one finds nothing.
     pub fn progress(&self) -> f64 {
         1.0 - self.passes.len() as f64 / self.passes_in_round.max(1) as f64
+    }
+
+    /// Works for a short while, and tells whether the search is over.
+    pub fn advance(&mut self) -> bool {
+        (0..SLICE.div_ceil(self.instructions().max(SLICE / 8))).any(|_| self.step())
     }
 
     /// Tries one smaller text, and tells whether the search is over.
@@ -196,8 +219,13 @@ impl Reducer {
         {
             return None;
         }
-        let failure =
-            self.trial.judge(&kernel).ok()?.filter(|it| it.symptom == self.failure.symptom)?;
+        let failure = match &self.failure.symptom {
+            // Almost any edit would miss the expected results, so the wrong value itself must stay.
+            Symptom::Unexpected(value) => {
+                self.trial.gives(&kernel, value).then(|| self.failure.clone())?
+            }
+            symptom => self.trial.judge(&kernel).ok()?.filter(|it| it.symptom == *symptom)?,
+        };
         self.mended.as_ref().is_none_or(|mended| passes(mended, &kernel)).then_some(failure)
     }
 }
@@ -205,6 +233,7 @@ impl Reducer {
 fn listing(text: &str, language: Language) -> Option<Box<dyn Editable>> {
     Some(match language {
         Language::GenIr => Box::new(gen_ir::Listing::new(text)?),
+        Language::OwnIr => Box::new(own_ir::Listing::new(text)?),
         _ => Box::new(llvm::Listing::new(text)),
     })
 }
@@ -225,18 +254,5 @@ fn soundness(trial: &Trial, kernel: &Function, step_limit: u64) -> Result<Soundn
         is_defined,
         is_inside: !forwards.has_strayed,
         is_determined,
-    })
-}
-
-fn is_name_letter(letter: char) -> bool {
-    letter.is_ascii_alphanumeric() || matches!(letter, '_' | '.')
-}
-
-/// Replaces a register's name where it is not the start of a longer one.
-fn rename(line: &str, old: &str, new: &str) -> String {
-    let mut pieces = line.split(old);
-    let first = pieces.next().unwrap_or_default().to_owned();
-    pieces.fold(first, |text, rest| {
-        text + if rest.starts_with(is_name_letter) { old } else { new } + rest
     })
 }

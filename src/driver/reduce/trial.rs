@@ -3,19 +3,22 @@
 use std::{fmt, panic};
 
 use crate::{
-    driver::pipeline::{self, Compiled, Stage},
-    frontend,
+    driver::{
+        pipeline::{self, Compiled, Stage},
+        reading::{Reading, refusal},
+    },
     hardware::target::Target,
     ir::Function,
     run::{
         interpret,
-        launch::{Expected, Launch},
+        launch::{Buffer, Expected, Launch, Mismatch},
         sim::{self, FindingKind},
     },
     support::{
         diagnostic::{Diagnostic, Result, Severity, Span},
         limits::Limit,
         options::{Options, Simd},
+        text::Text,
     },
 };
 
@@ -28,6 +31,8 @@ const MOST_ISSUED_FOR_A_STEP: u64 = 4000;
 pub struct Trial {
     /// It names the kernel, or else the first is meant.
     pub launch: Launch,
+    /// With these, results that meet them are right, whatever the interpreter gives.
+    pub expected: Option<Expected>,
     pub target: Target,
     pub options: Options,
     pub order: Option<u64>,
@@ -41,7 +46,17 @@ pub enum Symptom {
     /// The reader took the kernel, and a later stage did not.
     Refused(String),
     Finding(FindingKind),
+    /// The simulator and the interpreter disagree.
     WrongResult,
+    /// They agree, and the expected results do not.
+    Unexpected(WrongValue),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct WrongValue {
+    buffer: String,
+    index: usize,
+    actual: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -56,7 +71,7 @@ impl fmt::Display for Failure {
             Symptom::Internal(_) => "internal error",
             Symptom::Refused(_) => "refused",
             Symptom::Finding(kind) => kind.name(),
-            Symptom::WrongResult => "wrong result",
+            Symptom::WrongResult | Symptom::Unexpected(_) => "wrong result",
         };
         write!(f, "{kind}: {}", self.message)
     }
@@ -73,26 +88,37 @@ impl From<Diagnostic> for Failure {
     }
 }
 
-fn placeless(message: String) -> Diagnostic {
-    Diagnostic::error(Span::default(), message)
-}
-
-/// Where panics unwind, one becomes an internal error.
-fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
-    panic::catch_unwind(panic::AssertUnwindSafe(work)).unwrap_or_else(|payload| {
-        let literal = payload.downcast_ref::<&str>().copied();
-        let message = literal.or(payload.downcast_ref::<String>().map(String::as_str));
-        Err(Diagnostic::internal(Span::default(), message.unwrap_or("a panic")))
-    })
+/// A kernel's results in the simulator and in the interpreter.
+struct Results {
+    simulated: Vec<Buffer>,
+    interpreted: Expected,
 }
 
 impl Trial {
+    pub const NOTHING_FAILS: &str =
+        "nothing fails: there is no internal error, no finding and no wrong result";
+
+    /// Where panics unwind, one becomes an internal error.
+    pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+        panic::catch_unwind(panic::AssertUnwindSafe(work)).unwrap_or_else(|payload| {
+            let literal = payload.downcast_ref::<&str>().copied();
+            let message = literal.or(payload.downcast_ref::<String>().map(String::as_str));
+            Err(Diagnostic::internal(Span::default(), message.unwrap_or("a panic")))
+        })
+    }
+
+    pub fn reading(&self, text: &str) -> Result<Reading> {
+        Reading::new(Text::new(text.into()).into(), self.target)
+    }
+
+    /// The kernel that the launch names.
+    pub fn choose(&self, reading: &mut Reading) -> Result<Function> {
+        let name = Some(&*self.launch.kernel).filter(|name| !name.is_empty());
+        Self::guarded(|| reading.function(name))
+    }
+
     pub fn read(&self, text: &str) -> Result<Function> {
-        let mut kernels = frontend::kernels(text)?;
-        let name = &self.launch.kernel;
-        let names: Vec<_> = kernels.iter().map(|kernel| kernel.signature.name.clone()).collect();
-        let position = names.iter().position(|it| it == name || name.is_empty());
-        Ok(kernels.swap_remove(position.ok_or_else(|| frontend::no_kernel(name, &names))?))
+        self.choose(&mut self.reading(text)?)
     }
 
     pub fn interpret(
@@ -102,25 +128,77 @@ impl Trial {
     ) -> Result<interpret::Outcome> {
         let simd = self.options.simd.unwrap_or(settings.simd);
         let settings = interpret::Settings { simd, target: Some(self.target), ..settings };
-        interpret::run(kernel, &self.launch, settings).map_err(|error| placeless(error.0))
+        interpret::run(kernel, &self.launch, settings).map_err(|error| refusal(error.0))
     }
 
-    fn compile(
+    pub fn compile(
         &self,
         kernel: &Function,
         observe: &mut dyn FnMut(&'static str, Stage),
     ) -> Result<Compiled> {
-        guarded(|| pipeline::compile_checked(kernel.clone(), self.target, &self.options, observe))
+        Self::guarded(|| {
+            pipeline::compile_checked(kernel.clone(), self.target, &self.options, observe)
+        })
+    }
+
+    pub fn width_of(compiled: &Compiled) -> Simd {
+        Simd::from_lanes(compiled.image.simd.into()).unwrap_or(Simd::X16)
+    }
+
+    /// What any compiled form of a kernel must give, if the interpreter gave this.
+    pub fn reference(outcome: &interpret::Outcome) -> Expected {
+        Expected { tolerance: TOLERANCE, ..Expected::exactly(&outcome.buffers) }
+    }
+
+    /// The steps after which a compiled form of it counts as endless.
+    pub fn steps_allowed_after(outcome: &interpret::Outcome) -> u64 {
+        (outcome.steps * MOST_ISSUED_FOR_A_STEP).min(Limit::Steps.most())
     }
 
     /// What goes wrong, if anything. It is an error if the launch does not fit, or if the kernel
     /// is faulty in the interpreter too.
     pub fn judge(&self, kernel: &Function) -> Result<Option<Failure>> {
+        let Results { simulated, interpreted } = match self.run(kernel)? {
+            Ok(results) => results,
+            Err(failure) => return Ok(Some(failure)),
+        };
+        let unexpected = match self.expected.as_ref().map(|it| it.check(&simulated)) {
+            None => None,
+            Some(Ok(())) => return Ok(None),
+            Some(Err(mismatch)) => {
+                let message = mismatch.to_string();
+                let Mismatch::Value { buffer, index, actual, .. } = mismatch else {
+                    return Err(refusal(message));
+                };
+                Some(Failure {
+                    symptom: Symptom::Unexpected(WrongValue { buffer, index, actual }),
+                    message,
+                })
+            }
+        };
+        // The interpreter is the better judge where it will do, since it follows each edit.
+        let mismatch = interpreted.check(&simulated).err();
+        let wrong =
+            mismatch.map(|it| Failure { symptom: Symptom::WrongResult, message: it.to_string() });
+        Ok(wrong.or(unexpected))
+    }
+
+    /// Whether the kernel runs with no other failure, and leaves this very value.
+    pub fn gives(&self, kernel: &Function, value: &WrongValue) -> bool {
+        let (Ok(Ok(results)), Some(expected)) = (self.run(kernel), &self.expected) else {
+            return false;
+        };
+        let buffers = results.simulated.iter().filter(|buffer| buffer.name == value.buffer);
+        let mut wrong = buffers.flat_map(|buffer| expected.wrong_elements(buffer));
+        wrong.any(|(index, actual, _)| (index, actual) == (value.index, value.actual))
+    }
+
+    fn run(&self, kernel: &Function) -> Result<std::result::Result<Results, Failure>> {
         let compiled = match self.compile(kernel, &mut |_, _| {}) {
             Ok(compiled) => compiled,
-            Err(error) => return Ok(Some(error.into())),
+            Err(error) => return Ok(Err(error.into())),
         };
-        let simd = Simd::from_lanes(compiled.image.simd.into()).unwrap_or(Simd::X16);
+        let simd = Self::width_of(&compiled);
         let reference =
             self.interpret(kernel, interpret::Settings { simd, ..Default::default() })?;
         if let Some(fault) = reference.faults.first() {
@@ -128,43 +206,25 @@ impl Trial {
                 format!("the kernel is at fault, even in the interpreter: {}", fault.message);
             return Err(Diagnostic::error(fault.span, message));
         }
-        let step_limit = (reference.steps * MOST_ISSUED_FOR_A_STEP).min(Limit::Steps.most());
+        let step_limit = Self::steps_allowed_after(&reference);
         let settings = sim::Settings { order: self.order, step_limit };
         let simulate =
-            || sim::run(&compiled.image, &self.launch, &settings).map_err(|it| placeless(it.0));
-        let outcome = match guarded(simulate) {
+            || sim::run(&compiled.image, &self.launch, &settings).map_err(|it| refusal(it.0));
+        let outcome = match Self::guarded(simulate) {
             Ok(outcome) => outcome,
-            Err(error) => return Ok(Some(error.into())),
+            Err(error) => return Ok(Err(error.into())),
         };
-        let finding = |kind, message| Failure { symptom: Symptom::Finding(kind), message };
+        let finding = |kind, message| Err(Failure { symptom: Symptom::Finding(kind), message });
         if !compiled.swaps.is_empty() {
             let message = "the schedule swapped two instructions whose bytes overlap".to_owned();
-            return Ok(Some(finding(FindingKind::Dependency, message)));
+            return Ok(finding(FindingKind::Dependency, message));
         }
         let counts = |it: &sim::Finding| it.kind.is_fault() || !reference.has_strayed;
-        if let Some(found) = outcome.findings.into_iter().find(counts) {
-            return Ok(Some(finding(found.kind, found.message)));
-        }
-        let expected = Expected { tolerance: TOLERANCE, ..Expected::exactly(&reference.buffers) };
-        let mismatch = expected.check(&outcome.buffers).err();
-        Ok(mismatch.map(|it| Failure { symptom: Symptom::WrongResult, message: it.to_string() }))
-    }
-
-    /// The first pass on the IR after which the interpreter gives other results, or a fault.
-    pub fn guilty_pass(&self, kernel: &Function) -> Option<&'static str> {
-        let reference = self.interpret(kernel, Default::default()).ok()?;
-        let expected = Expected { tolerance: TOLERANCE, ..Expected::exactly(&reference.buffers) };
-        let step_limit = reference.steps * MOST_ISSUED_FOR_A_STEP;
-        let mut guilty = None;
-        _ = self.compile(kernel, &mut |name, stage| {
-            if let (None, Stage::Ir(function)) = (guilty, stage) {
-                let outcome = self
-                    .interpret(function, interpret::Settings { step_limit, ..Default::default() });
-                let agrees = outcome
-                    .is_ok_and(|it| it.faults.is_empty() && expected.check(&it.buffers).is_ok());
-                guilty = (!agrees).then_some(name);
+        Ok(match outcome.findings.into_iter().find(counts) {
+            Some(found) => finding(found.kind, found.message),
+            None => {
+                Ok(Results { simulated: outcome.buffers, interpreted: Self::reference(&reference) })
             }
-        });
-        guilty
+        })
     }
 }

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::printf;
 use crate::{
     hardware::abi::{Interface, Parameter, ParameterKind, surface},
     run::launch::{
@@ -45,6 +46,7 @@ pub struct Memory {
     values: Vec<Vec<u8>>,
     buffers: Vec<Placed>,
     by_bti: [Option<u8>; 256],
+    printf: Option<printf::Buffer>,
 }
 
 impl Memory {
@@ -70,6 +72,7 @@ impl Memory {
             values: Vec::new(),
             buffers: Vec::new(),
             by_bti: [None; 256],
+            printf: None,
         };
         memory.add_surface("the constants", surface::CONSTANT, &[0; 8], None)?;
         memory.add_surface("the stack", surface::STACK, &[], None)?;
@@ -83,6 +86,8 @@ impl Memory {
             memory.values.push(value);
         }
         memory.local_bytes = memory.local_bytes.next_multiple_of(4);
+        memory.printf =
+            printf::Buffer::append(&kernel.constants, &mut memory.surfaces[Self::CONSTANTS].bytes);
         memory.assign_addresses(kernel);
         Ok(memory)
     }
@@ -121,6 +126,11 @@ impl Memory {
             Buffer { name, element, data: bytes[range].to_vec() }
         };
         self.buffers.iter().cloned().map(read).collect()
+    }
+
+    /// What the kernel has printed.
+    pub fn output(&self) -> String {
+        self.printf.map_or_else(String::new, |it| it.text(&self.surfaces[Self::CONSTANTS].bytes))
     }
 
     /// As [`Self::buffers`], with no copy of the large ones.

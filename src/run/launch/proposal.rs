@@ -11,16 +11,18 @@ use crate::hardware::abi::{Interface, Parameter, ParameterKind};
 /// The global and the local sizes, for one, two and three dimensions.
 const RANGES: [(&[u32], &[u32]); 3] =
     [(&[64], &[32]), (&[16, 16], &[8, 8]), (&[4, 4, 4], &[4, 4, 2])];
-/// A buffer has at least this many elements for each that an access moves.
-const ACCESSES: usize = 256;
+const FEWEST_ACCESSES: usize = 256;
 const IMAGE_SIDE: u32 = 16;
 
 /// Integers are small enough to index any buffer, and an integer value is the global width, which
 /// is what most kernels mean by one. Reals are positive and exact in every format.
 pub fn propose(kernel: &Interface, usage: &Usage, seed: u64) -> Launch {
-    let (global, local) = RANGES[usize::from(usage.last_axis).min(2)];
+    let (global, local) = ranges(usage);
+    let items =
+        |sizes: &[u32]| sizes.iter().fold(1, |items: u32, &size| items.saturating_mul(size));
+    let accesses = FEWEST_ACCESSES.max(items(&global).min(1 << 16) as usize);
     let mut proposer =
-        Proposer { random: Rng::with_seed(seed), width: global[0], group: local.iter().product() };
+        Proposer { random: Rng::with_seed(seed), width: global[0], group: items(&local), accesses };
     let mut args: Vec<Argument> = Vec::new();
     for (index, parameter) in kernel.parameters.iter().enumerate() {
         let mut argument =
@@ -30,11 +32,22 @@ pub fn propose(kernel: &Interface, usage: &Usage, seed: u64) -> Launch {
         }
         args.push(argument);
     }
-    let (global, local, offset) = (global.to_vec(), local.to_vec(), vec![0; global.len()]);
+    let offset = vec![0; global.len()];
     Launch { kernel: kernel.kernel.clone(), global, local, offset, args, ..Launch::default() }
 }
 
+/// The global and the local sizes. A local size that is demanded makes two groups.
+fn ranges(usage: &Usage) -> (Vec<u32>, Vec<u32>) {
+    let (global, local) = RANGES[usize::from(usage.last_axis).min(2)];
+    let Some(size) = usage.group_size else { return (global.into(), local.into()) };
+    let dimensions = size.iter().rposition(|&items| items > 1).map_or(1, |axis| axis + 1);
+    let local = size[..dimensions.max(local.len())].to_vec();
+    ([&[local[0].saturating_mul(2)], &local[1..]].concat(), local)
+}
+
 struct Proposer {
+    /// A buffer has this many elements for each that an access moves.
+    accesses: usize,
     random: Rng,
     width: u32,
     /// Items in a group.
@@ -47,16 +60,16 @@ impl Proposer {
         let is_output = usage.is_written && !usage.is_read;
         let content = match parameter.kind {
             ParameterKind::Global | ParameterKind::Constant => {
-                let count = ACCESSES * usage.count.max(1);
+                let count = self.accesses * usage.count.max(1);
                 Content::Buffer(if is_output {
                     vec![0; count * element.bytes()]
                 } else {
                     self.data(element, count, 32)
                 })
             }
-            ParameterKind::Local => {
-                Content::LocalBytes(self.group * (usage.count * element.bytes()).max(16) as u32)
-            }
+            ParameterKind::Local => Content::LocalBytes(
+                self.group.saturating_mul((usage.count * element.bytes()).max(16) as u32),
+            ),
             ParameterKind::Value => {
                 let size = parameter.size as usize;
                 if !size.is_multiple_of(element.bytes()) {

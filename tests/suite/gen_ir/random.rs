@@ -3,13 +3,13 @@
 use genplay::{
     driver::reduce::Symptom,
     hardware::target::Target,
-    random::{self, Case, Recipe},
     run::{
         interpret::{self, Settings},
         sim::FindingKind,
     },
     support::options::Undo,
 };
+use genplay_random::gen_ir::{self as random, Case, Recipe};
 
 use super::{kernel, read};
 
@@ -44,7 +44,7 @@ fn random_kernels_find_each_undone_fix() {
         (Undo::LongDeps, FindingKind::Dependency),
     ] {
         let failure = (0..1000).find_map(|seed| {
-            let mut conditions = random::conditions(seed);
+            let mut conditions = genplay_random::conditions(seed);
             conditions.options.undo = undo;
             Case::new(Recipe::new(seed, conditions.target), conditions).failure()
         });

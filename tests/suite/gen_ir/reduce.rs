@@ -13,6 +13,7 @@ fn trial(undo: Undo) -> Trial {
     let launch = Launch::from_json(&Case::named("wg_reduce_int").read("launch.json")).unwrap();
     Trial {
         launch,
+        expected: None,
         target: Target::Skl,
         options: Options { undo, ..Options::default() },
         order: None,
@@ -23,7 +24,6 @@ fn trial(undo: Undo) -> Trial {
 fn reduced(text: &str, undo: Undo, kind: FindingKind) -> Reducer {
     let mut reducer = Reducer::new(text, trial(undo)).unwrap();
     while !reducer.step() {}
-    println!("{}", reducer.text());
     let kernel = trial(undo).read(reducer.text()).unwrap();
     assert_eq!(trial(undo).judge(&kernel).unwrap().unwrap().symptom, Symptom::Finding(kind));
     assert!(trial(Undo::None).judge(&kernel).unwrap().is_none());
@@ -47,7 +47,7 @@ fn a_dump_in_a_mail_shrinks_to_its_race() {
 fn llvm_ir_shrinks_by_lines() {
     let text = Case::named("wg_reduce_int").read("kernel.ll");
     let reducer = reduced(&text, Undo::WgMask, FindingKind::Undefined);
-    assert!(reducer.instructions() <= 10 && reducer.text().len() < text.len() / 2);
+    assert!(reducer.instructions() <= 10 && !reducer.text().contains("tbaa"));
 }
 
 #[test]

@@ -4,10 +4,12 @@
 use std::{
     env,
     panic::{self, AssertUnwindSafe},
-    path::PathBuf,
+    path::{Path, PathBuf},
     process::Command,
     sync::LazyLock,
 };
+
+use genplay::driver::clang::native::Clang;
 
 use crate::corpus::root;
 
@@ -42,12 +44,17 @@ pub fn program(name: &str) -> Command {
     if is_on_path(name) { Command::new(name) } else { absent(name) }
 }
 
-/// The names of the clangs on the PATH, the newest first. There is at least one.
+/// The paths of the clangs on the PATH, the newest first. There is at least one.
 pub fn clangs() -> &'static [String] {
     static FOUND: LazyLock<Vec<String>> = LazyLock::new(|| {
-        let versioned = (14..=30).rev().map(|version| format!("clang-{version}"));
-        let found: Vec<_> = versioned.filter(|name| is_on_path(name)).collect();
-        if found.is_empty() && is_on_path("clang") { vec!["clang".into()] } else { found }
+        let real = |clang: Clang| Path::new(&clang.0).canonicalize().unwrap().display().to_string();
+        let mut found: Vec<String> = Vec::new();
+        for path in Clang::all().into_iter().map(real) {
+            if !found.contains(&path) {
+                found.push(path);
+            }
+        }
+        found
     });
     if FOUND.is_empty() { absent("clang") } else { &FOUND }
 }

@@ -3,9 +3,9 @@
 use genplay::{
     frontend,
     hardware::target::Target,
-    random::Recipe,
     support::options::{ByteGather, Options},
 };
+use genplay_random::gen_ir::Recipe;
 
 use super::{interpreted, optimised, scaled};
 

@@ -10,7 +10,7 @@ const REDUCE_INT: &str = "wg_reduce_int/kernel.gir --target skl --launch wg_redu
 #[test]
 fn help_and_version_go_to_standard_output() {
     assert_eq!(genplay("--version").text(), format!("genplay {}\n", genplay::VERSION));
-    for command in ["compile", "run", "disasm", "asm", "link", "reduce"] {
+    for command in ["compile", "run", "disasm", "asm", "link", "reduce", "bisect"] {
         assert!(genplay("--help").text().contains(command));
         assert!(genplay(&format!("{command} --help")).text().contains("--target"));
     }
@@ -21,7 +21,8 @@ fn wrong_usage_exits_with_2() {
     for (line, cause) in [
         ("", "Usage"),
         ("dance", "dance"),
-        ("compile saxpy/kernel.gir", "--target"),
+        ("compile saxpy/kernel.cl --options=-load", "unknown build option"),
+        (&format!("compile {SAXPY} --stage lower"), "--emit"),
         ("compile saxpy/kernel.gir --target tgl", "ivb, hsw"),
         (&format!("compile {SAXPY} --simd 32"), "8 or 16"),
         (&format!("compile {SAXPY} --set speed=on"), "optimize"),
@@ -49,7 +50,6 @@ fn rejected_input_exits_with_1() {
         ("compile - --target skl", "empty"),
         ("disasm - --target skl", "empty"),
         ("link - --target skl", "empty"),
-        ("compile saxpy/kernel.cl --target skl", "clang"),
         (&format!("compile {SAXPY} --kernel daxpy"), "the input has saxpy"),
         (&format!("compile {SAXPY} --emit dot --block 99"), "no block 99"),
         (&format!("compile {SAXPY} -o absent/out"), "cannot write absent/out"),

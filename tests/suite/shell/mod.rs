@@ -3,10 +3,12 @@
 mod command_line;
 mod launches;
 mod links;
+mod opencl;
 mod pasted;
 #[cfg(feature = "typescript")]
 mod protocol;
 mod runs;
+mod searches;
 mod text_stays_text;
 mod views;
 

@@ -1,0 +1,224 @@
+//! The commands and their flags.
+
+use std::{ffi::OsString, path::PathBuf};
+
+use crate::{
+    driver::clang,
+    hardware::target::Target,
+    support::options::{self, SETTINGS, Simd},
+};
+use clap::{Arg, ArgAction, ArgMatches, builder::PossibleValuesParser, value_parser};
+
+use super::terminal::{self, Failure, Result};
+
+/// Where `./x serve` puts the playground.
+const LOCAL_PLAYGROUND: &str = "http://127.0.0.1:4173/";
+
+#[derive(Clone, Copy)]
+pub enum Command {
+    Compile,
+    Run,
+    Disasm,
+    Asm,
+    Link,
+    Reduce,
+    Bisect,
+}
+
+const COMPILE: &[&str] = &["target", "simd", "kernel", "set", "options"];
+const LAUNCH: &[&str] = &["launch", "order", "expect"];
+
+/// Each command's name, its help, and its groups of flags.
+const COMMANDS: [(Command, &str, &str, &[&[&str]]); 7] = [
+    (
+        Command::Compile,
+        "compile",
+        "Compile OpenCL C, LLVM IR, Gen IR or genplay's own IR",
+        &[COMPILE, &["emit", "stage", "block", "output"]],
+    ),
+    (
+        Command::Run,
+        "run",
+        "Run a kernel in the simulator or the interpreter",
+        &[COMPILE, LAUNCH, &["interpret", "trace"]],
+    ),
+    (
+        Command::Disasm,
+        "disasm",
+        "Show machine code or a kernel image",
+        &[&["target", "emit", "block", "output"]],
+    ),
+    (Command::Asm, "asm", "Assemble text in the syntax of iga64", &[&["target", "output"]]),
+    (
+        Command::Link,
+        "link",
+        "Make a link that opens the input in the playground",
+        &[COMPILE, LAUNCH, &["pin", "base"]],
+    ),
+    (
+        Command::Reduce,
+        "reduce",
+        "Shrink a kernel while it fails in the same way",
+        &[COMPILE, LAUNCH, &["output"]],
+    ),
+    (
+        Command::Bisect,
+        "bisect",
+        "Name the first pass after which the results differ",
+        &[COMPILE, LAUNCH],
+    ),
+];
+
+/// What was typed. A flag that the command lacks is absent.
+pub struct Arguments {
+    pub input: OsString,
+    pub target: Option<Target>,
+    pub simd: Option<Simd>,
+    pub kernel: Option<String>,
+    pub settings: Vec<(String, String)>,
+    /// OpenCL's build options.
+    pub options: Option<String>,
+    pub emit: Option<String>,
+    pub stage: Option<String>,
+    pub block: Option<u32>,
+    pub output: Option<PathBuf>,
+    pub launch: Option<PathBuf>,
+    pub order: Option<u32>,
+    pub expect: Option<PathBuf>,
+    pub interpret: bool,
+    pub trace: bool,
+    pub pin: bool,
+    pub base: String,
+}
+
+fn parse_simd(text: &str) -> std::result::Result<Simd, String> {
+    text.trim().parse::<u32>().map_err(|error| error.to_string())?.try_into()
+}
+
+fn parse_setting(text: &str) -> std::result::Result<(String, String), String> {
+    let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in compact=off")?;
+    options::Options::default().set(key, value)?;
+    Ok((key.into(), value.into()))
+}
+
+/// A seed has 32 bits, so that the page can hold it. A longer one is folded.
+fn parse_seed(text: &str) -> std::result::Result<u32, std::num::ParseIntError> {
+    text.trim().parse().map(|seed: u64| (seed ^ seed >> 32) as u32)
+}
+
+fn flag(name: &'static str, command: Command) -> Arg {
+    let arg = Arg::new(name).long(name);
+    let value =
+        |arg: Arg, value: &'static str, help: &'static str| arg.value_name(value).help(help);
+    let file = |arg, help| value(arg, "FILE", help).value_parser(value_parser!(PathBuf));
+    let switch = |arg: Arg, help: &'static str| arg.action(ArgAction::SetTrue).help(help);
+    let formats: &[&str] = match command {
+        Command::Compile => &["asm", "ir", "selection", "bin", "image", "dot", "svg", "json"],
+        _ => &["asm", "bin", "dot", "svg", "json"],
+    };
+    match name {
+        "target" => {
+            let names: Vec<_> = Target::ALL.iter().map(|target| target.name).collect();
+            let help = format!("{}; by default the input's own, or else skl", names.join(", "));
+            arg.value_name("T").help(help).value_parser(|text: &str| text.parse::<Target>())
+        }
+        "simd" => value(arg, "8|16", "The width; by default 16, or 8 if that is cheaper")
+            .value_parser(parse_simd),
+        "kernel" => value(arg, "NAME", "The kernel; by default the launch's, or else the first"),
+        "set" => {
+            let keys = SETTINGS.iter().map(|it| format!("\n{}={}", it.key, it.form.pattern()));
+            let help =
+                format!("An option, whose first value is its default:{}", keys.collect::<String>());
+            arg.value_name("KEY=VALUE")
+                .help(help)
+                .action(ArgAction::Append)
+                .value_parser(parse_setting)
+        }
+        "options" => {
+            value(arg, "TEXT", "For OpenCL C: build options, such as \"-DN=4 -cl-std=CL3.0\"")
+                .allow_hyphen_values(true)
+                .value_parser(|text: &str| clang::check_options(text).map(|()| text.to_owned()))
+        }
+        "emit" => value(arg, "FORMAT", "What to write; by default asm")
+            .value_parser(PossibleValuesParser::new(formats)),
+        "stage" => value(arg, "NAME", "With --emit ir or selection: the code after this pass"),
+        "block" => value(arg, "N", "The block of a graph; by default the largest")
+            .value_parser(value_parser!(u32)),
+        "output" => file(arg.short('o'), "Write here, not to standard output"),
+        "launch" => file(arg, "The work-items and the arguments, as JSON"),
+        "order" => {
+            value(arg, "SEED", "Shuffle the threads and the groups").value_parser(parse_seed)
+        }
+        "expect" => file(arg, "The expected results, as JSON"),
+        "interpret" => {
+            switch(arg, "Run the IR, with no compilation").conflicts_with_all(["target", "trace"])
+        }
+        "trace" => switch(arg, "List each executed instruction on standard error"),
+        "pin" => switch(arg, "Put the compiled kernel image in too"),
+        "base" => value(arg, "URL", "The playground's address").default_value(LOCAL_PLAYGROUND),
+        _ => unreachable!("the table of commands names a flag {name}"),
+    }
+}
+
+fn definition() -> clap::Command {
+    let input = Arg::new("input")
+        .value_name("INPUT")
+        .required(true)
+        .value_parser(value_parser!(OsString))
+        .help("A file, - for standard input, or a share link");
+    let commands = COMMANDS.map(|(command, name, help, flags)| {
+        let flags = flags.concat().into_iter().map(|name| flag(name, command));
+        clap::Command::new(name).about(help).arg(input.clone()).args(flags).args_override_self(true)
+    });
+    clap::Command::new("genplay")
+        .version(crate::VERSION)
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .after_help(
+            "Exits with 1 for rejected input, a fault or a wrong result, and 2 for wrong usage.",
+        )
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands(commands)
+}
+
+fn get<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Option<T> {
+    matches.try_get_one(name).ok().flatten().cloned()
+}
+
+/// Does not return after `--help` or `--version`.
+pub fn parse() -> Result<(Command, Arguments)> {
+    let matches = definition().try_get_matches().map_err(|error| match error.use_stderr() {
+        true => Failure::Usage(error.to_string()),
+        false => error.exit(),
+    })?;
+    let (name, matches) = matches.subcommand().expect("a command is required");
+    let (command, ..) = COMMANDS.into_iter().find(|row| row.1 == name).expect("it is in the table");
+    let settings = matches.try_get_many("set").ok().flatten();
+    let arguments = Arguments {
+        input: get(matches, "input").unwrap_or_default(),
+        target: get(matches, "target"),
+        simd: get(matches, "simd"),
+        kernel: get(matches, "kernel"),
+        settings: settings.into_iter().flatten().cloned().collect(),
+        options: get(matches, "options"),
+        emit: get(matches, "emit"),
+        stage: get(matches, "stage"),
+        block: get(matches, "block"),
+        output: get(matches, "output").filter(|path: &PathBuf| path.as_os_str() != "-"),
+        launch: get(matches, "launch"),
+        order: get(matches, "order"),
+        expect: get(matches, "expect"),
+        interpret: get(matches, "interpret").unwrap_or_default(),
+        trace: get(matches, "trace").unwrap_or_default(),
+        pin: get(matches, "pin").unwrap_or_default(),
+        base: get(matches, "base").unwrap_or_default(),
+    };
+    let has_graph = matches!(arguments.emit.as_deref(), Some("dot" | "svg" | "json"));
+    if arguments.block.is_some() && !has_graph {
+        return Err(terminal::usage("--block goes with --emit dot, svg or json"));
+    }
+    if arguments.stage.is_some() && !matches!(arguments.emit.as_deref(), Some("ir" | "selection")) {
+        return Err(terminal::usage("--stage goes with --emit ir or selection"));
+    }
+    Ok((command, arguments))
+}

@@ -1,0 +1,171 @@
+//! The commands that make code and show it.
+
+use crate::{
+    driver::{bisect::READ, passes},
+    support::escape,
+    views::{
+        BINARY, Care, Compilation,
+        data::{
+            binary::{Export, ExportRequest},
+            listing::Row,
+            schedule::TimelineRequest,
+            source::Code,
+        },
+        share,
+    },
+};
+
+use super::{
+    job::Job,
+    output,
+    terminal::{self, Failure, Result},
+};
+
+/// More broken rules than these are only counted.
+const MOST_FAULTS: usize = 20;
+
+pub fn compile(job: &Job) -> Result<()> {
+    let reading = job.read()?;
+    if !reading.is_ir() && job.link.is_none() {
+        return Err(Failure::Refused(
+            "this is machine code already; show it with `genplay disasm`".into(),
+        ));
+    }
+    let shows_stages = matches!(job.arguments.emit.as_deref(), Some("ir" | "selection" | "json"));
+    emit(job, &job.compile(reading, if shows_stages { Care::Explained(None) } else { Care::Fast })?)
+}
+
+/// The input's machine code. A link to IR has the code that it pinned, or else today's.
+fn machine_code(job: &Job) -> Result<Compilation> {
+    if let Some(pinned) = job.pinned()? {
+        terminal::say(
+            "note",
+            "this is the code that the link pinned; `genplay compile` gives today's",
+        );
+        return Ok(pinned);
+    }
+    let reading = job.read()?;
+    if reading.is_ir() && job.link.is_none() {
+        return Err(Failure::Refused(
+            "this is IR, not machine code; give it to `genplay compile`".into(),
+        ));
+    }
+    let code = job.compile(reading, Care::Fast)?;
+    let mut faults = code.faults();
+    for (offset, fault) in faults.by_ref().take(MOST_FAULTS) {
+        terminal::say("warning", &format!("at {offset:#x}: {fault}"));
+    }
+    if let more @ 1.. = faults.count() {
+        terminal::say("warning", &format!("and {more} more, which --emit json lists"));
+    }
+    Ok(code)
+}
+
+pub fn disassemble(job: &Job) -> Result<()> {
+    emit(job, &machine_code(job)?)
+}
+
+pub fn assemble(job: &Job) -> Result<()> {
+    let output = job.arguments.output.as_deref().ok_or_else(|| terminal::usage("give -o FILE"))?;
+    output::write(Some(output), machine_code(job)?.code())
+}
+
+/// Input that does not compile still gets its link, since that may be the bug to show.
+pub fn link(job: &Job) -> Result<()> {
+    let reading = job.read();
+    let kernel = reading.as_ref().ok().and_then(|reading| job.kernel(reading));
+    let code = reading.and_then(|reading| job.compile(reading, Care::Fast));
+    if job.text.string.trim().is_empty() || (code.is_err() && job.arguments.pin) {
+        return code.map(drop);
+    }
+    let link = share::to_link(job.state(kernel)?, code.as_ref().ok(), job.arguments.pin)?;
+    let url = link.to_url(&job.arguments.base).map_err(|error| error.to_string())?;
+    output::write(None, escape::lines(&url).as_bytes())?;
+    code.map(drop)
+}
+
+fn emit(job: &Job, code: &Compilation) -> Result<()> {
+    let (output, block) = (job.arguments.output.as_deref(), job.arguments.block);
+    let export =
+        |format| code.export(&ExportRequest { format, stage: None, block }).map(|file| file.text);
+    let text = match job.arguments.emit.as_deref() {
+        Some("bin") => return output::write_binary(output, code.code()),
+        Some("json") => return output::write_json(output, &everything(code, block)?),
+        Some(format @ ("ir" | "selection")) => {
+            stage_text(code, &stage(code, format == "selection", job.arguments.stage.as_deref())?)?
+        }
+        Some("image") => export(Export::Image)?,
+        Some("dot") => export(Export::Dot)?,
+        Some("svg") => export(Export::Svg)?,
+        _ => code.assembly(),
+    };
+    output::write(output, text.as_bytes())
+}
+
+/// The id of the named stage. By default it is the last of the IR, or the first of machine code.
+fn stage(code: &Compilation, is_machine: bool, name: Option<&str>) -> Result<String> {
+    let stages: Vec<_> =
+        code.describe().stages.into_iter().filter(|it| it.machine == is_machine).collect();
+    // A pass that had nothing to do has no stage, and leaves the code of the stage before it.
+    let passes = || [READ].into_iter().chain(passes::IR.iter().map(|pass| pass.name));
+    let find = |name: &str| stages.iter().find(|stage| stage.id == name || stage.title == name);
+    let found = match name {
+        Some(name) if !is_machine && passes().any(|pass| pass == name) => {
+            find(name).or(passes().take_while(|pass| *pass != name).filter_map(find).last())
+        }
+        Some(name) => find(name),
+        None if is_machine => stages.first(),
+        None => stages.last(),
+    };
+    let ids: Vec<_> = stages.iter().map(|stage| &*stage.id).collect();
+    let cause = || match name.filter(|_| !ids.is_empty()) {
+        Some(name) => format!("there is no stage {name:?}; this kernel has {}", ids.join(", ")),
+        None => "machine code has no IR".into(),
+    };
+    Ok(found.ok_or_else(cause)?.id.clone())
+}
+
+/// The rows of a stage; machine instructions stand under their source lines.
+fn stage_text(code: &Compilation, stage: &str) -> Result<String> {
+    let is_machine = code.listing(stage)?.is_machine();
+    let lines = |row: Row| {
+        let text: String = row.tokens.into_iter().map(|token| token.text).collect();
+        let source = row.line.zip(row.source).filter(|_| is_machine);
+        [
+            row.label.map(|label| format!("{label}:")),
+            source.map(|(line, source)| format!("  // {line}: {source}")),
+            Some(if is_machine { format!("  {text}") } else { text }),
+        ]
+    };
+    let lines = code.rows(stage, 0, u32::MAX)?.rows.into_iter().flat_map(lines).flatten();
+    Ok(lines.map(|line| escape::line(&line) + "\n").collect())
+}
+
+/// What the page's main views show.
+fn everything(code: &Compilation, block: Option<u32>) -> Result<impl serde::Serialize> {
+    #[derive(serde::Serialize)]
+    struct Views<Flow, Graph, Timeline> {
+        version: &'static str,
+        code: Code,
+        selection: Option<Vec<Row>>,
+        binary: Vec<Row>,
+        flow: Flow,
+        block: u32,
+        graph: Graph,
+        timeline: Timeline,
+    }
+
+    let rows = |stage| code.rows(stage, 0, u32::MAX).map(|rows| rows.rows);
+    let (block, graph) = code.whole_graph(BINARY, block)?;
+    let timeline = TimelineRequest { stage: BINARY.into(), block, start: 0, count: u32::MAX };
+    Ok(Views {
+        version: crate::VERSION,
+        code: code.describe(),
+        selection: rows("selection").ok(),
+        binary: rows(BINARY)?,
+        flow: code.flow(BINARY)?,
+        block,
+        graph,
+        timeline: code.timeline(&timeline)?,
+    })
+}

@@ -1,0 +1,268 @@
+//! The input with its target, options and launch, from the flags and from any link.
+
+use std::{path::Path, rc::Rc};
+
+use crate::{
+    driver::{clang::Source, reading::Reading},
+    frontend::{self, Content, Language, NoteKind, opencl},
+    hardware::{abi::KernelImage, target::Target},
+    ir::Function,
+    run::launch::{Expected, Launch},
+    support::{
+        diagnostic::Diagnostic,
+        limits::Limit,
+        options::{Options, Simd},
+        text::Text,
+    },
+    views::{
+        Care, Compilation,
+        data::{
+            share::{Shared, State},
+            source::Input,
+        },
+        share,
+    },
+};
+
+use super::{
+    arguments::Arguments,
+    input::{self, read_file},
+    terminal::{self, Failure, Result},
+};
+
+const DEFAULT_TARGET: Target = Target::Skl;
+
+pub struct Job {
+    pub arguments: Arguments,
+    /// What messages call the input.
+    name: String,
+    pub text: Rc<Text>,
+    /// The OpenCL C of which `text` is the IR.
+    #[allow(dead_code)]
+    pub source: Option<Source>,
+    /// What a link brought, with its input's text moved to `text`.
+    pub link: Option<Shared>,
+    pub target: Target,
+    pub options: Options,
+    pub launch: Option<Launch>,
+    pub expected: Option<Expected>,
+    pub order: Option<u32>,
+}
+
+/// A launch or expected results, from a file or else from the link.
+fn read_json<T>(
+    path: Option<&Path>,
+    linked: Option<&String>,
+    parse: fn(&str) -> crate::run::launch::Result<T>,
+) -> Result<Option<T>> {
+    // Hex takes two characters for a byte, and the rest of the file needs room too.
+    let most = 3 * Limit::Buffers.most();
+    let parsed = match path {
+        Some(path) => parse(&String::from_utf8_lossy(&read_file(path, most)?))
+            .map(Some)
+            .map_err(|error| format!("{}: {error}", path.display())),
+        None => linked
+            .map(|text| parse(text))
+            .transpose()
+            .map_err(|error| format!("in the link: {error}")),
+    };
+    Ok(parsed?)
+}
+
+fn spare_inputs(arguments: &Arguments) -> Result<()> {
+    let real = |path: Option<&Path>| path?.canonicalize().ok();
+    let Arguments { input, launch, expect, output, .. } = arguments;
+    let inputs = [Some(Path::new(input)), launch.as_deref(), expect.as_deref()].map(real);
+    match real(output.as_deref()) {
+        Some(output) if output.is_file() && inputs.iter().flatten().any(|it| *it == output) => {
+            Err(terminal::usage("-o names an input, which would be lost"))
+        }
+        _ => Ok(()),
+    }
+}
+
+/// A kernel image brings its own target, and bare machine code says nothing of one.
+fn default_target(name: &str, text: &str) -> Result<Target> {
+    match frontend::read(text.as_bytes()).map(|input| input.content) {
+        Ok(Content::Image(image)) => Ok(image.target),
+        Ok(Content::MachineCode) => Err(terminal::usage("give --target T for bare machine code")),
+        Err(error) if error.span.is_nowhere() => Err(format!("{name}: {error}").into()),
+        _ => Ok(DEFAULT_TARGET),
+    }
+}
+
+impl Job {
+    /// A flag overrides what a link says.
+    pub fn new(arguments: Arguments) -> Result<Self> {
+        spare_inputs(&arguments)?;
+        let input::Input { name, mut text, mut source, link } =
+            input::Input::read(Path::new(&arguments.input))?;
+        let state = link.as_ref().map(|link| &link.state);
+        let choices = state.map(|state| state.input.choices()).transpose()?;
+        let mut options = choices.map(|(_, options)| options).unwrap_or_default();
+        options.simd = arguments.simd.or(options.simd);
+        for (key, value) in &arguments.settings {
+            options.set(key, value)?;
+        }
+        let target = match arguments.target.or(choices.map(|(target, _)| target)) {
+            Some(target) => target,
+            // IR reads the same for every target, and the interpreter refuses anything else.
+            None if arguments.interpret || source.is_some() => DEFAULT_TARGET,
+            None => default_target(&name, &text)?,
+        };
+        match (&mut source, &arguments.options) {
+            (Some(source), given) => {
+                // A link's IR serves as long as clang would see the same options and macros.
+                let has_same_macros =
+                    |(linked, _)| opencl::extensions(linked).eq(opencl::extensions(target));
+                if text.is_empty() || given.is_some() || !choices.is_some_and(has_same_macros) {
+                    source.options = given.clone().unwrap_or(std::mem::take(&mut source.options));
+                    text = input::translate(source, target)?;
+                }
+            }
+            (None, Some(_)) => {
+                terminal::say("warning", "this is not OpenCL C, so --options changes nothing");
+            }
+            (None, None) => {}
+        }
+        Ok(Self {
+            name,
+            text: Rc::new(Text::new(text)),
+            source,
+            target,
+            options,
+            launch: read_json(
+                arguments.launch.as_deref(),
+                state.and_then(|it| it.launch.as_ref()),
+                Launch::from_json,
+            )?,
+            expected: read_json(
+                arguments.expect.as_deref(),
+                state.and_then(|it| it.expected.as_ref()),
+                Expected::from_json,
+            )?,
+            order: arguments.order.or(state.and_then(|state| state.order)),
+            link,
+            arguments,
+        })
+    }
+
+    pub fn refuse(&self, diagnostic: &Diagnostic) -> Failure {
+        terminal::diagnose(&self.name, &self.text, diagnostic);
+        Failure::Reported
+    }
+
+    pub fn launch(&self) -> Result<&Launch> {
+        self.launch.as_ref().ok_or_else(|| terminal::usage("give --launch FILE"))
+    }
+
+    /// Reads the input, and prints its warnings and what else was skipped or guessed.
+    pub fn read(&self) -> Result<Reading> {
+        let reading =
+            Reading::new(self.text.clone(), self.target).map_err(|error| self.refuse(&error))?;
+        self.warn(&reading, 0);
+        for (note, sentence) in reading.notes.iter().zip(reading.notes()) {
+            let is_news = match note.kind {
+                NoteKind::Recognised => false,
+                NoteKind::Skipped => true,
+                NoteKind::Guessed => reading.warnings.iter().all(|it| it.span != note.span),
+            };
+            if is_news {
+                terminal::say("note", &sentence);
+            }
+        }
+        if let (None, names @ [first, _, ..]) = (self.kernel(&reading), &reading.kernels()[..]) {
+            let count = names.len();
+            let note = format!("of {count} kernels this is {first}; choose with --kernel");
+            terminal::say("note", &note);
+        }
+        let Arguments { simd, settings, .. } = &self.arguments;
+        if !reading.is_ir() && (simd.is_some() || !settings.is_empty()) {
+            terminal::say("warning", "this is machine code, so --simd and --set change nothing");
+        }
+        Ok(reading)
+    }
+
+    /// Prints the warnings from the one numbered `first` on.
+    fn warn(&self, reading: &Reading, first: usize) {
+        for warning in &reading.warnings[first..] {
+            terminal::diagnose(&self.name, &self.text, warning);
+        }
+    }
+
+    /// The chosen kernel's IR. Choosing it may bring more warnings.
+    pub fn function(&self, mut reading: Reading) -> Result<Function> {
+        let (kernel, warned) = (self.kernel(&reading), reading.warnings.len());
+        let function = reading.function(kernel);
+        self.warn(&reading, warned);
+        function.map_err(|error| self.refuse(&error))
+    }
+
+    /// The kernel that a flag or the link names.
+    fn named_kernel(&self) -> Option<&str> {
+        self.arguments.kernel.as_deref().or(self.link.as_ref()?.state.input.kernel.as_deref())
+    }
+
+    /// A link's or a launch's name need not match where the input has one kernel, which may be a
+    /// nameless fragment.
+    pub fn kernel(&self, reading: &Reading) -> Option<&str> {
+        let launched =
+            self.launch.as_ref().map(|launch| &*launch.kernel).filter(|name| !name.is_empty());
+        let implied = self.named_kernel().or(launched).filter(|_| reading.kernels().len() > 1);
+        self.arguments.kernel.as_deref().or(implied)
+    }
+
+    pub fn compile(&self, mut reading: Reading, care: Care) -> Result<Compilation> {
+        let (target, kernel) = (self.target, self.kernel(&reading));
+        let warned = reading.warnings.len();
+        let code = Compilation::of_reading(&mut reading, kernel, target, self.options, care);
+        self.warn(&reading, warned);
+        let code = code.map_err(|error| self.refuse(&error))?;
+        if code.kind == Language::KernelImage && code.target != target {
+            terminal::say(
+                "warning",
+                &format!("the kernel image is for {}, not {target}", code.target),
+            );
+        }
+        if let Some(warning) = code.options.undo.warning() {
+            terminal::say("note", warning);
+        }
+        let is_as_linked = |link: &&Shared| {
+            link.state.input.choices() == Ok((target, self.options))
+                && self.arguments.kernel.is_none()
+        };
+        if let Some(link) = self.link.as_ref().filter(is_as_linked) {
+            terminal::say("note", &share::agreement(&link.provenance, Some(&code)).sentence);
+        }
+        Ok(code)
+    }
+
+    /// The code that a link has pinned.
+    pub fn pinned(&self) -> Result<Option<Compilation>> {
+        let Some(text) = self.link.as_ref().and_then(|link| link.pinned.clone()) else {
+            return Ok(None);
+        };
+        let image =
+            KernelImage::from_json(&text).map_err(|error| format!("in the link: {error}"))?;
+        Ok(Some(Compilation::of_image(Rc::new(Text::new(text)), image)))
+    }
+
+    /// All of the job, as the page would hold it.
+    pub fn state(&self, kernel: Option<&str>) -> Result<State> {
+        let linked = self.link.as_ref().map(|link| &link.state);
+        Ok(State {
+            input: Input {
+                text: self.text.string.clone(),
+                target: self.target.name.into(),
+                kernel: kernel.or(self.named_kernel()).map(String::from),
+                simd: self.options.simd.map(Simd::lanes),
+                settings: self.options.settings(),
+            },
+            launch: self.launch.as_ref().map(Launch::to_json),
+            order: self.order,
+            expected: self.expected.as_ref().map(Expected::to_json),
+            view: linked.and_then(|state| state.view.clone()),
+            selection: linked.and_then(|state| state.selection.clone()),
+        })
+    }
+}
