@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use crate::{
-    frontend::{self, Content, Language, Note, NoteKind, Remarks, machine_code},
+    frontend::{
+        self, Content, Language, Note, NoteKind, Program, Remarks, SourceMap, machine_code,
+    },
     hardware::{abi::KernelImage, isa, target::Target},
     ir::Function,
     support::{
@@ -17,11 +19,13 @@ pub struct Reading {
     pub kind: Language,
     pub warnings: Vec<Diagnostic>,
     pub notes: Vec<Note>,
+    pub source_map: Rc<SourceMap>,
     body: Body,
 }
 
 enum Body {
     Kernels(Vec<Function>),
+    Program(Box<Program>),
     Image(Box<KernelImage>),
     Bare(Vec<u8>),
 }
@@ -65,6 +69,7 @@ impl Reading {
             frontend::read(text.string.as_bytes())?;
         let body = match content {
             Content::Kernels(kernels) => Body::Kernels(kernels),
+            Content::Program(program) => Body::Program(program),
             Content::Image(image) => Body::Image(image),
             Content::MachineCode => {
                 let mut remarks = Remarks { warnings, notes };
@@ -73,11 +78,15 @@ impl Reading {
                 Body::Bare(code)
             }
         };
-        Ok(Self { text, kind: language, warnings, notes, body })
+        let source_map = Rc::new(match &body {
+            Body::Program(program) => program.source_map(&text.string),
+            _ => SourceMap::default(),
+        });
+        Ok(Self { text, kind: language, warnings, notes, source_map, body })
     }
 
     pub fn is_ir(&self) -> bool {
-        matches!(self.body, Body::Kernels(_))
+        matches!(self.body, Body::Kernels(_) | Body::Program(_))
     }
 
     /// What was recognised, skipped and guessed.
@@ -99,6 +108,7 @@ impl Reading {
     pub fn kernels(&self) -> Vec<String> {
         match &self.body {
             Body::Kernels(kernels) => kernels.iter().map(|it| it.signature.name.clone()).collect(),
+            Body::Program(program) => program.names(),
             Body::Image(image) => vec![image.kernel.clone()],
             Body::Bare(_) => Vec::new(),
         }
@@ -113,11 +123,21 @@ impl Reading {
             .ok_or_else(|| frontend::no_kernel(kernel, &names))
     }
 
-    /// Takes the named kernel, or the first. This may add to the warnings.
+    /// Takes the named kernel, or the first that is not refused. This may add to the warnings.
     pub fn choose(&mut self, kernel: Option<&str>) -> Result<Chosen> {
         let position = self.position(kernel)?;
         Ok(match &self.body {
             Body::Kernels(kernels) => Chosen::Ir(kernels[position].clone().into()),
+            Body::Program(program) => {
+                let (text, mut remarks) = (&self.text.string, Remarks::default());
+                let function = match kernel {
+                    Some(_) => program.kernel(text, position, &mut remarks),
+                    None => program.kernels(text, 1, &mut remarks).map(|mut first| first.remove(0)),
+                };
+                remarks.warnings.retain(|warning| !self.warnings.contains(warning));
+                self.warnings.append(&mut remarks.warnings);
+                Chosen::Ir(function?.into())
+            }
             Body::Image(image) => Chosen::Image(image.clone()),
             Body::Bare(code) => Chosen::Bare(code.clone()),
         })

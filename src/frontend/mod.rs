@@ -3,12 +3,17 @@
 pub mod gen_ir;
 pub mod llvm;
 pub mod machine_code;
+mod mangling;
 mod margin;
 mod near_miss;
 pub mod opencl;
+mod program;
 mod remarks;
+mod source_map;
 
+pub use program::Program;
 pub use remarks::{Note, NoteKind, Remarks};
+pub use source_map::{SourceFile, SourceLocation, SourceMap};
 
 use crate::{
     hardware::abi::KernelImage,
@@ -35,6 +40,7 @@ pub enum Language {
 pub enum Content {
     /// At least one, in the text's order.
     Kernels(Vec<Function>),
+    Program(Box<Program>),
     Image(Box<KernelImage>),
     /// Anything else is for `machine_code`, which needs a target to read it.
     MachineCode,
@@ -62,6 +68,7 @@ pub fn read(bytes: &[u8]) -> Result<Input> {
 pub fn kernels(text: &str) -> Result<Vec<Function>> {
     match read(text.as_bytes())?.content {
         Content::Kernels(kernels) => Ok(kernels),
+        Content::Program(program) => program.kernels(text, usize::MAX, &mut Remarks::default()),
         _ => Err(Diagnostic::error(Span::default(), "this is neither Gen IR nor LLVM IR")),
     }
 }
@@ -85,12 +92,12 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     }
     if !gen_ir::has_function(text) {
         if let Some(plain) = llvm::find(text) {
-            let kernels = llvm::read(&plain, &mut remarks.warnings)?;
             remarks.note(NoteKind::Recognised, Span::default(), "LLVM IR".to_owned());
             if plain != text {
                 remarks.note(NoteKind::Skipped, Span::default(), margin::NOTE.to_owned());
             }
-            return Ok((Language::LlvmIr, Content::Kernels(kernels)));
+            let program = Program::Llvm(llvm::File::new(plain, remarks)?);
+            return Ok((Language::LlvmIr, Content::Program(program.into())));
         }
         near_miss::refuse_text(text, &[near_miss::SELECTION_IR, near_miss::SPIR_V_TEXT])?;
     }

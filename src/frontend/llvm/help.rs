@@ -9,7 +9,10 @@ const HELP: &[(&str, &str)] = &[
     ("shl", "Shifts left."),
     ("lshr ashr", "Shifts right: lshr fills with zeros, and ashr with the sign."),
     ("fneg", "Flips the sign of a real."),
-    ("fadd fsub fmul fdiv", "Real arithmetic. Floats flush denormals to zero."),
+    (
+        "fadd fsub fmul fdiv",
+        "Arithmetic on floats. Without `!fpmath`, a quotient is correctly rounded.",
+    ),
     ("frem", "The remainder of a real division, with the sign of the dividend."),
     ("icmp", "Compares integers or pointers. The prefix s is signed, and u unsigned."),
     ("fcmp", "Compares reals. With a NaN the prefix o gives false, and u true."),

@@ -1,27 +1,31 @@
-//! LLVM IR text to `ir`.
+//! The reader of LLVM IR text.
 //!
-//! `syntax` parses the module. `translate` then turns each kernel into one scalar function, with
-//! its calls inlined. `builtins` takes the calls to OpenCL's functions and LLVM's intrinsics, and
-//! leaves those that only compute to `library`, where they are written as text.
+//! `index` finds where each function, variable, type and metadata node stands, and reads none of
+//! them. `link` then parses just those that one kernel reaches, into an `opencl::Module`. So a
+//! file's other kernels cost only the scan.
 
-mod builder;
-mod builtins;
+mod body;
+mod call;
+mod debug_info;
 mod help;
-mod library;
-mod syntax;
-mod translate;
+mod index;
+mod instruction;
+mod kernel;
+mod lexer;
+mod link;
+mod metadata;
+mod operand;
+mod parser;
 
 use std::borrow::Cow;
 
 pub use help::help;
 
-use super::margin;
+use self::index::Index;
+use super::{Program, Remarks, SourceMap, margin, opencl::Module};
 use crate::{
     ir::Function,
-    support::{
-        diagnostic::{Diagnostic, Result, Span},
-        limits::Limit,
-    },
+    support::diagnostic::{Diagnostic, Result},
 };
 
 /// The text as LLVM IR, if it is that, without a mail's quote marks or a log's prefixes.
@@ -55,35 +59,48 @@ fn recognises(text: &str) -> bool {
     })
 }
 
-/// A kernel that is refused is left out with a warning, unless that would leave none.
-pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Function>> {
-    Limit::Input.check(text.len() as u64, Span::default())?;
-    let module = syntax::parse(text, warnings)?;
-    let mut shared = translate::Shared::default();
-    let (mut kernels, mut refusals) = (Vec::new(), Vec::new());
-    for (count, kernel) in (1..).zip(module.functions.iter().filter(|each| each.is_kernel)) {
-        Limit::Kernels.check(count, kernel.span)?;
-        match translate::kernel(&module, kernel, &mut shared, warnings) {
-            Ok(function) => kernels.push(function),
-            Err(error) => refusals.push((&kernel.name, error)),
-        }
-    }
-    if kernels.is_empty() {
-        return Err(refusals
-            .into_iter()
-            .next()
-            .map_or_else(|| no_kernel(&module), |first| first.1));
-    }
-    for (name, Diagnostic { span, message, .. }) in refusals {
-        let message = format!("the kernel {name:?} is left out: {message}");
-        warnings.push(Diagnostic::warning(span, message));
-    }
-    Ok(kernels)
+/// A file that has been indexed. Its methods take the text that it was made of.
+#[derive(Debug)]
+pub struct File {
+    index: Index,
+    /// The text without its margins, if it had any.
+    cleaned: Option<String>,
 }
 
-fn no_kernel(module: &syntax::Module<'_>) -> Diagnostic {
-    let span = module.functions.first().map(|function| function.span).unwrap_or_default();
-    let message = "this LLVM IR has no kernel: a function needs `kernel` in OpenCL C, which is \
-                   `spir_kernel` here";
-    Diagnostic::error(span, message)
+impl File {
+    /// Takes what [`find`] gave.
+    pub fn new(text: Cow<'_, str>, remarks: &mut Remarks) -> Result<Self> {
+        let index = Index::new(&text, remarks)?;
+        let cleaned = if let Cow::Owned(cleaned) = text { Some(cleaned) } else { None };
+        Ok(Self { index, cleaned })
+    }
+
+    /// The names of the kernels, of which there is one at least.
+    pub fn kernels(&self) -> Vec<String> {
+        self.index.kernels.iter().map(|name| lexer::display(name)).collect()
+    }
+
+    pub(super) fn module(
+        &self,
+        text: &str,
+        kernel: usize,
+        steps: &mut u64,
+        remarks: &mut Remarks,
+    ) -> Result<Module> {
+        let text = self.cleaned.as_deref().unwrap_or(text);
+        link::link(text, &self.index, &self.index.kernels[kernel], steps, remarks)
+    }
+
+    pub fn source_map(&self, text: &str) -> SourceMap {
+        debug_info::source_map(self.cleaned.as_deref().unwrap_or(text), &self.index)
+    }
+}
+
+/// Every kernel of the text that is not refused.
+pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Function>> {
+    let mut remarks = Remarks::default();
+    let program = Program::Llvm(File::new(text.into(), &mut remarks)?);
+    let kernels = program.kernels(text, usize::MAX, &mut remarks);
+    warnings.append(&mut remarks.warnings);
+    kernels
 }
