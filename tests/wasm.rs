@@ -83,7 +83,7 @@ fn a_session_compiles_and_runs_through_plain_objects() {
         progress = ask(&mut session, "continue_run", Value::Null);
     }
     assert_eq!(progress["result"]["reference"], "interpreter");
-    assert_eq!(progress["result"]["failed"], false);
+    assert_eq!(progress["result"]["verdict"], "right");
 }
 
 #[wasm_bindgen_test]

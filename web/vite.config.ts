@@ -19,11 +19,19 @@ export default defineConfig({
     modulePreload: { polyfill: false },
     reportCompressedSize: false,
     rolldownOptions: {
-      input: { page: here("index.html"), frame: here("embed.html"), embed: here("src/embed/element.tsx") },
+      input: {
+        page: here("index.html"),
+        frame: here("embed.html"),
+        embed: here("src/embed/element.tsx"),
+        manual: here("src/page/manual.ts"),
+      },
       // The editor's commands import Lezer, whose start-up code only a grammar needs.
       treeshake: { moduleSideEffects: [{ test: /@lezer/, sideEffects: false }] },
-      // Other sites name embed.js, so it keeps its name and its place.
-      output: { entryFileNames: ({ name }) => (name === "embed" ? "embed.js" : "assets/[name]-[hash].js") },
+      // Other sites name embed.js, and the manual manual.js, so they keep their names and places.
+      output: {
+        entryFileNames: ({ name }) =>
+          ["embed", "manual"].includes(name) ? "[name].js" : "assets/[name]-[hash].js",
+      },
     },
   },
 });

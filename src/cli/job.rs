@@ -251,6 +251,8 @@ impl Job {
     pub fn state(&self, kernel: Option<&str>) -> Result<State> {
         let linked = self.link.as_ref().map(|link| &link.state);
         Ok(State {
+            source: None,
+            other: None,
             input: Input {
                 text: self.text.string.clone(),
                 target: self.target.name.into(),

@@ -92,7 +92,7 @@ fn failures(evidence: &Evidence) -> String {
     };
     let findings = evidence.run.iter().flat_map(|run| &run.findings);
     let findings = findings.map(|it| format!("{}: {}", span(&it.kind), code_span(&it.message)));
-    let verdict = evidence.run.map(|run| code_span(&run.verdict) + "\n");
+    let verdict = evidence.run.map(|run| code_span(&run.sentence) + "\n");
     [
         section("Internal error", &evidence.crash.map(code_block).unwrap_or_default()),
         section("Messages", &list(evidence.problems.iter().map(problem).collect())),
@@ -118,7 +118,7 @@ fn surroundings(link: &Link, evidence: &Evidence) -> String {
     });
     let code = culprit.map(|(code, row)| {
         let show = |row: u32| {
-            format!("{:#06x}  {}", code.offset_of(row), code.binary().text(row as usize))
+            format!("{:#06x}  {}", code.offset_of(row), code.row_text(code.binary(), row as usize))
         };
         excerpt(row, 0..code.binary().len() as u32, &show)
     });

@@ -9,8 +9,9 @@ use super::{
         schedule::RegisterMap,
         source::{Code, Figures},
     },
+    fate::Fates,
     listing::Listing,
-    registers,
+    names, registers,
     rows::Changes,
 };
 use crate::{
@@ -45,7 +46,9 @@ pub enum Care {
     Fast,
     /// Runs every verifier and checker.
     Checked,
-    /// Also keeps the stages, and times them if it has a clock.
+    /// Keeps the stages with no checks, and times them if it has a clock.
+    Observed(Option<Clock>),
+    /// Both checks and keeps the stages.
     Explained(Option<Clock>),
 }
 
@@ -60,6 +63,7 @@ pub struct Compilation {
     product: Product,
     /// The last is the binary.
     stages: Vec<KeptStage>,
+    fates: OnceCell<Fates>,
 }
 
 enum Product {
@@ -95,7 +99,15 @@ impl KeptStage {
 impl Compilation {
     fn new(text: Rc<Text>, kind: Language, target: Target, product: Product) -> Self {
         let stages = vec![KeptStage::new(BINARY, stage::FINAL, None)];
-        Self { text, kind, target, options: Options::default(), product, stages }
+        Self {
+            text,
+            kind,
+            target,
+            options: Options::default(),
+            product,
+            stages,
+            fates: OnceCell::new(),
+        }
     }
 
     /// Compiles the chosen kernel of the input. Foreign code is taken as it is.
@@ -134,11 +146,15 @@ impl Compilation {
         let compiled = match care {
             Care::Fast => pipeline::compile(source, target, &options),
             Care::Checked => pipeline::compile_checked(source, target, &options, &mut |_, _| {}),
-            Care::Explained(clock) => {
+            Care::Observed(clock) | Care::Explained(clock) => {
+                let compile = match care {
+                    Care::Observed(_) => pipeline::compile_observed,
+                    _ => pipeline::compile_checked,
+                };
                 let now = || clock.map(|clock| clock());
                 stages.push(KeptStage::new(READ, "as read", None));
                 let mut since = now();
-                pipeline::compile_checked(source, target, &options, &mut |pass, stage| {
+                compile(source, target, &options, &mut |pass, stage| {
                     let milliseconds = now().zip(since).map(|(now, since)| now - since);
                     if let Some(kept) = KeptStage::of_pass(pass, stage, target) {
                         // A second try, at another width, replaces the first.
@@ -157,6 +173,16 @@ impl Compilation {
             compilation.stages = stages;
         }
         Ok(compilation)
+    }
+
+    /// Compiles again with every verifier and checker, which also find the `dependency` findings.
+    pub fn check(&mut self) -> diagnostic::Result<()> {
+        if let Product::Compiled(function, compiled) = &mut self.product {
+            let function = Function::clone(function);
+            **compiled =
+                pipeline::compile_checked(function, self.target, &self.options, &mut |_, _| {})?;
+        }
+        Ok(())
     }
 
     /// As it was read. Foreign code has none.
@@ -219,7 +245,7 @@ impl Compilation {
                 }
             };
             keep(READ, pipeline::Stage::Ir(function));
-            pipeline::compile_checked(function.clone(), self.target, &self.options, &mut keep)
+            pipeline::compile_observed(function.clone(), self.target, &self.options, &mut keep)
                 .map_err(|error| error.message)?;
         }
         kept.listing.get().ok_or_else(|| format!("the stage {stage:?} was not made again"))
@@ -255,12 +281,28 @@ impl Compilation {
 
     pub fn register_map(&self) -> RegisterMap {
         let binary = self.binary();
-        let line_of = |row| self.line_of(binary, row as usize);
+        let describe =
+            |row| (self.line_of(binary, row as usize), self.value_name(binary, row as usize));
+        let payload = self.image().map(names::payload).unwrap_or_default();
         RegisterMap {
             spills: self.scratch_rows(true),
             fills: self.scratch_rows(false),
-            ..registers::map(binary.physical(), &binary.blocks, &line_of)
+            ..registers::map(binary.physical(), &binary.blocks, &payload, &describe)
         }
+    }
+
+    pub(super) fn fates(&self) -> &Fates {
+        self.fates.get_or_init(|| self.follow_lines())
+    }
+
+    /// The lines of the text that make code, in order.
+    pub(super) fn lines(&self) -> Vec<u32> {
+        let binary = self.binary();
+        let mut lines: Vec<_> =
+            (0..binary.len()).filter_map(|row| self.line_of(binary, row)).collect();
+        sort::ascending(&mut lines);
+        lines.dedup();
+        lines
     }
 
     pub fn describe(&self) -> Code {
@@ -270,11 +312,6 @@ impl Compilation {
             milliseconds: kept.milliseconds,
             machine: MACHINE_STAGES.iter().any(|row| row.0 == kept.id),
         };
-        let binary = self.binary();
-        let mut lines: Vec<_> =
-            (0..binary.len()).filter_map(|row| self.line_of(binary, row)).collect();
-        sort::ascending(&mut lines);
-        lines.dedup();
         Code {
             kind: self.kind,
             kernel: self.name().into(),
@@ -283,7 +320,7 @@ impl Compilation {
             simd_reason: self.compiled().map(|compiled| compiled.width_reason.into()),
             figures: self.figures(),
             stages: self.stages.iter().map(stage).collect(),
-            lines,
+            lines: self.lines(),
             hash: link::hash(self.code()),
             runnable: self.image().is_ok(),
             undone: self.options.undo.warning().map(String::from),

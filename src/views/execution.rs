@@ -2,14 +2,14 @@
 
 use super::{
     Compilation, Result,
-    data::run::{Finding, Progress, Reference, RunRequest},
+    data::run::{Finding, Progress, RunRequest},
     outcome,
     results::Results,
+    verdict,
 };
 use crate::{
-    driver::reduce::TOLERANCE,
     run::{
-        interpret::{self, FaultKind, Interpreter},
+        interpret::{self, Interpreter},
         launch::{Expected, Launch},
         sim,
     },
@@ -24,10 +24,9 @@ pub struct Execution {
     pub(super) debugger: sim::Debugger,
     simulator: sim::Run,
     is_simulated: bool,
-    /// Until it has given the reference.
-    interpreter: Option<Interpreter>,
-    /// Until the results have taken it.
-    reference: Option<Result<(Reference, Expected)>>,
+    /// Until the results have taken it. An error says why there is none.
+    interpreter: Option<Result<Interpreter>>,
+    expected: Option<Expected>,
     results: Option<Results>,
 }
 
@@ -53,21 +52,17 @@ impl Execution {
                 interpret::Settings { simd, target: Some(code.target), ..Default::default() },
             )
         };
-        let (interpreter, reference) = match (expected, code.function().cloned().map(interpret)) {
-            (Some(expected), _) => (None, Some(Ok((Reference::Expected, expected)))),
-            (None, Some(Ok(interpreter))) => (Some(interpreter), None),
-            (None, Some(Err(error))) => (None, Some(Err(error.0))),
-            (None, None) => {
-                (None, Some(Err("there is no IR to interpret, and no expected results".into())))
-            }
+        let interpreter = match code.function().cloned().map(interpret) {
+            Some(interpreter) => interpreter.map_err(|error| error.0),
+            None => Err("there is no IR to interpret, and no expected results".into()),
         };
         Ok(Self {
             launch,
             debugger,
             simulator,
             is_simulated: false,
-            interpreter,
-            reference,
+            interpreter: Some(interpreter),
+            expected,
             results: None,
         })
     }
@@ -75,24 +70,25 @@ impl Execution {
     pub fn advance(&mut self, code: &Compilation) -> Progress {
         self.is_simulated = self.is_simulated || self.simulator.advance(SLICE);
         let is_simulated = self.is_simulated;
-        if let Some(interpreter) = self.interpreter.take_if(|it| is_simulated && it.advance(SLICE))
-        {
-            self.reference = Some(reference(interpreter.finish()));
-        }
-        if let Some(reference) = self.reference.take_if(|_| is_simulated) {
+        let has_ended = |it: &mut Result<Interpreter>| {
+            is_simulated && it.as_mut().map_or(true, |it| it.advance(SLICE))
+        };
+        if let Some(interpreter) = self.interpreter.take_if(has_ended) {
             let outcome = self.simulator.outcome().after(code.dependency_findings());
             let findings = outcome.findings.iter().map(|it| finding(code, it)).collect();
-            let threads = self.simulator.threads();
-            self.results =
-                Some(Results::new(&outcome, findings, threads, &self.launch, &reference));
+            let (threads, interpreted) =
+                (self.simulator.threads(), interpreter.map(Interpreter::finish));
+            let judgement =
+                verdict::judge(&outcome, &interpreted, self.expected.take(), &code.text);
+            self.results = Some(Results::new(&outcome, findings, threads, &self.launch, judgement));
         }
         let simulated = self.simulator.progress();
         Progress {
             issued: self.simulator.issued() as f64,
-            fraction: self
-                .interpreter
-                .as_ref()
-                .map_or(simulated, |it| simulated.midpoint(it.progress())),
+            fraction: match &self.interpreter {
+                Some(Ok(interpreter)) => simulated.midpoint(interpreter.progress()),
+                _ => simulated,
+            },
             result: self.results.as_ref().map(|results| results.summary.clone()),
         }
     }
@@ -102,21 +98,11 @@ impl Execution {
     }
 }
 
-/// A run that the interpreter could not finish is nothing to compare with.
-fn reference(outcome: interpret::Outcome) -> Result<(Reference, Expected)> {
-    match outcome.faults.into_iter().find(|fault| fault.kind != FaultKind::Undefined) {
-        Some(fault) => Err(format!("the interpreter did not finish: {}", fault.message)),
-        None => Ok((
-            Reference::Interpreter,
-            Expected { tolerance: TOLERANCE, ..Expected::exactly(&outcome.buffers) },
-        )),
-    }
-}
-
 fn finding(code: &Compilation, finding: &sim::Finding) -> Finding {
     Finding {
         kind: finding.kind.name().into(),
         message: finding.message.clone(),
+        location: None,
         rows: finding.instructions.iter().map(|&offset| code.row_at(offset)).collect(),
         threads: finding.threads.clone(),
         lanes: finding.lanes.clone(),

@@ -4,7 +4,32 @@ use super::{
     Result,
     data::run::{ArgumentForm, ArgumentKind, ImageForm, LaunchForm},
 };
-use crate::run::launch::{self, Argument, Content, Element, ImageShape, Launch};
+use crate::{
+    hardware::abi::{Interface, Parameter},
+    run::{
+        device::Memory,
+        launch::{self, Argument, Content, Element, ImageShape, Launch},
+    },
+};
+
+/// A longer buffer is not spelt out: nobody edits it by hand, and its text would stall the page.
+const MOST_NUMBERS: usize = 1 << 14;
+const PREVIEW: usize = 8;
+
+/// Why a launch is not for this kernel, if it is not. A renamed kernel is known by its arguments'
+/// names, unless those only count them.
+pub fn check_fit(launch: &Launch, kernel: &Interface) -> Result<()> {
+    let names = || kernel.parameters.iter().map(|parameter| &parameter.name);
+    let is_telling = |name: &String| {
+        !["", "arg", "_"].contains(&name.trim_end_matches(|c: char| c.is_ascii_digit()))
+    };
+    let is_renamed = names().eq(launch.args.iter().map(|it| &it.name)) && names().any(is_telling);
+    if !launch.kernel.is_empty() && launch.kernel != kernel.kernel && !is_renamed {
+        let (meant, own) = (&launch.kernel, &kernel.kernel);
+        return Err(format!("that launch is for the kernel {meant:?}, and this is {own:?}"));
+    }
+    Memory::bind(kernel, launch, 0).map(drop).map_err(|error| error.0)
+}
 
 pub fn from_launch(launch: Launch) -> LaunchForm {
     let Launch { kernel, global, local, mut offset, args, .. } = launch;
@@ -21,7 +46,7 @@ pub fn from_launch(launch: Launch) -> LaunchForm {
 fn argument_form(Argument { name, element, content }: Argument) -> ArgumentForm {
     let without_data = |kind, numbers| {
         let (name, element_type) = (name.clone(), element.name().into());
-        ArgumentForm { name, kind, element_type, numbers, image: None }
+        ArgumentForm { name, kind, element_type, numbers, omitted: 0, image: None }
     };
     let (kind, data, image) = match content {
         Content::SameAs(other) => return without_data(ArgumentKind::SameAs, other),
@@ -44,24 +69,56 @@ fn argument_form(Argument { name, element, content }: Argument) -> ArgumentForm 
         true => format!("{bits:#x}"),
         false => element.show(bits),
     };
-    let numbers = element.split(&data).map(show).collect::<Vec<_>>().join(" ");
-    ArgumentForm { name, kind, element_type: element.name().into(), numbers, image }
+    let count = data.len() / element.bytes();
+    let shown = if count > MOST_NUMBERS { PREVIEW } else { count };
+    let numbers = element.split(&data).take(shown).map(show).collect::<Vec<_>>().join(" ");
+    let omitted = (count - shown) as u32;
+    ArgumentForm { name, kind, element_type: element.name().into(), numbers, omitted, image }
 }
 
-pub fn to_launch(form: LaunchForm) -> Result<Launch> {
-    let LaunchForm { kernel, global, local, offset, arguments } = form;
-    let argument = |form: ArgumentForm| {
-        to_argument(&form).map_err(|cause| format!("argument {:?}: {cause}", form.name))
+/// `before` is the launch that the form was made from, which has the buffers that it omits.
+pub fn to_launch(form: LaunchForm, before: Launch, kernel: &Interface) -> Result<Launch> {
+    let LaunchForm { global, local, offset, arguments, .. } = form;
+    let argument = |(index, (form, before)): (usize, (ArgumentForm, Argument))| {
+        to_argument(&form, before.content, kernel.parameters.get(index))
+            .map_err(|cause| format!("argument {:?}: {cause}", form.name))
     };
-    let args = arguments.into_iter().map(argument).collect::<Result<_>>()?;
-    let launch = Launch { kernel, global, local, offset, args, ..Launch::default() };
+    let args = arguments.into_iter().zip(before.args).enumerate().map(argument);
+    let args = args.collect::<Result<_>>()?;
+    let launch = Launch { kernel: kernel.kernel.clone(), global, local, offset, args, ..before };
     launch.validate().map_err(|error| error.0)?;
+    check_fit(&launch, kernel)?;
     Ok(launch)
 }
 
-fn to_argument(form: &ArgumentForm) -> launch::Result<Argument> {
+/// The bytes of a scalar, a vector or a structure, which must be no more than the kernel takes.
+fn value(
+    data: Vec<u8>,
+    element: Element,
+    parameter: Option<&Parameter>,
+) -> launch::Result<Content> {
+    let (name, given) = (element.name(), data.len() / element.bytes());
+    match parameter.map(|it| it.size as usize).filter(|&size| data.len() > size) {
+        None => Ok(Content::Value(data)),
+        Some(size) if size == element.bytes() => Err(launch::Error(format!(
+            "it takes one {name}, and this is {given} numbers; a fraction has a decimal point"
+        ))),
+        Some(size) => {
+            Err(launch::Error(format!("it has {size} bytes, too few for {given} {name}")))
+        }
+    }
+}
+
+fn to_argument(
+    form: &ArgumentForm,
+    before: Content,
+    parameter: Option<&Parameter>,
+) -> launch::Result<Argument> {
     let element = Element::try_from(form.element_type.clone())?;
-    let data = || parse_numbers(&form.numbers, element);
+    let data = || match before {
+        Content::Buffer(data) | Content::Image(_, data) if form.omitted > 0 => Ok(data),
+        _ => parse_numbers(&form.numbers, element),
+    };
     let content = match (form.kind, &form.image) {
         (ArgumentKind::Buffer, Some(ImageForm { format, width, height, depth, layers })) => {
             let (width, height, depth, layers) = (*width, *height, *depth, *layers);
@@ -71,7 +128,7 @@ fn to_argument(form: &ArgumentForm) -> launch::Result<Argument> {
             )
         }
         (ArgumentKind::Buffer, None) => Content::Buffer(data()?),
-        (ArgumentKind::Value, _) => Content::Value(data()?),
+        (ArgumentKind::Value, _) => value(data()?, element, parameter)?,
         (ArgumentKind::SameAs, _) => Content::SameAs(form.numbers.trim().into()),
         (ArgumentKind::Null, _) => Content::Null,
         (ArgumentKind::Local, _) => {

@@ -124,8 +124,10 @@ impl Compilation {
         let (bytes, offset) = (self.edited(row, edits)?, self.decoded(row)?.offset);
         let inst = isa::decode(&bytes, self.target).map(|(inst, _)| inst);
         let decoded = Decoded { offset, length: isa::length(&bytes).min(bytes.len()), inst };
-        let tokens = listing::decoded_tokens(&decoded, &self.rows_of_binary().labels, self.target);
+        let mut tokens =
+            listing::decoded_tokens(&decoded, &self.rows_of_binary().labels, self.target);
         let inst = decoded.inst.as_ref().ok();
+        tokens.extend(self.comment(inst.and_then(|inst| inst.send()?.message(self.target).ok())));
         Ok(Instruction {
             offset: offset as u32,
             bytes: hex::encode(&bytes),

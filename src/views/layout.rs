@@ -1,8 +1,8 @@
 //! Draws a directed graph in layers, top down, in near-linear time.
 //!
 //! The nodes come in program order, which ranks them. An edge that skips layers runs down a trunk,
-//! which has a narrow slot in each layer and is shared by all edges from its node. Three sweeps then
-//! pull each slot towards its neighbours. There is no search, so a small edit moves little.
+//! which has a narrow slot in each layer and is shared by all edges from its node, or to it. Three
+//! sweeps then pull each slot towards its neighbours. There is no search, so a small edit moves little.
 
 use std::fmt::Write;
 
@@ -15,9 +15,9 @@ pub const NODE_HEIGHT: u32 = 24;
 /// Of the 12-pixel monospace font, rounded up.
 const CHARACTER_WIDTH: f64 = 7.3;
 const NODE_PADDING: u32 = 16;
-const LAYER_GAP: u32 = 34;
+const LAYER_GAP: u32 = 26;
 const SLOT_GAP: f64 = 10.0;
-const MARGIN: u32 = 24;
+const MARGIN: u32 = 20;
 /// An edge that spans more layers is one curve behind the nodes, which keeps the work linear.
 const LONGEST_TRUNK: usize = 32;
 
@@ -29,6 +29,16 @@ pub struct Layout {
     pub height: u32,
     pub nodes: Vec<Rect>,
     pub edges: Vec<Route>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Routing {
+    /// Shares a trunk with the other edges from its upper node.
+    FromTrunk,
+    /// Shares a trunk with the other edges to its lower node, as those of a barrier do.
+    ToTrunk,
+    /// One curve behind the nodes, which takes no room and moves nothing.
+    Direct,
 }
 
 pub struct Route {
@@ -52,14 +62,15 @@ pub fn node_width(text: &str) -> u32 {
 }
 
 /// An edge to an earlier node is drawn upwards.
-pub fn lay_out(widths: &[u32], edges: &[(usize, usize)]) -> Layout {
-    let mut downwards: Vec<_> =
-        edges.iter().filter(|(a, b)| a != b).map(|&(a, b)| (a.min(b), a.max(b))).collect();
+pub fn lay_out(widths: &[u32], edges: &[((usize, usize), Routing)]) -> Layout {
+    let placed = edges.iter().filter(|&&((a, b), routing)| a != b && routing != Routing::Direct);
+    let mut downwards: Vec<_> = placed.map(|&((a, b), it)| ((a.min(b), a.max(b)), it)).collect();
     sort::ascending(&mut downwards);
     downwards.dedup();
-    let mut drawing = Drawing::new(widths, rank(widths.len(), &downwards));
-    for &(from, to) in &downwards {
-        drawing.connect(from, to);
+    let ends: Vec<_> = downwards.iter().map(|edge| edge.0).collect();
+    let mut drawing = Drawing::new(widths, rank(widths.len(), &ends));
+    for &((from, to), routing) in &downwards {
+        drawing.connect(from, to, routing);
     }
     for downwards in [true, false, true] {
         drawing.sweep(downwards);
@@ -70,7 +81,10 @@ pub fn lay_out(widths: &[u32], edges: &[(usize, usize)]) -> Layout {
         width,
         height: (layers * (NODE_HEIGHT + LAYER_GAP)).saturating_sub(LAYER_GAP) + 2 * MARGIN,
         nodes: (0..widths.len()).map(|node| drawing.rect(node)).collect(),
-        edges: edges.iter().map(|&(from, to)| drawing.route(from, to, &mut labels)).collect(),
+        edges: edges
+            .iter()
+            .map(|&(ends, routing)| drawing.route(ends, routing, &mut labels))
+            .collect(),
     }
 }
 
@@ -87,8 +101,8 @@ fn rank(nodes: usize, edges: &[(usize, usize)]) -> Vec<usize> {
             ranks[group[0].0] = group.iter().map(|&(_, to)| ranks[to] - 1).min().unwrap_or(0);
         }
     }
-    // A full layer overflows into the next, so that the picture suits a tall pane.
-    let capacity = (nodes.isqrt() / 2).max(3);
+    // A full layer overflows into the next, so that the picture suits an upright pane.
+    let capacity = (nodes.isqrt() * 2 / 3).max(4);
     let mut filled = vec![0; 2 * nodes];
     let mut outgoing = outgoing().peekable();
     for node in 0..nodes {
@@ -105,8 +119,9 @@ struct Drawing {
     ranks: Vec<usize>,
     slots: Vec<Slot>,
     layers: Vec<Vec<usize>>,
-    /// For each node, itself and then its trunk's slot in each layer below.
-    trunks: Vec<Vec<usize>>,
+    /// For each node, the slots of the trunk that leaves it and of the one that reaches it, from the
+    /// node outwards.
+    trunks: Vec<[Vec<usize>; 2]>,
 }
 
 impl Drawing {
@@ -116,25 +131,37 @@ impl Drawing {
             layers[rank].push(node);
         }
         let slot = |&width: &u32| Slot { width: width.into(), ..Slot::default() };
-        let trunks = (0..widths.len()).map(|node| vec![node]).collect();
+        let trunks = vec![Default::default(); widths.len()];
         Self { ranks, slots: widths.iter().map(slot).collect(), layers, trunks }
     }
 
-    /// The slots that an edge passes through before it reaches `to`.
-    fn slots_before(&self, from: usize, to: usize) -> usize {
-        Some(self.ranks[to] - self.ranks[from]).filter(|&span| span <= LONGEST_TRUNK).unwrap_or(1)
+    /// Which trunk an edge takes, as its node and whether it runs up from there, and how far.
+    fn trunk_of(&self, upper: usize, lower: usize, routing: Routing) -> (usize, bool, usize) {
+        let between = self.ranks[lower].saturating_sub(self.ranks[upper] + 1);
+        match routing {
+            Routing::FromTrunk if between < LONGEST_TRUNK => (upper, false, between),
+            Routing::ToTrunk if between < LONGEST_TRUNK => (lower, true, between),
+            _ => (upper, false, 0),
+        }
     }
 
-    fn connect(&mut self, from: usize, to: usize) {
-        let count = self.slots_before(from, to);
-        for depth in self.trunks[from].len()..count {
+    fn connect(&mut self, upper: usize, lower: usize, routing: Routing) {
+        let (root, rises, length) = self.trunk_of(upper, lower, routing);
+        let mut trunk = std::mem::take(&mut self.trunks[root][usize::from(rises)]);
+        let join = |drawing: &mut Self, inner, outer| match rises {
+            true => drawing.join(outer, inner),
+            false => drawing.join(inner, outer),
+        };
+        for depth in trunk.len() + 1..=length {
             let slot = self.slots.len();
             self.slots.push(Slot::default());
-            self.layers[self.ranks[from] + depth].push(slot);
-            self.join(self.trunks[from][depth - 1], slot);
-            self.trunks[from].push(slot);
+            let layer = if rises { self.ranks[root] - depth } else { self.ranks[root] + depth };
+            self.layers[layer].push(slot);
+            join(self, *trunk.last().unwrap_or(&root), slot);
+            trunk.push(slot);
         }
-        self.join(self.trunks[from][count - 1], to);
+        join(self, *trunk[..length].last().unwrap_or(&root), if rises { upper } else { lower });
+        self.trunks[root][usize::from(rises)] = trunk;
     }
 
     fn join(&mut self, upper: usize, lower: usize) {
@@ -203,25 +230,29 @@ impl Drawing {
         (centre + ((self.slots[towards].centre - centre) / 3.0).clamp(-reach, reach)) as u32
     }
 
-    fn route(&self, from: usize, to: usize, labels: &mut Labels) -> Route {
+    fn route(&self, (from, to): (usize, usize), routing: Routing, labels: &mut Labels) -> Route {
         if from == to {
             return loop_on(self.rect(from));
         }
         let (upper, lower) = (from.min(to), from.max(to));
-        let trunk = &self.trunks[upper][..self.slots_before(upper, lower)];
-        let start = self.port(upper, *trunk.get(1).unwrap_or(&lower));
+        let (root, rises, length) = self.trunk_of(upper, lower, routing);
+        let mut trunk = self.trunks[root][usize::from(rises)][..length].to_vec();
+        if rises {
+            trunk.reverse();
+        }
+        let start = self.port(upper, *trunk.first().unwrap_or(&lower));
         let mut points = vec![(start, top_of(self.ranks[upper]) + NODE_HEIGHT)];
-        for (depth, &slot) in trunk.iter().enumerate().skip(1) {
-            let (x, top) = (self.slots[slot].centre as u32, top_of(self.ranks[upper] + depth));
+        for (layer, &slot) in (self.ranks[upper] + 1..).zip(&trunk) {
+            let (x, top) = (self.slots[slot].centre as u32, top_of(layer));
             points.extend([(x, top), (x, top + NODE_HEIGHT)]);
         }
-        points.push((self.port(lower, trunk[trunk.len() - 1]), top_of(self.ranks[lower])));
+        points.push((self.port(lower, *trunk.last().unwrap_or(&upper)), top_of(self.ranks[lower])));
         if from > to {
             // Beside the edge that may lead down between the same two nodes.
             points.iter_mut().for_each(|point| point.0 += 5);
             points.reverse();
         }
-        curve_through(&points, labels)
+        curve_through(&points, (routing != Routing::Direct).then_some(labels))
     }
 }
 
@@ -240,7 +271,7 @@ fn loop_on(node: Rect) -> Route {
 }
 
 /// A curve that is upright at each of its points, of which there are at least two.
-fn curve_through(points: &[(u32, u32)], labels: &mut Labels) -> Route {
+fn curve_through(points: &[(u32, u32)], labels: Option<&mut Labels>) -> Route {
     let (first, before_last, last) =
         (points[0], points[points.len() - 2], points[points.len() - 1]);
     let mut path = format!("M{} {}", first.0, first.1);
@@ -254,7 +285,8 @@ fn curve_through(points: &[(u32, u32)], labels: &mut Labels) -> Route {
     let widen = |(left, right): (u32, u32), &(x, _): &(u32, u32)| (left.min(x), right.max(x));
     let (left, right) = points.iter().fold((first.0, first.0), widen);
     let (y, height) = (first.1.min(last.1), first.1.abs_diff(last.1));
-    let label = labels.place(before_last, last);
+    let middle = (before_last.0.midpoint(last.0), before_last.1.midpoint(last.1));
+    let label = labels.map_or(middle, |labels| labels.place(before_last, last));
     Route { path, bounds: Rect { x: left, y, width: right - left, height }, label }
 }
 

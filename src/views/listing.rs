@@ -15,6 +15,7 @@ use crate::{
     hardware::{
         isa::{
             self, COMPACT_BYTES, Decoded, Detail, Exec, Inst, Opcode, Operand,
+            message::Message,
             text::{self, Labels},
         },
         target::Target,
@@ -146,6 +147,10 @@ impl Listing {
         either!(self, instrs => Some(instrs[row].rule), _ => None)
     }
 
+    pub fn message(&self, row: usize) -> Option<Message> {
+        either!(self, instrs => instrs[row].inst.send()?.message(self.target).ok(), _ => None)
+    }
+
     pub fn shape(&self, row: usize) -> Option<Shape> {
         // Our instructions may hold values that are never encoded, so a binary goes by its bytes.
         if let Some(Ok(inst)) = self.binary().map(|binary| &binary.decoded[row].inst) {
@@ -225,7 +230,6 @@ fn token(role: Role, text: &str) -> Token {
     Token { text: text.into(), role }
 }
 
-/// With the message's meaning after a send.
 fn inst_tokens<R: Display, F: Display>(
     inst: &Inst<R, F>,
     target: Target,
@@ -233,9 +237,7 @@ fn inst_tokens<R: Display, F: Display>(
     label: &dyn Fn(i32) -> String,
 ) -> Vec<Token> {
     let tokens = text::tokens(inst, target, is_compact, label).into_iter();
-    let message = inst.send().and_then(|send| send.message(target).ok());
-    let comment = message.map(|message| token(Role::Message, &format!(" // {message}")));
-    tokens.map(|it| Token { text: it.text.into(), role: role(it.role) }).chain(comment).collect()
+    tokens.map(|it| Token { text: it.text.into(), role: role(it.role) }).collect()
 }
 
 pub fn decoded_tokens(decoded: &Decoded, labels: &Labels, target: Target) -> Vec<Token> {

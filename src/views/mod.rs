@@ -11,15 +11,19 @@ mod compilation;
 pub mod data;
 mod execution;
 mod export;
+mod fate;
 mod form;
 mod hover;
 mod instruction;
 mod layout;
 mod listing;
+mod matching;
+mod names;
 pub mod outcome;
 mod picture;
 #[cfg(any(feature = "typescript", all(feature = "page", target_arch = "wasm32")))]
 pub(crate) mod protocol;
+mod reaching;
 mod registers;
 mod results;
 mod rows;
@@ -28,8 +32,10 @@ mod session;
 pub mod share;
 pub mod shrinking;
 mod stepping;
+mod transitive;
 #[cfg(feature = "typescript")]
 pub mod typescript;
+mod verdict;
 
 pub use compilation::{BINARY, Care, Clock, Compilation};
 pub use session::Session;

@@ -66,7 +66,7 @@ impl Compilation {
             let row = |id: InstrId| (0..binary.len()).find(|&row| binary.id(row) == Some(id));
             let rows = [row(swap.first)?, row(swap.second)?];
             let [first, second] = rows.map(|row| self.offset_of(row as u32));
-            let [earlier, later] = rows.map(|row| schedule::short_text(binary, row));
+            let [earlier, later] = rows.map(|row| self.short_text(binary, row));
             let place = swap.unit.map(|unit| schedule::cause(binary, Cause::Bytes(unit, u32::MAX)));
             let message = format!(
                 "the schedule put `{later}` at {second:#x} before `{earlier}` at {first:#x}, \

@@ -8,7 +8,7 @@ use crate::support::escape;
 const INK: &str = "#1f2328";
 const CRITICAL_FILL: &str = "#fff1c2";
 const PLAIN_FILL: &str = "#f6f8fa";
-const LEGEND_HEIGHT: u32 = 40;
+const LEGEND_HEIGHT: u32 = 56;
 const LEGEND_WIDTH: u32 = 480;
 
 struct Style {
@@ -65,7 +65,7 @@ fn write_svg(out: &mut String, title: &str, graph: &Graph) -> fmt::Result {
 <rect width="{width}" height="{height}" fill="#fff"/>"##,
         escape::xml(title)
     )?;
-    for edge in &graph.edges {
+    for edge in graph.edges.iter().filter(|edge| !edge.implied) {
         let Style { colour, svg_dashes, .. } = style_of(edge);
         let (x, y) = edge.label;
         let label = if edge.lost { "lost".into() } else { edge.latency.to_string() };
@@ -98,9 +98,11 @@ fn write_svg(out: &mut String, title: &str, graph: &Graph) -> fmt::Result {
         )?;
     }
     let cycles = graph.critical_cycles;
+    let implied = graph.edges.iter().filter(|edge| edge.implied).count();
     writeln!(
         out,
         r#"<text x="12" y="{y}" dy="26">Thick: the critical path, {cycles} cycles by the model's estimate</text>
+<text x="12" y="{y}" dy="44">Left out: {implied} edges that others imply</text>
 </svg>"#
     )
 }

@@ -7,11 +7,18 @@ macro_rules! for_each_query {
             catalog(()) -> source::Catalog;
             /// Replaces the compilation, and ends any run, comparison or reduction.
             compile(source::Input) -> source::Summary;
+            /// Runs the verifiers and the checkers, which `compile` leaves out so that the views come
+            /// sooner. A run and an export wait for them. After a problem, the code is refused.
+            check(()) -> Option<source::Problem>;
             /// About the word at a position of the text that was last given to `compile`.
             hover(u32) -> Option<source::Hover>;
 
             rows(listing::RowsRequest) -> listing::Rows;
             related(listing::RelatedRequest) -> listing::Related;
+            /// Where these lines went, which made no code.
+            fate(Vec<u32>) -> Option<String>;
+            /// The IR of a stage, as text that can be given as input.
+            stage_text(String) -> String;
             /// The rows whose text holds this, in any letter case.
             find(listing::FindRequest) -> Vec<u32>;
 
@@ -33,10 +40,12 @@ macro_rules! for_each_query {
 
             /// The text of a launch file that fits the kernel, from a seed.
             propose_launch(u32) -> String;
-            /// Whether a launch that names no kernel, or another, is meant for this one.
+            /// Whether a launch is meant for this kernel.
             launch_fits(String) -> bool;
+            /// The launch under this kernel's name, or why it is not for this kernel.
+            adopt_launch(String) -> String;
             launch_form(String) -> run::LaunchForm;
-            launch_text(run::LaunchForm) -> String;
+            launch_text(run::LaunchEdit) -> String;
             start_run(run::RunRequest) -> run::Progress;
             /// Runs a short slice. To stop, ask no more.
             continue_run(()) -> run::Progress;

@@ -1,10 +1,12 @@
 //! What the general registers hold over a finished program, worked out from its footprints alone,
 //! so that foreign code gets the same answers.
 
+use std::ops::Range;
+
 use super::data::schedule::{LiveRange, RegisterMap};
 use super::listing::Block;
 use crate::{
-    backend::mir::{Instr, Rule},
+    backend::mir::Instr,
     hardware::isa::{GRF_BYTES, GRF_COUNT, Opcode, Place, footprint::Unit},
     support::sort,
 };
@@ -22,13 +24,17 @@ enum Effect {
     Overwrites,
 }
 
-/// Visits the reads and then the writes, each with its register and bytes.
-fn effects(instr: &Instr, mut visit: impl FnMut(Effect, usize, u32)) {
+/// Whether what its destination held before may remain.
+pub fn merges(instr: &Instr) -> bool {
     let inst = &instr.inst;
     let is_conditional = inst.pred.is_some() && inst.opcode != Opcode::Sel;
-    let merges = matches!(inst.dst.place, Place::Indirect { .. })
-        || (is_conditional && (instr.merges || instr.rule == Rule::Foreign));
-    let write = if merges { Effect::Merges } else { Effect::Overwrites };
+    matches!(inst.dst.place, Place::Indirect { .. })
+        || (is_conditional && (instr.merges || instr.is_foreign()))
+}
+
+/// Visits the reads and then the writes, each with its register and bytes.
+fn effects(instr: &Instr, mut visit: impl FnMut(Effect, usize, u32)) {
+    let write = if merges(instr) { Effect::Merges } else { Effect::Overwrites };
     instr.footprint(|touch| match touch.unit {
         Unit::Grf(register) if (register as usize) < GRF_COUNT => {
             visit(if touch.writes { write } else { Effect::Reads }, register as usize, touch.mask);
@@ -53,7 +59,7 @@ fn add(bytes: &mut Bytes, more: &Bytes) -> Option<Bytes> {
 }
 
 /// The bytes that are live at the start of each block.
-fn live_in(instrs: &[Instr], blocks: &[Block]) -> Vec<Bytes> {
+pub fn live_in(instrs: &[Instr], blocks: &[Block]) -> Vec<Bytes> {
     let predecessors = predecessors(blocks);
     let mut live_in = vec![NO_BYTES; blocks.len()];
     let (mut is_pending, mut end) = (vec![true; blocks.len()], blocks.len());
@@ -96,8 +102,12 @@ struct Life {
     mask: u32,
 }
 
-fn lives(instrs: &[Instr], blocks: &[Block]) -> Vec<Life> {
+/// Each named part of the payload has a life of its own, which is forgotten unless it is read.
+fn lives(instrs: &[Instr], blocks: &[Block], payload: &[Part]) -> Vec<Life> {
     let mut open: Vec<Vec<Life>> = vec![Vec::new(); GRF_COUNT];
+    let mut unread = NO_BYTES;
+    let parts: Vec<_> = payload.iter().flat_map(|(bytes, _)| masks(bytes.clone())).collect();
+    parts.iter().for_each(|&(register, mask)| unread[register] |= mask);
     let mut ended = Vec::new();
     // Keeps alive what holds these bytes, and gives those that nothing holds.
     let prolong = |lives: &mut [Life], mask: u32, row: u32| {
@@ -115,7 +125,21 @@ fn lives(instrs: &[Instr], blocks: &[Block]) -> Vec<Life> {
         for row in block.rows.start as u32..block.rows.end as u32 {
             effects(&instrs[row as usize], |effect, register, mut mask| {
                 let lives = &mut open[register];
+                if effect == Effect::Reads && unread[register] & mask != 0 {
+                    for &(_, part) in parts.iter().filter(|it| it.0 == register && it.1 & mask != 0)
+                    {
+                        let mask = part & unread[register];
+                        lives.extend((mask != 0).then_some(Life {
+                            writer: None,
+                            last_row: row,
+                            register,
+                            mask,
+                        }));
+                        unread[register] &= !mask;
+                    }
+                }
                 if effect == Effect::Overwrites {
+                    unread[register] &= !mask;
                     prolong(lives, mask & held[register], row);
                     for life in lives.iter_mut().filter(|life| life.mask & mask != 0) {
                         ended.push(Life { mask: life.mask & mask, ..*life });
@@ -126,9 +150,10 @@ fn lives(instrs: &[Instr], blocks: &[Block]) -> Vec<Life> {
                     mask = prolong(lives, mask, row);
                 }
                 // Bytes that are read beside written ones are a payload's unused part.
-                if mask != 0
-                    && (effect != Effect::Reads || lives.iter().all(|it| it.writer.is_none()))
-                {
+                let is_padding = effect == Effect::Reads
+                    && instrs[row as usize].inst.send().is_some()
+                    && lives.iter().any(|it| it.writer.is_some());
+                if mask != 0 && !is_padding {
                     let writer = (effect != Effect::Reads).then_some(row);
                     lives.push(Life { writer, last_row: row, register, mask });
                 }
@@ -148,20 +173,39 @@ fn lives(instrs: &[Instr], blocks: &[Block]) -> Vec<Life> {
     ended.extend(open.into_iter().flatten());
     sort::ascending(&mut ended);
     ended.dedup_by(|next, life| {
-        let is_same = Life { mask: life.mask, ..*next } == *life;
+        let is_same = Life { mask: life.mask, ..*next } == *life
+            && (life.writer.is_some() || part_of(payload, life) == part_of(payload, next));
         life.mask |= if is_same { next.mask } else { 0 };
         is_same
     });
     ended
 }
 
-/// A map without its spills and fills. `line_of` gives a row's source line.
+/// A part of the payload: its bytes from the start of r0, and its name.
+pub type Part<'a> = (Range<u32>, &'a str);
+
+/// The registers that hold these bytes, each with its share of them.
+fn masks(bytes: Range<u32>) -> impl Iterator<Item = (usize, u32)> {
+    let size = GRF_BYTES as u32;
+    (bytes.start / size..bytes.end.div_ceil(size)).map(move |register| {
+        let holds = |byte: &u32| bytes.contains(&(register * size + byte));
+        (register as usize, (0..size).filter(holds).fold(0, |mask, byte| mask | 1 << byte))
+    })
+}
+
+fn part_of<'a>(payload: &[Part<'a>], life: &Life) -> Option<&'a str> {
+    let byte = (life.register * GRF_BYTES) as u32 + life.mask.trailing_zeros();
+    payload.iter().find(|(bytes, _)| life.writer.is_none() && bytes.contains(&byte)).map(|it| it.1)
+}
+
+/// A map without its spills and fills. `describe` gives a row's source line, and its value's name.
 pub fn map(
     instrs: &[Instr],
     blocks: &[Block],
-    line_of: &dyn Fn(u32) -> Option<u32>,
+    payload: &[Part],
+    describe: &dyn Fn(u32) -> (Option<u32>, Option<String>),
 ) -> RegisterMap {
-    let lives = lives(instrs, blocks);
+    let lives = lives(instrs, blocks, payload);
     let mut growth = vec![0i32; instrs.len() + 1];
     for life in &lives {
         growth[life.writer.unwrap_or(0) as usize] += life.mask.count_ones() as i32;
@@ -173,11 +217,16 @@ pub fn map(
     });
     let is_one_value = |a: &Life, b: &Life| {
         (a.writer, a.last_row, a.register + 1, a.mask) == (b.writer, b.last_row, b.register, b.mask)
+            && part_of(payload, a) == part_of(payload, b)
     };
     let range = |lives: &[Life]| {
         let (first, last) = (lives[0], lives[lives.len() - 1]);
         let byte = (first.register * GRF_BYTES) as u32 + first.mask.trailing_zeros();
         let end = ((last.register + 1) * GRF_BYTES) as u32 - last.mask.leading_zeros();
+        let (line, value) = match first.writer {
+            Some(row) => describe(row),
+            None => (None, part_of(payload, &first).map(String::from)),
+        };
         LiveRange {
             name: match lives.len() {
                 1 => name_bytes(&format!("r{}", first.register), first.mask),
@@ -187,7 +236,8 @@ pub fn map(
             bytes: end - byte,
             first_row: first.writer.unwrap_or(0),
             last_row: first.last_row,
-            line: first.writer.and_then(line_of),
+            line,
+            value,
         }
     };
     RegisterMap {

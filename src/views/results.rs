@@ -2,15 +2,14 @@
 
 use super::{
     Result,
-    data::run::{
-        Buffer, Element, ElementsRequest, Finding, Picture, PictureRequest, Reference, RunResult,
-    },
+    data::run::{Buffer, Element, ElementsRequest, Finding, Picture, PictureRequest, RunResult},
+    verdict::Judgement,
     window,
 };
 use crate::run::{
     device::image,
     launch::{self, Content, Encoding, Expected, ImageShape, Launch},
-    sim::Outcome,
+    sim::{FindingKind, Outcome},
 };
 
 pub struct Results {
@@ -29,32 +28,17 @@ struct Columns {
 }
 
 impl Results {
-    /// The reference is an error where there is none, and says why.
     pub fn new(
         ran: &Outcome,
         findings: Vec<Finding>,
         threads: u32,
         launch: &Launch,
-        reference: &Result<(Reference, Expected)>,
+        judgement: Judgement,
     ) -> Self {
-        let expected = reference.as_ref().ok().map(|(_, expected)| expected);
-        let mismatch = expected.and_then(|expected| expected.check(&ran.buffers).err());
-        let comparison = match (reference, &mismatch) {
-            (Ok((Reference::Interpreter, _)), Some(it)) => {
-                format!("Unlike the interpreter's result: {it}.")
-            }
-            (_, Some(mismatch)) => format!("Wrong result: {mismatch}."),
-            (Ok((Reference::Interpreter, _)), _) => {
-                "The results agree with the interpreter's.".into()
-            }
-            (Ok((Reference::Expected, _)), _) => "The results are the expected ones.".into(),
-            (Err(reason), _) => format!("The results were not compared: {reason}."),
-        };
-        let verdict = match ran.findings.len() {
-            0 => comparison,
-            1 => format!("{comparison} There is 1 finding."),
-            count => format!("{comparison} There are {count} findings."),
-        };
+        let Judgement { verdict, sentence, reference, blames_compiler } = judgement;
+        let expected = reference.as_ref().map(|(_, expected)| expected);
+        // A thread's cycles are counted as it ends.
+        let was_stopped = ran.findings.iter().any(|it| it.kind == FindingKind::Deadlock);
         let columns: Vec<_> =
             ran.buffers.iter().map(|it| Columns::new(it, launch, expected)).collect();
         let describe = |(buffer, columns): (&launch::Buffer, &Columns)| Buffer {
@@ -69,11 +53,13 @@ impl Results {
         let summary = RunResult {
             issued: ran.issued as f64,
             sends: ran.sends as f64,
-            cycles: ran.cycles as f64,
+            cycles: (!was_stopped).then_some(ran.cycles as f64),
             threads,
             buffers: ran.buffers.iter().zip(&columns).map(describe).collect(),
-            reference: reference.as_ref().ok().map(|(kind, _)| *kind),
-            failed: ran.has_fault() || mismatch.is_some(),
+            reference: reference.as_ref().map(|(kind, _)| *kind),
+            sentence,
+            output: String::new(),
+            blames_compiler,
             findings,
             verdict,
         };

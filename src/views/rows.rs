@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     backend::mir::{InstrId, Rule},
+    ir::Rewrite,
     support::sort,
 };
 
@@ -44,6 +45,12 @@ fn former_rows(before: &Listing, after: &Listing) -> Vec<Option<u32>> {
         former[row as usize] = olds.next_if(|old| old.0 == key).map(|old| old.1);
     }
     former
+}
+
+/// Whether a rewrite is one that a reader would not expect of any compiler.
+fn is_notable(rewrite: Rewrite) -> bool {
+    use Rewrite::{Dwords, Flattened, Narrowed, Rebased, Regrouped, Simplified, Unrolled};
+    ![Dwords, Flattened, Narrowed, Rebased, Regrouped, Simplified, Unrolled].contains(&rewrite)
 }
 
 impl Changes {
@@ -86,17 +93,20 @@ impl Compilation {
         let starts_block = listing.is_machine() && listing.blocks[block].rows.start == row;
         let starts_group = row == 0 || self.line_of(listing, row - 1) != line;
         let source = |line| self.text.line(line).trim().chars().take(LONGEST_SOURCE).collect();
-        let rule = listing.rule(row).filter(|&rule| rule != Rule::Foreign).map(Rule::sentence);
-        let rewrite = listing.origin(row).rewrite.map(|rewrite| *rewrite.row());
+        let (rule, rewrite) = (listing.rule(row), listing.origin(row).rewrite);
+        let why = [rule.and_then(Rule::explanation), rewrite.map(|rewrite| *rewrite.row())];
         let decoded = listing.binary().map(|binary| &binary.decoded[row]);
         Row {
             index: row as u32,
             block: block as u32,
             label: starts_block.then(|| listing.label(block)),
-            tokens: listing.tokens(row),
+            tokens: self.tokens(listing, row),
             line,
             source: line.filter(|_| starts_group).map(source),
-            why: rule.into_iter().chain(rewrite).map(String::from).collect(),
+            why: why.into_iter().flatten().map(String::from).collect(),
+            notable: rule.is_some_and(Rule::is_notable) || rewrite.is_some_and(is_notable),
+            locations: Vec::new(),
+            name: self.value_name(listing, row),
             change,
             offset: decoded.map(|decoded| decoded.offset as u32),
             bytes: decoded.map(|it| hex::encode(&self.code()[it.offset..][..it.length])),
@@ -108,7 +118,7 @@ impl Compilation {
     /// comes from its source line.
     pub fn related(&self, selection: &Selection, stages: &[String]) -> Result<Related> {
         let (line, id, own) = match selection {
-            Selection::Line(line) => (Some(*line), None, None),
+            Selection::Line(line) | Selection::SourceLine(line) => (Some(*line), None, None),
             Selection::Row { stage, row } => {
                 let (listing, index) = (self.listing(stage)?, *row as usize);
                 if index >= listing.len() {
@@ -134,9 +144,20 @@ impl Compilation {
         Ok(Related { lines: line.into_iter().collect(), stages })
     }
 
+    /// The IR of a stage, as text that can be given as input.
+    pub fn stage_text(&self, stage: &str) -> Result<String> {
+        let listing = self.listing(stage)?;
+        Ok((0..listing.len()).map(|row| listing.text(row) + "\n").collect())
+    }
+
     pub fn find(&self, stage: &str, text: &str) -> Result<Vec<u32>> {
         let (listing, text) = (self.listing(stage)?, text.trim().to_ascii_lowercase());
-        let holds = |&row: &u32| listing.text(row as usize).to_ascii_lowercase().contains(&text);
+        let holds = |&row: &u32| {
+            let name = self.value_name(listing, row as usize).unwrap_or_default();
+            [self.row_text(listing, row as usize), name]
+                .iter()
+                .any(|it| it.to_ascii_lowercase().contains(&text))
+        };
         Ok((0..listing.len() as u32).filter(|_| !text.is_empty()).filter(holds).collect())
     }
 }

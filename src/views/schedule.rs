@@ -2,16 +2,13 @@
 
 use super::{
     Compilation, Result,
-    data::{
-        listing::Role,
-        schedule::{
-            Edge, EdgeKind, FlowBlock, FlowEdge, FlowGraph, Graph, GraphRequest, Node, Timeline,
-            TimelineRequest, TimelineRow, Wait,
-        },
+    data::schedule::{
+        Edge, EdgeKind, FlowBlock, FlowEdge, FlowGraph, Graph, GraphRequest, Node, Timeline,
+        TimelineRequest, TimelineRow, Wait,
     },
-    layout,
-    listing::{self, Listing},
-    registers, window,
+    layout::{self, Routing},
+    listing::Listing,
+    registers, transitive, window,
 };
 use crate::{
     backend::{
@@ -100,7 +97,8 @@ impl Compilation {
         let widths: Vec<_> = blocks()
             .map(|(index, block)| layout::node_width(&caption(index, block.rows.len())))
             .collect();
-        let drawn = layout::lay_out(&widths, &edges);
+        let plain: Vec<_> = edges.iter().map(|&ends| (ends, Routing::FromTrunk)).collect();
+        let drawn = layout::lay_out(&widths, &plain);
         let block = |(index, rect): (usize, _)| FlowBlock {
             label: listing.label(index),
             first_row: listing.blocks[index].rows.start as u32,
@@ -149,23 +147,40 @@ impl Compilation {
             }
         }
 
-        let texts: Vec<_> =
-            nodes.iter().map(|node| short_text(listing, (first_row + node) as usize)).collect();
+        let texts: Vec<_> = nodes
+            .iter()
+            .map(|node| self.short_text(listing, (first_row + node) as usize))
+            .collect();
         let widths: Vec<_> = texts.iter().map(|text| layout::node_width(text)).collect();
-        let drawn = layout::lay_out(&widths, &ends);
+        let is_among = |pairs: &[(u32, u32)], bundle: Bundle| {
+            pairs.binary_search(&(bundle[0].from, bundle[0].to)).is_ok()
+        };
+        // The flow of data is always drawn, even where the order would hold without it.
+        let routing = |(bundle, implied): (&Bundle, bool)| match bundle[0].kind {
+            _ if is_among(critical, bundle) || is_among(&lost, bundle) => Routing::FromTrunk,
+            Kind::True => Routing::FromTrunk,
+            _ if implied => Routing::Direct,
+            Kind::Barrier => Routing::ToTrunk,
+            Kind::Anti | Kind::Output | Kind::Memory => Routing::FromTrunk,
+        };
+        let implied = transitive::implied(nodes.len(), &ends);
+        let routes = ends.into_iter().zip(bundles.iter().zip(implied).map(routing));
+        let routes: Vec<_> = routes.collect();
+        let drawn = layout::lay_out(&widths, &routes);
         let node = |(index, text): (usize, String)| {
             let row = first_row + nodes[index];
             Node {
                 row,
                 text,
-                title: listing.text(row as usize),
+                title: self.row_text(listing, row as usize),
                 line: self.line_of(listing, row as usize),
                 rect: drawn.nodes[index],
                 critical: is_critical[nodes[index] as usize],
                 hidden: hidden[index],
             }
         };
-        let edge = |(bundle, route): (Bundle, layout::Route)| {
+        let edge = |(index, route): (usize, layout::Route)| {
+            let bundle = bundles[index];
             let sched::Edge { from, to, kind, .. } = bundle[0];
             Edge {
                 from: first_row + from,
@@ -173,8 +188,9 @@ impl Compilation {
                 kind: edge_kind(kind),
                 latency: bundle.iter().map(|edge| edge.latency).max().unwrap_or(0),
                 cause: causes(listing, bundle),
-                critical: critical.binary_search(&(from, to)).is_ok(),
-                lost: lost.binary_search(&(from, to)).is_ok(),
+                critical: is_among(critical, bundle),
+                lost: is_among(&lost, bundle),
+                implied: routes[index].1 == Routing::Direct,
                 path: route.path,
                 bounds: route.bounds,
                 label: route.label,
@@ -184,7 +200,7 @@ impl Compilation {
             width: drawn.width,
             height: drawn.height,
             nodes: texts.into_iter().enumerate().map(node).collect(),
-            edges: bundles.into_iter().zip(drawn.edges).map(edge).collect(),
+            edges: drawn.edges.into_iter().enumerate().map(edge).collect(),
             hidden: (graph.len() - nodes.len()) as u32,
             critical_cycles: dependencies.critical_cycles,
         })
@@ -214,7 +230,7 @@ impl Compilation {
         let timeline = sched::Timeline::new(&graph);
         let wait = |edge: sched::Edge| {
             let (row, cause) = (first_row + edge.from, cause(listing, edge.cause));
-            let other = short_text(listing, row as usize);
+            let other = self.short_text(listing, row as usize);
             let reason = match edge.kind {
                 Kind::True => format!("waits for {cause} from {other}"),
                 Kind::Output => format!("waits to overwrite {cause}, which {other} is writing"),
@@ -228,7 +244,7 @@ impl Compilation {
             let issued = issue + graph.timings[node].issue;
             TimelineRow {
                 row: first_row + node as u32,
-                text: listing.text(first_row as usize + node),
+                text: self.row_text(listing, first_row as usize + node),
                 stall: issue - free,
                 issue,
                 issued,
@@ -246,22 +262,6 @@ impl Compilation {
 pub fn main_block(listing: &Listing) -> u32 {
     let blocks = listing.blocks.iter().enumerate().rev();
     blocks.max_by_key(|(_, block)| block.rows.len()).map_or(0, |(index, _)| index as u32)
-}
-
-/// The opcode, and the first register or flag that is named.
-pub fn short_text(listing: &Listing, row: usize) -> String {
-    let tokens = listing.tokens(row);
-    let with_role = |role| listing::text_of_role(&tokens, role);
-    let register = |role| {
-        let name = with_role(role)?.rsplit(')').next()?.split(['<', ':']).next()?;
-        let name = if role == Role::Condition { name } else { name.trim_end_matches(".0") };
-        (!name.is_empty() && !name.starts_with("null")).then_some(name)
-    };
-    let opcode = with_role(Role::Opcode).unwrap_or("?");
-    match [Role::Destination, Role::Condition, Role::Source0].into_iter().find_map(register) {
-        Some(register) => format!("{opcode} {register}"),
-        None => opcode.into(),
-    }
 }
 
 fn edge_kind(kind: Kind) -> EdgeKind {

@@ -20,7 +20,10 @@ use crate::{
     frontend::gen_ir::{self, Outline},
     hardware::target::Target,
     run::launch::{self, Element, Launch, Usage},
-    support::{options::SETTINGS, text::Text},
+    support::{
+        options::{Form, Optimisation, SETTINGS},
+        text::Text,
+    },
 };
 
 #[derive(Default)]
@@ -31,6 +34,7 @@ pub struct Session {
     outlines: OnceCell<Vec<Outline>>,
     problems: Vec<source::Problem>,
     is_stale: bool,
+    is_checked: bool,
     /// The last that succeeded.
     compilation: Option<Compilation>,
     alignment: Option<Alignment>,
@@ -87,7 +91,10 @@ impl Session {
 
     /// The code of `input`, if it is the last input.
     fn code_of(&self, input: &source::Input) -> Option<&Compilation> {
-        self.current().filter(|code| code.text.string == input.text)
+        let (text, last) = self.last.as_ref()?;
+        let is_last = text.string == input.text
+            && (last.choices(), &last.kernel) == (input.choices(), &input.kernel);
+        self.current().filter(|_| is_last)
     }
 
     fn running(&mut self) -> Result<(&mut Execution, &Compilation)> {
@@ -99,10 +106,22 @@ impl Session {
             name: target.name.into(),
             title: target.title.into(),
         };
+        let pass = |pass: &Optimisation| source::Choice {
+            name: pass.name().into(),
+            title: pass.row().1.into(),
+        };
         let settings = SETTINGS.iter().map(|setting| source::Setting {
             key: setting.key.into(),
             help: setting.help.into(),
-            values: setting.form.words().into_iter().map(String::from).collect(),
+            form: match setting.form {
+                Form::OneOf(values) => {
+                    source::SettingForm::OneOf(values.iter().map(|&it| it.into()).collect())
+                }
+                Form::Number { least, most } => source::SettingForm::Number { least, most },
+                Form::Optimisations => {
+                    source::SettingForm::AnyOf(Optimisation::ALL.iter().map(pass).collect())
+                }
+            },
         });
         Ok(source::Catalog {
             targets: Target::ALL.iter().map(target).collect(),
@@ -112,7 +131,8 @@ impl Session {
     }
 
     pub fn compile(&mut self, mut input: source::Input) -> Result<source::Summary> {
-        let (text, summary, compilation) = summarise(&mut input, Care::Explained(self.clock));
+        let (text, summary, compilation) = summarise(&mut input, Care::Observed(self.clock));
+        self.is_checked = false;
         (self.last, self.is_stale) = (Some((text, input)), compilation.is_none());
         self.problems.clone_from(&summary.problems);
         if compilation.is_some() {
@@ -120,6 +140,25 @@ impl Session {
         }
         (self.outlines, self.shrinking) = Default::default();
         Ok(summary)
+    }
+
+    pub fn check(&mut self, (): ()) -> Result<Option<source::Problem>> {
+        let is_due = !self.is_stale && !std::mem::replace(&mut self.is_checked, true);
+        if let Some(code) = self.compilation.as_mut().filter(|_| is_due)
+            && let Err(error) = code.check()
+        {
+            self.problems.insert(0, code.text.problem(&error));
+            self.is_stale = true;
+        }
+        Ok(self.problems.first().filter(|_| self.is_stale).cloned())
+    }
+
+    /// The code of the last input, once it has passed the checks.
+    fn checked(&mut self) -> Result<&Compilation> {
+        match self.check(())? {
+            Some(problem) => Err(format!("the input does not compile: {}", problem.message)),
+            None => self.code(),
+        }
     }
 
     pub fn hover(&mut self, position: u32) -> Result<Option<source::Hover>> {
@@ -134,6 +173,15 @@ impl Session {
 
     pub fn related(&mut self, request: listing::RelatedRequest) -> Result<listing::Related> {
         self.code()?.related(&request.selection, &request.stages)
+    }
+
+    pub fn fate(&mut self, lines: Vec<u32>) -> Result<Option<String>> {
+        let code = self.code()?;
+        Ok(lines.into_iter().rev().find_map(|line| code.fate(line)))
+    }
+
+    pub fn stage_text(&mut self, stage: String) -> Result<String> {
+        self.code()?.stage_text(&stage)
     }
 
     pub fn find(&mut self, request: listing::FindRequest) -> Result<Vec<u32>> {
@@ -165,7 +213,7 @@ impl Session {
     }
 
     pub fn export(&mut self, request: binary::ExportRequest) -> Result<share::File> {
-        self.code()?.export(&request)
+        self.checked()?.export(&request)
     }
 
     pub fn compare(&mut self, mut other: source::Input) -> Result<compare::Comparison> {
@@ -216,22 +264,28 @@ impl Session {
 
     pub fn launch_fits(&mut self, launch: String) -> Result<bool> {
         let launch = Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?;
+        Ok(form::check_fit(&launch, &self.code()?.image()?.interface()).is_ok())
+    }
+
+    pub fn adopt_launch(&mut self, launch: String) -> Result<String> {
+        let launch = Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?;
         let kernel = self.code()?.image()?.interface();
-        let names = kernel.parameters.iter().map(|parameter| &parameter.name);
-        Ok(launch.kernel.is_empty() || names.eq(launch.args.iter().map(|argument| &argument.name)))
+        form::check_fit(&launch, &kernel)?;
+        Ok(Launch { kernel: kernel.kernel, ..launch }.to_json())
     }
 
     pub fn launch_form(&mut self, launch: String) -> Result<run::LaunchForm> {
         Ok(form::from_launch(Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?))
     }
 
-    pub fn launch_text(&mut self, launch: run::LaunchForm) -> Result<String> {
-        Ok(form::to_launch(launch)?.to_json())
+    pub fn launch_text(&mut self, edit: run::LaunchEdit) -> Result<String> {
+        let before = Launch::from_json(&edit.launch).map_err(|launch::Error(cause)| cause)?;
+        Ok(form::to_launch(edit.form, before, &self.code()?.image()?.interface())?.to_json())
     }
 
     pub fn start_run(&mut self, request: run::RunRequest) -> Result<run::Progress> {
         self.execution = None;
-        self.execution = Some(Execution::start(self.code()?, &request)?);
+        self.execution = Some(Execution::start(self.checked()?, &request)?);
         self.continue_run(())
     }
 
@@ -297,6 +351,7 @@ impl Session {
     }
 
     pub fn bug_report(&mut self, request: share::BugRequest) -> Result<share::BugReport> {
+        self.check(())?;
         let is_current = self.code_of(&request.state.input).is_some();
         let wrong_store = self.running().ok().and_then(|(run, code)| run.first_wrong_store(code));
         let results = self.execution.as_ref().and_then(|execution| execution.results().ok());

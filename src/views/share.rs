@@ -29,7 +29,7 @@ fn compact(value: &impl serde::Serialize) -> String {
 /// Equal states give equal links, however their options and files were spelled. `code` is what the
 /// state's input compiles to, if it does.
 pub fn to_link(state: State, code: Option<&Compilation>, pin: bool) -> Result<Link> {
-    let State { input, launch, order, expected, view, selection } = state;
+    let State { input, source, other, launch, order, expected, view, selection } = state;
     let (target, options) = input.choices()?;
     let image = match (pin, code) {
         (false, _) => None,
@@ -38,10 +38,11 @@ pub fn to_link(state: State, code: Option<&Compilation>, pin: bool) -> Result<Li
             return Err("there is no code to pin, since the input does not compile".into());
         }
     };
-    let (line, row) = match selection {
-        Some(Selection::Line(line)) => (Some(line), None),
-        Some(Selection::Row { stage, row }) => (None, Some((stage, row))),
-        None => (None, None),
+    let (line, source_line, row) = match selection {
+        Some(Selection::Line(line)) => (Some(line), None, None),
+        Some(Selection::SourceLine(line)) => (None, Some(line), None),
+        Some(Selection::Row { stage, row }) => (None, None, Some((stage, row))),
+        None => (None, None, None),
     };
     Ok(Link {
         report_format: None,
@@ -55,7 +56,10 @@ pub fn to_link(state: State, code: Option<&Compilation>, pin: bool) -> Result<Li
         view,
         line,
         row,
+        source_line,
         input: input.text,
+        source,
+        other,
         launch: launch.map(|text| Launch::from_json(&text).map_or(text, |it| compact(&it))),
         expected: expected.map(|text| Expected::from_json(&text).map_or(text, |it| compact(&it))),
         image,
@@ -69,10 +73,13 @@ pub fn from_link(link: Link) -> Result<Shared> {
         .choices()
         .map_err(|cause| format!("the link, from genplay {version:?}, cannot be used: {cause}"))?;
     let row = row.map(|(stage, row)| Selection::Row { stage, row });
-    let selection = row.or(line.map(Selection::Line));
+    let selection =
+        row.or(line.map(Selection::Line)).or(link.source_line.map(Selection::SourceLine));
     Ok(Shared {
         state: State {
             input,
+            source: link.source,
+            other: link.other,
             launch: link.launch,
             order,
             expected: link.expected,

@@ -37,7 +37,7 @@ pub fn protocol() -> String {
     let mut declarations = Declarations::default();
     let mut text = String::from(
         "// Generated from src/views. To update it, run\n\
-         // UPDATE=1 cargo test --features typescript --test suite protocol\n\n\
+         // ./x bless protocol\n\n\
          /** A query that cannot be answered throws an Error whose message is for the user. */\n\
          export interface Queries {\n",
     );

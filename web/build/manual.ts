@@ -83,6 +83,7 @@ function html(page: Page, pages: Page[]) {
 <title>${page.title} · genplay</title>
 <link rel="icon" href="../icon.svg">
 <link rel="stylesheet" href="manual.css">
+<script type="module" src="../manual.js"></script>
 ${body.includes("<gen-playground") ? '<script type="module" src="../embed.js"></script>' : ""}
 <nav aria-label="Manual"><a href="../index.html">genplay</a>${links.join("")}</nav>
 <main>${body}</main>

@@ -1,15 +1,22 @@
 // Generated from src/views. To update it, run
-// UPDATE=1 cargo test --features typescript --test suite protocol
+// ./x bless protocol
 
 /** A query that cannot be answered throws an Error whose message is for the user. */
 export interface Queries {
   catalog: { request: null; answer: Catalog };
   /** Replaces the compilation, and ends any run, comparison or reduction. */
   compile: { request: Input; answer: Summary };
+  /** Runs the verifiers and the checkers, which `compile` leaves out so that the views come */
+  /** sooner. A run and an export wait for them. After a problem, the code is refused. */
+  check: { request: null; answer: Problem | null };
   /** About the word at a position of the text that was last given to `compile`. */
   hover: { request: number; answer: Hover | null };
   rows: { request: RowsRequest; answer: Rows };
   related: { request: RelatedRequest; answer: Related };
+  /** Where these lines went, which made no code. */
+  fate: { request: Array<number>; answer: string | null };
+  /** The IR of a stage, as text that can be given as input. */
+  stage_text: { request: string; answer: string };
   /** The rows whose text holds this, in any letter case. */
   find: { request: FindRequest; answer: Array<number> };
   flow: { request: StageRequest; answer: FlowGraph };
@@ -27,10 +34,12 @@ export interface Queries {
   figures: { request: string; answer: TargetFigures };
   /** The text of a launch file that fits the kernel, from a seed. */
   propose_launch: { request: number; answer: string };
-  /** Whether a launch that names no kernel, or another, is meant for this one. */
+  /** Whether a launch is meant for this kernel. */
   launch_fits: { request: string; answer: boolean };
+  /** The launch under this kernel's name, or why it is not for this kernel. */
+  adopt_launch: { request: string; answer: string };
   launch_form: { request: string; answer: LaunchForm };
-  launch_text: { request: LaunchForm; answer: string };
+  launch_text: { request: LaunchEdit; answer: string };
   start_run: { request: RunRequest; answer: Progress };
   /** Runs a short slice. To stop, ask no more. */
   continue_run: { request: null; answer: Progress };
@@ -66,7 +75,11 @@ elementType: string,
 /**
  * Numbers between spaces or commas. Local memory has one: its bytes.
  */
-numbers: string, image: ImageForm | null, };
+numbers: string,
+/**
+ * Of a buffer too long to edit, `numbers` has only the first few, and this counts the rest.
+ */
+omitted: number, image: ImageForm | null, };
 
 export type ArgumentKind = "buffer" | "value" | "local" | "sameAs" | "null";
 
@@ -135,7 +148,7 @@ export type Comparison = { right: Summary,
  */
 total: number,
 /**
- * The pairs that differ by more than the numbers of their registers.
+ * The pairs that differ by more than a consistent renumbering of registers.
  */
 differences: Array<number>,
 /**
@@ -162,6 +175,10 @@ cause: string, critical: boolean,
  * An undone fix hid it from the scheduler.
  */
 lost: boolean,
+/**
+ * A path through other nodes on show keeps this order too, so it need not be drawn.
+ */
+implied: boolean,
 /**
  * The `d` of an SVG path. Its end wants an arrowhead.
  */
@@ -227,7 +244,11 @@ export type FileRequest = { bytes: Uint8Array, };
 
 export type FindRequest = { stage: string, text: string, };
 
-export type Finding = { kind: string, message: string, rows: Array<number>, threads: Array<number>, lanes: Array<number>, };
+export type Finding = { kind: string, message: string,
+/**
+ * Of the first of its rows in the source, such as "saxpy.cl:3".
+ */
+location: string | null, rows: Array<number>, threads: Array<number>, lanes: Array<number>, };
 
 export type FlagValue = { name: string, bits: number, undefined: number, };
 
@@ -314,6 +335,12 @@ faults: Array<string>, };
 
 export type Language = "genIr" | "llvmIr" | "ownIr" | "machineCode" | "kernelImage";
 
+export type LaunchEdit = {
+/**
+ * The text of the launch file that the form was made from.
+ */
+launch: string, form: LaunchForm, };
+
 /**
  * A launch, to edit as numbers.
  */
@@ -336,6 +363,10 @@ export type LiveRange = {
  */
 name: string,
 /**
+ * What the source or the dispatch calls it.
+ */
+value: string | null,
+/**
  * From the start of r0.
  */
 byte: number, bytes: number, firstRow: number, lastRow: number,
@@ -346,7 +377,7 @@ line: number | null, };
 
 export type Node = { row: number,
 /**
- * The opcode and the registers, which fit `rect`.
+ * Such as "load y" or "add r12". It fits `rect`.
  */
 text: string,
 /**
@@ -358,7 +389,7 @@ title: string, line: number | null, rect: Rect, critical: boolean,
  */
 hidden: number, };
 
-export type Opened = { "text": string } | { "shared": Shared };
+export type Opened = { "text": string } | { "shared": Shared } | "bitcode";
 
 /**
  * The general register bytes that an operand touches.
@@ -380,7 +411,7 @@ fromEntry: boolean, };
 /**
  * A source before the step, or the destination after it.
  */
-export type OperandValues = { role: Role, text: string,
+export type OperandValues = { role: Role, text: string, elementType: string,
 /**
  * Null where nothing defined it.
  */
@@ -479,9 +510,21 @@ tokens: Array<Token>, line: number | null,
  */
 source: string | null,
 /**
+ * What it loads, stores or makes, in the source's words.
+ */
+name: string | null,
+/**
  * Sentences: the rule that chose it, and the rewrite that made or moved it.
  */
 why: Array<string>,
+/**
+ * Those say more than that the hardware has the operation.
+ */
+notable: boolean,
+/**
+ * Such as "saxpy.cl:3", and then each call that it was inlined into.
+ */
+locations: Array<string>,
 /**
  * Against the stage before.
  */
@@ -520,30 +563,36 @@ launch: string, order: number | null,
  */
 expected: string | null, };
 
-export type RunResult = { issued: number, sends: number, cycles: number, threads: number, findings: Array<Finding>, buffers: Array<Buffer>,
+export type RunResult = { issued: number, sends: number,
+/**
+ * Null for a run that was stopped.
+ */
+cycles: number | null, threads: number, findings: Array<Finding>, buffers: Array<Buffer>,
 /**
  * What the results were compared with.
  */
 reference: Reference | null,
 /**
- * It was cut short, has a finding that counts as a fault, or differs from the reference.
+ * What `printf` wrote.
  */
-failed: boolean,
+output: string, verdict: Verdict,
 /**
- * A sentence, with the first wrong value if there is one.
+ * With the first wrong value, if there is one.
  */
-verdict: string, };
+sentence: string,
+/**
+ * The run failed although the kernel is sound in the interpreter, so it can be shrunk.
+ */
+blamesCompiler: boolean, };
 
 /**
  * A graph's node, a timeline's row and a word of the binary are all rows of some stage.
  */
-export type Selection = { "line": number } | { "row": { stage: string, row: number, } };
+export type Selection = { "line": number } | { "sourceLine": number } | { "row": { stage: string, row: number, } };
 
-export type Setting = { key: string, help: string,
-/**
- * The default comes first.
- */
-values: Array<string>, };
+export type Setting = { key: string, help: string, form: SettingForm, };
+
+export type SettingForm = { "oneOf": Array<string> } | { "number": { least: number, most: number, } } | { "anyOf": Array<Choice> };
 
 export type Shared = { state: State, provenance: Provenance,
 /**
@@ -557,13 +606,30 @@ export type Side = {
  */
 row: number, line: number | null, tokens: Array<Token>, };
 
+/**
+ * OpenCL C, with all that clang needs to compile it.
+ */
+export type Source = {
+/**
+ * Of its file.
+ */
+name: string, text: string,
+/**
+ * As `clBuildProgram` takes them.
+ */
+options: string,
+/**
+ * The text of each, by its name.
+ */
+headers: Record<string, string>, };
+
 export type Stage = {
 /**
  * "selection", "scheduled", "allocated" and "binary" follow those of the IR.
  */
 id: string, title: string,
 /**
- * The time that its pass took in the page, with its verifier.
+ * The time that its pass took in the page.
  */
 milliseconds: number | null,
 /**
@@ -577,6 +643,14 @@ export type StageRequest = { stage: string, };
  * What a link brings back.
  */
 export type State = { input: Input,
+/**
+ * The OpenCL C of which `input.text` is the IR. That is empty if clang made none.
+ */
+source: Source | null,
+/**
+ * The text of the other side of a comparison.
+ */
+other: string | null,
 /**
  * The text of a launch file.
  */
@@ -611,7 +685,11 @@ export type StepRequest = { thread: number, step: number,
 /**
  * Go on from `step` to one of `breakpoints`, or else to that end of the thread.
  */
-seek: Direction | null, breakpoints: Array<number>, };
+seek: Direction | null, breakpoints: Array<number>,
+/**
+ * The type of the value that is being traced, as which a plain copy of it is shown.
+ */
+elementType: string | null, };
 
 /**
  * The outcome of a compilation. After a failed one, the views still answer for the last good one.
@@ -621,6 +699,14 @@ export type Summary = { problems: Array<Problem>,
  * Sentences that say what was recognised, skipped and guessed.
  */
 recognised: Array<string>, kernels: Array<string>,
+/**
+ * The text is OpenCL C, which clang must turn into IR first.
+ */
+needsClang: boolean,
+/**
+ * For each line of the text, the line of its C source, or 0. Empty without debug info.
+ */
+sourceLines: Array<number>,
 /**
  * Null if the input was refused.
  */
@@ -666,6 +752,8 @@ export type TraceRequest = { thread: number, step: number,
  * An index into `Step.operands`.
  */
 operand: number, lane: number, };
+
+export type Verdict = "right" | "failed" | "unchecked";
 
 export type Wait = { row: number, reason: string, };
 

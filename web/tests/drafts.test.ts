@@ -4,6 +4,7 @@ const draft = (mark) => `ADD.int32 %50 %51 %52 // ${mark}`;
 
 /** Enters a text whose compile traps or hangs. The module decodes text for every answer, so the fault goes there. */
 async function enterWithFault(app, fault, text) {
+  await app.example("saxpy");
   await app.editor.press("ControlOrMeta+a");
   await app.settle();
   await app.page
@@ -46,16 +47,18 @@ test("a draft survives a reload, an example and a link", async ({ app, page }) =
 
 test("two tabs keep a draft each", async ({ app, context, site }) => {
   await app.paste(draft("one"));
+  await app.drafts();
   const other = await new App(await context.newPage()).open(site);
   await expect(other.editor).toContainText("one");
-  await other.paste(draft("two"));
+  await other.type("one", " two");
   for (const [tab, mark] of [
-    [app, "one"],
-    [other, "two"],
+    [app, /one$/],
+    [other, /one two$/],
   ]) {
     await tab.page.reload();
-    await expect(tab.editor).toContainText(mark);
+    await expect(tab.editor).toHaveText(mark);
   }
+  expect(await app.drafts()).toHaveLength(2);
 });
 
 const STORAGE_FAULTS = {
@@ -83,7 +86,9 @@ for (const [name, fault] of Object.entries(STORAGE_FAULTS)) {
     await app.paste(draft("kept"));
     await app.says("storage is full or blocked");
     await app.example("histogram");
-    await page.reload();
+    await app.reload();
+    await expect(app.editor).toContainText("histogram");
+    await app.back();
     await expect(app.editor).toContainText("kept");
   });
 }

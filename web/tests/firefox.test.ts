@@ -26,6 +26,7 @@ async function lookAt(selector, text) {
 // Playwright drives only its own build of Firefox. Puppeteer drives the one that people have.
 test("the main flows pass in Firefox", async ({ site }) => {
   test.skip(!executablePath, "Firefox is not installed");
+  test.slow();
   const browser = await puppeteer.launch({
     browser: "firefox",
     executablePath,
@@ -52,6 +53,18 @@ test("the main flows pass in Firefox", async ({ site }) => {
 
     await page.goto(site);
     await textOf("Binary").toContain("EOT");
+    // OpenCL C is compiled by clang, which this edit fetches.
+    await click(".cm-line", "y[i] = sum;");
+    await page.keyboard.press("End");
+    await page.keyboard.type(" y[i] = sqrt(sum);");
+    await expect.poll(() => read("Binary"), { timeout: 150_000 }).toContain("math.sqt");
+    await click("[role=tab]", "Run");
+    await click("button.primary", "Run");
+    await textOf("Run").toContain("agree with the interpreter");
+    await click("[role=tab]", "Run");
+
+    await press("Examples");
+    await press("byte_load");
     await click(".cm-line");
     await page.keyboard.down("Control");
     await page.keyboard.press("a");

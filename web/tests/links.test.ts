@@ -1,14 +1,7 @@
-import { readFileSync } from "node:fs";
-import { App, expect, test } from "./support/app.ts";
+import { expect, inFreshProfile, test } from "./support/app.ts";
 import { corpus } from "./support/files.ts";
 
-async function inFreshProfile(browser, link) {
-  const context = await browser.newContext();
-  return new App(await context.newPage()).open(link);
-}
-
 test("a link brings the same bytes, finding and selection to a fresh profile", async ({ app, browser }) => {
-  expect((await app.link()).length).toBeLessThan(1300);
   await app.example("Masked lanes");
   const findings = (await app.run()).getByRole("list", { name: "Findings" });
   await findings.getByRole("button").first().click();
@@ -66,9 +59,7 @@ test("a report holds the link and the finding, or offers a file that the page op
 
   await app.example("large_mixer");
   expect(await app.copy("Share", "Copy report")).not.toContain("#v1.");
-  const download = app.page.waitForEvent("download");
-  await app.press("Download report file");
-  const buffer = readFileSync(await (await download).path());
+  const buffer = await app.download("Download report file");
   await app.example("saxpy");
   await app.chooseFile("Open", { name: "report", mimeType: "text/plain", buffer });
   await expect(app.editor).toContainText("large_mixer");

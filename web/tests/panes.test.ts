@@ -1,4 +1,3 @@
-import { readFileSync } from "node:fs";
 import { expect, test } from "./support/app.ts";
 import { corpus, corpusPath } from "./support/files.ts";
 
@@ -26,14 +25,14 @@ test("all three panes change with the target", async ({ app }) => {
   await expect(app.region("Binary")).not.toContainText("(16|");
 });
 
-test("a line, an instruction, a node and a word each light up the others", async ({ app }) => {
-  const line = (text) => app.editor.locator(".cm-line", { hasText: text });
+test("a line, an instruction, a node and a word each light up the others", async ({ gir: app }) => {
+  const { line } = app;
   const expectAll = async (text, opcode) => {
     await expect(line(text)).toHaveClass(/selected/);
     for (const list of LISTS) await expect(app.selected(list).first()).toContainText(opcode);
   };
   await line("STORE.float").click();
-  await expectAll("STORE.float", "send");
+  await expectAll("STORE.float", "store y");
   for (const list of LISTS) {
     await line(".decl_function").click();
     await expect(app.selected(list)).toHaveCount(0);
@@ -57,7 +56,7 @@ test("an instruction says why it is there, and the stages can be stepped through
   await expect(app.rows("Instructions").getByTitle("moved").first()).toBeVisible();
 });
 
-test("bad input is placed and underlined, and the views stay, marked as stale", async ({ app }) => {
+test("bad input is placed and underlined, and the views stay, marked as stale", async ({ gir: app }) => {
   const before = await app.rows("Machine code").allTextContents();
   await app.paste(corpus("saxpy").replace("MUL.float", "MULL.float"));
   const line =
@@ -75,7 +74,7 @@ test("bad input is placed and underlined, and the views stay, marked as stale", 
   await expect(app.root.getByText("stale")).toHaveCount(0);
 });
 
-test("the editor folds declarations, and explains opcodes and registers", async ({ app }) => {
+test("the editor folds declarations, and explains opcodes and registers", async ({ gir: app }) => {
   await expect(app.editor).not.toContainText("stack_pointer");
   await app.editor.getByText("SHL").first().hover();
   await expect(app.root.locator(".cm-tooltip")).toContainText(/shift/i);
@@ -89,7 +88,7 @@ test("the editor folds declarations, and explains opcodes and registers", async 
 });
 
 test("the editor's keys move, delete and search, and the cursor is never folded away", async ({
-  app,
+  gir: app,
   page,
 }) => {
   await app.editor.press("ControlOrMeta+f");
@@ -128,7 +127,7 @@ test("the graph names its edges, zooms, finds, and takes its block from the cont
   await schedule.getByRole("searchbox").fill("send");
   await app.settle();
   await schedule.getByRole("searchbox").press("Enter");
-  await expect(app.selected("Dependency graph").first()).toContainText("send");
+  await expect(app.selected("Dependency graph").first()).toContainText(/load|store/);
   await expect(schedule.locator(".explanation")).toContainText(/true, \d+ cycles?: r\d+/);
 
   const width = async () => (await app.selected("Dependency graph").first().boundingBox()).width;
@@ -183,11 +182,7 @@ test("the code and the graph are copied and downloaded", async ({ app }) => {
   const hex = (await app.bytes()).replace(/\s/g, "");
   expect(await app.copy("Export", "Copy the assembly")).toContain("EOT");
   await app.press("Export");
-  const save = async (what) => {
-    const download = app.page.waitForEvent("download");
-    await app.press(`Download the ${what}`);
-    return readFileSync(await (await download).path());
-  };
+  const save = (what) => app.download(`Download the ${what}`);
   expect((await save("bytes")).toString("hex")).toBe(hex);
   expect(JSON.parse(await save("kernel image")).code).toBe(hex);
   expect(String(await save("graph as SVG"))).toContain("<svg");
@@ -197,7 +192,7 @@ test("the code and the graph are copied and downloaded", async ({ app }) => {
 test("panes resize and maximise, by keyboard too", async ({ app }) => {
   const width = async () => (await app.region("Schedule").boundingBox()).width;
   const before = await width();
-  await app.root.getByRole("separator", { name: "Resize Schedule" }).press("ArrowRight");
+  await app.root.getByRole("separator", { name: "Resize the code" }).press("ArrowLeft");
   await expect.poll(width).toBeGreaterThan(before);
 
   await app.button("Maximise Schedule").press("Enter");

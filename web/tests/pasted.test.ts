@@ -29,7 +29,6 @@ test("what people really paste has its outcome", async ({ app }) => {
         await app.chooseFile("Open expected results", corpusPath(kernel, "expected.json"));
         await expect(app.button("Forget expected results")).toBeVisible();
         await expect((await app.run()).locator(".note.good")).toContainText("expected");
-        await app.press("Forget expected results");
         await app.press("Close Run");
       }
     });

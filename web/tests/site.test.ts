@@ -3,15 +3,16 @@ import { gzipSync } from "node:zlib";
 import { App, expect, test } from "./support/app.ts";
 import { fromRoot } from "./support/files.ts";
 
-const WEIGHT_LIMIT = 900_000;
+const WEIGHT_LIMIT = 1_250_000;
 
 test("the first load is light, and asks only its own folder", async ({ page, site, context }) => {
   const files = new Set(
-    readdirSync(fromRoot("web/dist"), { recursive: true }).filter((file) => file.endsWith(".wasm")),
+    readdirSync(fromRoot("web/dist"), { recursive: true }).filter((file) => /genplay.*\.wasm$/.test(file)),
   );
   context.on("request", (request) => files.add(request.url().replace(site, "") || "index.html"));
   await new App(page).open(site);
   expect([...files].filter((file) => file.includes("worker"))).toHaveLength(1);
+  expect([...files].filter((file) => /clang-\d|toolchain/.test(file))).toEqual([]);
   const weight = [...files].reduce(
     (sum, file) => sum + gzipSync(readFileSync(fromRoot(`web/dist/${file}`))).length,
     0,
@@ -32,5 +33,10 @@ test("the theme is switched, and remembered", async ({ app, page }) => {
   const light = await paper();
   await app.press("Switch between light and dark");
   await app.reload();
+  expect(await paper()).not.toBe(light);
+
+  await app.root.getByRole("link", { name: "Manual" }).click();
+  await expect(page.locator("body")).toHaveCSS("background-color", "rgb(20, 23, 28)");
+  await page.locator("gen-playground").first().scrollIntoViewIfNeeded();
   expect(await paper()).not.toBe(light);
 });

@@ -30,7 +30,9 @@ test("two targets, two option sets and a kernel image are compared", async ({ ap
   await app.tab("Compare");
   const compare = app.region("Compare");
   await expect(
-    compare.getByRole("table").getByRole("row", { name: /^\w{3} 16 \d+ \d+ \d+ 0 [\d,]+$/ }),
+    compare
+      .getByRole("table", { name: "Every generation" })
+      .getByRole("row", { name: /^\w{3} 16 \d+ \d+ \d+ 0 [\d,]+$/ }),
   ).toHaveCount(6);
 
   await app.choose("Compare with", "hsw");
@@ -67,7 +69,7 @@ test("a proposed launch is edited as numbers, run, and stepped through", async (
   await app.paste(corpus("saxpy").replace("saxpy", "axpy"));
   await app.tab("Run");
   await app.press("Propose");
-  const field = (name) => app.region("Run").getByRole("textbox", { name, exact: true });
+  const { field } = app;
   const values = {
     "Global size": "4",
     "Local size": "4",
@@ -147,8 +149,12 @@ test("a failing kernel is shrunk, and still fails", async ({ app }) => {
   await app.press("Shrink");
   await expect(app.button("Open the smaller kernel")).toBeVisible({ timeout: 60_000 });
   await app.says(/→ (\d|1[0-5]) instructions/);
+  await app.tab("Compare");
+  await app.tab("Run");
   await app.press("Open the smaller kernel");
   await expect(app.region("Run").getByRole("list", { name: "Findings" })).toContainText("undefined");
+  await app.back();
+  await expect(app.editor).toContainText("WORKGROUP");
 });
 
 test("Beignet's wrong result is traced to the move that causes it, and mended", async ({ app }) => {

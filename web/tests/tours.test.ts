@@ -21,11 +21,9 @@ for (const { title, finding, gains } of TOURS) {
     await app.example(title);
     const side = (name) => app.region("Tour").getByRole("radio", { name: new RegExp(`^${name}`, "i") });
     const card = (name) => side(name).locator("xpath=ancestor::label");
-    const banner = app.root.getByText("A fix is undone");
     const assembly = () => app.copy("Export", "Copy the assembly");
     await expect(card("before")).toHaveClass(finding ? /error/ : /good/);
     await expect(card("after")).toHaveClass(/good/);
-    await expect(banner).toHaveCount(finding ? 1 : 0);
 
     if (finding) {
       await expect(card("before")).toContainText(finding);
@@ -40,7 +38,6 @@ for (const { title, finding, gains } of TOURS) {
     }
 
     await side("after").check();
-    await expect(banner).toHaveCount(0);
     await expect(app.region("Schedule").getByText("✕ lost")).toHaveCount(0);
     if (gains) expect(await assembly()).toMatch(gains);
     await app.press("See both sides");

@@ -45,7 +45,16 @@ pub struct Link {
     /// The selected stage and row.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub row: Option<(String, u32)>,
+    /// The selected line of `source`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source_line: Option<u32>,
+    /// With a `source`, this is the IR that clang made of it, and empty if it made none.
     pub input: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<Source>,
+    /// The text of the other side of a comparison.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub other: Option<String>,
     /// The text of a launch file.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub launch: Option<String>,
@@ -55,6 +64,22 @@ pub struct Link {
     /// The text of the pinned kernel image.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image: Option<String>,
+}
+
+/// OpenCL C, with all that clang needs to compile it.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+pub struct Source {
+    /// Of its file.
+    pub name: String,
+    pub text: String,
+    /// As `clBuildProgram` takes them.
+    #[serde(default)]
+    pub options: String,
+    /// The text of each, by its name.
+    #[serde(default)]
+    #[cfg_attr(feature = "typescript", ts(type = "Record<string, string>"))]
+    pub headers: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,14 +132,18 @@ impl Link {
         Ok(Self { report_format: None, ..serde_json::from_str(text).map_err(damaged)? })
     }
 
-    /// Opens `text` if it is a link, perhaps fenced, a report file among other text, or a copied
-    /// report.
+    /// Opens `text` if it is a link, perhaps fenced or quoted, or holds a report among other text.
     pub fn recognise(text: &str) -> Option<Result<Self, Error>> {
-        let text = text.trim_start_matches('\u{feff}').trim();
-        let text = match text.strip_prefix("```").and_then(|rest| rest.split_once('\n')) {
-            Some((_, fenced)) => fenced.trim_end_matches('`').trim(),
-            None if text.starts_with(REPORT_HEADING) => text.split_once("](")?.1,
-            None => text,
+        let is_margin = |c: char| c.is_whitespace() || c == '>' || c == '\u{feff}';
+        let text = text.trim_start_matches(is_margin).trim_end();
+        let starts_line = |&(at, _): &(usize, _)| {
+            text[..at].rsplit('\n').next().is_some_and(|before| before.chars().all(is_margin))
+        };
+        let report = text.match_indices(REPORT_HEADING).find(starts_line);
+        let text = match (report, text.strip_prefix("```").and_then(|rest| rest.split_once('\n'))) {
+            (Some((at, _)), _) => text[at..].split_once("](")?.1,
+            (None, Some((_, fenced))) => fenced.trim_end_matches('`').trim(),
+            (None, None) => text,
         };
         let first_word = text.split_whitespace().next()?;
         let has_fragment = |(page, fragment): (&str, &str)| {

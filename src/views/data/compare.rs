@@ -19,7 +19,7 @@ answers! {
         pub right: Summary,
         /// Aligned pairs; none if the other input was refused.
         pub total: u32,
-        /// The pairs that differ by more than the numbers of their registers.
+        /// The pairs that differ by more than a consistent renumbering of registers.
         pub differences: Vec<u32>,
         /// The pairs that are equal, but stand at another place in the order of the code.
         pub moves: Vec<u32>,

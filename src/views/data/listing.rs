@@ -31,7 +31,7 @@ answers! {
         /// "selection", "scheduled", "allocated" and "binary" follow those of the IR.
         pub id: String,
         pub title: String,
-        /// The time that its pass took in the page, with its verifier.
+        /// The time that its pass took in the page.
         pub milliseconds: Option<f64>,
         /// It holds machine instructions, so it has blocks, graphs and timelines.
         pub machine: bool,
@@ -41,6 +41,8 @@ answers! {
     #[derive(Deserialize)]
     pub enum Selection {
         Line(u32),
+        /// Of the OpenCL C that the text was made from.
+        SourceLine(u32),
         Row { stage: String, row: u32 },
     }
 
@@ -74,8 +76,14 @@ answers! {
         pub line: Option<u32>,
         /// That line's text, where the row before has another line.
         pub source: Option<String>,
+        /// What it loads, stores or makes, in the source's words.
+        pub name: Option<String>,
         /// Sentences: the rule that chose it, and the rewrite that made or moved it.
         pub why: Vec<String>,
+        /// Those say more than that the hardware has the operation.
+        pub notable: bool,
+        /// Such as "saxpy.cl:3", and then each call that it was inlined into.
+        pub locations: Vec<String>,
         /// Against the stage before.
         pub change: Change,
         /// In "binary" only, like `bytes`.

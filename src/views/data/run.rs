@@ -13,6 +13,12 @@ requests! {
         pub expected: Option<String>,
     }
 
+    pub struct LaunchEdit {
+        /// The text of the launch file that the form was made from.
+        pub launch: String,
+        pub form: LaunchForm,
+    }
+
     pub struct ElementsRequest {
         pub buffer: u32,
         pub start: u32,
@@ -35,6 +41,8 @@ requests! {
         /// Go on from `step` to one of `breakpoints`, or else to that end of the thread.
         pub seek: Option<Direction>,
         pub breakpoints: Vec<u32>,
+        /// The type of the value that is being traced, as which a plain copy of it is shown.
+        pub element_type: Option<String>,
     }
 
     #[derive(Copy)]
@@ -72,6 +80,8 @@ answers! {
         pub element_type: String,
         /// Numbers between spaces or commas. Local memory has one: its bytes.
         pub numbers: String,
+        /// Of a buffer too long to edit, `numbers` has only the first few, and this counts the rest.
+        pub omitted: u32,
         pub image: Option<ImageForm>,
     }
 
@@ -111,21 +121,36 @@ answers! {
     pub struct RunResult {
         pub issued: f64,
         pub sends: f64,
-        pub cycles: f64,
+        /// Null for a run that was stopped.
+        pub cycles: Option<f64>,
         pub threads: u32,
         pub findings: Vec<Finding>,
         pub buffers: Vec<Buffer>,
         /// What the results were compared with.
         pub reference: Option<Reference>,
+        /// What `printf` wrote.
+        pub output: String,
+        pub verdict: Verdict,
+        /// With the first wrong value, if there is one.
+        pub sentence: String,
+        /// The run failed although the kernel is sound in the interpreter, so it can be shrunk.
+        pub blames_compiler: bool,
+    }
+
+    #[derive(Copy)]
+    pub enum Verdict {
+        Right,
         /// It was cut short, has a finding that counts as a fault, or differs from the reference.
-        pub failed: bool,
-        /// A sentence, with the first wrong value if there is one.
-        pub verdict: String,
+        Failed,
+        /// There was nothing to compare with.
+        Unchecked,
     }
 
     pub struct Finding {
         pub kind: String,
         pub message: String,
+        /// Of the first of its rows in the source, such as "saxpy.cl:3".
+        pub location: Option<String>,
         pub rows: Vec<u32>,
         pub threads: Vec<u32>,
         pub lanes: Vec<u32>,
@@ -184,6 +209,7 @@ answers! {
     pub struct OperandValues {
         pub role: Role,
         pub text: String,
+        pub element_type: String,
         /// Null where nothing defined it.
         pub lanes: Vec<Option<String>>,
     }

@@ -68,7 +68,7 @@ answers! {
 
     pub struct Node {
         pub row: u32,
-        /// The opcode and the registers, which fit `rect`.
+        /// Such as "load y" or "add r12". It fits `rect`.
         pub text: String,
         /// The whole instruction.
         pub title: String,
@@ -99,6 +99,8 @@ answers! {
         pub critical: bool,
         /// An undone fix hid it from the scheduler.
         pub lost: bool,
+        /// A path through other nodes on show keeps this order too, so it need not be drawn.
+        pub implied: bool,
         /// The `d` of an SVG path. Its end wants an arrowhead.
         pub path: String,
         /// Holds the path, for culling.
@@ -146,6 +148,8 @@ answers! {
     pub struct LiveRange {
         /// Such as "r12-r13".
         pub name: String,
+        /// What the source or the dispatch calls it.
+        pub value: Option<String>,
         /// From the start of r0.
         pub byte: u32,
         pub bytes: u32,

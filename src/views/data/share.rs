@@ -3,6 +3,7 @@
 use serde::Deserialize;
 
 use super::{listing::Selection, source::Input};
+pub use crate::driver::link::Source;
 
 requests! {
     /// The session's last compilation must be of `state.input`, or have crashed.
@@ -33,6 +34,10 @@ answers! {
     #[derive(Deserialize)]
     pub struct State {
         pub input: Input,
+        /// The OpenCL C of which `input.text` is the IR. That is empty if clang made none.
+        pub source: Option<Source>,
+        /// The text of the other side of a comparison.
+        pub other: Option<String>,
         /// The text of a launch file.
         pub launch: Option<String>,
         pub order: Option<u32>,
@@ -67,6 +72,8 @@ answers! {
         /// For the editor. A raw binary has become hex.
         Text(String),
         Shared(Box<Shared>),
+        /// LLVM bitcode, which clang turns into text.
+        Bitcode,
     }
 
     pub struct BugReport {

@@ -37,8 +37,16 @@ answers! {
     pub struct Setting {
         pub key: String,
         pub help: String,
+        pub form: SettingForm,
+    }
+
+    pub enum SettingForm {
         /// The default comes first.
-        pub values: Vec<String>,
+        OneOf(Vec<String>),
+        /// The default is the most.
+        Number { least: u32, most: u32 },
+        /// Any of these between commas, or "none".
+        AnyOf(Vec<Choice>),
     }
 
     /// The outcome of a compilation. After a failed one, the views still answer for the last good one.
@@ -48,6 +56,10 @@ answers! {
         /// Sentences that say what was recognised, skipped and guessed.
         pub recognised: Vec<String>,
         pub kernels: Vec<String>,
+        /// The text is OpenCL C, which clang must turn into IR first.
+        pub needs_clang: bool,
+        /// For each line of the text, the line of its C source, or 0. Empty without debug info.
+        pub source_lines: Vec<u32>,
         /// Null if the input was refused.
         pub code: Option<Code>,
     }

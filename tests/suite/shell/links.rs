@@ -7,7 +7,8 @@ use genplay::{
         Session,
         data::{
             listing::Selection,
-            share::{BugRequest, FileRequest, LinkRequest, Opened, Shared, State},
+            run::Verdict,
+            share::{BugRequest, FileRequest, LinkRequest, Opened, Shared, Source, State},
         },
     },
 };
@@ -25,7 +26,7 @@ fn frozen(name: &str) -> String {
 fn open_file(text: &str) -> Result<Shared, String> {
     match Session::default().open_file(FileRequest { bytes: text.into() })? {
         Opened::Shared(shared) => Ok(*shared),
-        Opened::Text(_) => Err("taken as plain text".into()),
+        Opened::Text(_) | Opened::Bitcode => Err("taken as plain text".into()),
     }
 }
 
@@ -48,7 +49,8 @@ fn a_frozen_link_and_a_frozen_report_open() {
 
         let (mut session, code) = open(input(&pinned.unwrap(), "hsw", ""));
         assert_eq!(Some(code.hash), provenance.hash);
-        assert!(!run(&mut session, state.launch.unwrap(), Some(case.read("expected.json"))).failed);
+        let result = run(&mut session, state.launch.unwrap(), Some(case.read("expected.json")));
+        assert_eq!(result.verdict, Verdict::Right);
     }
 }
 
@@ -62,7 +64,12 @@ fn a_state_comes_back_from_its_link() {
     let input = case_input("saxpy", "bdw", "optimize=off undo=wg-mask");
     let state = State {
         order: Some(u32::MAX),
-        selection: Some(Selection::Line(77)),
+        selection: Some(Selection::SourceLine(7)),
+        source: Some(Source {
+            headers: [("a.h".into(), "int".into())].into(),
+            ..Source::default()
+        }),
+        other: Some("01 02".into()),
         launch: Some("{ half a launch".into()),
         ..state(input.clone())
     };
@@ -130,8 +137,9 @@ fn a_link_survives_mail() {
         let lines: Vec<_> = url.as_bytes().chunks(60).map(String::from_utf8_lossy).collect();
         assert_eq!(
             Link::recognise(&format!("\u{feff}<{}>.\r\n", lines.join("\r\n> "))),
-            Some(Ok(link))
+            Some(Ok(link.clone()))
         );
+        assert_eq!(Link::recognise(&format!("> > {}", lines.join("\n> > "))), Some(Ok(link)));
     }
 }
 
@@ -172,7 +180,10 @@ fn a_bug_report_has_the_link_the_finding_and_the_lines_round_it() {
         .bug_report(BugRequest { state: state(input), base: BASE.into(), crash: None })
         .unwrap();
     assert_eq!(report.file, None);
-    assert_eq!(open_file(&report.markdown).unwrap().state.input.settings["undo"], "wg-mask");
+    let quoted = format!("On Monday you wrote:\n> {}", report.markdown.replace('\n', "\n> "));
+    for text in [report.markdown.clone(), format!("See [this](x):\n{}", report.markdown), quoted] {
+        assert_eq!(open_file(&text).unwrap().state.input.settings["undo"], "wg-mask");
+    }
     for part in [
         BASE,
         genplay::VERSION,

@@ -45,7 +45,16 @@ fn case_input(case: &str, target: &str, settings: &str) -> Input {
 }
 
 fn state(input: Input) -> State {
-    State { input, launch: None, order: None, expected: None, view: None, selection: None }
+    State {
+        input,
+        source: None,
+        other: None,
+        launch: None,
+        order: None,
+        expected: None,
+        view: None,
+        selection: None,
+    }
 }
 
 #[track_caller]

@@ -44,7 +44,10 @@ fn in_pictures() {
 fn in_markdown() {
     let [image, launch, expected] = hostile_files();
     let (mut session, _) = open(input(&image, "skl", ""));
-    assert!(run(&mut session, launch, Some(expected)).failed);
+    assert!(
+        run(&mut session, launch, Some(expected)).verdict
+            == genplay::views::data::run::Verdict::Failed
+    );
     let (state, base) = (state(input(&image, "skl", "")), "http://127.0.0.1/a) <b>".into());
     let request = BugRequest { state, base, crash: Some(HOSTILE.into()) };
     let markdown = session.bug_report(request).unwrap().markdown;

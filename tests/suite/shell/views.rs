@@ -3,7 +3,7 @@ use std::fs;
 use genplay::views::{
     BINARY, Session,
     data::{
-        binary::{Edit, EditRequest},
+        binary::{Edit, EditRequest, Export, ExportRequest},
         compare::Window,
         listing::{
             Change, FindRequest, RelatedRequest, Role, RowsRequest, Selection, StageRequest,
@@ -69,6 +69,9 @@ fn a_failed_compile_keeps_the_last_views() {
     let place = summary.problems[0].place.as_ref().unwrap();
     assert_eq!((summary.code, place.line, place.column, place.range.from), (None, 2, 17, 22));
     assert_eq!(rows(&mut session, BINARY), before);
+    assert!(
+        session.export(ExportRequest { format: Export::Hex, stage: None, block: None }).is_err()
+    );
 }
 
 #[test]
@@ -145,6 +148,15 @@ fn one_selection_links_every_stage() {
 }
 
 #[test]
+fn every_stage_of_the_ir_compiles_again() {
+    let (mut session, code) = open(case_input("collatz", "skl", ""));
+    assert_eq!(session.check(()), Ok(None));
+    for stage in code.stages.into_iter().filter(|stage| !stage.machine) {
+        open(input(&session.stage_text(stage.id).unwrap(), "skl", ""));
+    }
+}
+
+#[test]
 fn a_stage_marks_what_its_pass_changed() {
     let moved = |settings| {
         let (mut session, _) = open(case_input("matmul_tiled", "skl", settings));
@@ -178,6 +190,8 @@ fn foreign_code_has_edges_stalls_and_blocks() {
     assert_eq!(edge((3, 4)), Some((EdgeKind::Anti, "r5")));
     assert_eq!(edge((2, 4)), Some((EdgeKind::Output, "r5")));
     assert_eq!(edge((3, 5)), Some((EdgeKind::True, "flag f0.0")));
+    let implied = graph.edges.iter().filter(|edge| edge.implied).map(|it| (it.from, it.to));
+    assert_eq!(implied.collect::<Vec<_>>(), [(2, 4)]);
 
     let timeline =
         session.timeline(TimelineRequest { stage: BINARY.into(), block: 1, start: 1, count: 1 });
@@ -270,16 +284,85 @@ fn a_comparison_ignores_renumbering() {
 }
 
 #[test]
+fn a_comparison_follows_values_jumps_and_sizes() {
+    let (mut session, _) = open(input(LOOP, "skl", ""));
+    let mut differences = |text: &str| session.compare(input(text, "skl", "")).unwrap().differences;
+    assert_eq!(differences(&LOOP.replace("r9.0<1>:d r5", "r9.0<1>:d r4")), [6]);
+    // The loop's first instruction no longer reads what its last turn left.
+    assert_eq!(differences(&LOOP.replace("(lt)f0.0 r4", "(lt)f0.0 r14")), [2]);
+    let later = LOOP.replace("again:", "").replace("    mov (8|M0) r5", "again: mov (8|M0) r5");
+    assert!(differences(&later).contains(&5));
+    assert_eq!(differences(&LOOP.replace("r2.0<8", "r3.0<8")), [1]);
+
+    let (mut session, code) = open(case_input("saxpy", "skl", ""));
+    let full = session.compare(case_input("saxpy", "skl", "compact=off")).unwrap();
+    let grown = full.right.code.unwrap().figures.bytes - code.figures.bytes;
+    assert!(grown > 0 && full.differences.len() as u32 == grown / 8);
+}
+
+#[test]
+fn a_comparison_is_the_same_however_the_code_came_in() {
+    let (mut session, _) = open(case_input("matmul_tiled", "skl", ""));
+    for (settings, is_same) in [("", true), ("optimize=off", false)] {
+        let built = case_input("matmul_tiled", "skl", settings);
+        let expected = session.compare(built.clone()).unwrap().differences;
+        assert_eq!(expected.is_empty(), is_same);
+        for format in [Export::Image, Export::Hex, Export::Assembly] {
+            let file =
+                open(built.clone()).0.export(ExportRequest { format, stage: None, block: None });
+            let pasted = session.compare(input(&file.unwrap().text, "skl", "")).unwrap();
+            assert_eq!(pasted.differences, expected, "{format:?}");
+        }
+    }
+}
+
+#[test]
+fn arguments_and_messages_have_their_names() {
+    let (mut session, _) = open(case_input("saxpy", "skl", ""));
+    let map = session.registers(()).unwrap();
+    let bytes =
+        |name| map.ranges.iter().find(|it| it.value.as_deref() == Some(name)).map(|it| it.bytes);
+    assert_eq!(["a", "n", "load y"].map(bytes), [Some(4), Some(4), Some(64)]);
+    let block = session.flow(StageRequest { stage: BINARY.into() }).unwrap().main;
+    let texts: Vec<_> = (0..=block + 1)
+        .flat_map(|it| {
+            session.graph(GraphRequest {
+                stage: BINARY.into(),
+                block: it,
+                expanded: Vec::new(),
+                all: true,
+            })
+        })
+        .flat_map(|it| it.nodes)
+        .map(|it| it.text)
+        .collect();
+    assert!(
+        ["load x", "load y", "store y"].iter().all(|&it| texts.contains(&it.into())),
+        "{texts:?}"
+    );
+}
+
+#[test]
+fn a_line_without_code_says_where_it_went() {
+    let input = case_input("saxpy", "skl", "");
+    let line = |start| 1 + input.text.lines().position(|it| it.starts_with(start)).unwrap() as u32;
+    let (mut session, _) = open(input.clone());
+    let fate = session.fate(vec![line("MUL.float")]).unwrap().unwrap();
+    assert!(fate.contains("fused it into the mad"), "{fate}");
+    assert_eq!([line("STORE"), 1].map(|line| session.fate(vec![line]).unwrap()), [None, None]);
+}
+
+#[test]
 fn another_order_of_the_same_code_is_marked_as_moves() {
     let (mut session, _) = open(case_input("saxpy", "skl", ""));
     let mut compare = |settings| session.compare(case_input("saxpy", "skl", settings)).unwrap();
     let (same, unscheduled) = (compare(""), compare("post-schedule=off"));
     assert!(same.differences.is_empty() && same.moves.is_empty());
-    assert!(!unscheduled.moves.is_empty());
+    assert!(unscheduled.differences.is_empty() && !unscheduled.moves.is_empty());
 }
 
 #[test]
-fn two_targets_are_aligned_by_source_line() {
+fn two_targets_are_aligned() {
     let (mut session, code) = open(case_input("byte_load", "ivb", ""));
     let comparison = session.compare(case_input("byte_load", "hsw", "")).unwrap();
     let pairs = session.pairs(Window { start: 0, count: u32::MAX }).unwrap();
@@ -288,8 +371,7 @@ fn two_targets_are_aligned_by_source_line() {
         pairs.iter().filter(|pair| pair.left.is_some()).count() as u32,
         code.figures.instructions
     );
-    let mut both = pairs.iter().filter_map(|pair| pair.left.as_ref().zip(pair.right.as_ref()));
-    assert!(both.all(|(left, right)| left.line == right.line));
+    assert!(pairs.iter().any(|pair| pair.change == Change::Same));
     let figures = session.figures("hsw".into()).unwrap().figures;
     assert_eq!(figures, comparison.right.code.map(|code| code.figures));
 }
@@ -310,7 +392,7 @@ fn a_large_block_opens_on_its_critical_path_and_expands() {
 
 #[test]
 fn every_binary_of_the_peers_opens_with_its_graphs() {
-    let Some(shared) = corpus::shared("corpus") else { return };
+    let shared = crate::harness::needs::shared("corpus");
     for case in corpus::cases() {
         let folders =
             ["beignet", "igc"].map(|peer| fs::read_dir(shared.join(&case.name).join(peer)));

@@ -1,16 +1,18 @@
-import { Compartment, EditorState } from "@codemirror/state";
+import { undoDepth } from "@codemirror/commands";
+import { Compartment, EditorState, type Transaction } from "@codemirror/state";
 import {
   EditorView,
   highlightSpecialChars,
   hoverTooltip,
+  keymap,
   lineNumbers,
   placeholder,
-  type ViewUpdate,
 } from "@codemirror/view";
-import { batch, effect, signal, untracked } from "@preact/signals";
+import { batch, computed, effect, signal, untracked } from "@preact/signals";
 import { render } from "preact";
 import type { Hover, Place, TextEdit } from "../protocol.ts";
-import type { Document, Store } from "../store/store.ts";
+import type { Document } from "../store/document.ts";
+import type { EditorTab, Store } from "../store/store.ts";
 import { asyncEffect } from "../store/task.ts";
 import { tint } from "../ui/format.ts";
 import { folding } from "./folding.ts";
@@ -27,8 +29,15 @@ import {
   tints,
   within,
 } from "./marks.ts";
+import { problemsOf, setText, textOf } from "./texts.ts";
 
 const wrapping = new Compartment();
+const language = new Compartment();
+
+/** The first line of a kernel in each language. */
+const KERNEL = /^(define .*spir_kernel|\.decl_function|(__)?kernel\b)/m;
+/** A kernel that starts within this many lines is in sight from the top. */
+const FIRST_SCREEN = 12;
 
 /** A CodeMirror editor, kept in step with a store. */
 export class Binding {
@@ -38,15 +47,18 @@ export class Binding {
   readonly #view: EditorView;
   readonly #cursor = signal<number | null>(null);
   readonly #disposers: (() => void)[];
-  #document: Document | undefined;
-  /** The editor's text, as the store has it. */
-  #text = "";
-  /** The text is being set from the store, which need not hear of it. */
-  #updating = false;
+  /** Each text keeps its cursor and its undo history while another is on show. */
+  readonly #states = new WeakMap<Document, Map<EditorTab, EditorState>>();
+  #shown: { document: Document; tab: EditorTab; text: string } | null = null;
+  /** The edit in the editor is what has made the next document, which goes on from it. */
+  #goesOn = false;
+  /** Counts the states that have been put in the editor, each of which needs its marks. */
+  readonly #generation = signal(0);
+  readonly #problems = computed(() => problemsOf(this.#store));
 
   constructor(store: Store, parent: HTMLElement) {
     this.#store = store;
-    this.#view = new EditorView({ parent });
+    this.#view = new EditorView({ parent, dispatchTransactions: (all) => this.#dispatch(all) });
     const resizes = new ResizeObserver(() => this.#view.hasFocus || this.#revealSelection());
     resizes.observe(parent);
     this.#disposers = [
@@ -66,13 +78,15 @@ export class Binding {
     this.#view.destroy();
   }
 
-  readonly goTo = ({ range }: Place) => {
+  readonly goTo = ({ range }: Place, tab = this.#store.tab.value) => {
+    this.#store.wantedTab.value = tab;
     const { from, to } = within(this.#view.state.doc, range);
     this.#view.dispatch({ selection: { anchor: from, head: to }, scrollIntoView: true, userEvent: "select" });
     this.#view.focus();
   };
 
-  apply({ range, insert }: TextEdit) {
+  apply({ range, insert }: TextEdit, tab: EditorTab) {
+    this.#store.wantedTab.value = tab;
     this.#view.dispatch({ changes: { ...within(this.#view.state.doc, range), insert }, userEvent: "input" });
   }
 
@@ -80,73 +94,130 @@ export class Binding {
     return [
       lineNumbers(),
       highlightSpecialChars(),
-      highlighting,
+      language.of([]),
       folding,
       [tints, selectedLines, occurrences, problems].map(({ field }) => field),
       wrapping.of([]),
-      placeholder("Paste Gen IR, LLVM IR, machine code or a kernel image."),
+      placeholder("Paste OpenCL C, LLVM IR, Gen IR, machine code or a kernel image."),
+      keymap.of([{ key: "Mod-z", run: () => this.#undoReplacement() }]),
       keys,
       hoverTooltip((_view, at) => this.#tooltipAt(at), { hideOnChange: true }),
       EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
-      EditorView.updateListener.of((update) => this.#onUpdate(update)),
     ];
   }
 
-  #onUpdate({ state, docChanged, transactions }: ViewUpdate) {
-    if (!docChanged && !transactions.some((transaction) => transaction.isUserEvent("select"))) return;
-    if (this.#updating) return;
-    const { head } = state.selection.main;
+  /** With nothing else to undo, what is left is the edit that made this document. */
+  #undoReplacement() {
+    const { origin, before } = this.#store.document.value;
+    if (undoDepth(this.#view.state) > 0 || origin !== "pasted" || before === null) return false;
+    this.#store.trail.back();
+    return true;
+  }
+
+  /** An edit goes into the document, unless it would leave nothing of it, or is to IR that clang made. */
+  #dispatch(transactions: readonly Transaction[]) {
+    const [view, store, shown] = [this.#view, this.#store, this.#shown];
+    const edit = transactions.findLast(({ docChanged }) => docChanged);
+    const before = view.state;
+    if (!edit || !shown) {
+      view.update(transactions);
+      if (transactions.some((transaction) => transaction.isUserEvent("select"))) this.#followCursor();
+      return;
+    }
+    const text = edit.newDoc.toString();
+    const isPaste = edit.isUserEvent("input.paste");
+    const { from, to } = before.selection.main;
+    const isUndo = edit.isUserEvent("undo") || edit.isUserEvent("redo");
+    const replacesAll = !isUndo && to - from === before.doc.length && (to > 0 || isPaste);
+    const source = store.source.peek();
+    if (shown.tab.startsWith("header") || !(replacesAll || (source && shown.tab === "input"))) {
+      view.update(transactions);
+      shown.text = text;
+      batch(() => {
+        setText(store, shown.tab, text);
+        this.#followCursor();
+      });
+    } else if (isPaste && replacesAll) {
+      store.replaceText(text, {}, { inPlace: to === 0 && store.document.peek().origin === "pasted" });
+    } else {
+      this.#stash();
+      view.update(transactions);
+      [shown.text, this.#goesOn] = [text, true];
+      if (source && shown.tab === "source") store.replaceText("", { source: { ...source, text } });
+      else store.replaceText(text);
+      this.#followCursor();
+    }
+  }
+
+  #followCursor() {
+    const { doc, selection } = this.#view.state;
     batch(() => {
-      if (docChanged) {
-        this.#text = state.doc.toString();
-        this.#store.change({ text: this.#text });
-      }
-      this.#store.select({ line: state.doc.lineAt(head).number });
-      this.#cursor.value = head;
+      this.#store.selectLine(doc.lineAt(selection.main.head).number);
+      this.#cursor.value = selection.main.head;
     });
   }
 
+  #stash() {
+    if (!this.#shown) return;
+    const { document, tab } = this.#shown;
+    this.#states.set(document, (this.#states.get(document) ?? new Map()).set(tab, this.#view.state));
+  }
+
   #showText() {
-    const [document, { text }] = [this.#store.loaded.value, this.#store.input.value];
-    const view = this.#view;
-    if (document !== this.#document) {
-      view.setState(EditorState.create({ doc: text, extensions: this.#extensions() }));
-      view.dispatch({ effects: EditorView.scrollIntoView(0) });
+    const [document, tab] = [this.#store.document.value, this.#store.tab.value];
+    const [view, shown, text] = [this.#view, this.#shown, textOf(this.#store.content.value, tab)];
+    if (shown?.document === document && shown.tab === tab && shown.text === text) return;
+    // Text that has turned out to be OpenCL C changes its tab under the user's hands.
+    const stays = this.#goesOn || (shown?.document === document && shown.text === text && text !== "");
+    if (!stays) {
+      this.#stash();
+      const kept = this.#states.get(document)?.get(tab);
+      const start = text.search(KERNEL);
+      const fresh = () =>
+        EditorState.create({
+          doc: text,
+          extensions: this.#extensions(),
+          selection: { anchor: Math.max(0, start) },
+        });
+      view.setState(kept?.doc.toString() === text ? kept : fresh());
+      const { head } = view.state.selection.main;
+      const top = view.state.doc.lineAt(head).number > FIRST_SCREEN ? head : 0;
+      view.dispatch({ effects: EditorView.scrollIntoView(top, { y: "start", yMargin: 20 }) });
       this.#cursor.value = null;
-    } else if (text !== this.#text) {
-      this.#updating = true;
-      view.dispatch({ changes: { from: 0, to: view.state.doc.length, insert: text } });
-      this.#updating = false;
     }
-    this.#document = document;
-    this.#text = text;
+    view.dispatch({ effects: language.reconfigure(tab === "input" ? highlighting.ir : highlighting.c) });
+    [this.#shown, this.#goesOn] = [{ document, tab, text }, false];
+    this.#generation.value = this.#generation.peek() + 1;
   }
 
-  /** The outcome of compiling the very text on show. */
-  get #summary() {
-    const outcome = this.#store.compiler.outcome.value;
-    return outcome?.input === this.#store.input.value ? outcome.summary : null;
+  /** The lines of the editor that these lines of the input stand for. */
+  #shownLines(lines: number[]) {
+    if (this.#store.tab.value.startsWith("header")) return [];
+    return [...new Set(lines.flatMap((line) => this.#store.shownLine.value(line) ?? []))];
   }
 
+  /** While an answer is awaited, the marks stay and move with the text. */
   #showOutcome() {
-    const summary = this.#summary;
-    if (!summary) return;
-    const { state } = this.#view;
-    const { code } = summary;
+    const [{ compiler, awaited, tab }, { doc }] = [this.#store, this.#view.state];
+    if (this.#generation.value === 0 || awaited.value) return;
+    const code = compiler.current.value;
+    const here = this.#problems.value.filter((problem) => problem.tab === tab.value);
     const effects = code
       ? [
-          tints.set.of(lineMarks(state.doc, code.lines, tint)),
+          tints.set.of(lineMarks(doc, this.#shownLines(code.lines), tint)),
           // A kernel image may be one very long line.
           wrapping.reconfigure(code.kind === "kernelImage" ? EditorView.lineWrapping : []),
         ]
       : [];
-    this.#view.dispatch({
-      effects: [problems.set.of(problemMarks(state.doc, summary.problems)), ...effects],
-    });
+    this.#view.dispatch({ effects: [problems.set.of(problemMarks(doc, here)), ...effects] });
   }
 
   #showSelection() {
-    const marks = lineMarks(this.#view.state.doc, this.#store.related.value?.lines ?? [], () => "selected");
+    const { related, compiler, awaited } = this.#store;
+    if (this.#generation.value === 0 || awaited.value) return;
+    // The lines of stale code are those of another text.
+    const lines = (compiler.current.value && related.value?.lines) || [];
+    const marks = lineMarks(this.#view.state.doc, this.#shownLines(lines), () => "selected");
     this.#view.dispatch({ effects: selectedLines.set.of(marks) });
     const selection = this.#store.selection.peek();
     if ((selection && "row" in selection) || this.#cursor.peek() === null) this.#revealSelection();
@@ -157,10 +228,15 @@ export class Binding {
     if (value) this.#view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 40 }) });
   }
 
+  /** Whether the compiler has read the very text on show. */
+  get #isRead() {
+    return this.#store.tab.value === "input" && this.#store.compiler.summary.value !== null;
+  }
+
   async #showHelp(abort: AbortSignal) {
     const at = this.#cursor.value;
-    if (at === null) untracked(() => this.#setHelp(null));
-    else if (this.#summary) this.#setHelp(await this.#store.session.ask("hover", at, abort));
+    if (at === null || this.#store.tab.value !== "input") untracked(() => this.#setHelp(null));
+    else if (this.#isRead) this.#setHelp(await this.#store.session.ask("hover", at, abort));
   }
 
   #setHelp(hover: Hover | null) {
@@ -170,12 +246,13 @@ export class Binding {
   }
 
   async #tooltipAt(at: number) {
-    const hover = this.#summary && (await this.#store.session.ask("hover", at));
-    const here = this.#summary?.problems.filter(
-      ({ place }) => place && place.range.from <= at && at <= place.range.to,
+    const hover = this.#isRead ? await this.#store.session.ask("hover", at) : null;
+    const here = this.#problems.value.filter(
+      ({ place, tab }) =>
+        tab === this.#store.tab.value && place && place.range.from <= at && at <= place.range.to,
     );
-    const range = hover?.range ?? here?.[0]?.place?.range;
-    if (!here || !range) return null;
+    const range = hover?.range ?? here[0]?.place?.range;
+    if (!range) return null;
     const create = () => {
       const dom = Object.assign(document.createElement("div"), { className: "help" });
       render(

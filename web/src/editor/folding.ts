@@ -1,7 +1,7 @@
 import { StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, keymap, WidgetType } from "@codemirror/view";
 
-const LEAST_FOLDED = 4;
+const LEAST_FOLDED = 3;
 
 const setFolded = StateEffect.define<boolean>();
 
@@ -28,24 +28,29 @@ class Toggle extends WidgetType {
     return Object.assign(document.createElement("span"), {
       className: "fold",
       textContent: folded ? `+${this.hiddenLines} lines` : "fold",
-      title: `${folded ? "Unfold" : "Fold"} the declarations`,
+      title: `${folded ? "Unfold" : "Fold"} the declarations and metadata`,
       onclick: () => fold(!folded)(view),
     });
   }
 }
 
-/** Each run of `.decl` lines, from the end of its first line, with how many lines follow that. */
+/** Gen IR's declarations, and LLVM's attributes and metadata. */
+const BOILERPLATE = /\.decl\.|^(attributes #|![\w.]+ = |; ModuleID|source_filename|target \w+ = )/;
+
+/** Each run of such lines, from the end of its first line, with how many lines follow that. */
 function findRuns(doc: Text) {
   const runs = [];
-  let [from, to, lines, lineEnd] = [0, 0, 0, -1];
-  for (const text of [...doc.iterLines(), ""]) {
+  let [from, to, lines, blanks, lineEnd] = [0, 0, 0, 0, -1];
+  for (const text of [...doc.iterLines(), "."]) {
     lineEnd += text.length + 1;
-    if (text.slice(0, 80).includes(".decl.")) {
-      if (lines++ === 0) from = lineEnd;
-      to = lineEnd;
+    if (BOILERPLATE.test(text.slice(0, 80))) {
+      if (lines === 0) from = lineEnd;
+      [to, lines, blanks] = [lineEnd, lines + blanks + 1, 0];
+    } else if (text === "") {
+      blanks += lines > 0 ? 1 : 0;
     } else {
       if (lines > LEAST_FOLDED) runs.push({ from, to, lines: lines - 1 });
-      lines = 0;
+      [lines, blanks] = [0, 0];
     }
   }
   return runs;
@@ -56,12 +61,10 @@ const declarations = StateField.define<{ folded: boolean; runs: ReturnType<typeo
   update(old, { effects, docChanged, newDoc, newSelection, startState }) {
     const runs = docChanged ? findRuns(newDoc) : old.runs;
     const [before, { head }] = [startState.selection.main, newSelection.main];
-    // A new text arrives folded, and the cursor is never hidden.
-    const isNew = docChanged && before.to - before.from === startState.doc.length;
+    // The cursor is never hidden.
     const entered =
       (docChanged || head !== before.head) && runs.some(({ from, to }) => from < head && head <= to);
-    const folded =
-      effects.find((effect) => effect.is(setFolded))?.value ?? ((old.folded || isNew) && !entered);
+    const folded = effects.find((effect) => effect.is(setFolded))?.value ?? (old.folded && !entered);
     return folded === old.folded && !docChanged ? old : { folded, runs };
   },
   provide: (self) =>

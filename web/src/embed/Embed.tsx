@@ -7,13 +7,14 @@ function FullPageLink() {
   const store = useStore();
   const { compiler, selection, runner } = store;
   const inputs = [
+    compiler.catalog.value,
     compiler.outcome.value,
     compiler.crash.value,
     selection.value,
-    runner.launch.value,
+    store.content.value,
     runner.result.value,
   ];
-  const link = useAsync(() => (inputs.some(Boolean) ? makeLink(store, false) : null), inputs).value;
+  const link = useAsync(() => compiler.catalog.value && makeLink(store, false), inputs).value;
   return (
     <a class="push" href={link ?? SITE} target="_blank" rel="noopener">
       Open in genplay

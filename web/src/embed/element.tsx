@@ -1,8 +1,9 @@
 import { render } from "preact";
 import { Engine } from "../engine/engine.ts";
 import { mount, styledRoot } from "../shell/mount.tsx";
+import { plainInput, plainSource } from "../store/document.ts";
 import { Layout, parsePanes } from "../store/layout.ts";
-import { plainInput, Store } from "../store/store.ts";
+import { Store } from "../store/store.ts";
 import { Embed } from "./Embed.tsx";
 
 const TAG = "gen-playground";
@@ -50,10 +51,29 @@ class GenPlayground extends HTMLElement {
   #start() {
     this.#observer.disconnect();
     engine ??= new Engine();
-    const store = new Store(engine, new Layout(parsePanes(this.getAttribute("panes")), []));
-    const plain = plainInput(dedent(this.textContent));
+    const store = new Store(engine, new Layout(parsePanes(this.getAttribute("panes")), []), {
+      isEmbedded: true,
+    });
+    const [file, ir, options, headers] = ["file", "ir", "options", "headers"].map((name) =>
+      this.getAttribute(name),
+    );
+    const isSource = [file, ir, options, headers].some((value) => value !== null);
+    // IR names the lines and columns of its source, so that is taken as it stands.
+    const text = ir ? this.textContent : dedent(this.textContent);
+    const plain = plainInput(isSource ? (ir ?? "") : text);
+    const source = { ...plainSource(text, file ?? undefined), options: options ?? "" };
+    try {
+      source.headers = JSON.parse(headers ?? "{}");
+      if (Object.values(source.headers).some((text) => typeof text !== "string")) throw new TypeError();
+    } catch {
+      source.headers = {};
+      queueMicrotask(() =>
+        store.notices.fail("The attribute “headers” must be a JSON object of texts, by name."),
+      );
+    }
     const pairs = this.getAttribute("set")?.match(/[^\s,]+/g) ?? [];
-    store.load({
+    store.open({
+      source: isSource ? source : null,
       input: {
         ...plain,
         target: this.getAttribute("target") ?? plain.target,

@@ -55,6 +55,11 @@ export class Engine {
     if (!this.#draining) this.#drain();
   }
 
+  /** Gives up the job that has the worker. */
+  interrupt() {
+    if (this.#draining) this.#lose(new Error("This was stopped."));
+  }
+
   close(session: number) {
     this.#worker?.postMessage({ close: session } satisfies ToWorker);
   }

@@ -1,8 +1,9 @@
 import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef, useState } from "preact/hooks";
-import type { Drafts } from "../page/drafts.ts";
+import type { History } from "../page/history.ts";
+import { listDrafts, removeDraft } from "../page/shelf.ts";
+import type { Opening } from "../store/document.ts";
 import { useStore } from "../store/hooks.ts";
-import type { Document } from "../store/store.ts";
 import { counted } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
 import { EXAMPLES } from "./examples.ts";
@@ -26,21 +27,24 @@ const Card = (props: { name: string; about: string; onOpen(): void; children?: C
   </li>
 );
 
-export function Gallery({ drafts, onClose }: { drafts: Drafts; onClose(): void }) {
+export function Gallery({ history, onClose }: { history: History; onClose(): void }) {
   const store = useStore();
   const dialog = useRef<HTMLDialogElement>(null);
-  const [saved, setSaved] = useState(() => drafts.shelf.list());
+  const [saved, setSaved] = useState(() => {
+    history.save();
+    return listDrafts();
+  });
   useLayoutEffect(() => dialog.current?.showModal(), []);
 
   const close = () => dialog.current?.close();
-  function open(load: () => Promise<Document>) {
+  function open(load: () => Promise<Opening>) {
     close();
-    store.open(load());
+    store.fetch(load());
   }
   function remove(id: string, title: string) {
     if (!confirm(`Delete the draft “${title}”?`)) return;
-    drafts.shelf.remove(id);
-    setSaved(drafts.shelf.list());
+    removeDraft(id);
+    setSaved(listDrafts());
   }
 
   return (
@@ -70,13 +74,16 @@ export function Gallery({ drafts, onClose }: { drafts: Drafts; onClose(): void }
         <Group title="Your drafts">
           {saved.map((draft) => {
             const title = draft.title || "Untitled";
-            const about = `${new Date(draft.savedAt).toLocaleString()}, ${counted(draft.input.text.length, "character")}`;
+            const about = `${new Date(draft.savedAt).toLocaleString()}, ${counted((draft.source ?? draft.input).text.length, "character")}`;
             return (
               <Card
                 key={draft.id}
                 name={title}
                 about={about}
-                onOpen={() => open(async () => ({ ...draft, draft }))}
+                onOpen={() => {
+                  close();
+                  history.openDraft(draft);
+                }}
               >
                 <IconButton
                   icon="close"

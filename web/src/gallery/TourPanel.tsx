@@ -2,6 +2,7 @@ import { useId } from "preact/hooks";
 import { Session } from "../engine/session.ts";
 import { useAsync, useStore } from "../store/hooks.ts";
 import { runToEnd } from "../store/runner.ts";
+import { TONE_ICONS, VERDICT_TONES } from "../ui/controls.tsx";
 import { classes, counted } from "../ui/format.ts";
 import { Icon, IconButton } from "../ui/Icon.tsx";
 import { loadTour, TOURS, type Tour } from "./tours.ts";
@@ -10,6 +11,7 @@ import { loadTour, TOURS, type Tour } from "./tours.ts";
 function Side({ tour, side, group }: { tour: Tour; side: "before" | "after"; group: string }) {
   const store = useStore();
   const { runner } = store;
+  const { launch, order, expected, formError } = runner.inputs.value;
   const { label, value } = tour[side];
   const current = store.input.value;
   const input = { ...current, settings: { ...current.settings, [tour.setting]: value } };
@@ -21,14 +23,14 @@ function Side({ tour, side, group }: { tour: Tour; side: "before" | "after"; gro
         Session.brief(store.engine, async (session) => {
           const { code } = await session.ask("compile", input, abort);
           if (!code) throw new Error("The kernel does not compile.");
-          return runToEnd(session, await runner.request(code.kernel, session), abort);
+          return runToEnd(session, await runner.resolve(await runner.settled(), session), abort);
         }),
       ),
-    [JSON.stringify(input), runner.launch.value, runner.order.value],
+    [JSON.stringify(input), launch, order, expected, formError],
   );
   const kinds = [...new Set(result?.findings.map(({ kind }) => kind))];
   return (
-    <label class={classes("side-card", result && (result.failed ? "error" : "good"))}>
+    <label class={classes("side-card", result && VERDICT_TONES[result.verdict])}>
       <span>
         <input
           type="radio"
@@ -41,7 +43,7 @@ function Side({ tour, side, group }: { tour: Tour; side: "before" | "after"; gro
       {result ? (
         <>
           <span class="verdict">
-            <Icon name={result.failed ? "warning" : "check"} /> {result.verdict}
+            <Icon name={TONE_ICONS[VERDICT_TONES[result.verdict]]} /> {result.sentence}
           </span>
           <span class="hint">
             {kinds.map((kind) => (
@@ -64,15 +66,16 @@ export function TourPanel() {
   const group = useId();
   const tour = store.tour.value;
   if (!tour) return null;
-  const at = TOURS.indexOf(tour);
+  const at = TOURS.findIndex(({ title }) => title === tour.title);
   const next = TOURS[at + 1];
+  // Once the reader has gone on to look at something, that gets the room.
+  const isBrief = store.layout.tool.value !== null || !store.layout.shows("editor");
   const run = async () => {
     store.layout.show("run");
-    const code = await store.compiled();
-    if (code) await store.runner.start(code);
+    if (await store.compiled()) await store.runner.start();
   };
   return (
-    <section class="tour" aria-label="Tour">
+    <section class={classes("tour", isBrief && "brief")} aria-label="Tour">
       <div class="story">
         <h2>
           <span class="hint">
@@ -80,7 +83,7 @@ export function TourPanel() {
           </span>{" "}
           {tour.title}
         </h2>
-        <p>{tour.story}</p>
+        <p class="tale">{tour.story}</p>
         <p class="line">
           <span class="hint">≠ marks what differs.</span>
           <button type="button" onClick={() => store.layout.show("compare")}>
@@ -90,7 +93,7 @@ export function TourPanel() {
             See the run
           </button>
           {next && (
-            <button type="button" onClick={() => store.open(loadTour(next))}>
+            <button type="button" onClick={() => store.fetch(loadTour(next))}>
               Next tour
             </button>
           )}
@@ -100,13 +103,7 @@ export function TourPanel() {
         <Side tour={tour} side="before" group={group} />
         <Side tour={tour} side="after" group={group} />
       </div>
-      <IconButton
-        icon="close"
-        label="End the tour"
-        onClick={() => {
-          store.tour.value = null;
-        }}
-      />
+      <IconButton icon="close" label="End the tour" onClick={() => store.update({ tour: null })} />
     </section>
   );
 }

@@ -1,27 +1,40 @@
-import { type Document, plainInput } from "../store/store.ts";
+import { type Opening, plainInput, plainSource } from "../store/document.ts";
 import { FIRST_EXAMPLE } from "./first.ts";
 
 /** Each is fetched when it is opened. A pattern must be a literal, so it repeats the names in `EXAMPLES`. */
 const FILES = import.meta.glob<string>(
   [
-    "../../../tests/corpus/{byte_load,mandelbrot,goto_irreducible,matmul_tiled,histogram,pcg_random,wg_reduce_long,image_zoom,pressure_128,large_mixer,black_scholes,sobel}/launch.json",
-    "../../../tests/corpus/{byte_load,mandelbrot,goto_irreducible,matmul_tiled,histogram,pcg_random,wg_reduce_long,image_zoom,pressure_128,large_mixer}/kernel.gir",
+    "../../../tests/corpus/{saxpy,byte_load,mandelbrot,goto_irreducible,matmul_tiled,histogram,pcg_random,wg_reduce_long,image_zoom,pressure_128,large_mixer,black_scholes,sobel}/launch.json",
+    "../../../tests/corpus/{saxpy,byte_load,mandelbrot,goto_irreducible,matmul_tiled,histogram,pcg_random,wg_reduce_long,image_zoom,pressure_128,large_mixer}/kernel.gir",
     "../../../tests/corpus/{black_scholes,sobel}/kernel.ll",
     "../../examples/*.{gir,launch.json}",
+    "!**/saxpy.*",
   ],
   { query: "?raw", import: "default" },
 );
 
-export function fetchExampleFile(ending: string) {
-  const load = Object.entries(FILES).find(([path]) => path.endsWith(`/${ending}`))?.[1];
+/** OpenCL C with its IR, which is made with the site, so that reading an example needs no clang. */
+const SOURCES = import.meta.glob<typeof import("*.cl?ir")>(
+  [
+    "../../../tests/corpus/{mandelbrot,matmul_tiled,histogram,pcg_random,image_zoom,black_scholes,sobel}/kernel.cl",
+    "../../examples/*.cl",
+    "!**/saxpy.*",
+  ],
+  { query: "?ir" },
+);
+
+function fetchFrom<T>(files: Record<string, () => Promise<T>>, ending: string) {
+  const load = Object.entries(files).find(([path]) => path.endsWith(`/${ending}`))?.[1];
   if (!load) throw new Error(`There is no example file ${ending}.`);
   return load();
 }
 
+export const fetchExampleFile = (ending: string) => fetchFrom(FILES, ending);
+
 export interface Example {
   name: string;
   about: string;
-  load(): Promise<Document>;
+  load(): Promise<Opening>;
 }
 
 function corpusCase(name: string, about: string, file = "kernel.gir"): Example {
@@ -30,14 +43,37 @@ function corpusCase(name: string, about: string, file = "kernel.gir"): Example {
       fetchExampleFile(`${name}/${file}`),
       fetchExampleFile(`${name}/launch.json`),
     ]);
-    return { input: plainInput(text), launch, sample: true };
+    return { input: plainInput(text), launch };
+  }
+  return { name, about, load };
+}
+
+function openclC(
+  name: string,
+  about: string,
+  [file, launchFile] = [`${name}/kernel.cl`, `${name}/launch.json`],
+): Example {
+  async function load() {
+    const [source, launch] = await Promise.all([fetchFrom(SOURCES, file), fetchExampleFile(launchFile)]);
+    return { input: plainInput(source.default), source: plainSource(source.text, source.name), launch };
   }
   return { name, about, load };
 }
 
 export const EXAMPLES: Record<string, Example[]> = {
-  "Gen IR": [
+  "OpenCL C": [
     { name: "saxpy", about: "y = a·x + y, behind a bounds check", load: async () => FIRST_EXAMPLE },
+    openclC("mandelbrot", "A loop that each lane leaves in its own time"),
+    openclC("matmul_tiled", "Local memory, barriers and nested loops"),
+    openclC("histogram", "Atomics"),
+    openclC("pcg_random", "64-bit arithmetic, in dword pairs on Gen7"),
+    openclC("image_zoom", "The sampler, with pictures under Run"),
+    openclC("sobel", "An edge filter"),
+    openclC("black_scholes", "Option pricing, with math functions"),
+    openclC("hello", "printf, with its output under Run", ["hello.cl", "hello.launch.json"]),
+  ],
+  "Gen IR, as Beignet prints it": [
+    corpusCase("saxpy", "The first example, after Beignet's front end"),
     corpusCase("byte_load", "Byte loads, which Haswell does its own way"),
     corpusCase("mandelbrot", "A loop that each lane leaves in its own time"),
     corpusCase("goto_irreducible", "A loop with two entries, made structured"),

@@ -1,5 +1,9 @@
-import saxpy from "../../../tests/corpus/saxpy/kernel.gir?raw";
-import saxpyLaunch from "../../../tests/corpus/saxpy/launch.json?raw";
-import { type Document, plainInput } from "../store/store.ts";
+import ir, { name, text } from "../../examples/saxpy.cl?ir";
+import launch from "../../examples/saxpy.launch.json?raw";
+import { type Opening, plainInput, plainSource } from "../store/document.ts";
 
-export const FIRST_EXAMPLE: Document = { input: plainInput(saxpy), launch: saxpyLaunch, sample: true };
+export const FIRST_EXAMPLE: Opening = {
+  input: plainInput(ir),
+  source: plainSource(text, name),
+  launch,
+};

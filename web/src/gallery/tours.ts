@@ -1,4 +1,4 @@
-import { type Document, plainInput } from "../store/store.ts";
+import { type Opening, plainInput } from "../store/document.ts";
 import { fetchExampleFile } from "./examples.ts";
 
 export interface TourSide {
@@ -82,7 +82,7 @@ export const TOURS: Tour[] = [
   },
 ];
 
-export async function loadTour(tour: Tour): Promise<Document> {
+export async function loadTour(tour: Tour): Promise<Opening> {
   const { example, target, order, setting, before } = tour;
   const [text, launch] = await Promise.all([
     fetchExampleFile(`${example}.gir`),

@@ -12,14 +12,18 @@ const FORMATS: [Export, string][] = [
   ["dot", "graph as DOT"],
 ];
 
+const NOTHING = "There is nothing to export until the input compiles.";
+
 const bytesOf = (hex: string) =>
   Uint8Array.from(hex.match(/\w\w/g) ?? [], (pair) => Number.parseInt(pair, 16));
 
 /** Copies or downloads what the compiler made. The bytes are copied as hex, and downloaded raw. */
 export function Exports() {
   const store = useStore();
-  const fetchFile = (format: Export) =>
-    store.session.ask("export", { format, stage: store.graphStage.value, block: store.block.value });
+  async function fetchFile(format: Export) {
+    if (!(await store.compiled())) throw new Error(NOTHING);
+    return store.session.ask("export", { format, stage: store.graphStage.value, block: store.block.value });
+  }
   const copy = async (format: Export, what: string) =>
     store.notices.copy(what, (await fetchFile(format)).text);
   async function save(format: Export) {
@@ -29,16 +33,19 @@ export function Exports() {
   }
   return (
     <Popover label="Export">
+      {store.stale.value && <p class="hint">{NOTHING}</p>}
       {FORMATS.map(([format, what]) => (
         <div key={format} class="line">
           <span class="capital">{what}</span>
           <IconButton
             icon="copy"
+            disabled={store.stale.value}
             label={`Copy the ${what}`}
             onClick={() => store.notices.attempt(() => copy(format, what))}
           />
           <IconButton
             icon="download"
+            disabled={store.stale.value}
             label={`Download the ${what}`}
             onClick={() => store.notices.attempt(() => save(format))}
           />

@@ -2,16 +2,14 @@ import { useLayoutEffect, useState } from "preact/hooks";
 import { lazy } from "../shell/lazy.tsx";
 import { Pickers } from "../shell/Pickers.tsx";
 import { Playground } from "../shell/Playground.tsx";
+import { openFiles } from "../store/files.ts";
 import { useStore } from "../store/hooks.ts";
-import { openFile } from "../store/sharing.ts";
 import { FileButton } from "../ui/controls.tsx";
 import { Icon, IconButton } from "../ui/Icon.tsx";
-import type { Drafts } from "./drafts.ts";
 import { Exports } from "./Exports.tsx";
+import type { History } from "./history.ts";
 import { Share } from "./Share.tsx";
-import { withStorage } from "./shelf.ts";
-
-const THEME_KEY = "genplay.theme";
+import { THEME_KEY, withStorage } from "./storage.ts";
 
 const Gallery = lazy(async () => (await import("../gallery/index.ts")).Gallery);
 const TourPanel = lazy(async () => (await import("../gallery/index.ts")).TourPanel);
@@ -29,10 +27,10 @@ function ThemeButton({ host }: { host: HTMLElement }) {
 }
 
 /** The full page: a playground with a gallery, files, links and drafts. */
-export function Page({ drafts, host }: { drafts: Drafts; host: HTMLElement }) {
+export function Page({ history, host }: { history: History; host: HTMLElement }) {
   const store = useStore();
   const [browsing, setBrowsing] = useState(false);
-  const open = (file: File) => store.notices.attempt(() => openFile(store, file));
+  const open = (files: File[]) => store.notices.attempt(() => openFiles(store, files));
 
   useLayoutEffect(() => {
     // Capturing keeps a dropped file from the editor, which would insert it into the draft.
@@ -40,8 +38,7 @@ export function Page({ drafts, host }: { drafts: Drafts; host: HTMLElement }) {
       if (!event.dataTransfer?.types.includes("Files")) return;
       event.preventDefault();
       event.stopPropagation();
-      const file = event.type === "drop" && event.dataTransfer.files[0];
-      if (file) open(file);
+      if (event.type === "drop" && event.dataTransfer.files.length > 0) open([...event.dataTransfer.files]);
     };
     for (const type of ["dragover", "drop"] as const)
       host.addEventListener(type, takeFiles, { capture: true });
@@ -52,10 +49,11 @@ export function Page({ drafts, host }: { drafts: Drafts; host: HTMLElement }) {
       <h1>
         <Icon name="logo" /> genplay
       </h1>
+      <p class="tagline hint">A compiler and simulator for Intel GPUs</p>
       <button type="button" class="quiet" aria-haspopup="dialog" onClick={() => setBrowsing(true)}>
         Examples
       </button>
-      <FileButton quiet label="Open" onFile={open} />
+      <FileButton quiet multiple label="Open" onFile={(...files) => open(files)} />
       <div class="pickers">
         <Pickers />
       </div>
@@ -69,7 +67,7 @@ export function Page({ drafts, host }: { drafts: Drafts; host: HTMLElement }) {
   );
   return (
     <Playground bar={bar}>
-      {browsing && <Gallery drafts={drafts} onClose={() => setBrowsing(false)} />}
+      {browsing && <Gallery history={history} onClose={() => setBrowsing(false)} />}
       {store.tour.value && <TourPanel />}
     </Playground>
   );

@@ -1,4 +1,5 @@
 import { useState } from "preact/hooks";
+import { trueInput } from "../store/document.ts";
 import { useAsync, useStore } from "../store/hooks.ts";
 import { copyReport, makeLink, SITE } from "../store/sharing.ts";
 import type { Store } from "../store/store.ts";
@@ -17,14 +18,23 @@ function markup(tag: string, attributes: Record<string, string | number | null>,
   return element.outerHTML;
 }
 
-function elementMarkup(store: Store) {
-  const { text, settings, ...choices } = store.input.value;
+async function elementMarkup(store: Store) {
+  await store.compiled();
+  const { source } = store.content.value;
+  const { text, settings, ...choices } = trueInput(store.content.value);
+  const headers = Object.keys(source?.headers ?? {}).length > 0 ? JSON.stringify(source?.headers) : null;
+  const built = source && { file: source.name, options: source.options, headers, ir: text };
+  const target = store.compiler.current.value?.target ?? choices.target;
   const set = Object.entries(settings)
     .map((pair) => pair.join("="))
     .join(" ");
   return [
     markup("script", { type: "module", src: `${SITE}embed.js` }),
-    markup("gen-playground", { ...choices, set, panes: EMBED_PANES }, `\n${text}`),
+    markup(
+      "gen-playground",
+      { ...choices, target, set, panes: EMBED_PANES, ...built },
+      source ? source.text : `\n${text}`,
+    ),
   ].join("\n");
 }
 
@@ -36,7 +46,7 @@ async function frameMarkup(store: Store) {
 function Choices() {
   const store = useStore();
   const [pin, setPin] = useState(false);
-  const { value: link, error } = useAsync(() => makeLink(store, pin), [pin]);
+  const { value: link, error } = useAsync(() => makeLink(store, pin), [pin, store.content.value]);
   const copier = (what: string, make: () => Promise<string> | string) => () =>
     store.notices.attempt(async () => store.notices.copy(what, await make()));
   return (
@@ -54,8 +64,8 @@ function Choices() {
       </div>
       {error && <Note tone="error">{error}</Note>}
       <p class="hint">
-        It holds the input, the options and the view{link && ` in ${counted(link.length, "character")}`}. No
-        server sees them.
+        It holds the input, the options, the launch and the view
+        {link && ` in ${counted(link.length, "character")}`}. No server sees them.
       </p>
       <Checkbox label="Pin the code" checked={pin} onChange={setPin} />
       <p class="hint">Adds the binary, so that any later build can run it and compare it with its own.</p>

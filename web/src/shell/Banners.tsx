@@ -3,7 +3,7 @@ import type { Notice, Topic } from "../store/notices.ts";
 import { copyReport } from "../store/sharing.ts";
 import { Note } from "../ui/controls.tsx";
 import { IconButton } from "../ui/Icon.tsx";
-import { Shrink } from "../views/run/Shrink.tsx";
+import { Inquiries } from "../views/run/Inquiries.tsx";
 
 const action = (label: string, act: () => void) => (
   <button key={label} type="button" onClick={act}>
@@ -11,11 +11,43 @@ const action = (label: string, act: () => void) => (
   </button>
 );
 
+const megabytes = (bytes: number) => (bytes / 1e6).toFixed(1);
+
+function ClangDownload() {
+  const {
+    download: { value: download },
+    isNeeded,
+  } = useStore().builder;
+  if (download?.state === "running") {
+    return (
+      <Note tone="info" actions={action("Stop the download", download.stop)}>
+        Fetching clang, once, to compile OpenCL C here.{" "}
+        <progress aria-label="Download of clang" value={download.done} max={download.total} />{" "}
+        <span aria-hidden="true">
+          {megabytes(download.done)} of {megabytes(download.total)} MB
+        </span>
+      </Note>
+    );
+  }
+  if (!download || !isNeeded.value) return null;
+  return (
+    <Note
+      tone={download.why ? "warning" : "info"}
+      actions={action(download.why ? "Try again" : "Download clang", download.start)}
+    >
+      {download.why} This needs clang, which is {megabytes(download.total)} MB and is kept for later visits.
+    </Note>
+  );
+}
+
 /** What concerns the whole playground: a crash, an undone fix, a slow compile, and the notices. */
 export function Banners() {
   const store = useStore();
   const { compiler, notices } = store;
-  const [internalError, undone] = [compiler.internalError.value, compiler.code.value?.undone];
+  const [internalError, undone] = [
+    compiler.internalError.value,
+    !store.tour.value && compiler.code.value?.undone,
+  ];
   const held = compiler.holding.value && compiler.held.value;
 
   const release = () => {
@@ -31,14 +63,12 @@ export function Banners() {
     <div class="banners">
       {internalError !== null && (
         // A panic would end the worker at each attempt, so only a fault that a verifier caught can be shrunk here.
-        <Note
-          tone="error"
-          actions={[report, compiler.crash.value === null && <Shrink key={internalError} />]}
-        >
+        <Note tone="error" actions={[report, compiler.crash.value === null && <Inquiries key="inquiries" />]}>
           <b>Internal error.</b> This is a fault in genplay, and your next edit compiles again.{" "}
           <code>{internalError}</code>
         </Note>
       )}
+      <ClangDownload />
       {held && (
         <Note tone="warning" actions={action("Compile", release)}>
           {held.reason}
@@ -54,8 +84,9 @@ export function Banners() {
           {undone}
         </Note>
       )}
-      {(Object.entries(notices.shown.value) as [Topic, Notice][]).map(
-        ([topic, { tone, text, excerpt, actions = [] }]) => (
+      {(Object.entries(notices.shown.value) as [Topic, Notice][])
+        .filter(([, { holds }]) => holds?.() ?? true)
+        .map(([topic, { tone, text, excerpt, actions = [] }]) => (
           <Note
             key={topic}
             tone={tone}
@@ -74,8 +105,7 @@ export function Banners() {
               />
             )}
           </Note>
-        ),
-      )}
+        ))}
     </div>
   );
 }

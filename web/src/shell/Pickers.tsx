@@ -7,14 +7,14 @@ import { Settings, simdChoices } from "../views/Settings.tsx";
 export function Pickers() {
   const store = useStore();
   const { target, simd, settings } = store.input.value;
-  const [catalog, code] = [store.compiler.catalog.value, store.compiler.outcome.value?.summary.code];
+  const [catalog, code] = [store.compiler.catalog.value, store.compiler.code.value];
   if (!catalog) return null;
   const targets = catalog.targets.map(({ name, title }) => ({
     value: name,
     label: store.layout.narrow.value ? name : `${name} · ${title}`,
   }));
   // A kernel image names its own target, and an embed or a link may use another of a target's names.
-  const image = code?.kind === "kernelImage";
+  const image = code?.kind === "kernelImage" && !store.stale.value;
   const shown = image || !targets.some(({ value }) => value === target) ? code?.target : target;
   const changed = Object.keys(settings).length;
   return (

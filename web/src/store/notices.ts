@@ -8,6 +8,8 @@ export interface Notice {
   /** Text for the user to copy by hand. */
   excerpt?: string;
   actions?: { label: string; act(): void }[];
+  /** Whether it is still true. This may read signals. */
+  holds?(): boolean;
 }
 
 export type Topic = "action" | "link" | "draft" | "storage";

@@ -1,7 +1,8 @@
-import { batch, signal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { Session } from "../engine/session.ts";
-import type { Code, Progress, RunRequest, RunResult, Step, StepRequest, Writer } from "../protocol.ts";
+import type { Input, Progress, RunRequest, Step, StepRequest, Writer } from "../protocol.ts";
 import { messageOf } from "../ui/format.ts";
+import type { Content } from "./document.ts";
 
 export const FIRST_SEED = 1;
 
@@ -20,90 +21,105 @@ export async function runToEnd(
   return progress.result;
 }
 
-/** The launch, the run of the current code under it, and the step on show. */
-export class Runner {
-  /** The text of a launch file. One that came with an example is `sample`, and stays out of links until it is run. */
-  readonly launch = signal<{ text: string; sample: boolean } | null>(null);
-  readonly order = signal<number | null>(null);
-  /** The text of a file of expected results. */
-  readonly expected = signal<string | null>(null);
-  readonly progress = signal<Progress | null>(null);
-  readonly result = signal<RunResult | null>(null);
-  readonly error = signal<string | null>(null);
+/** All that a run depends on. Any change makes a new object, which is how a result is known to be stale. */
+export interface RunInputs extends Pick<Content, "launch" | "order" | "expected"> {
+  input: Input | null;
+  /** Why the launch as typed cannot be read. */
+  formError: string | null;
+}
+
+interface Run {
+  inputs: RunInputs;
+  progress?: Progress;
+  error?: string;
   /** With the operand and the lane that a traced value came through. */
-  readonly step = signal<(Step & Partial<Writer>) | null>(null);
+  step?: Step & Partial<Writer>;
+}
+
+export type Destination = Pick<StepRequest, "thread" | "step"> & Partial<StepRequest> & Partial<Writer>;
+
+/** The run of the present code under the document's launch, and the step on show. */
+export class Runner {
+  readonly formError = signal<string | null>(null);
+  /** Settles when the last change to the form has reached the document. */
+  formRead: Promise<unknown> = Promise.resolve();
   /** Rows of the binary. */
   readonly breakpoints = signal<number[]>([]);
-  /** Why the launch as typed cannot be read. */
-  readonly formError = signal<string | null>(null);
-  /** Settles when the last change to the form has reached `launch`. */
-  formRead: Promise<unknown> = Promise.resolve();
+  readonly inputs: ReadonlySignal<RunInputs>;
+
+  readonly #last = signal<Run | null>(null);
+  readonly #current = computed(() =>
+    this.#last.value?.inputs === this.inputs.value ? this.#last.value : null,
+  );
+  readonly result = computed(() => this.#current.value?.progress?.result ?? null);
+  readonly progress = computed(() => (!this.result.value && this.#current.value?.progress) || null);
+  readonly error = computed(() => this.#current.value?.error ?? null);
+  readonly step = computed(() => this.#current.value?.step ?? null);
+  /** There was a run, of other inputs. */
+  readonly stale = computed(() => this.#last.value !== null && this.#current.value === null);
+
+  readonly dispose: () => void;
   readonly #session: Session;
   #controller = new AbortController();
 
-  constructor(session: Session) {
+  constructor(session: Session, input: ReadonlySignal<Input | null>, content: ReadonlySignal<Content>) {
     this.#session = session;
+    const part = <Key extends keyof Content>(key: Key) => computed(() => content.value[key]);
+    const [launch, order, expected] = [part("launch"), part("order"), part("expected")];
+    this.inputs = computed(() => ({
+      input: input.value,
+      launch: launch.value,
+      order: order.value,
+      expected: expected.value,
+      formError: this.formError.value,
+    }));
+    this.dispose = effect(() => this.inputs.value && (() => this.#controller.abort()));
   }
 
-  async isFor(launch: string, kernel: string | undefined, session = this.#session) {
-    const form = await session.ask("launch_form", launch);
-    return form.kernel === kernel || session.ask("launch_fits", launch);
+  /** The document's launch if it is for the session's kernel. Otherwise a proposal, of which nothing is expected. */
+  async resolve({ launch, order, expected }: RunInputs, session = this.#session): Promise<RunRequest> {
+    if (launch !== null && (await session.ask("launch_fits", launch))) return { launch, order, expected };
+    const proposal = await session.ask("propose_launch", FIRST_SEED);
+    return { launch: proposal, order, expected: launch === null ? expected : null };
   }
 
-  /** The user's launch if it is for this kernel, and otherwise a proposal. */
-  async launchFor(kernel: string | undefined, session = this.#session) {
-    const own = this.launch.peek()?.text;
-    if (own && (await this.isFor(own, kernel, session))) return own;
-    return session.ask("propose_launch", FIRST_SEED);
-  }
-
-  async request(kernel: string | undefined, session = this.#session): Promise<RunRequest> {
+  /** The inputs as they stand on screen. A launch that cannot be read is never passed over in silence. */
+  async settled() {
     await this.formRead;
-    const problem = this.formError.peek();
-    if (problem) throw new Error(`Mend the launch first. ${problem}`);
-    const launch = await this.launchFor(kernel, session);
-    return { launch, order: this.order.peek(), expected: this.expected.peek() };
+    const inputs = this.inputs.peek();
+    if (inputs.formError) throw new Error(`Mend the launch first: ${inputs.formError}`);
+    return inputs;
   }
 
-  async start(code: Code) {
-    this.reset();
-    const abort = this.#controller.signal;
-    this.progress.value = { issued: 0, fraction: 0, result: null };
+  async start() {
+    await this.formRead;
+    this.forget();
+    const [abort, inputs] = [this.#controller.signal, this.inputs.peek()];
+    const report = (progress: Progress) => {
+      this.#last.value = { inputs, progress };
+    };
+    report({ issued: 0, fraction: 0, result: null });
     try {
-      this.result.value = await runToEnd(
-        this.#session,
-        await this.request(code.kernel),
-        abort,
-        (progress) => {
-          this.progress.value = progress;
-        },
-      );
+      const result = await runToEnd(this.#session, await this.resolve(await this.settled()), abort, report);
+      report({ issued: result.issued, fraction: 1, result });
     } catch (error) {
-      if (abort.aborted) return;
-      this.error.value = messageOf(error);
+      if (!abort.aborted) this.#last.value = { inputs, error: messageOf(error) };
     }
-    this.progress.value = null;
   }
 
   /** Stops the run, and forgets what came of it. */
-  reset() {
+  forget() {
     this.#controller.abort();
     this.#controller = new AbortController();
-    batch(() => {
-      for (const part of [this.progress, this.result, this.error, this.step]) part.value = null;
-    });
+    this.#last.value = null;
   }
 
   /** Shows a step, and gives it. */
-  async goTo(place: Pick<StepRequest, "thread" | "step"> & Partial<StepRequest> & Partial<Writer>) {
-    const { thread, step, seek = null, operand, lane } = place;
-    const found = await this.#session.ask("step", {
-      thread,
-      step,
-      seek,
-      breakpoints: this.breakpoints.peek(),
-    });
-    this.step.value = { ...found, operand, lane };
+  async goTo({ thread, step, seek = null, elementType = null, operand, lane }: Destination) {
+    const [run, breakpoints] = [this.#current.peek(), this.breakpoints.peek()];
+    const found = await this.#session.ask("step", { thread, step, seek, breakpoints, elementType });
+    if (run && run.inputs === this.#last.peek()?.inputs)
+      this.#last.value = { ...run, step: { ...found, operand, lane } };
     return found;
   }
 

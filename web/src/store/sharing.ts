@@ -1,21 +1,29 @@
 import { Session } from "../engine/session.ts";
 import type { Shared, State } from "../protocol.ts";
 import { download } from "../ui/transfer.ts";
-import type { Document, Store } from "./store.ts";
-import { encodeView } from "./view.ts";
+import { type Opening, trueInput } from "./document.ts";
+import type { Store } from "./store.ts";
+import { decodeOther, encodeView } from "./view.ts";
 
 /** The full page's address. Every script of the site lies one folder below it. */
 export const SITE = new URL(import.meta.env.DEV ? "/" : "..", import.meta.url).href;
 
+/** What is on screen, once it has been compiled. */
 async function currentState(store: Store): Promise<State> {
   const { runner, compiler } = store;
-  const [code, own] = [compiler.code.peek(), runner.launch.peek()];
-  const ran = code && runner.result.peek();
+  const code = compiler.slow.peek() || store.builder.download.peek() ? null : await store.compiled();
+  const inputs = await runner.settled();
+  const content = store.content.peek();
+  const used = code?.runnable ? await runner.resolve(inputs) : inputs;
+  // A proposal is worth its length only once it has been seen.
+  const isShown = used.launch === inputs.launch || runner.result.peek() || store.layout.shows("run");
   return {
-    input: store.input.peek(),
-    launch: ran ? await runner.launchFor(code.kernel) : own && !own.sample ? own.text : null,
-    order: runner.order.peek(),
-    expected: runner.expected.peek(),
+    input: trueInput(content),
+    source: content.source,
+    other: content.other?.text ?? null,
+    launch: isShown ? used.launch : null,
+    order: used.order,
+    expected: used.expected,
     view: encodeView(store),
     selection: store.selection.peek(),
   };
@@ -23,8 +31,8 @@ async function currentState(store: Store): Promise<State> {
 
 /** Input that crashed or was never compiled must be described by a session that has compiled nothing. */
 function askAboutInput<T>(store: Store, ask: (session: Session) => Promise<T>) {
-  const { crash, holding } = store.compiler;
-  return crash.peek() !== null || holding.peek() ? Session.brief(store.engine, ask) : ask(store.session);
+  const { crash, summary } = store.compiler;
+  return crash.peek() !== null || !summary.peek() ? Session.brief(store.engine, ask) : ask(store.session);
 }
 
 export async function makeLink(store: Store, pin: boolean, base = SITE) {
@@ -34,36 +42,42 @@ export async function makeLink(store: Store, pin: boolean, base = SITE) {
 
 export async function copyReport(store: Store) {
   const request = { state: await currentState(store), base: SITE, crash: store.compiler.crash.peek() };
+  const about = store.runner.inputs.peek();
   const { markdown, file } = await askAboutInput(store, (session) => session.ask("bug_report", request));
   if (file) {
     store.notices.post("link", {
       tone: "info",
       text: "The link is too long for an issue tracker. Attach the report file instead.",
       actions: [{ label: "Download report file", act: () => download(file.name, file.text) }],
+      holds: () => store.runner.inputs.value === about,
     });
   }
   await store.notices.copy("report", markdown);
 }
 
-export async function openLink(store: Store, link: string, { quiet = false } = {}) {
-  await openShared(store, await store.session.ask("open_link", link), quiet);
+interface Manner {
+  /** Says whether the code is still today's only if it is not. */
+  quiet?: boolean;
+  inPlace?: boolean;
 }
 
-/** Loads what a link holds, repeats its run, and says whether its code is still today's: if `quiet`, only if not. */
-export async function openShared(store: Store, { state, provenance, pinned }: Shared, quiet = false) {
-  store.load({ ...state, view: state.view ?? "", linked: true });
-  const input = store.input.peek();
+/** Opens what a link holds, says whether its code is still today's, and repeats its run. */
+export async function openShared(store: Store, { state, provenance, pinned }: Shared, manner: Manner = {}) {
+  const view = state.view ?? "";
+  const other = decodeOther(view, state.other);
+  store.open({ ...state, other, view }, manner);
+  const document = store.document.peek();
   const code = await store.compiled();
-  if (store.input.peek() !== input) return;
+  const input = store.input.peek();
+  if (store.document.peek() !== document || document.isEdited) return;
   const { same, sentence } = await store.session.ask("check_link", provenance);
   const compare = (text: string) => {
-    store.other.value = { text };
+    store.update({ other: { text } });
     store.layout.show("compare");
   };
+  const { launch, order, expected } = state;
   const run = (text: string) =>
-    store.notices.attempt(() =>
-      loadAndRun(store, { ...state, input: { ...state.input, text }, selection: null }),
-    );
+    store.notices.attempt(() => openAndRun(store, { input: { ...input, text }, launch, order, expected }));
   const actions =
     pinned === null
       ? []
@@ -71,24 +85,17 @@ export async function openShared(store: Store, { state, provenance, pinned }: Sh
           { label: "Compare with the pinned code", act: () => compare(pinned) },
           { label: "Run the pinned code", act: () => run(pinned) },
         ];
-  if (!quiet || !same)
-    store.notices.post("link", { tone: same ? "good" : "warning", text: sentence, actions });
-  if (code?.runnable && state.launch) {
+  const holds = () => store.input.value === input && store.source.value === document.original.source;
+  if (!manner.quiet || !same)
+    store.notices.post("link", { tone: same ? "good" : "warning", text: sentence, actions, holds });
+  if (code?.runnable && launch) {
     if (state.view === null) store.layout.show("run");
-    await store.runner.start(code);
+    await store.runner.start();
   }
 }
 
-export async function loadAndRun(store: Store, document: Document) {
-  store.load({ ...document, view: null });
+export async function openAndRun(store: Store, opening: Opening) {
+  store.open(opening);
   store.layout.show("run");
-  const code = await store.compiled();
-  if (code) await store.runner.start(code);
-}
-
-/** Opens IR, machine code, a kernel image or a report file. */
-export async function openFile(store: Store, file: File) {
-  const opened = await store.session.ask("open_file", { bytes: new Uint8Array(await file.arrayBuffer()) });
-  if ("shared" in opened) await openShared(store, opened.shared);
-  else store.load({ input: { ...store.input.value, text: opened.text, kernel: null } });
+  if (await store.compiled()) await store.runner.start();
 }

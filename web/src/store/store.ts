@@ -1,10 +1,21 @@
 import { batch, computed, effect, signal } from "@preact/signals";
 import type { Engine } from "../engine/engine.ts";
 import { Session } from "../engine/session.ts";
-import type { Tour } from "../gallery/tours.ts";
-import type { Draft } from "../page/shelf.ts";
-import type { Code, Comparison, Input, Related, Selection, State } from "../protocol.ts";
+import type { Code, Input, Related, Selection, Source } from "../protocol.ts";
+import { Builder } from "./builder.ts";
+import { Comparer } from "./comparer.ts";
 import { Compiler } from "./compiler.ts";
+import {
+  type Content,
+  Document,
+  isBuilt,
+  type Opening,
+  plainInput,
+  plainSource,
+  type Trail,
+  trailInMemory,
+} from "./document.ts";
+import { Inquiry, shrink } from "./inquiry.ts";
 import type { Layout } from "./layout.ts";
 import { Notices } from "./notices.ts";
 import { Runner } from "./runner.ts";
@@ -14,47 +25,55 @@ import { decodeView } from "./view.ts";
 export const BINARY = "binary";
 export const SELECTED = "selection";
 
-export const plainInput = (text: string): Input => ({
-  text,
-  target: "skl",
-  kernel: null,
-  simd: null,
-  settings: {},
-});
+/** A text of the document: the input, its OpenCL C, or a header of that. */
+export type EditorTab = "input" | "source" | `header:${string}`;
 
-/** The pairs to point out. Moves would drown the differences, so they count only where there are none. */
-export const notable = ({ differences, moves }: Comparison) => (differences.length > 0 ? differences : moves);
-
-/** What can be loaded into a playground: a link's state, an example, a draft or a file. */
-export type Document = Pick<State, "input"> &
-  Partial<State> & {
-    /** Its launch came with an example. */
-    sample?: boolean;
-    /** The address bar holds it. */
-    linked?: boolean;
-    /** The page made it, by a patch or by shrinking, so it exists nowhere else. */
-    made?: boolean;
-    tour?: Tour;
-    draft?: Draft;
-  };
+const NO_ROWS: readonly number[] = [];
 
 /** All the state of one playground. */
 export class Store {
   readonly engine: Engine;
   readonly layout: Layout;
   readonly session: Session;
+  readonly builder: Builder;
   readonly compiler: Compiler;
   readonly runner: Runner;
+  readonly comparer: Comparer;
+  readonly shrinking;
   readonly notices = new Notices();
+  trail: Trail = trailInMemory((document) => this.show(document));
 
-  readonly input = signal(plainInput(""));
-  /** The document as it was loaded, before any edit. */
-  readonly loaded = signal<Document>({ input: this.input.value });
-  readonly tour = signal<Tour | null>(null);
+  readonly document = signal(new Document({ input: plainInput("") }));
+  readonly content = computed(() => this.document.value.content.value);
+  readonly input = computed(() => this.content.value.input);
+  readonly source = computed(() => this.content.value.source);
+  readonly tour = computed(() => this.content.value.tour);
+  readonly #hasOpened = signal(false);
+  /** The input, unless it is IR that its source no longer comes to. */
+  readonly #compilable = computed(() =>
+    this.#hasOpened.value && isBuilt(this.content.value) ? this.input.value : null,
+  );
+
+  /** The present content has yet to be compiled or refused, and will be. */
+  readonly awaited = computed(() => this.compiler.awaited.value || this.builder.working.value);
+  /** The views show code that the present content does not come to. A short wait does not count. */
+  readonly stale = computed(() => {
+    const isSlow = this.compiler.slow.value || this.builder.download.value !== null;
+    return !this.compiler.current.value && (!this.awaited.value || isSlow);
+  });
+
+  readonly wantedTab = signal<EditorTab>("source");
+  readonly tab = computed((): EditorTab => {
+    const [source, wanted] = [this.source.value, this.wantedTab.value];
+    if (!source || wanted === "input") return "input";
+    return Object.keys(source.headers).some((name) => wanted === `header:${name}`) ? wanted : "source";
+  });
 
   readonly selection = signal<Selection | null>(null);
   /** The selection's counterparts in each view. */
   readonly related = signal<Related | null>(null);
+  /** The selection that the block on show has followed. */
+  #followed: Selection | null = null;
   /** The Binary pane shows the bits of the selected instruction. */
   readonly inspecting = signal(false);
 
@@ -66,89 +85,124 @@ export class Store {
   readonly graphStage = computed(() => this.#existing(this.wantedGraphStage.value));
   readonly block = signal<number | null>(null);
 
-  /** How the other side of a comparison departs from the input. */
-  readonly other = signal<Partial<Input> | null>(null);
-  /** That, or until the user chooses: the far side of a tour's switch, or another target. */
-  readonly otherSide = computed((): Partial<Input> => {
-    const [tour, { target, settings }] = [this.tour.value, this.input.value];
-    if (this.other.value) return this.other.value;
-    if (!tour)
-      return { target: this.compiler.catalog.value?.targets.find(({ name }) => name !== target)?.name };
-    const side = settings[tour.setting] === tour.before.value ? tour.after : tour.before;
-    return { settings: { [tour.setting]: side.value } };
-  });
-  readonly comparison = signal<Comparison | null>(null);
-  /** In a tour, the rows of the binary that differ from the other side. */
-  readonly differing = signal<ReadonlySet<number>>(new Set());
-
   /** The selected row of the binary: the very one if that was picked, or else its first counterpart. */
   readonly binaryRow = computed(() => this.pickedIn(BINARY) ?? this.relatedIn(BINARY)[0] ?? null);
+  /** The line of the editor that a line of the input stands for. It gives the views their colours. */
+  readonly shownLine = computed(() => {
+    const lines = this.tab.value === "input" ? null : this.compiler.sourceLines.value;
+    return (line: number | null) => (lines && line !== null ? lines[line - 1] || null : line);
+  });
 
+  /** The build options and the headers that pasted C takes over. */
+  #inherited: Source | null = null;
   readonly #disposers: (() => void)[];
 
-  constructor(engine: Engine, layout: Layout) {
+  constructor(engine: Engine, layout: Layout, { isEmbedded = false } = {}) {
     this.engine = engine;
     this.layout = layout;
     this.session = new Session(engine);
-    this.runner = new Runner(this.session);
-    this.compiler = new Compiler(this.session, this.input, this.notices.fail);
+    this.builder = new Builder(this.document, isEmbedded);
+    this.compiler = new Compiler(this.session, this.#compilable, {
+      needsClang: () => this.#takeAsSource(),
+      fail: this.notices.fail,
+    });
+    this.runner = new Runner(this.session, this.#compilable, this.content);
+    this.comparer = new Comparer(this);
+    this.shrinking = new Inquiry(engine, this.runner, shrink);
+    const parts = [this.builder, this.compiler, this.runner, this.comparer, this.shrinking];
     this.#disposers = [
-      this.compiler.dispose,
-      this.compiler.outcome.subscribe(() => this.runner.reset()),
+      ...parts.map((part) => part.dispose),
+      effect(() => {
+        this.document.value.title = this.compiler.current.value?.kernel ?? this.document.value.title;
+      }),
       // A link may select a row that today's code lacks.
       asyncEffect(
         (abort) => this.#relate(abort),
         () => this.select(null),
       ),
-      asyncEffect((abort) => this.#compare(abort), this.notices.fail),
     ];
   }
 
   dispose() {
     for (const dispose of this.#disposers) dispose();
-    this.runner.reset();
     this.session.close();
   }
 
-  /** Replaces the whole document. */
-  load(document: Document) {
-    // The editor knows one kind of line end, and positions must mean the same to it and to the compiler.
-    const input = { ...document.input, text: document.input.text.replace(/\r\n?/g, "\n") };
+  /** Shows a new document. The one before stays, a step back, unless this one comes `inPlace` of it. */
+  open(opening: Opening, { inPlace = false } = {}) {
+    const [document, left] = [new Document(opening), this.document.peek()];
+    const follows = this.#hasOpened.peek() && !inPlace;
+    document.before = follows ? left.name : left.before;
+    this.trail.enter(document, !follows);
     batch(() => {
-      for (const topic of ["action", "link"] as const) this.notices.dismiss(topic);
-      this.input.value = input;
-      this.loaded.value = { ...document, input };
-      this.tour.value = document.tour ?? null;
-      this.selection.value = document.selection ?? null;
-      this.runner.launch.value = document.launch
-        ? { text: document.launch, sample: !!document.sample }
-        : null;
-      this.runner.order.value = document.order ?? null;
-      this.runner.expected.value = document.expected ?? null;
-      this.runner.breakpoints.value = [];
-      this.block.value = null;
-      this.other.value = null;
-      if (document.view != null) decodeView(this, document.view);
+      this.show(document);
+      this.selection.value = opening.selection ?? null;
+      if (opening.view != null) decodeView(this, opening.view);
     });
   }
 
-  /** Loads a document that is being fetched. */
-  open(document: Promise<Document>) {
-    this.notices.attempt(async () => this.load(await this.session.awaiting(document)));
+  /** Opens a document that is being fetched. */
+  fetch(opening: Promise<Opening>) {
+    this.notices.attempt(async () => this.open(await this.session.awaiting(opening)));
+  }
+
+  /** Opens other text under the same options and launch, as a document of its own. */
+  replaceText(text: string, more: Partial<Opening> = {}, manner: { inPlace?: boolean } = {}) {
+    const { input, source, launch, expected, order, tour } = this.content.peek();
+    const settings = Object.entries(input.settings).filter(
+      ([key]) => more.origin === "made" || key !== tour?.setting,
+    );
+    this.open(
+      {
+        input: { ...input, text, settings: Object.fromEntries(settings) },
+        launch,
+        expected,
+        order,
+        origin: "pasted",
+        ...more,
+      },
+      manner,
+    );
+    this.#inherited = source;
+  }
+
+  /** Shows a document of the trail. */
+  show(document: Document) {
+    batch(() => {
+      for (const topic of ["action", "link", "draft"] as const) this.notices.dismiss(topic);
+      this.#inherited = null;
+      this.#hasOpened.value = true;
+      this.document.value = document;
+      this.wantedTab.value = "source";
+      this.selection.value = this.block.value = this.runner.formError.value = null;
+      this.runner.breakpoints.value = [];
+      this.runner.forget();
+    });
+  }
+
+  /** Changes what is not compiled: the launch, the comparison or the tour. */
+  update(part: Partial<Content>) {
+    this.document.peek().change(part);
   }
 
   change(part: Partial<Input>) {
-    batch(() => {
-      this.input.value = { ...this.input.value, ...part };
-      // Rows are about to be renumbered, but the line that they came of still means the same.
-      const line = this.related.value?.lines[0];
-      if (this.selection.value && "row" in this.selection.value) this.select(line ? { line } : null);
-      this.runner.breakpoints.value = [];
-    });
+    this.#recompile({ input: { ...this.input.value, ...part } });
+  }
+
+  changeSource(part: Partial<Source>) {
+    if (this.source.value) this.#recompile({ source: { ...this.source.value, ...part } });
   }
 
   select(selection: Selection | null) {
     this.selection.value = selection;
+  }
+
+  /** Selects a line of the text in the editor. */
+  selectLine(line: number | null) {
+    const tab = this.tab.value;
+    this.select(
+      line === null || tab.startsWith("header") ? null : tab === "input" ? { line } : { sourceLine: line },
+    );
   }
 
   pick(stage: string, row: number) {
@@ -165,17 +219,37 @@ export class Store {
     return this.related.value?.stages.find((rows) => rows.stage === stage)?.rows ?? NO_ROWS;
   }
 
-  /** Waits until the present input has been compiled. Null if it was refused, or replaced meanwhile. */
+  /** Waits until the present document has been compiled. Null if it was refused, or replaced meanwhile. */
   compiled() {
-    const input = this.input.peek();
+    const document = this.document.peek();
     return new Promise<Code | null>((resolve) => {
       const stop = effect(() => {
-        const outcome = this.compiler.outcome.value;
-        if (this.input.value === input && outcome?.input !== input) return;
-        resolve(outcome?.input === input ? outcome.summary.code : null);
+        const isShown = this.document.value === document;
+        if (isShown && this.awaited.value) return;
+        resolve(isShown ? this.compiler.current.value : null);
         queueMicrotask(() => stop());
       });
     });
+  }
+
+  #recompile(part: Partial<Content>) {
+    batch(() => {
+      // Rows are about to be renumbered, but the line that they came of still means the same.
+      if (this.selection.value && "row" in this.selection.value)
+        this.selectLine(this.shownLine.value(this.related.value?.lines[0] ?? null));
+      this.runner.breakpoints.value = [];
+      this.update(part);
+    });
+  }
+
+  #takeAsSource() {
+    const { input, source } = this.content.peek();
+    if (source) return;
+    this.update({
+      source: { ...(this.#inherited ?? plainSource("")), name: plainSource("").name, text: input.text },
+      input: { ...input, text: "" },
+    });
+    this.select(null);
   }
 
   #existing(stage: string) {
@@ -184,33 +258,19 @@ export class Store {
 
   async #relate(abort: AbortSignal) {
     const selection = this.selection.value;
-    if (!selection || !this.compiler.code.value) {
+    if (selection && this.awaited.value) return;
+    // The lines of the last good code are not those of a text that has changed since.
+    const code = selection && "row" in selection ? this.compiler.code.value : this.compiler.current.value;
+    if (!selection || !code) {
       this.related.value = null;
       return;
     }
-    if (this.compiler.awaited.value) return;
-    const graphStage = this.graphStage.value;
-    const stages = [...new Set([graphStage, this.stage.value, BINARY])];
+    const stages = [...new Set([this.graphStage.value, this.stage.value, BINARY])];
     const related = await this.session.ask("related", { selection, stages }, abort);
     batch(() => {
       this.related.value = related;
-      this.block.value = related.stages[0]?.block ?? this.block.value;
+      if (selection !== this.#followed) this.block.value = related.stages[0]?.block ?? this.block.value;
+      this.#followed = selection;
     });
   }
-
-  async #compare(abort: AbortSignal) {
-    const [outcome, other, tour] = [this.compiler.outcome.value, this.otherSide.value, this.tour.value];
-    const wanted =
-      outcome?.input === this.input.value && outcome.summary.code && (tour || this.layout.shows("compare"));
-    if (!wanted || !tour) this.differing.value = new Set();
-    if (!wanted) return;
-    const settings = { ...outcome.input.settings, ...other.settings };
-    const comparison = await this.session.ask("compare", { ...outcome.input, ...other, settings }, abort);
-    this.comparison.value = comparison;
-    if (!tour) return;
-    const pairs = await this.session.ask("pairs", { start: 0, count: comparison.total }, abort);
-    this.differing.value = new Set(notable(comparison).flatMap((index) => pairs[index]?.left?.row ?? []));
-  }
 }
-
-const NO_ROWS: readonly number[] = [];

@@ -11,3 +11,14 @@ export function asyncEffect(start: (abort: AbortSignal) => Promise<void>, fail: 
     return () => controller.abort();
   });
 }
+
+/** Waits, unless the work is given up first. */
+export function pause(milliseconds: number, abort: AbortSignal) {
+  return new Promise<void>((resolve, reject) => {
+    const timer = setTimeout(resolve, milliseconds);
+    abort.addEventListener("abort", () => {
+      clearTimeout(timer);
+      reject(abort.reason);
+    });
+  });
+}

@@ -38,7 +38,9 @@ interface Props extends Size {
 }
 
 const MARGIN = 12;
-const LEAST_READABLE = 0.8;
+const LEAST_READABLE = 0.7;
+/** A small picture grows to fill its port, up to this. */
+const LARGEST_AT_FIRST = 1.15;
 const ZOOM_STEP = 1.3;
 const KEY_PAN = 80;
 const DRAG_THRESHOLD = 4;
@@ -51,7 +53,7 @@ export function Diagram({ label, width, height, subject, start, focus, onStep, o
   const [moved, setMoved] = useState<{ subject: unknown; camera: Camera } | null>(null);
   const drag = useRef<{ x: number; y: number; from: Camera } | null>(null);
 
-  const fitAcross = Math.min(1, Math.max(1, port.width - 2 * MARGIN) / Math.max(1, width));
+  const fitAcross = Math.min(LARGEST_AT_FIRST, Math.max(1, port.width - 2 * MARGIN) / Math.max(1, width));
   const fit = Math.min(fitAcross, Math.max(1, port.height - 2 * MARGIN) / Math.max(1, height));
 
   /** Keeps the picture from leaving the port. What is narrower than the port is centred. */
@@ -69,7 +71,7 @@ export function Diagram({ label, width, height, subject, start, focus, onStep, o
     scale,
   });
 
-  const firstScale = fit >= LEAST_READABLE ? fit : Math.max(fitAcross, LEAST_READABLE);
+  const firstScale = fit >= LEAST_READABLE ? fit : clamp(fitAcross, LEAST_READABLE, 1);
   const first = start ? centredOn(start, firstScale) : { x: 0, y: MARGIN, scale: firstScale };
   const camera = confined(moved && moved.subject === subject ? moved.camera : first);
   const move = (to: Camera) => setMoved({ subject, camera: confined(to) });

@@ -32,7 +32,11 @@ export function Popover({ label, children }: { label: string; children: Componen
         popover="auto"
         class="popover"
         style={place}
-        onBeforeToggle={(event) => setOpen(event.newState === "open")}
+        onBeforeToggle={({ newState, currentTarget: panel }) => {
+          // What has the focus is about to go with the panel's content.
+          if (panel.matches(":focus-within")) button.current?.focus();
+          setOpen(newState === "open");
+        }}
       >
         {open && children}
       </div>

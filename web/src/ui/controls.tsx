@@ -1,5 +1,6 @@
 import type { ComponentChildren, TargetedKeyboardEvent } from "preact";
 import { useId } from "preact/hooks";
+import type { Verdict } from "../protocol.ts";
 import { classes } from "./format.ts";
 import { Icon } from "./Icon.tsx";
 
@@ -100,10 +101,21 @@ export function Checkbox(props: { label: string; checked: boolean; onChange(chec
 }
 
 /** A button that asks for a file. */
-export function FileButton(props: { label: string; quiet?: boolean; onFile(file: File): void }) {
+export function FileButton(props: {
+  label: string;
+  quiet?: boolean;
+  multiple?: boolean;
+  onFile(file: File, ...more: File[]): void;
+}) {
   const choose = () => {
-    const input = Object.assign(document.createElement("input"), { type: "file" });
-    input.onchange = () => input.files?.[0] && props.onFile(input.files[0]);
+    const input = Object.assign(document.createElement("input"), {
+      type: "file",
+      multiple: !!props.multiple,
+    });
+    input.onchange = () => {
+      const [file, ...more] = input.files ?? [];
+      if (file) props.onFile(file, ...more);
+    };
     input.click();
   };
   return (
@@ -115,7 +127,9 @@ export function FileButton(props: { label: string; quiet?: boolean; onFile(file:
 
 export type Tone = "info" | "good" | "warning" | "error";
 
-const TONE_ICONS = { info: "info", good: "check", warning: "warning", error: "warning" } as const;
+export const VERDICT_TONES: Record<Verdict, Tone> = { right: "good", failed: "error", unchecked: "info" };
+
+export const TONE_ICONS = { info: "info", good: "check", warning: "warning", error: "warning" } as const;
 
 /** A sentence in a coloured strip, with any buttons that act on it. */
 export function Note(props: { tone: Tone; children: ComponentChildren; actions?: ComponentChildren }) {

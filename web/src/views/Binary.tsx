@@ -5,9 +5,13 @@ import { useStore } from "../store/hooks.ts";
 import { BINARY } from "../store/store.ts";
 import { classes, hex } from "../ui/format.ts";
 import { VirtualList } from "../ui/VirtualList.tsx";
-import { Explanation, Pane, splitComment, Tokens, useListing } from "./parts.tsx";
+import { Pane, ROW_HEIGHT, splitComment, Tokens, useListing } from "./parts.tsx";
 
 const Inspector = lazy(async () => (await import("./tools.ts")).Inspector);
+
+const TWO_LINE_HEIGHT = 34;
+/** In a narrower listing, the bytes stand above their instruction. */
+const ONE_LINE_WIDTH = 720;
 
 const inWords = (bytes: string | null) => bytes?.match(/.{1,8}/g)?.join(" ");
 
@@ -39,10 +43,12 @@ const Line = ({ row, sign, title, kind }: Mark & { row: Row }) =>
 export function Binary() {
   const store = useStore();
 
-  const { list, error } = useListing(BINARY);
+  const { list, error } = useListing(BINARY, (width) =>
+    width < ONE_LINE_WIDTH ? TWO_LINE_HEIGHT : ROW_HEIGHT,
+  );
   const inspected = store.inspecting.value ? store.binaryRow.value : null;
   const [differing, breakpoints, step] = [
-    store.differing.value,
+    store.comparer.differing.value,
     store.runner.breakpoints.value,
     store.runner.step.value,
   ];
@@ -55,7 +61,15 @@ export function Binary() {
   }
 
   return (
-    <Pane view="binary" error={error}>
+    <Pane
+      view="binary"
+      error={error}
+      controls={
+        inspected === null && (
+          <span class="hint invitation">Pick an instruction to see and change its bits.</span>
+        )
+      }
+    >
       <div class="binary">
         <VirtualList
           {...list}
@@ -71,13 +85,6 @@ export function Binary() {
           <Inspector key={`${inspected} ${store.compiler.code.value?.hash}`} row={inspected} />
         )}
       </div>
-      {inspected === null && (
-        <Explanation>
-          <p class="hint">
-            Pick an instruction to name each of its bits, see the registers that it touches, and change it.
-          </p>
-        </Explanation>
-      )}
     </Pane>
   );
 }

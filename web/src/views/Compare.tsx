@@ -1,79 +1,44 @@
 import { useMemo, useState } from "preact/hooks";
-import type { Figures, Input, Pair, Side } from "../protocol.ts";
-import { useAnswer, useAsync, useStore } from "../store/hooks.ts";
-import { BINARY, notable } from "../store/store.ts";
-import { FileButton, Note, plainChoices, Scroller, Select } from "../ui/controls.tsx";
+import type { Input, Pair, Side } from "../protocol.ts";
+import { notable } from "../store/comparer.ts";
+import { readFile } from "../store/files.ts";
+import { useAsync, useStore } from "../store/hooks.ts";
+import { BINARY } from "../store/store.ts";
+import { FileButton, Note, plainChoices, Select } from "../ui/controls.tsx";
 import { classes, counted, grouped, tint } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
 import { Popover } from "../ui/Popover.tsx";
 import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
+import { FigureTables } from "./Figures.tsx";
 import { Explanation, Pane, ROW_HEIGHT, Tokens } from "./parts.tsx";
 import { Settings, simdChoices } from "./Settings.tsx";
 
 /** In a narrower list, the right side of a pair goes below the left. */
 const SIDE_BY_SIDE_WIDTH = 640;
 
-const FIGURES: (keyof Figures)[] = ["instructions", "bytes", "registers", "spills", "cycles"];
-
-function TargetRow({ target }: { target: string }) {
-  const current = useStore().compiler.code.value?.target === target;
-  const { value, error } = useAnswer("figures", target);
-  const figures = value?.figures;
-  return (
-    <tr aria-current={current}>
-      <th scope="row">{target}</th>
-      <td>{value?.simd}</td>
-      {figures ? (
-        FIGURES.map((name) => <td>{grouped(figures[name])}</td>)
-      ) : (
-        <td colSpan={FIGURES.length} class="refusal">
-          {value?.refusal ?? error ?? "…"}
-        </td>
-      )}
-    </tr>
-  );
-}
-
-function AllTargets() {
-  const targets = useStore().compiler.catalog.value?.targets ?? [];
-  return (
-    <Scroller class="all-targets">
-      <table aria-label="Every generation">
-        <thead>
-          <tr>
-            {["target", "SIMD", ...FIGURES].map((name) => (
-              <th>{name}</th>
-            ))}
-          </tr>
-        </thead>
-        <tbody>
-          {targets.map(({ name }) => (
-            <TargetRow key={name} target={name} />
-          ))}
-        </tbody>
-      </table>
-      <p class="hint">Cycles are the model's estimate for one pass through every block.</p>
-    </Scroller>
-  );
-}
-
 /** Chooses how the right side departs from the left. */
 function OtherSide() {
   const store = useStore();
-  const other = store.otherSide.value;
+  const other = store.comparer.other.value;
   const targets = store.compiler.catalog.value?.targets.map(({ name }) => name) ?? [];
   const change = (part: Partial<Input>) => {
     const entries = Object.entries({ ...other, ...part });
-    store.other.value = Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+    store.update({ other: Object.fromEntries(entries.filter(([, value]) => value !== undefined)) });
   };
-  const setText = (text: string) => {
-    store.other.value = text ? { text } : null;
-  };
+  const setText = (text: string) => store.update({ other: text ? { text } : null });
+  async function open(file: File) {
+    const opened = await readFile(store, file);
+    setText("text" in opened ? opened.text : (opened.shared.pinned ?? opened.shared.state.input.text));
+  }
+  // A kernel image names its own target.
+  const right = store.comparer.comparison.value?.right.code;
+  const named = right?.kind === "kernelImage" && right.target;
   return (
     <>
       <Select
         label="Compare with"
-        value={other.target ?? ""}
+        value={named || (other.target ?? "")}
+        disabled={!!named}
         choices={[{ value: "", label: "same" }, ...plainChoices(targets)]}
         onChange={(target) => change({ target: target || undefined })}
       />
@@ -98,22 +63,22 @@ function OtherSide() {
         />
         <FileButton
           label="Open a file to compare with"
-          onFile={(file) => store.notices.attempt(async () => setText(await file.text()))}
+          onFile={(file) => store.notices.attempt(() => open(file))}
         />
       </Popover>
     </>
   );
 }
 
-const SideOf = ({ side }: { side: Side | null }) =>
+const SideOf = ({ side, line }: { side: Side | null; line: number | null }) =>
   useMemo(
     () => (
-      <span class={classes("side", side ? tint(side.line) : "absent")}>
-        <span class="gutter">{side?.line}</span>
+      <span class={classes("side", side ? tint(line) : "absent")}>
+        <span class="gutter">{line}</span>
         {side && <Tokens tokens={side.tokens} />}
       </span>
     ),
-    [side],
+    [side, line],
   );
 
 const markOf = ({ left, right, change }: Pair) =>
@@ -124,15 +89,16 @@ export function Compare() {
   const store = useStore();
   const viewport = useViewport((width) => (width < SIDE_BY_SIDE_WIDTH ? 2 : 1) * ROW_HEIGHT);
   const [comparison, code, other] = [
-    store.comparison.value,
+    store.comparer.comparison.value,
     store.compiler.code.value,
-    store.otherSide.value,
+    store.comparer.other.value,
   ];
-  const { window } = viewport;
+  const [{ window }, shownLine] = [viewport, store.shownLine.value];
   const { value } = useAsync(
     (abort) =>
-      comparison &&
-      store.session.ask("pairs", window, abort).then((pairs) => ({ pairs, start: window.start })),
+      comparison?.right.code
+        ? store.session.ask("pairs", window, abort).then((pairs) => ({ pairs, start: window.start }))
+        : null,
     [comparison, window.start, window.count],
   );
   const [pairs, start] = [value?.pairs ?? [], value?.start ?? 0];
@@ -148,7 +114,12 @@ export function Compare() {
   const spelt = pairs[(selected[0] ?? -1) - start];
   const differences = comparison ? notable(comparison) : [];
   const right = comparison?.right;
-  const refusal = right && !right.code && right.problems.find(({ level }) => level !== "warning")?.message;
+  const refusal =
+    right &&
+    !right.code &&
+    (right.needsClang
+      ? "it is OpenCL C. Paste its IR, or its code."
+      : right.problems.find(({ level }) => level !== "warning")?.message);
 
   function pick(index: number | undefined) {
     if (index === undefined) return;
@@ -216,26 +187,27 @@ export function Compare() {
           >
             {(pair) => (
               <>
-                <SideOf side={pair.left} />
+                <SideOf side={pair.left} line={shownLine(pair.left?.line ?? null)} />
                 <span class={`mark ${pair.change}`}>{markOf(pair)}</span>
-                <SideOf side={pair.right} />
+                <SideOf side={pair.right} line={other.text ? null : shownLine(pair.right?.line ?? null)} />
               </>
             )}
           </VirtualList>
         </div>
-        {code && code.stages.length > 1 && <AllTargets />}
+        <FigureTables />
       </div>
       <Explanation>
-        {spelt ? (
+        {spelt &&
           [spelt.left, spelt.right].map((side) => (
             <p>{side ? <Tokens tokens={side.tokens} /> : "(nothing)"}</p>
-          ))
-        ) : (
-          <p class="hint">
-            ≠ changed, + or − on one side only, ↕ only moved. Pick a pair to read it in full.
-          </p>
-        )}
+          ))}
       </Explanation>
+      {!spelt && (
+        <p class="pane-foot hint">
+          ≠ changed, + or − on one side only, ↕ only moved. Registers that are renumbered consistently are no
+          difference.
+        </p>
+      )}
     </Pane>
   );
 }

@@ -5,7 +5,7 @@ import { BINARY } from "../store/store.ts";
 import { Box, Diagram } from "../ui/Diagram.tsx";
 import { clamp, classes, counted, tint } from "../ui/format.ts";
 
-/** With more than this in sight nothing can be read, so a sketch of a few paths stands in. */
+/** With more than this in sight, they are joined into a few paths, which the browser draws far faster. */
 const MOST_NODES = 250;
 const MOST_EDGES = 300;
 /** With more edges in sight, only those that matter now are labelled. */
@@ -28,14 +28,23 @@ function uncrowded(edges: Edge[]) {
   return kept;
 }
 
+const edgeClass = ({ kind, critical, lost }: Edge) => classes(kind, critical && "critical", lost && "lost");
+
+/** Every one of `edges`, as one path for each look. */
+const Joined = ({ edges }: { edges: Edge[] }) => (
+  <>
+    {[...Map.groupBy(edges, edgeClass)].map(([look, alike]) => (
+      <path key={look} class={`edge joined ${look}`} d={alike.map(({ path }) => path).join("")} />
+    ))}
+  </>
+);
+
 function Sketch({ graph }: { graph: Graph }) {
   return useMemo(() => {
-    const joined = (edges: Edge[]) => edges.map(({ path }) => path).join("");
     const boxes = graph.nodes.map(({ rect: r }) => `M${r.x} ${r.y}h${r.width}v${r.height}h${-r.width}z`);
     return (
       <g class="sketch">
-        <path class="edge" d={joined(graph.edges.filter(({ kind }) => kind === "true"))} />
-        <path class="edge critical" d={joined(graph.edges.filter(({ critical }) => critical))} />
+        <Joined edges={graph.edges.filter(({ implied }) => !implied)} />
         <path class="boxes" d={boxes.join("")} />
       </g>
     );
@@ -54,7 +63,7 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
   const store = useStore();
   const selected = new Set(store.relatedIn(stage));
   const picked = store.pickedIn(stage);
-  const differing = stage === BINARY ? store.differing.value : undefined;
+  const differing = stage === BINARY ? store.comparer.differing.value : undefined;
   const focus = graph.nodes.find(({ row }) => (picked === null ? selected.has(row) : row === picked));
   const start =
     graph.nodes.find(({ row }) => differing?.has(row)) ?? graph.nodes.find(({ critical }) => critical);
@@ -67,13 +76,14 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
   }
 
   const touched = (edge: Edge) => selected.has(edge.from) || selected.has(edge.to);
-  const edgeClass = (edge: Edge) =>
-    classes(edge.kind, edge.critical && "critical", edge.lost && "lost", touched(edge) && "touched");
+  const lookOf = (edge: Edge) => classes(edgeClass(edge), touched(edge) && "touched");
+  const isDrawn = (edge: Edge) => !edge.implied || (selected.size === 1 && touched(edge));
+  const shownLine = store.shownLine.value;
 
   const drawNode = (node: Node) => (
     <Box
       key={node.row}
-      class={classes("node", tint(node.line), node.critical && "critical")}
+      class={classes("node", tint(shownLine(node.line)), node.critical && "critical")}
       rect={node.rect}
       text={node.text}
       title={classes(
@@ -111,10 +121,14 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
         const nodes = graph.nodes.filter(({ rect }) => inSight(rect));
         if (nodes.length > MOST_NODES) return <Sketch graph={graph} />;
         const stressed = (edge: Edge) => edge.critical || edge.lost || touched(edge);
-        const crossing = graph.edges.filter(({ bounds }) => inSight(bounds));
+        const crossing = graph.edges.filter((edge) => isDrawn(edge) && inSight(edge.bounds));
         const edges =
           crossing.length > MOST_EDGES ? crossing.filter(stressed).slice(0, MOST_EDGES) : crossing;
-        const others = edges.length > MOST_LABELS ? [] : edges.filter(({ latency }) => latency > 0);
+        const apart = new Set(edges);
+        const others =
+          edges.length > MOST_LABELS
+            ? []
+            : edges.filter(({ latency, kind }) => latency > 0 && kind === "true");
         const labelled = uncrowded([
           ...edges.filter(({ lost }) => lost),
           ...edges.filter(stressed),
@@ -124,15 +138,16 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
           <>
             {/* biome-ignore lint/a11y/noAriaHiddenOnFocusable: the strip below the graph lists the edges as text */}
             <g aria-hidden="true">
+              <Joined edges={crossing.filter((edge) => !apart.has(edge))} />
               {edges.map((edge) => (
-                <path key={keyOf(edge)} class={`edge ${edgeClass(edge)}`} d={edge.path} marker-end={arrow}>
+                <path key={keyOf(edge)} class={`edge ${lookOf(edge)}`} d={edge.path} marker-end={arrow}>
                   <title>{describeEdge(edge)}</title>
                 </path>
               ))}
               {labelled.map((edge) => (
                 <text
                   key={`${keyOf(edge)} label`}
-                  class={`latency ${edgeClass(edge)}`}
+                  class={`latency ${lookOf(edge)}`}
                   x={edge.label[0]}
                   y={edge.label[1]}
                 >

@@ -47,19 +47,7 @@ export function Inspector({ row }: { row: number }) {
 
   async function apply() {
     const text = await store.session.ask("patch", { row, edits });
-    if (code?.kind === "machineCode" || code?.kind === "kernelImage") {
-      store.change({ text });
-    } else {
-      // The patched code takes the place of the IR, so it opens as a document of its own.
-      const { launch, order, expected } = store.runner;
-      store.load({
-        input: { ...store.input.value, text },
-        launch: launch.value?.text,
-        order: order.value,
-        expected: expected.value,
-        made: true,
-      });
-    }
+    store.replaceText(text, { origin: "made" });
     store.pick(BINARY, row);
   }
 
@@ -89,7 +77,7 @@ export function Inspector({ row }: { row: number }) {
             <button
               type="button"
               class="primary"
-              disabled={!edited.value}
+              disabled={!edited.value || !store.compiler.current.value}
               onClick={() => store.notices.attempt(apply)}
             >
               Apply

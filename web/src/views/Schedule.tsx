@@ -1,4 +1,4 @@
-import { useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { EdgeKind, Graph } from "../protocol.ts";
 import { useAnswer, useStore } from "../store/hooks.ts";
 import { counted, grouped } from "../ui/format.ts";
@@ -10,22 +10,20 @@ const EDGE_KINDS: EdgeKind[] = ["true", "anti", "output", "memory", "barrier"];
 const MOST_EDGES_LISTED = 40;
 
 function Legend({ graph }: { graph: Graph }) {
+  const kinds = EDGE_KINDS.filter((kind) => graph.edges.some((edge) => edge.kind === kind && !edge.implied));
   return (
-    <>
-      <p class="legend">
-        {[...EDGE_KINDS, "critical"].map((kind) => (
-          <span key={kind}>
-            <svg width="18" height="6" aria-hidden="true">
-              <path class={`edge ${kind}`} d="M0 3h18" />
-            </svg>
-            {kind}
-          </span>
-        ))}
-      </p>
-      <p class="hint">
-        The critical path takes {counted(graph.criticalCycles, "cycle")}, by the model's estimate.
-      </p>
-    </>
+    <p class="legend">
+      {[...kinds, "critical"].map((kind) => (
+        <span key={kind}>
+          <svg width="18" height="6" aria-hidden="true">
+            <path class={`edge ${kind}`} d="M0 3h18" />
+          </svg>
+          {kind === "critical"
+            ? `critical path: ${counted(graph.criticalCycles, "cycle")} by the model's estimate`
+            : kind}
+        </span>
+      ))}
+    </p>
   );
 }
 
@@ -93,18 +91,26 @@ export function Schedule() {
     setOpened({ place: place.flow, subject, rows, all, ...more });
 
   const chosen = store.pickedIn(stage) ?? store.relatedIn(stage)[0];
+  const picked = (store.selection.value && "row" in store.selection.value ? chosen : null) ?? null;
   // A selection that a large block's summary leaves out is brought into the picture.
   const [needed, setNeeded] = useState<number[]>([]);
   const request = block === undefined ? undefined : { stage, block, expanded: [...rows, ...needed], all };
   const { value: graph, error } = useAnswer("graph", request);
   const shown = graph?.nodes.some(({ row }) => row === chosen);
+  const implied = useMemo(() => graph?.edges.filter((edge) => edge.implied).length ?? 0, [graph]);
   if (graph?.hidden && chosen !== undefined && !shown && needed[0] !== chosen) setNeeded([chosen]);
 
   return (
-    <Pane view="schedule" error={place.error ?? error} controls={<Find stage={stage} />}>
-      <div class="pane-bar">
-        <BlockPicker {...place} />
-      </div>
+    <Pane
+      view="schedule"
+      error={place.error ?? error}
+      controls={
+        <>
+          <BlockPicker {...place} />
+          <Find stage={stage} />
+        </>
+      }
+    >
       {graph ? (
         <DependencyGraph
           graph={graph}
@@ -115,22 +121,24 @@ export function Schedule() {
       ) : (
         <div class="diagram" />
       )}
-      {graph && (graph.hidden > 0 || all) && (
-        <div class="pane-bar summary">
-          <span class="hint">{all ? "All are shown" : `${grouped(graph.hidden)} hidden behind +`}</span>
-          <button type="button" onClick={() => open({ rows: [], all: !all })}>
-            {all ? "Critical path" : "Show all"}
-          </button>
+      <Explanation>
+        {graph && shown && picked !== null && <Neighbours graph={graph} stage={stage} row={picked} />}
+      </Explanation>
+      {graph && (
+        <div class="pane-foot">
+          <div class="hint">
+            <Legend graph={graph} />
+            {graph.hidden > 0 && `${grouped(graph.hidden)} hidden behind +. `}
+            {implied > 0 &&
+              `${counted(implied, "edge")} that others imply ${implied === 1 ? "is" : "are"} left out; a picked node shows its own.`}
+          </div>
+          {(graph.hidden > 0 || all) && (
+            <button type="button" onClick={() => open({ rows: [], all: !all })}>
+              {all ? "Critical path" : "Show all"}
+            </button>
+          )}
         </div>
       )}
-      <Explanation>
-        {graph &&
-          (shown && chosen !== undefined ? (
-            <Neighbours graph={graph} stage={stage} row={chosen} />
-          ) : (
-            <Legend graph={graph} />
-          ))}
-      </Explanation>
     </Pane>
   );
 }

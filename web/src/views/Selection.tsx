@@ -1,4 +1,4 @@
-import { useMemo, useState } from "preact/hooks";
+import { useMemo } from "preact/hooks";
 import type { Change, Row } from "../protocol.ts";
 import { useStore } from "../store/hooks.ts";
 import { SELECTED } from "../store/store.ts";
@@ -6,7 +6,7 @@ import { Select } from "../ui/controls.tsx";
 import { classes, counted } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
 import { VirtualList } from "../ui/VirtualList.tsx";
-import { Explanation, Pane, splitComment, Tokens, useListing } from "./parts.tsx";
+import { Explanation, Pane, splitComment, Tokens, useListing, useRow } from "./parts.tsx";
 
 const CHANGE_MARKS: Record<Change, string> = { same: "", added: "+", changed: "~", moved: "↕" };
 
@@ -19,7 +19,7 @@ function Stages() {
     if (id) store.wantedStage.value = id;
   };
   return (
-    <div class="pane-bar">
+    <>
       <IconButton
         icon="previous"
         label="Previous stage"
@@ -39,86 +39,104 @@ function Stages() {
         disabled={at + 1 >= stages.length}
         onClick={() => go(stages[at + 1]?.id)}
       />
-      <span class="hint">{stages.length > 1 && `${at + 1} of ${stages.length}`}</span>
       {milliseconds != null && (
-        <span class="hint timing" title="The time that this pass took here, with its checks">
+        <span class="hint timing" title="The time that this pass took here">
           {milliseconds < 0.1 ? "under 0.1" : milliseconds.toFixed(1)} ms
         </span>
       )}
-    </div>
+    </>
   );
 }
 
+interface LineProps {
+  row: Row;
+  /** Its line in the editor, where the row before has another. */
+  line: number | null;
+  marksChanges: boolean;
+}
+
 /** Drawn again only for a new row, however often the selection moves. */
-const Line = ({ row, marksChanges }: { row: Row; marksChanges: boolean }) =>
+const Line = ({ row, line, marksChanges }: LineProps) =>
   useMemo(() => {
     const { instruction, comment } = splitComment(row.tokens);
     return (
       <>
-        <span class="gutter" title={row.source ?? undefined}>
-          {row.source !== null && row.line}
-        </span>
-        {marksChanges && (
+        <span class="gutter">{line}</span>
+        {marksChanges ? (
           <span class={`mark ${row.change}`} title={row.change}>
             {CHANGE_MARKS[row.change]}
           </span>
+        ) : (
+          <span class="mark reason" title={row.notable ? row.why.join(" ") : undefined}>
+            {row.notable && "◆"}
+          </span>
         )}
         <Tokens tokens={instruction} />
-        <code class="source"> {row.source}</code>
-        <span class="aside">{row.why.join(" ") || comment || null}</span>
+        <span class="aside">{row.name ?? comment}</span>
         {row.label !== null && <span class="label">{row.label}</span>}
       </>
     );
-  }, [row, marksChanges]);
-
-const Why = ({ row }: { row: Row }) => (
-  <>
-    <p>{row.why.join(" ")}</p>
-    <p>
-      <Tokens tokens={row.tokens} />
-    </p>
-  </>
-);
+  }, [row, line, marksChanges]);
 
 /** The rows of one stage, grouped by the source line that they came of. */
 export function Selection() {
   const store = useStore();
-  const stage = store.stage.value;
+  const [stage, shownLine, stages] = [
+    store.stage.value,
+    store.shownLine.value,
+    store.compiler.code.value?.stages,
+  ];
 
   const { list, error, removed } = useListing(stage);
-  const [hovered, setHovered] = useState<number>();
-  const explained = list.items.find(({ index }) => index === (hovered ?? list.active));
+  const explained = useRow(
+    stage,
+    store.selection.value && "row" in store.selection.value ? list.active : null,
+  );
   // The first stage has none before it, and selection rewrites every row.
-  const marksChanges =
-    stage !== SELECTED && stage !== store.compiler.code.value?.stages[0]?.id && list.total > 0;
+  const marksChanges = stage !== SELECTED && stage !== stages?.[0]?.id && list.total > 0;
+  const startingLine = ({ index, line }: Row) =>
+    shownLine(line) === shownLine(list.items[index - list.start - 1]?.line ?? null) ? null : shownLine(line);
+  const edit = async () =>
+    store.replaceText(await store.session.ask("stage_text", stage), { origin: "made" });
 
   return (
-    <Pane view="selection" error={error}>
-      <Stages />
+    <Pane view="selection" error={error} controls={<Stages />}>
       <VirtualList
         {...list}
         label="Instructions"
-        classOf={(row: Row) => classes(list.classOf(row), row.source !== null && "group-start")}
-        onHover={(row) => setHovered(row?.index)}
-        onPick={(row) => {
-          setHovered(undefined);
-          list.onPick(row);
-        }}
+        classOf={(row: Row) => classes(list.classOf(row), startingLine(row) !== null && "group-start")}
       >
-        {(row) => <Line row={row} marksChanges={marksChanges} />}
+        {(row) => <Line row={row} line={startingLine(row)} marksChanges={marksChanges} />}
       </VirtualList>
       <Explanation>
-        {explained ? (
-          <Why row={explained} />
-        ) : (
-          <p class="hint">Pick an instruction to see why it is there.</p>
-        )}
-        {!explained && marksChanges && (
-          <p class="hint">
-            Against the stage before: + added, ~ changed, ↕ moved, and {counted(removed, "row")} removed.
-          </p>
+        {explained && (
+          <>
+            <p>
+              <Tokens tokens={explained.tokens} />
+            </p>
+            <p>
+              {explained.why.join(" ")} <span class="hint">{explained.locations.join(", inlined at ")}</span>
+            </p>
+          </>
         )}
       </Explanation>
+      <div class="pane-foot">
+        <span class="hint">
+          {marksChanges
+            ? `+ added, ~ changed, ↕ moved, and ${counted(removed, "row")} removed`
+            : !explained && "Pick an instruction for its reason. ◆ marks one worth reading."}
+        </span>
+        {stages?.find(({ id }) => id === stage)?.machine === false && (
+          <button
+            type="button"
+            disabled={store.stale.value}
+            title="Open this stage's IR in the editor"
+            onClick={() => store.notices.attempt(edit)}
+          >
+            Edit from here
+          </button>
+        )}
+      </div>
     </Pane>
   );
 }

@@ -6,7 +6,7 @@ import { Segments } from "../ui/controls.tsx";
 import { counted } from "../ui/format.ts";
 import { useViewport, VirtualList } from "../ui/VirtualList.tsx";
 import { BlockPicker, useBlock } from "./Blocks.tsx";
-import { Explanation, Pane, ROW_HEIGHT } from "./parts.tsx";
+import { Pane, ROW_HEIGHT } from "./parts.tsx";
 
 const AXIS_HEIGHT = 20;
 const CYCLE_WIDTH = 9;
@@ -138,23 +138,23 @@ export function Timeline() {
           paint={(painter) => paintCycles(painter, inSight, origin)}
         />
       </div>
-      <Explanation>
+      <p class="pane-foot">
         {chosen ? (
-          <p>
+          <span>
             <code>{chosen.text}</code> {describe(chosen)}.{" "}
             {waitsFor && (
               <button type="button" class="chip" onClick={() => store.pick(stage, waitsFor.row)}>
                 Go to the cause
               </button>
             )}
-          </p>
+          </span>
         ) : (
-          <p class="hint">
+          <span class="hint">
             A thin line is a stall, a tall bar the issue, and a pale bar the time in flight. The critical path
             is in bold.
-          </p>
+          </span>
         )}
-      </Explanation>
+      </p>
     </Pane>
   );
 }

@@ -1,4 +1,4 @@
-import type { ComponentChildren } from "preact";
+import { type ComponentChildren, toChildArray } from "preact";
 import type { Row, Token } from "../protocol.ts";
 import { useAnswer, useStore } from "../store/hooks.ts";
 import { VIEW_NAMES, type View } from "../store/layout.ts";
@@ -9,9 +9,6 @@ import { IconButton } from "../ui/Icon.tsx";
 import { useViewport } from "../ui/VirtualList.tsx";
 
 export const ROW_HEIGHT = 20;
-const TWO_LINE_HEIGHT = 36;
-/** In a narrower listing, each row takes two lines. */
-const ONE_LINE_WIDTH = 900;
 
 export const textOf = (tokens: Token[]) => tokens.map((token) => token.text).join("");
 
@@ -37,10 +34,11 @@ interface PaneProps {
 
 /** The frame of a view: a named region, which can be maximised and says when it is stale. */
 export function Pane({ view, controls, error, children }: PaneProps) {
-  const { layout, compiler } = useStore();
+  const store = useStore();
+  const { layout } = store;
   const name = VIEW_NAMES[view];
   const maximised = layout.solo.value === view;
-  const stale = view !== "editor" && compiler.stale.value && compiler.code.value !== null;
+  const stale = view !== "editor" && store.stale.value && store.compiler.code.value !== null;
   const close = () => {
     layout.tool.value = layout.solo.value = null;
   };
@@ -71,10 +69,9 @@ export function Pane({ view, controls, error, children }: PaneProps) {
   );
 }
 
-/** The strip below a view, which explains what is picked in it. */
-export const Explanation = ({ children }: { children: ComponentChildren }) => (
-  <Scroller class="explanation">{children}</Scroller>
-);
+/** The strip below a view, which explains what is picked in it, and otherwise takes no room. */
+export const Explanation = ({ children }: { children: ComponentChildren }) =>
+  toChildArray(children).length > 0 ? <Scroller class="explanation">{children}</Scroller> : null;
 
 export const Faults = ({ faults }: { faults: string[] }) => (
   <>
@@ -104,9 +101,10 @@ export function RowLink({ row }: { row: number }) {
 }
 
 /** What a list of the rows of `stage` needs, to be linked with the other views. */
-export function useListing(stage: string) {
+export function useListing(stage: string, rowHeight: Parameters<typeof useViewport>[0] = ROW_HEIGHT) {
   const store = useStore();
-  const viewport = useViewport((width) => (width < ONE_LINE_WIDTH ? TWO_LINE_HEIGHT : ROW_HEIGHT));
+  const viewport = useViewport(rowHeight);
+  const shownLine = store.shownLine.value;
   const { value, error } = useAnswer("rows", { stage, ...viewport.window });
   const selected = store.relatedIn(stage);
   const list = {
@@ -117,7 +115,7 @@ export function useListing(stage: string) {
     items: value?.rows ?? [],
     start: value?.rows[0]?.index ?? 0,
     active: store.pickedIn(stage) ?? selected[0] ?? null,
-    classOf: (row: Row) => classes(tint(row.line), row.label !== null && "block-start"),
+    classOf: (row: Row) => classes(tint(shownLine(row.line)), row.label !== null && "block-start"),
     onPick: (row: number) => store.pick(stage, row),
   };
   return { list, error, removed: value?.removed ?? 0 };

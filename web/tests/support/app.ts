@@ -1,3 +1,4 @@
+import { readFileSync } from "node:fs";
 import { test as base, expect } from "@playwright/test";
 import { serveSite } from "./servers.ts";
 
@@ -18,6 +19,8 @@ export class App {
   list = (name) => this.root.getByRole("listbox", { name, exact: true });
   rows = (list) => this.list(list).getByRole("option");
   selected = (list) => this.rows(list).and(this.root.locator("[aria-selected=true]"));
+  line = (text) => this.editor.locator(".cm-line", { hasText: text }).first();
+  field = (name) => this.root.getByRole("textbox", { name, exact: true });
   says = (text) => expect(this.root.getByText(text).first()).toBeVisible();
 
   /** Waits until no question is pending, and the answers have been drawn. A view's new size may bring more. */
@@ -51,6 +54,34 @@ export class App {
     await this.settle();
   }
 
+  /** Types at the end of the line that holds `text`. */
+  async type(text, typed) {
+    await this.line(text).click();
+    await this.page.keyboard.press("End");
+    await this.page.keyboard.insertText(typed);
+    await this.settle();
+  }
+
+  async back() {
+    await this.page.goBack();
+    await this.settle();
+  }
+
+  /** Presses a button, and gives the file that it saves. */
+  async download(button) {
+    const download = this.page.waitForEvent("download");
+    await this.press(button);
+    return readFileSync(await (await download).path());
+  }
+
+  /** The texts of the drafts in storage, once the page has saved. */
+  drafts = () =>
+    this.page.evaluate(() => {
+      dispatchEvent(new Event("blur"));
+      const drafts = Object.entries(localStorage).filter(([key]) => key.startsWith("genplay.draft."));
+      return drafts.map(([, json]) => JSON.parse(json)).map(({ source, input }) => (source ?? input).text);
+    });
+
   async choose(picker, value) {
     await this.picker(picker).selectOption(value);
     await this.settle();
@@ -66,10 +97,14 @@ export class App {
     await this.settle();
   }
 
-  async example(name) {
+  /** `group` tells the examples of one name apart. */
+  async example(name, group = /^(Guided|Gen IR)/) {
     await this.press("Examples");
-    const loaded = this.root.getByRole("dialog").getByRole("button", { name: new RegExp(`^${name}`) });
-    await loaded.first().click();
+    const cards = this.root.getByRole("dialog").getByRole("list", { name: group });
+    await cards
+      .getByRole("button", { name: new RegExp(`^${name}`) })
+      .first()
+      .click();
     await this.settle();
   }
 
@@ -101,6 +136,11 @@ export class App {
   link = () => this.copy("Share", "Copy link");
 }
 
+export async function inFreshProfile(browser, link) {
+  const context = await browser.newContext();
+  return new App(await context.newPage()).open(link);
+}
+
 export const test = base.extend({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   site: [({}, use) => serveSite(use), { scope: "worker" }],
@@ -122,4 +162,10 @@ export const test = base.extend({
   },
 
   app: async ({ page, site }, use) => use(await new App(page).open(site)),
+
+  /** The page, with the Gen IR of saxpy. */
+  gir: async ({ app }, use) => {
+    await app.example("saxpy");
+    await use(app);
+  },
 });

@@ -1,13 +1,21 @@
+import { batch } from "@preact/signals";
 import type { TargetedEvent } from "preact";
-import { useRef, useState } from "preact/hooks";
-import type { ArgumentForm, LaunchForm } from "../../protocol.ts";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
+import type { ArgumentForm, ArgumentKind, LaunchForm } from "../../protocol.ts";
+import { type Content, trueInput } from "../../store/document.ts";
 import { useAsync, useStore } from "../../store/hooks.ts";
 import { FIRST_SEED } from "../../store/runner.ts";
+import type { Store } from "../../store/store.ts";
 import { FileButton, Note, Scroller } from "../../ui/controls.tsx";
-import { messageOf } from "../../ui/format.ts";
+import { grouped, messageOf } from "../../ui/format.ts";
 import { download } from "../../ui/transfer.ts";
 
 const SIZES = { global: "Global size", local: "Local size", offset: "Offset" } as const;
+const NOTES: Partial<Record<ArgumentKind, string>> = {
+  local: "local bytes",
+  sameAs: "same as",
+  null: "a null pointer",
+};
 const IMAGE_SIZES = ["width", "height", "depth", "layers"] as const;
 
 function wholeNumbers(name: string, text: string) {
@@ -30,7 +38,7 @@ function read(form: LaunchForm, data: FormData): LaunchForm {
     ]);
     return {
       ...argument,
-      numbers: text(`numbers ${index}`),
+      numbers: String(data.get(`numbers ${index}`) ?? argument.numbers),
       elementType: String(data.get(`type ${index}`) ?? argument.elementType),
       image: argument.image && {
         ...argument.image,
@@ -43,7 +51,7 @@ function read(form: LaunchForm, data: FormData): LaunchForm {
 }
 
 function Argument({
-  argument: { name, kind, elementType, numbers, image },
+  argument: { name, kind, elementType, numbers, omitted, image },
   index,
 }: {
   argument: ArgumentForm;
@@ -59,8 +67,8 @@ function Argument({
   return (
     <div class="argument">
       <code title={name}>{name}</code>
-      {kind === "local" ? (
-        <span class="hint">local bytes</span>
+      {kind in NOTES ? (
+        <span class="hint">{NOTES[kind]}</span>
       ) : (
         <select name={`type ${index}`} aria-label={`Type of ${name}`}>
           {types.map((type) => (
@@ -70,7 +78,15 @@ function Argument({
           ))}
         </select>
       )}
-      {kind === "buffer" ? <textarea {...field} rows={2} /> : <input {...field} />}
+      {omitted > 0 ? (
+        <p class="long hint">
+          {numbers} and {grouped(omitted)} more, too many to edit here
+        </p>
+      ) : kind === "buffer" ? (
+        <textarea {...field} rows={2} />
+      ) : (
+        kind !== "null" && <input {...field} />
+      )}
       {image && (
         <div class="sizes">
           {(["format", ...IMAGE_SIZES] as const).map(
@@ -87,79 +103,107 @@ function Argument({
   );
 }
 
-/** The launch, to edit as numbers. */
-export function Launch() {
-  const { session, runner, compiler, notices } = useStore();
-  const code = compiler.code.value;
-  const [seed, setSeed] = useState(FIRST_SEED);
-  // The form is drawn anew for a launch from elsewhere, but not for one that it has just made itself.
-  const drawn = useRef({ own: runner.launch.value, count: 0 });
-  if (drawn.current.own !== runner.launch.value)
-    drawn.current = { own: runner.launch.value, count: drawn.current.count + 1 };
+/** A launch that the user has typed or opened is never written over: another makes a new document. */
+export function setLaunch(store: Store, part: Pick<Content, "launch" | "expected">) {
+  const content = store.content.peek();
+  if (content.launch === null || content.launch === part.launch || proposals.has(content.launch))
+    store.update(part);
+  else store.open({ ...content, input: trueInput(content), ...part, origin: "made" });
+}
 
-  const { value, error } = useAsync(
+/** Those that the button has made, which it can make again. */
+const proposals = new Set<string>();
+
+/** The launch in use, as a form. It is drawn anew for a launch from elsewhere, but not for one typed into it. */
+export function useLaunch() {
+  const { session, runner, compiler } = useStore();
+  const [code, { launch }] = [compiler.code.value, runner.inputs.value];
+  const typed = useRef({ launch, count: 0 });
+  if (typed.current.launch !== launch) typed.current = { launch, count: typed.current.count + 1 };
+  const { count } = typed.current;
+  const loading = useAsync(
     async (abort) => {
-      runner.formError.value = null;
-      if (!code) return null;
-      const text = await runner.launchFor(code.kernel);
-      const own = runner.launch.peek();
-      const replaced = own && !own.sample && own.text !== text ? own : null;
-      return { key: text, replaced, form: await session.ask("launch_form", text, abort) };
+      if (!code?.runnable) return null;
+      const inputs = runner.inputs.peek();
+      const { launch: text } = await runner.resolve(inputs);
+      const form = await session.ask("launch_form", text, abort);
+      const isStandIn = inputs.launch !== null && inputs.launch !== text;
+      const shape = form.arguments.map(({ name, kind }) => `${kind} ${name}`);
+      return { key: [count, isStandIn, form.kernel, ...shape].join(), text, form, isStandIn };
     },
-    [code, drawn.current.count],
+    [code, count],
+  );
+  return { ...loading, typed };
+}
+
+/** The launch, to edit as numbers. */
+export function Launch({ value, error, typed }: ReturnType<typeof useLaunch>) {
+  const store = useStore();
+  const { session, runner, notices } = store;
+  const [seed, setSeed] = useState(FIRST_SEED);
+  // What is wrong in a field goes with the field.
+  useLayoutEffect(
+    () => () => {
+      runner.formError.value = null;
+    },
+    [value?.key],
   );
 
   function onInput({ currentTarget }: TargetedEvent<HTMLFormElement>) {
-    const write = async (form: LaunchForm) => {
-      const text = await session.ask("launch_text", read(form, new FormData(currentTarget)));
-      drawn.current.own = { text, sample: false };
-      runner.launch.value = drawn.current.own;
-      runner.formError.value = null;
-    };
     if (!value) return;
-    runner.formRead = write(value.form).catch((problem) => {
+    const write = async () => {
+      const form = read(value.form, new FormData(currentTarget));
+      const launch = await session.ask("launch_text", { launch: value.text, form });
+      if (value.isStandIn) return setLaunch(store, { launch, expected: null });
+      typed.current.launch = launch;
+      batch(() => {
+        store.update({ launch });
+        runner.formError.value = null;
+      });
+    };
+    // In turn, so that the last change has the last word.
+    runner.formRead = runner.formRead.then(write).catch((problem) => {
       runner.formError.value = messageOf(problem);
     });
   }
 
-  const adopt = (get: () => Promise<string>) =>
-    notices.attempt(async () => {
-      const text = await get();
-      if (!(await runner.isFor(text, code?.kernel))) {
-        const { kernel } = await session.ask("launch_form", text);
-        throw new Error(`That launch is for the kernel “${kernel}”, and this is “${code?.kernel}”.`);
-      }
-      runner.launch.value = { text, sample: false };
-    });
-  const propose = () => {
+  const open = async (file: File) => {
+    const launch = await session.ask("adopt_launch", await file.text());
+    // Results that were opened before any launch are those of the first.
+    const { launch: before, expected } = store.content.peek();
+    const keeps = !value?.isStandIn && before === (await session.ask("propose_launch", FIRST_SEED));
+    if (keeps) store.update({ launch });
+    else setLaunch(store, { launch, expected: before === launch ? expected : null });
+  };
+  const propose = async () => {
     setSeed(seed + 1);
-    return session.ask("propose_launch", seed + 1);
+    const launch = await session.ask("propose_launch", seed + 1);
+    proposals.add(launch);
+    setLaunch(store, { launch, expected: null });
   };
-  const save = async () => {
-    if (code) download("launch.json", await runner.launchFor(code.kernel));
-  };
+  const save = async () => download("launch.json", (await runner.resolve(await runner.settled())).launch);
 
   const problem = runner.formError.value ?? error;
   return (
     <div class="launch">
       <div class="pane-bar">
         <h3>Launch</h3>
-        <button type="button" onClick={() => adopt(propose)}>
+        <button type="button" onClick={() => notices.attempt(propose)}>
           Propose
         </button>
-        <FileButton label="Open launch" onFile={(file) => adopt(() => file.text())} />
+        <FileButton label="Open launch" onFile={(file) => notices.attempt(() => open(file))} />
         <button type="button" onClick={() => notices.attempt(save)}>
           Save
         </button>
       </div>
       {problem && <Note tone="error">{problem}</Note>}
-      {value?.replaced && value.replaced === runner.launch.value && (
+      {value?.isStandIn && (
         <Note tone="warning">Your launch is for another kernel, so this one is a proposal.</Note>
       )}
       <Scroller>
         {value && (
           <form
-            key={`${drawn.current.count} ${value.key}`}
+            key={value.key}
             aria-label="Launch"
             onInput={onInput}
             onSubmit={(event) => event.preventDefault()}

@@ -1,7 +1,8 @@
+import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Buffer, Element, Finding, RunResult } from "../../protocol.ts";
 import { useAnswer, useStore } from "../../store/hooks.ts";
-import { Note, Scroller, Select } from "../../ui/controls.tsx";
+import { Note, Scroller, Select, VERDICT_TONES } from "../../ui/controls.tsx";
 import { useViewport, VirtualList } from "../../ui/VirtualList.tsx";
 import { ROW_HEIGHT, RowLink } from "../parts.tsx";
 import { useStepping } from "./Stepper.tsx";
@@ -13,11 +14,16 @@ const listed = (noun: string, numbers: number[]) =>
   numbers.length > 0 &&
   ` ${noun} ${numbers.slice(0, MOST_LISTED).join(", ")}${numbers.length > MOST_LISTED ? "…" : "."}`;
 
-export function FindingItem({ finding: { kind, message, rows, threads, lanes } }: { finding: Finding }) {
+export function FindingItem({
+  finding: { kind, message, rows, threads, lanes, location },
+}: {
+  finding: Finding;
+}) {
   return (
     <li>
       <span class="badge">{kind}</span> {message}
       <span class="hint">
+        {location && ` At ${location}.`}
         {listed("Threads", threads)}
         {listed("Lanes", lanes)}
       </span>{" "}
@@ -50,7 +56,17 @@ function Picture({ buffer, reference, caption }: { buffer: number; reference: bo
   );
 }
 
-function Elements({ buffer, index, reference }: { buffer: Buffer; index: number; reference: string | null }) {
+function Elements({
+  buffer,
+  index,
+  reference,
+  children,
+}: {
+  buffer: Buffer;
+  index: number;
+  reference: string | null;
+  children: ComponentChildren;
+}) {
   const { session } = useStore();
   const { follow } = useStepping();
   const viewport = useViewport(ROW_HEIGHT);
@@ -58,9 +74,21 @@ function Elements({ buffer, index, reference }: { buffer: Buffer; index: number;
   const selected = useMemo(() => (element === null ? [] : [element]), [element]);
   const items = useAnswer("elements", { buffer: index, ...viewport.window }).value ?? [];
   const trace = (at: number) =>
-    follow(session.ask("trace_element", { buffer: index, element: at }), "No store wrote that element.");
+    follow(
+      session.ask("trace_element", { buffer: index, element: at }),
+      "No store wrote that element.",
+      buffer.elementType,
+    );
   return (
     <>
+      <div class="pane-bar">
+        {children}
+        {element !== null && (
+          <button type="button" onClick={() => trace(element)}>
+            Trace element {element} to its store
+          </button>
+        )}
+      </div>
       <div class="elements">
         <div class="values">
           <div class="row heading">
@@ -99,13 +127,6 @@ function Elements({ buffer, index, reference }: { buffer: Buffer; index: number;
           </Scroller>
         )}
       </div>
-      {element !== null && (
-        <div class="pane-bar summary">
-          <button type="button" onClick={() => trace(element)}>
-            Trace element {element} to its store
-          </button>
-        </div>
-      )}
     </>
   );
 }
@@ -125,21 +146,12 @@ export function Results({ result }: { result: RunResult }) {
   }));
   return (
     <>
-      <Note
-        tone={result.failed ? "error" : "good"}
-        actions={
-          buffer && (
-            <Select
-              label="Buffer"
-              value={String(index)}
-              choices={choices}
-              onChange={(at) => setIndex(Number(at))}
-            />
-          )
-        }
-      >
-        {result.verdict}
-      </Note>
+      <Note tone={VERDICT_TONES[result.verdict]}>{result.sentence}</Note>
+      {result.output && (
+        <Scroller class="output">
+          <output aria-label="Output of printf">{result.output}</output>
+        </Scroller>
+      )}
       {findings.length > 0 && (
         <Scroller class="findings">
           <ul aria-label="Findings">
@@ -152,7 +164,16 @@ export function Results({ result }: { result: RunResult }) {
           </ul>
         </Scroller>
       )}
-      {buffer && <Elements key={index} buffer={buffer} index={index} reference={result.reference} />}
+      {buffer && (
+        <Elements key={index} buffer={buffer} index={index} reference={result.reference}>
+          <Select
+            label="Buffer"
+            value={String(index)}
+            choices={choices}
+            onChange={(at) => setIndex(Number(at))}
+          />
+        </Elements>
+      )}
     </>
   );
 }

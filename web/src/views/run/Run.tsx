@@ -3,27 +3,31 @@ import { FileButton, Note } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
 import { Icon } from "../../ui/Icon.tsx";
 import { Pane } from "../parts.tsx";
-import { Launch } from "./Launch.tsx";
+import { Inquiries } from "./Inquiries.tsx";
+import { Launch, setLaunch, useLaunch } from "./Launch.tsx";
 import { Results } from "./Results.tsx";
-import { Shrink } from "./Shrink.tsx";
 import { Stepper } from "./Stepper.tsx";
 
 const LAST_SEED = 2 ** 32 - 1;
 
-function Controls() {
-  const { runner, compiler, notices } = useStore();
-  const [code, progress, result] = [compiler.code.value, runner.progress.value, runner.result.value];
-  const setExpected = (text: string | null) => {
-    runner.expected.value = text;
-    runner.reset();
-  };
+function Controls({ isOwnLaunch }: { isOwnLaunch: boolean }) {
+  const store = useStore();
+  const { runner, notices } = store;
+  const [progress, result] = [runner.progress.value, runner.result.value];
+  const { order, expected } = runner.inputs.value;
+  const start = async () => (await store.compiled()) && runner.start();
+  /** Results are expected of one launch, which is therefore kept with them. */
+  async function expect(file: File) {
+    const [{ launch }, expected] = [await runner.resolve(await runner.settled()), await file.text()];
+    setLaunch(store, { launch, expected });
+  }
   return (
     <>
       <button
         type="button"
         class="primary"
-        disabled={compiler.stale.value}
-        onClick={() => (progress ? runner.reset() : code && runner.start(code))}
+        disabled={store.stale.value}
+        onClick={() => (progress ? runner.forget() : start())}
       >
         <Icon name={progress ? "stop" : "play"} /> {progress ? "Stop" : "Run"}
       </button>
@@ -35,20 +39,18 @@ function Controls() {
           max={LAST_SEED}
           placeholder="default"
           class="seed"
-          value={runner.order.value ?? ""}
+          value={order ?? ""}
           onInput={({ currentTarget: { valueAsNumber: seed } }) => {
-            runner.order.value = Number.isNaN(seed) ? null : Math.min(LAST_SEED, Math.abs(Math.trunc(seed)));
-            runner.reset();
+            store.update({
+              order: Number.isNaN(seed) ? null : Math.min(LAST_SEED, Math.abs(Math.trunc(seed))),
+            });
           }}
         />
       </label>
-      {runner.expected.value === null ? (
-        <FileButton
-          label="Open expected results"
-          onFile={(file) => notices.attempt(async () => setExpected(await file.text()))}
-        />
+      {expected === null || !isOwnLaunch ? (
+        <FileButton label="Open expected results" onFile={(file) => notices.attempt(() => expect(file))} />
       ) : (
-        <button type="button" onClick={() => setExpected(null)}>
+        <button type="button" onClick={() => store.update({ expected: null })}>
           Forget expected results
         </button>
       )}
@@ -60,10 +62,10 @@ function Controls() {
             counted(result.threads, "thread"),
             `${counted(result.issued, "instruction")} issued`,
             counted(result.sends, "message"),
-            `about ${counted(result.cycles, "cycle")}`,
+            result.cycles === null ? "stopped" : `about ${counted(result.cycles, "cycle")}`,
           ].join(" · ")}
       </span>
-      {result?.failed && code && code.stages.length > 1 && <Shrink />}
+      {result?.blamesCompiler && <Inquiries />}
     </>
   );
 }
@@ -72,6 +74,7 @@ function Controls() {
 export function Run() {
   const { runner, compiler } = useStore();
   const [result, error] = [runner.result.value, runner.error.value];
+  const launch = useLaunch();
   if (compiler.code.value?.runnable === false) {
     return (
       <Pane view="run">
@@ -82,16 +85,18 @@ export function Run() {
     );
   }
   return (
-    <Pane view="run" controls={<Controls />}>
+    <Pane view="run" controls={<Controls isOwnLaunch={!launch.value?.isStandIn} />}>
       <div class="run">
-        <Launch />
+        <Launch {...launch} />
         <div class="results">
           {error && <Note tone="error">{error}</Note>}
           {result ? (
             <Results result={result} />
           ) : (
             <p class="empty hint">
-              Run the binary in the simulator, and its results will stand here beside the interpreter's.
+              {runner.stale.value
+                ? "The kernel or its launch has changed since the last run. Run it again."
+                : "Run the binary in the simulator, and its results will stand here beside the interpreter's."}
             </p>
           )}
         </div>

@@ -1,6 +1,6 @@
 import type { FlagValue, OperandValues, Writer } from "../../protocol.ts";
 import { useStore } from "../../store/hooks.ts";
-import type { Runner } from "../../store/runner.ts";
+import type { Destination, Runner } from "../../store/runner.ts";
 import { BINARY } from "../../store/store.ts";
 import { Scroller } from "../../ui/controls.tsx";
 import { clamp, classes, hex, range } from "../../ui/format.ts";
@@ -10,15 +10,14 @@ import { RowLink, Tokens } from "../parts.tsx";
 /** Moves through a thread, and selects the instruction that it comes to. */
 export function useStepping() {
   const store = useStore();
-  const reach = async (place: Parameters<Runner["goTo"]>[0]) =>
-    store.pick(BINARY, (await store.runner.goTo(place)).row);
+  const reach = async (place: Destination) => store.pick(BINARY, (await store.runner.goTo(place)).row);
   return {
-    go: (place: Parameters<Runner["goTo"]>[0]) => store.notices.attempt(() => reach(place)),
+    go: (place: Destination) => store.notices.attempt(() => reach(place)),
     /** Goes to the step that wrote a value, or says that there is `none`. */
-    follow: (search: Promise<Writer | null>, none: string) =>
+    follow: (search: Promise<Writer | null>, none: string, elementType: string) =>
       store.notices.attempt(async () => {
         const writer = await search;
-        if (writer) await reach(writer);
+        if (writer) await reach({ ...writer, elementType });
         else store.notices.post("action", { tone: "info", text: none });
       }),
   };
@@ -32,10 +31,11 @@ function Lanes({ step }: { step: NonNullable<Runner["step"]["value"]> }) {
   const { session } = useStore();
   const { follow } = useStepping();
   const lanes = Math.max(0, ...step.operands.map((operand) => operand.lanes.length));
-  const trace = (operand: number, lane: number) =>
+  const trace = (operand: number, lane: number, elementType: string) =>
     follow(
       session.ask("trace_operand", { thread: step.thread, step: step.step, operand, lane }),
       "That value is as the thread began.",
+      elementType,
     );
   // As the instruction spells it, unless it is one of a message's several registers.
   const nameOf = ({ role, text }: OperandValues) =>
@@ -66,7 +66,7 @@ function Lanes({ step }: { step: NonNullable<Runner["step"]["value"]> }) {
             >
               <th scope="row">{lane}</th>
               <td>{on ? "on" : "off"}</td>
-              {step.operands.map(({ role, lanes: values }, operand) => {
+              {step.operands.map(({ role, lanes: values, elementType }, operand) => {
                 const value = values[lane] === null ? "undefined" : values[lane];
                 return (
                   <td class={classes(traced && operand === step.operand && "traced")}>
@@ -77,7 +77,7 @@ function Lanes({ step }: { step: NonNullable<Runner["step"]["value"]> }) {
                         type="button"
                         class="link"
                         title="Go to the step that wrote this"
-                        onClick={() => trace(operand, lane)}
+                        onClick={() => trace(operand, lane, elementType)}
                       >
                         {value}
                       </button>
@@ -100,10 +100,6 @@ export function Stepper({ threads }: { threads: number }) {
   if (!step) {
     return (
       <div class="stepper empty">
-        <p class="hint">
-          Watch the mask, the flags and each lane of one thread, and follow any value back to where it was
-          made.
-        </p>
         <button type="button" disabled={threads === 0} onClick={() => go({ thread: 0, step: 0 })}>
           Step through a thread
         </button>

@@ -1,0 +1,86 @@
+//! What a run's results are held against, and what may truly be said of them.
+
+use super::data::run::{Reference, Verdict};
+use crate::{
+    driver::reduce::TOLERANCE,
+    run::{interpret, launch::Expected, sim},
+    support::text::Text,
+};
+
+pub struct Judgement {
+    pub verdict: Verdict,
+    pub sentence: String,
+    pub reference: Option<(Reference, Expected)>,
+    /// The run failed, and the kernel itself is not to blame.
+    pub blames_compiler: bool,
+}
+
+/// Why the kernel's own results are nothing to hold the code against.
+fn unsoundness(interpreted: &interpret::Outcome, text: &Text) -> Option<String> {
+    let fault = interpreted.faults.first()?;
+    let line = text.line_of(fault.span).map_or(String::new(), |line| format!(" on line {line}"));
+    Some(format!("the kernel is at fault{line}, even in the interpreter: {}", fault.message))
+}
+
+/// `interpreted` is an error where the interpreter could not be asked, and says why.
+pub fn judge(
+    ran: &sim::Outcome,
+    interpreted: &Result<interpret::Outcome, String>,
+    expected: Option<Expected>,
+    text: &Text,
+) -> Judgement {
+    let own = interpreted.as_ref().map_err(String::clone).and_then(|outcome| {
+        let own = Expected { tolerance: TOLERANCE, ..Expected::exactly(&outcome.buffers) };
+        match unsoundness(outcome, text) {
+            Some(reason) => Err(reason),
+            None if outcome.has_strayed && own.check(&ran.buffers).is_err() => {
+                Err("the kernel reaches outside its buffers, so it has no one right result".into())
+            }
+            None => Ok(own),
+        }
+    });
+    let departs = own.as_ref().is_ok_and(|own| own.check(&ran.buffers).is_err());
+    let is_sound = own.is_ok();
+    let reference = match expected {
+        Some(expected) if expected.buffers.is_empty() => {
+            Err("the expected results name no buffer".into())
+        }
+        Some(expected) => Ok((Reference::Expected, expected)),
+        None if ran.buffers.is_empty() => Err("the launch has no buffer".into()),
+        None => own.map(|own| (Reference::Interpreter, own)),
+    };
+    let checked = reference.as_ref().map(|(kind, expected)| (kind, expected.check(&ran.buffers)));
+    let (verdict, mut sentence) = match checked {
+        Ok((Reference::Interpreter, Ok(()))) => {
+            (Verdict::Right, "The results agree with the interpreter's.".into())
+        }
+        Ok((Reference::Interpreter, Err(mismatch))) => {
+            (Verdict::Failed, format!("Unlike the interpreter's result: {mismatch}."))
+        }
+        Ok((Reference::Expected, Ok(()))) => {
+            (Verdict::Right, "The results are the expected ones.".into())
+        }
+        Ok((Reference::Expected, Err(mismatch))) if is_sound && !departs => (
+            Verdict::Failed,
+            format!(
+                "Not as expected: {mismatch}. The interpreter agrees with the code, so look to the \
+                 kernel, the launch or the expected results."
+            ),
+        ),
+        Ok((Reference::Expected, Err(mismatch))) => {
+            (Verdict::Failed, format!("Wrong result: {mismatch}."))
+        }
+        Err(reason) => (Verdict::Unchecked, format!("The results were not compared: {reason}.")),
+    };
+    match ran.findings.len() {
+        0 => {}
+        1 => sentence += " There is 1 finding.",
+        count => sentence += &format!(" There are {count} findings."),
+    }
+    Judgement {
+        verdict: if ran.has_fault() { Verdict::Failed } else { verdict },
+        sentence,
+        reference: reference.ok(),
+        blames_compiler: is_sound && (departs || ran.has_fault()),
+    }
+}
