@@ -3,15 +3,22 @@
 use std::{fmt, rc::Rc};
 
 use crate::{
-    driver::reading::Reading,
-    hardware::{abi::KernelImage, isa, target::Target},
+    driver::{
+        clang::{self, Source},
+        outcome, pipeline, product,
+        reading::{self, Chosen, Reading},
+    },
+    hardware::{
+        abi::{KernelCode, KernelImage},
+        isa,
+        target::Target,
+    },
     run::{launch::Launch, sim::Finding},
     support::{
         diagnostic::{Diagnostic, Severity},
         options::{self, Simd},
         text::Text,
     },
-    views::{Care, Compilation, outcome},
 };
 
 /// The version of this compiler, as links and bug reports give it.
@@ -70,16 +77,26 @@ pub struct Options {
     target: Target,
     kernel: Option<String>,
     settings: options::Options,
+    /// The target as it was named, which may be one product of several.
+    product: String,
+    /// All of an OpenCL C source but its text.
+    source: Source,
 }
 
 impl Options {
     /// The defaults for a target: `ivb`, `hsw`, `bdw`, `chv`, `skl` or `bxt`.
     pub fn new(target: &str) -> Result<Self, Message> {
-        let target = target.parse().map_err(Message::new)?;
-        Ok(Self { target, kernel: None, settings: options::Options::default() })
+        let (product, (kernel, settings, source)) = (target.into(), Default::default());
+        Ok(Self {
+            target: target.parse().map_err(Message::new)?,
+            kernel,
+            settings,
+            product,
+            source,
+        })
     }
 
-    /// Fixes the width at 8 or 16 lanes. Otherwise the kernel or the compiler chooses.
+    /// Fixes the width at 8, 16 or 32 lanes. Otherwise the kernel or the compiler chooses.
     pub fn simd(mut self, lanes: u32) -> Result<Self, Message> {
         self.settings.simd = Some(Simd::try_from(lanes).map_err(Message::new)?);
         Ok(self)
@@ -88,6 +105,19 @@ impl Options {
     /// Names the kernel to compile. Otherwise it is the first.
     pub fn kernel(self, name: &str) -> Self {
         Self { kernel: Some(name.into()), ..self }
+    }
+
+    /// For OpenCL C: the build options, as `clBuildProgram` takes them.
+    pub fn build_options(mut self, options: &str) -> Result<Self, Message> {
+        clang::check_options(options).map_err(Message::new)?;
+        self.source.options = options.into();
+        Ok(self)
+    }
+
+    /// For OpenCL C: a header that the source may include by this name.
+    pub fn header(mut self, name: &str, text: &str) -> Self {
+        self.source.headers.insert(name.into(), text.into());
+        self
     }
 
     /// Does what `--set KEY=VALUE` does.
@@ -100,12 +130,12 @@ impl Options {
 /// Machine code, with all that is needed to dispatch it.
 #[derive(Clone, Debug)]
 pub struct Kernel {
-    image: KernelImage,
+    code: KernelCode,
     warnings: Vec<Message>,
     dependencies: Vec<Finding>,
 }
 
-/// Compiles Gen IR or LLVM IR text.
+/// Compiles OpenCL C, LLVM IR, Gen IR or genplay's own IR. OpenCL C needs `clang` on the PATH.
 ///
 /// ```
 /// let options = genplay::Options::new("skl")?;
@@ -117,51 +147,132 @@ pub struct Kernel {
 /// # Ok::<(), genplay::Message>(())
 /// ```
 pub fn compile(source: &str, options: &Options) -> Result<Kernel, Message> {
-    let text = Rc::new(Text::new(source.into()));
-    let message = |diagnostic: Diagnostic| Message::about(&text, &diagnostic);
-    let mut reading = Reading::new(text.clone(), options.target).map_err(message)?;
-    if !reading.is_ir() {
+    let input = Input::read(source.as_bytes(), options)?;
+    if !input.reading.is_ir() {
         return Err(Message::new("this is machine code already"));
     }
-    let Options { target, kernel, settings } = options;
-    let care = if settings.undo == options::Undo::None { Care::Fast } else { Care::Checked };
-    let code = Compilation::of_reading(&mut reading, kernel.as_deref(), *target, *settings, care)
-        .map_err(message)?;
-    let warnings = reading.warnings.drain(..).map(message).collect();
-    let image = code.image().map_err(Message::new)?.clone();
-    Ok(Kernel { image, warnings, dependencies: code.dependency_findings() })
+    input.kernel(options)
+}
+
+/// As [`compile`], for the bytes of any file that genplay reads. The machine code of a zebin or a
+/// kernel image is taken as it is.
+pub fn open(input: &[u8], options: &Options) -> Result<Kernel, Message> {
+    Input::read(input, options)?.kernel(options)
+}
+
+/// The names of the kernels in any input that [`open`] takes.
+pub fn kernels(input: &[u8], options: &Options) -> Result<Vec<String>, Message> {
+    Ok(Input::read(input, options)?.reading.kernels())
+}
+
+/// Compiles all kernels of the input, or the named one, into a program for Intel's driver.
+pub fn zebin(input: &[u8], options: &Options) -> Result<Vec<u8>, Message> {
+    let Options { target, kernel, settings, product, .. } = options;
+    let mut input = Input::read(input, options)?;
+    let binary =
+        product::zebin(&mut input.reading, kernel.as_deref(), (*target, product), *settings);
+    binary.map_err(|error| input.message(&error))
+}
+
+struct Input {
+    reading: Reading,
+    /// The OpenCL C that the reading is the IR of.
+    source: Option<Text>,
+}
+
+impl Input {
+    fn read(bytes: &[u8], options: &Options) -> Result<Self, Message> {
+        let (text, source) = match clang::recognise("", bytes) {
+            #[cfg(not(target_arch = "wasm32"))]
+            Some(kind) => {
+                let source = Source {
+                    text: String::from_utf8_lossy(bytes).into(),
+                    ..options.source.clone()
+                };
+                let output = clang::native::Clang::find().and_then(|clang| match kind {
+                    clang::Kind::Source => clang.compile(&source, options.target),
+                    clang::Kind::Bitcode => clang.disassemble(bytes),
+                });
+                let clang::native::Output { ir, log, .. } = output.map_err(Message::new)?;
+                let ir = ir.map_err(|cause| Message::new(cause.unwrap_or(log)))?;
+                (ir, (kind == clang::Kind::Source).then(|| Text::new(source.text)))
+            }
+            _ => (reading::text_of(bytes.into()).map_err(Message::new)?, None),
+        };
+        let text = Rc::new(Text::new(text));
+        let reading = Reading::new(text.clone(), options.target)
+            .map_err(|error| Message::about(&text, &error))?;
+        Ok(Self { reading, source })
+    }
+
+    fn message(&self, diagnostic: &Diagnostic) -> Message {
+        let Reading { text, source_map, .. } = &self.reading;
+        match &self.source {
+            Some(source) => Message::about(source, &source_map.relocate(diagnostic, source)),
+            None => Message::about(text, &source_map.annotate(diagnostic)),
+        }
+    }
+
+    fn kernel(mut self, options: &Options) -> Result<Kernel, Message> {
+        let Options { target, kernel, settings, .. } = options;
+        let (code, dependencies) =
+            match self.reading.choose(kernel.as_deref()).map_err(|error| self.message(&error))? {
+                Chosen::Machine(code) => (*code, Vec::new()),
+                Chosen::Ir(function) => {
+                    let compiled = match settings.undo {
+                        options::Undo::None => pipeline::compile(*function, *target, settings),
+                        _ => {
+                            pipeline::compile_checked(*function, *target, settings, &mut |_, _| {})
+                        }
+                    };
+                    let compiled = compiled.map_err(|error| self.message(&error))?;
+                    (
+                        compiled.kernel_code(&self.reading.text, &self.reading.source_map),
+                        compiled.dependency_findings(),
+                    )
+                }
+            };
+        code.image.as_ref().map_err(Message::new)?;
+        let warnings = self.reading.warnings.iter().map(|warning| self.message(warning)).collect();
+        Ok(Kernel { code, warnings, dependencies })
+    }
 }
 
 impl Kernel {
     /// Reads a kernel image, which any compiler may have made.
     pub fn from_image(json: &str) -> Result<Self, Message> {
         let image = KernelImage::from_json(json).map_err(Message::new)?;
-        Ok(Self { image, warnings: Vec::new(), dependencies: Vec::new() })
+        let code = KernelCode::of_image(image, Default::default());
+        Ok(Self { code, warnings: Vec::new(), dependencies: Vec::new() })
+    }
+
+    fn dispatch(&self) -> &KernelImage {
+        self.code.image.as_ref().expect("a kernel is made only of code that has a dispatch")
     }
 
     /// The kernel's name.
     pub fn name(&self) -> &str {
-        &self.image.kernel
+        &self.code.name
     }
 
     /// The lanes in one thread.
     pub fn simd(&self) -> u32 {
-        self.image.simd.into()
+        self.dispatch().simd.into()
     }
 
     /// The machine code.
     pub fn code(&self) -> &[u8] {
-        &self.image.code
+        &self.code.code
     }
 
     /// The code in the syntax of Intel's `iga64`.
     pub fn assembly(&self) -> String {
-        isa::text::listing(self.code(), self.image.target)
+        self.code.assembly()
     }
 
     /// The kernel image, as JSON.
     pub fn image(&self) -> String {
-        self.image.to_json()
+        self.dispatch().to_json()
     }
 
     /// What the reader had to guess or to drop.
@@ -172,8 +283,9 @@ impl Kernel {
     /// Runs the code in the simulator, on the JSON of a launch.
     pub fn run(&self, launch: &str) -> Result<Run, Message> {
         let launch = Launch::from_json(launch).map_err(Message::new)?;
-        let outcome = outcome::simulate(&self.image, &launch, None).map_err(Message::new)?;
-        Ok(Run(outcome.after(self.dependencies.clone())))
+        outcome::simulate(&self.code, &launch, &Default::default(), self.dependencies.clone())
+            .map(Run)
+            .map_err(Message::new)
     }
 }
 
@@ -217,15 +329,9 @@ pub fn disassemble(code: &[u8], target: &str) -> Result<String, Message> {
 /// # Ok::<(), genplay::Message>(())
 /// ```
 pub fn assemble(source: &str, target: &str) -> Result<Vec<u8>, Message> {
-    let Options { target, settings, .. } = Options::new(target)?;
-    let text = Rc::new(Text::new(source.into()));
-    let message = |diagnostic: Diagnostic| Message::about(&text, &diagnostic);
-    let mut reading = Reading::new(text.clone(), target).map_err(message)?;
-    if reading.is_ir() {
-        return Err(Message::new("this is IR, which is compiled and not assembled"));
+    let mut input = Input::read(source.as_bytes(), &Options::new(target)?)?;
+    match input.reading.choose(None).map_err(|error| input.message(&error))? {
+        Chosen::Machine(kernel) => Ok(kernel.code),
+        Chosen::Ir(_) => Err(Message::new("this is IR, which is compiled and not assembled")),
     }
-    Ok(Compilation::of_reading(&mut reading, None, target, settings, Care::Fast)
-        .map_err(message)?
-        .code()
-        .into())
 }

@@ -27,7 +27,9 @@
 //! # Ok::<(), genplay::Message>(())
 //! ```
 
-pub use api::{Kernel, Message, Options, Run, VERSION, assemble, compile, disassemble};
+pub use api::{
+    Kernel, Message, Options, Run, VERSION, assemble, compile, disassemble, kernels, open, zebin,
+};
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use cli::command_line;

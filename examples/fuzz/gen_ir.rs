@@ -67,8 +67,12 @@ fn count_reasons(Case { text, trial }: &Case, tally: &Mutex<BTreeMap<String, u64
         Stage::Ir(function) => {
             rewrites.extend(function.lines().iter().filter_map(|line| line.origin.rewrite));
         }
-        Stage::Virtual(code) => rules.extend(code.program.instrs().map(|instr| instr.rule)),
-        Stage::Physical(program) => rules.extend(program.instrs().map(|instr| instr.rule)),
+        Stage::Virtual(code) => {
+            rules.extend(code.program.instrs().map(|it| format!("{:?}", it.rule)))
+        }
+        Stage::Physical(program) => {
+            rules.extend(program.instrs().map(|it| format!("{:?}", it.rule)))
+        }
     };
     _ = trial.read(text).and_then(|kernel| {
         pipeline::compile_checked(kernel, trial.target, &trial.options, &mut observe)
@@ -76,7 +80,9 @@ fn count_reasons(Case { text, trial }: &Case, tally: &Mutex<BTreeMap<String, u64
     let mut tally = tally.lock().unwrap();
     let mut count = |name, fired: bool| *tally.entry(name).or_default() += u64::from(fired);
     Rewrite::ALL.iter().for_each(|it| count(format!("Rewrite::{it:?}"), rewrites.contains(it)));
-    Rule::ALL.iter().for_each(|it| count(format!("Rule::{it:?}"), rules.contains(it)));
+    Rule::ALL
+        .iter()
+        .for_each(|it| count(format!("Rule::{it:?}"), rules.contains(&format!("{it:?}"))));
 }
 
 pub fn run(campaign: &Campaign) -> Result<()> {

@@ -1,4 +1,4 @@
-//! From structured IR to bytes.
+//! From structured IR to bytes. `driver::passes` says in which order the passes run, and why.
 
 pub mod emit;
 pub mod mir;
@@ -6,3 +6,10 @@ pub mod regalloc;
 pub mod sched;
 pub mod select;
 pub mod width;
+
+mod legalize;
+mod split_runs;
+mod sweep;
+mod unit;
+
+pub use unit::Unit;

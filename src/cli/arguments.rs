@@ -2,14 +2,14 @@
 
 use std::{ffi::OsString, path::PathBuf};
 
+use clap::{Arg, ArgAction, ArgMatches, builder::PossibleValuesParser, value_parser};
+
+use super::terminal::{self, Failure, Result};
 use crate::{
     driver::clang,
     hardware::target::Target,
     support::options::{self, SETTINGS, Simd},
 };
-use clap::{Arg, ArgAction, ArgMatches, builder::PossibleValuesParser, value_parser};
-
-use super::terminal::{self, Failure, Result};
 
 /// Where `./x serve` puts the playground.
 const LOCAL_PLAYGROUND: &str = "http://127.0.0.1:4173/";
@@ -45,8 +45,8 @@ const COMMANDS: [(Command, &str, &str, &[&[&str]]); 7] = [
     (
         Command::Disasm,
         "disasm",
-        "Show machine code or a kernel image",
-        &[&["target", "emit", "block", "output"]],
+        "Show machine code, a kernel image or a program binary",
+        &[&["target", "kernel", "emit", "block", "output"]],
     ),
     (Command::Asm, "asm", "Assemble text in the syntax of iga64", &[&["target", "output"]]),
     (
@@ -73,6 +73,8 @@ const COMMANDS: [(Command, &str, &str, &[&[&str]]); 7] = [
 pub struct Arguments {
     pub input: OsString,
     pub target: Option<Target>,
+    /// The target as it was typed, which may name one product of several.
+    pub product: String,
     pub simd: Option<Simd>,
     pub kernel: Option<String>,
     pub settings: Vec<(String, String)>,
@@ -113,8 +115,10 @@ fn flag(name: &'static str, command: Command) -> Arg {
     let file = |arg, help| value(arg, "FILE", help).value_parser(value_parser!(PathBuf));
     let switch = |arg: Arg, help: &'static str| arg.action(ArgAction::SetTrue).help(help);
     let formats: &[&str] = match command {
-        Command::Compile => &["asm", "ir", "selection", "bin", "image", "dot", "svg", "json"],
-        _ => &["asm", "bin", "dot", "svg", "json"],
+        Command::Compile => {
+            &["asm", "ir", "selection", "bin", "image", "zebin", "dot", "svg", "json"]
+        }
+        _ => &["asm", "bin", "image", "dot", "svg", "json"],
     };
     match name {
         "target" => {
@@ -122,8 +126,10 @@ fn flag(name: &'static str, command: Command) -> Arg {
             let help = format!("{}; by default the input's own, or else skl", names.join(", "));
             arg.value_name("T").help(help).value_parser(|text: &str| text.parse::<Target>())
         }
-        "simd" => value(arg, "8|16", "The width; by default 16, or 8 if that is cheaper")
-            .value_parser(parse_simd),
+        "simd" => {
+            value(arg, "8|16|32", "The width; by default the one that the timing model favours")
+                .value_parser(parse_simd)
+        }
         "kernel" => value(arg, "NAME", "The kernel; by default the launch's, or else the first"),
         "set" => {
             let keys = SETTINGS.iter().map(|it| format!("\n{}={}", it.key, it.form.pattern()));
@@ -197,6 +203,12 @@ pub fn parse() -> Result<(Command, Arguments)> {
     let arguments = Arguments {
         input: get(matches, "input").unwrap_or_default(),
         target: get(matches, "target"),
+        product: matches
+            .get_raw("target")
+            .into_iter()
+            .flatten()
+            .map(|it| it.to_string_lossy())
+            .collect(),
         simd: get(matches, "simd"),
         kernel: get(matches, "kernel"),
         settings: settings.into_iter().flatten().cloned().collect(),

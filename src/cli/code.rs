@@ -1,10 +1,16 @@
 //! The commands that make code and show it.
 
+use super::{
+    arguments::Arguments,
+    job::Job,
+    output,
+    terminal::{self, Failure, Result},
+};
 use crate::{
-    driver::{bisect::READ, passes},
+    driver::{bisect::READ, passes, product},
     support::escape,
     views::{
-        BINARY, Care, Compilation,
+        BINARY, Compilation, Scrutiny,
         data::{
             binary::{Export, ExportRequest},
             listing::Row,
@@ -15,24 +21,33 @@ use crate::{
     },
 };
 
-use super::{
-    job::Job,
-    output,
-    terminal::{self, Failure, Result},
-};
-
 /// More broken rules than these are only counted.
-const MOST_FAULTS: usize = 20;
+const MAX_FAULTS: usize = 20;
 
 pub fn compile(job: &Job) -> Result<()> {
-    let reading = job.read()?;
+    let mut reading = job.read()?;
     if !reading.is_ir() && job.link.is_none() {
         return Err(Failure::Refused(
             "this is machine code already; show it with `genplay disasm`".into(),
         ));
     }
+    if job.arguments.emit.as_deref() == Some("zebin") {
+        let Arguments { kernel, product, output, .. } = &job.arguments;
+        let binary =
+            product::zebin(&mut reading, kernel.as_deref(), (job.target, product), job.options);
+        return output::write_binary(
+            output.as_deref(),
+            &binary.map_err(|error| job.refuse(&error))?,
+        );
+    }
     let shows_stages = matches!(job.arguments.emit.as_deref(), Some("ir" | "selection" | "json"));
-    emit(job, &job.compile(reading, if shows_stages { Care::Explained(None) } else { Care::Fast })?)
+    emit(
+        job,
+        &job.compile(
+            reading,
+            if shows_stages { Scrutiny::Explained(None) } else { Scrutiny::Fast },
+        )?,
+    )
 }
 
 /// The input's machine code. A link to IR has the code that it pinned, or else today's.
@@ -50,9 +65,9 @@ fn machine_code(job: &Job) -> Result<Compilation> {
             "this is IR, not machine code; give it to `genplay compile`".into(),
         ));
     }
-    let code = job.compile(reading, Care::Fast)?;
+    let code = job.compile(reading, Scrutiny::Fast)?;
     let mut faults = code.faults();
-    for (offset, fault) in faults.by_ref().take(MOST_FAULTS) {
+    for (offset, fault) in faults.by_ref().take(MAX_FAULTS) {
         terminal::say("warning", &format!("at {offset:#x}: {fault}"));
     }
     if let more @ 1.. = faults.count() {
@@ -74,7 +89,7 @@ pub fn assemble(job: &Job) -> Result<()> {
 pub fn link(job: &Job) -> Result<()> {
     let reading = job.read();
     let kernel = reading.as_ref().ok().and_then(|reading| job.kernel(reading));
-    let code = reading.and_then(|reading| job.compile(reading, Care::Fast));
+    let code = reading.and_then(|reading| job.compile(reading, Scrutiny::Fast));
     if job.text.string.trim().is_empty() || (code.is_err() && job.arguments.pin) {
         return code.map(drop);
     }
@@ -97,7 +112,7 @@ fn emit(job: &Job, code: &Compilation) -> Result<()> {
         Some("image") => export(Export::Image)?,
         Some("dot") => export(Export::Dot)?,
         Some("svg") => export(Export::Svg)?,
-        _ => code.assembly(),
+        _ => code.kernel.assembly(),
     };
     output::write(output, text.as_bytes())
 }

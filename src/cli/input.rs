@@ -85,7 +85,7 @@ impl Input {
 
     fn linked(name: String, link: std::result::Result<Link, impl ToString>) -> Result<Self> {
         let mut link = share::from_link(link.map_err(|error| error.to_string())?)?;
-        let (text, source) = (std::mem::take(&mut link.state.input.text), None);
+        let (text, source) = (std::mem::take(&mut link.state.input.text), link.state.source.take());
         Ok(Self { name, text, source, link: Some(link) })
     }
 }
@@ -108,7 +108,6 @@ pub fn translate(source: &mut Source, target: Target) -> Result<String> {
     reported(output)
 }
 
-#[allow(dead_code)]
 /// The source as a link holds it: named from its own folder, which is no business of the reader's.
 pub fn shareable(source: &Source) -> Source {
     let folder = Path::new(source.name.trim_start_matches("./")).parent().unwrap_or(Path::new(""));

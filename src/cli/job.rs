@@ -1,11 +1,19 @@
 //! The input with its target, options and launch, from the flags and from any link.
 
-use std::{path::Path, rc::Rc};
+use std::{cell::OnceCell, path::Path, rc::Rc};
 
+use super::{
+    arguments::Arguments,
+    input::{self, read_file},
+    terminal::{self, Failure, Result},
+};
 use crate::{
     driver::{clang::Source, reading::Reading},
-    frontend::{self, Content, Language, NoteKind, opencl},
-    hardware::{abi::KernelImage, target::Target},
+    frontend::{self, Content, Language, NoteKind, SourceMap, opencl},
+    hardware::{
+        abi::{KernelCode, KernelImage},
+        target::Target,
+    },
     ir::Function,
     run::launch::{Expected, Launch},
     support::{
@@ -15,19 +23,13 @@ use crate::{
         text::Text,
     },
     views::{
-        Care, Compilation,
+        Compilation, Scrutiny,
         data::{
             share::{Shared, State},
             source::Input,
         },
         share,
     },
-};
-
-use super::{
-    arguments::Arguments,
-    input::{self, read_file},
-    terminal::{self, Failure, Result},
 };
 
 const DEFAULT_TARGET: Target = Target::Skl;
@@ -38,8 +40,9 @@ pub struct Job {
     name: String,
     pub text: Rc<Text>,
     /// The OpenCL C of which `text` is the IR.
-    #[allow(dead_code)]
     pub source: Option<Source>,
+    /// Known once the input has been read.
+    source_map: OnceCell<Rc<SourceMap>>,
     /// What a link brought, with its input's text moved to `text`.
     pub link: Option<Shared>,
     pub target: Target,
@@ -81,11 +84,17 @@ fn spare_inputs(arguments: &Arguments) -> Result<()> {
     }
 }
 
-/// A kernel image brings its own target, and bare machine code says nothing of one.
+/// A kernel image and a program binary bring their own target, and bare machine code says nothing of one.
 fn default_target(name: &str, text: &str) -> Result<Target> {
+    let own =
+        || Reading::new(Rc::new(Text::new(text.into())), DEFAULT_TARGET).map(|it| it.own_target());
     match frontend::read(text.as_bytes()).map(|input| input.content) {
         Ok(Content::Image(image)) => Ok(image.target),
-        Ok(Content::MachineCode) => Err(terminal::usage("give --target T for bare machine code")),
+        Ok(Content::Container(_)) => Ok(own().ok().flatten().unwrap_or(DEFAULT_TARGET)),
+        Ok(Content::MachineCode) => own()
+            .ok()
+            .flatten()
+            .ok_or_else(|| terminal::usage("give --target T for bare machine code")),
         Err(error) if error.span.is_nowhere() => Err(format!("{name}: {error}").into()),
         _ => Ok(DEFAULT_TARGET),
     }
@@ -129,6 +138,7 @@ impl Job {
             name,
             text: Rc::new(Text::new(text)),
             source,
+            source_map: OnceCell::new(),
             target,
             options,
             launch: read_json(
@@ -147,8 +157,20 @@ impl Job {
         })
     }
 
+    /// Prints a message about the IR at its place in the OpenCL C, where there is one.
+    fn diagnose(&self, diagnostic: &Diagnostic) {
+        let source_map = self.source_map.get().cloned().unwrap_or_default();
+        match &self.source {
+            Some(source) => {
+                let text = Text::new(source.text.clone());
+                terminal::diagnose(&self.name, &text, &source_map.relocate(diagnostic, &text));
+            }
+            None => terminal::diagnose(&self.name, &self.text, &source_map.annotate(diagnostic)),
+        }
+    }
+
     pub fn refuse(&self, diagnostic: &Diagnostic) -> Failure {
-        terminal::diagnose(&self.name, &self.text, diagnostic);
+        self.diagnose(diagnostic);
         Failure::Reported
     }
 
@@ -160,6 +182,7 @@ impl Job {
     pub fn read(&self) -> Result<Reading> {
         let reading =
             Reading::new(self.text.clone(), self.target).map_err(|error| self.refuse(&error))?;
+        self.source_map.get_or_init(|| reading.source_map.clone());
         self.warn(&reading, 0);
         for (note, sentence) in reading.notes.iter().zip(reading.notes()) {
             let is_news = match note.kind {
@@ -171,7 +194,9 @@ impl Job {
                 terminal::say("note", &sentence);
             }
         }
-        if let (None, names @ [first, _, ..]) = (self.kernel(&reading), &reading.kernels()[..]) {
+        if let (None, names @ [first, _, ..]) = (self.kernel(&reading), &reading.kernels()[..])
+            && self.arguments.emit.as_deref() != Some("zebin")
+        {
             let count = names.len();
             let note = format!("of {count} kernels this is {first}; choose with --kernel");
             terminal::say("note", &note);
@@ -186,7 +211,7 @@ impl Job {
     /// Prints the warnings from the one numbered `first` on.
     fn warn(&self, reading: &Reading, first: usize) {
         for warning in &reading.warnings[first..] {
-            terminal::diagnose(&self.name, &self.text, warning);
+            self.diagnose(warning);
         }
     }
 
@@ -212,17 +237,14 @@ impl Job {
         self.arguments.kernel.as_deref().or(implied)
     }
 
-    pub fn compile(&self, mut reading: Reading, care: Care) -> Result<Compilation> {
+    pub fn compile(&self, mut reading: Reading, scrutiny: Scrutiny) -> Result<Compilation> {
         let (target, kernel) = (self.target, self.kernel(&reading));
         let warned = reading.warnings.len();
-        let code = Compilation::of_reading(&mut reading, kernel, target, self.options, care);
+        let code = Compilation::of_reading(&mut reading, kernel, target, self.options, scrutiny);
         self.warn(&reading, warned);
         let code = code.map_err(|error| self.refuse(&error))?;
-        if code.kind == Language::KernelImage && code.target != target {
-            terminal::say(
-                "warning",
-                &format!("the kernel image is for {}, not {target}", code.target),
-            );
+        if code.target != target {
+            terminal::say("warning", &format!("this code is for {}, not {target}", code.target));
         }
         if let Some(warning) = code.options.undo.warning() {
             terminal::say("note", warning);
@@ -244,15 +266,16 @@ impl Job {
         };
         let image =
             KernelImage::from_json(&text).map_err(|error| format!("in the link: {error}"))?;
-        Ok(Some(Compilation::of_image(Rc::new(Text::new(text)), image)))
+        let kernel = KernelCode::of_image(image, Default::default());
+        Ok(Some(Compilation::of_code(Rc::new(Text::new(text)), Language::KernelImage, kernel)))
     }
 
     /// All of the job, as the page would hold it.
     pub fn state(&self, kernel: Option<&str>) -> Result<State> {
         let linked = self.link.as_ref().map(|link| &link.state);
         Ok(State {
-            source: None,
-            other: None,
+            source: self.source.as_ref().map(input::shareable),
+            other: linked.and_then(|state| state.other.clone()),
             input: Input {
                 text: self.text.string.clone(),
                 target: self.target.name.into(),

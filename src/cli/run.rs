@@ -10,9 +10,15 @@ use std::{
 
 use signal_hook::{consts::SIGINT, flag};
 
+use super::{
+    job::Job,
+    output,
+    terminal::{self, Failure, Result},
+};
 use crate::{
     driver::{
         bisect::Bisection,
+        outcome,
         reading::Reading,
         reduce::{Reducer, Trial},
     },
@@ -22,13 +28,7 @@ use crate::{
         sim::{self, Outcome},
     },
     support::{escape, options::Simd},
-    views::{Care, outcome},
-};
-
-use super::{
-    job::Job,
-    output,
-    terminal::{self, Failure, Result},
+    views::Scrutiny,
 };
 
 pub fn run(job: &Job) -> Result<()> {
@@ -62,15 +62,20 @@ fn interpreted(job: &Job) -> Result<Outcome> {
 
 fn simulated(job: &Job) -> Result<Outcome> {
     let launch = job.launch()?;
-    let code = job.compile(job.read()?, Care::Checked)?;
-    let outcome =
-        outcome::simulate(code.image()?, launch, job.order)?.after(code.dependency_findings());
+    let code = job.compile(job.read()?, Scrutiny::Checked)?;
+    let outcome = outcome::simulate(
+        &code.kernel,
+        launch,
+        &outcome::settings(job.order),
+        code.dependency_findings(),
+    )?;
     if job.arguments.trace {
         let steps = sim::Trace::new(code.image()?, launch, &outcome::settings(job.order));
         terminal::trace(steps.map_err(|error| error.0)?);
     }
     if let Some(pinned) = job.pinned()?.filter(|pinned| pinned.code() != code.code()) {
-        let then = outcome::simulate(pinned.image()?, launch, job.order)?;
+        let then =
+            outcome::simulate(&pinned.kernel, launch, &outcome::settings(job.order), Vec::new())?;
         let results = match Expected::exactly(&then.buffers).check(&outcome.buffers) {
             Ok(()) => "today's code gives the same results".into(),
             Err(mismatch) => format!("with today's code {mismatch} from the pinned code"),

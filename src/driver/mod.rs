@@ -3,7 +3,9 @@
 pub mod bisect;
 pub mod clang;
 pub mod link;
+pub mod outcome;
 pub mod passes;
 pub mod pipeline;
+pub mod product;
 pub mod reading;
 pub mod reduce;

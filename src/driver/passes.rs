@@ -1,6 +1,8 @@
 //! The passes, in order, each with the reason for its place.
 
+use super::pipeline::stage;
 use crate::{
+    backend,
     middle::{lower, opt, rewrite::Unit, structurize},
     support::{diagnostic::Result, options::Optimisation},
 };
@@ -14,6 +16,7 @@ pub struct Pass<Run> {
     pub run: Run,
 }
 
+pub type MachinePass = Pass<fn(&mut backend::Unit) -> Result<bool>>;
 pub type IrPass = Pass<fn(&mut Unit) -> Result<bool>>;
 
 macro_rules! optional {
@@ -39,6 +42,8 @@ pub const IR: &[IrPass] = &[
     }),
     // Algebra would hide which term of an address is the buffer's.
     optional!(Rebase, opt::rebase::run),
+    // Value numbering folds the offsets that it adds and takes away.
+    required("dispatch", lower::dispatch::run),
     // Every later pass relies on its known bits and its canonical forms.
     optional!(Simplify, opt::simplify),
     // A value that is loaded whole needs no joining in the passes below.
@@ -75,4 +80,29 @@ pub const IR: &[IrPass] = &[
     optional!(Hoist as "hoist again", opt::licm::run_and_clean),
     // Any pass that cleans the graph would undo it.
     required("structure", |unit| structurize::run(unit).map(|()| true)),
+];
+
+/// These run for each width that is tried.
+pub const VIRTUAL: &[MachinePass] = &[
+    // It makes an instruction for every value, in case some user cannot look through it.
+    required("select", |unit| unit.select()),
+    // What is dead need not be made legal, nor be in the payload.
+    required("sweep", |unit| unit.sweep()),
+    // The scheduler and the allocator must see the instructions that will really be issued.
+    required("legalize", |unit| unit.legalize()),
+    // Only legal operands show where a run can be cut.
+    required(stage::SELECTION, |unit| unit.split_runs()),
+    // A spill costs more than any stall, so the first order is the one that fits.
+    required(stage::FIRST_SCHEDULE, |unit| unit.schedule_for_pressure()),
+    // Flags go first, since one that is evicted needs a general register.
+    required(stage::ALLOCATION, |unit| unit.allocate()),
+];
+
+pub const PHYSICAL: &[MachinePass] = &[
+    // It hides latency within the freedom that the allocator has left.
+    required("last schedule", |unit| unit.schedule_for_latency()),
+    // They depend on which instructions are neighbours.
+    required("errata", |unit| unit.work_around_errata()),
+    // Distances need every size.
+    required(stage::FINAL, |unit| unit.encode()),
 ];

@@ -1,33 +1,29 @@
 //! Runs the passes, with the observer and the checks round each.
 
-use super::passes::{self, IrPass};
+use super::{
+    passes::{self, IrPass, MachinePass},
+    reading::refusal,
+};
 use crate::{
     backend::{
-        emit::{errata, invalid, layout},
+        self,
         mir::{Program, Virtual},
-        regalloc::{self, Allocated, Liveness},
-        sched::{self, Precision, Swap},
-        select::{self, Kernel, Payload, Selected},
+        sched::Swap,
+        select::Kernel,
         width,
+        width::Reason,
     },
-    hardware::{
-        abi::{Interface, KernelImage},
-        isa::{self, GRF_BYTES, GRF_COUNT},
-        target::Target,
-    },
-    ir::{self, Function},
+    hardware::{abi, abi::KernelImage, target::Target},
+    ir::{self, Function, Signature},
     middle::{
         lower,
         rewrite::{Unit, dead_code},
     },
     support::{
         diagnostic::{Diagnostic, Result, Severity},
-        options::{Options, Simd, Undo},
+        options::{Abi, Options, Simd},
     },
 };
-
-/// Above this many live registers, a block is scheduled for pressure.
-const CROWDED: u32 = 96;
 
 /// The kernel after one pass.
 #[derive(Clone, Copy)]
@@ -37,7 +33,7 @@ pub enum Stage<'a> {
     Physical(&'a Program),
 }
 
-/// The names of the machine stages.
+/// The machine passes whose results are shown.
 pub mod stage {
     pub const SELECTION: &str = "selection";
     pub const FIRST_SCHEDULE: &str = "first schedule";
@@ -52,6 +48,8 @@ pub struct Compiled {
     pub program: Program,
     /// The byte offset of each.
     pub offsets: Vec<u32>,
+    /// Each item's private memory, wherever the dispatch keeps it.
+    pub stack_bytes: u32,
     /// A sentence on why the kernel runs at its width.
     pub width_reason: &'static str,
     /// What the last schedule swapped although it must not: the `dependency` findings.
@@ -95,7 +93,7 @@ pub fn run_passes(unit: &mut Unit, passes: &[IrPass], observe: Observer) -> Resu
 /// What a pass works on.
 trait Subject {
     fn stage(&self) -> Stage<'_>;
-    fn verify(&self, target: Target) -> Result<()>;
+    fn verify(&mut self) -> Result<()>;
 }
 
 impl Subject for Unit<'_> {
@@ -103,9 +101,19 @@ impl Subject for Unit<'_> {
         Stage::Ir(self.function)
     }
 
-    fn verify(&self, target: Target) -> Result<()> {
+    fn verify(&mut self) -> Result<()> {
         Unit::verify(self)?;
-        if self.is_lowered { lower::check(self.function, target) } else { Ok(()) }
+        if self.is_lowered { lower::check(self.function, self.target) } else { Ok(()) }
+    }
+}
+
+impl Subject for backend::Unit<'_> {
+    fn stage(&self) -> Stage<'_> {
+        self.program.as_ref().map_or(Stage::Virtual(&self.virtual_code), Stage::Physical)
+    }
+
+    fn verify(&mut self) -> Result<()> {
+        backend::Unit::verify(self)
     }
 }
 
@@ -114,14 +122,6 @@ struct Pipeline<'a, 'b> {
     options: &'a Options,
     check: bool,
     observer: Option<Observer<'b>>,
-}
-
-/// The kernel at one width, on physical registers.
-struct Attempt {
-    simd: Simd,
-    allocated: Allocated,
-    payload: Payload,
-    slm_bytes: u32,
 }
 
 impl Pipeline<'_, '_> {
@@ -144,7 +144,7 @@ impl Pipeline<'_, '_> {
         };
         if run(subject).map_err(blame)? {
             if self.check {
-                subject.verify(self.target).map_err(blame)?;
+                subject.verify().map_err(blame)?;
             }
             self.observe(name, subject.stage());
         }
@@ -163,139 +163,61 @@ impl Pipeline<'_, '_> {
         Ok(())
     }
 
+    fn run_machine(&mut self, unit: &mut backend::Unit, passes: &[MachinePass]) -> Result<()> {
+        passes.iter().try_for_each(|pass| self.pass(pass.name, unit, pass.run))
+    }
+
+    /// Settles the dispatch, and the width where the kernel leaves no choice.
+    fn settle(&self, signature: &mut Signature) -> Result<(Abi, Option<(Simd, Reason)>)> {
+        let least = width::narrowest(signature, self.target);
+        let forced = (least == Simd::X32).then_some((least, Reason::GroupIsLarge));
+        let fixed = width::fixed(signature, self.options)?.or(forced);
+        signature.simd = fixed.map(|(simd, _)| simd);
+        let abi = abi::choose(self.options.abi, self.target, signature.simd);
+        if signature.simd.is_some_and(|simd| simd < least) || (forced.is_some() && abi.is_err()) {
+            let (threads, target, lanes) = (self.target.group_threads, self.target, least.lanes());
+            return Err(refusal(format!(
+                "a work-group has at most {threads} threads on {target}, so the kernel's required group needs SIMD{lanes}"
+            )));
+        }
+        Ok((abi.map_err(refusal)?, fixed))
+    }
+
     fn run(&mut self, mut function: Function) -> Result<Compiled> {
-        let fixed = width::fixed(&function.signature, self.options)?;
-        function.signature.simd = fixed.map(|(simd, _)| simd);
+        let (abi, fixed) = self.settle(&mut function.signature)?;
         if self.check {
             ir::verify(&function)?;
         }
-        let mut unit = Unit::new(&mut function, self.target, self.options);
+        let Self { target, options, check, .. } = *self;
+        let mut unit = Unit::new(&mut function, target, options);
         self.run_ir(&mut unit, passes::IR)?;
-        let structure = unit.structure;
-
+        let structure = { unit }.structure;
         let kernel = Kernel::new(&function, &structure);
-        let (attempt, width_reason) = match fixed {
-            Some((simd, reason)) => (self.attempt(&kernel, simd)?, reason),
-            None => self.choose_width(&kernel)?,
+        let (is_observed, mut last) = (self.observer.is_some(), None);
+        let mut attempt = |simd| {
+            let mut unit = backend::Unit::new(&kernel, target, abi, simd, options, check);
+            self.run_machine(&mut unit, passes::VIRTUAL).map(|()| unit)
         };
-        self.finish(attempt, &function.signature, width_reason)
-    }
-
-    fn attempt(&mut self, kernel: &Kernel, simd: Simd) -> Result<Attempt> {
-        let Selected { mut code, payload, slm_bytes, r0 } =
-            select::select(kernel, self.target, simd, self.options)?;
-        self.observe(stage::SELECTION, Stage::Virtual(&code));
-
-        let mut liveness = Liveness::new(&code)?;
-        let crowded = if self.options.pre_schedule {
-            liveness.crowded_blocks(
-                &code.registers,
-                CROWDED.saturating_sub(GRF_COUNT as u32 - self.options.registers)
-                    * GRF_BYTES as u32,
-            )
-        } else {
-            Vec::new()
+        let (mut unit, reason) = match fixed {
+            Some((simd, reason)) => (attempt(simd)?, reason),
+            None => width::choose(&function.signature, target, abi, &mut |simd| {
+                attempt(*last.insert(simd))
+            })?,
         };
-        let before = (self.check && !crowded.is_empty()).then(|| code.program.clone());
-        let reordered = !crowded.is_empty()
-            && sched::reduce_pressure(&mut code, crowded.into_iter(), self.target);
-        if before.is_some_and(|before| {
-            !sched::check_order(&before, &code.program, self.target).is_empty()
-        }) {
-            return Err(Diagnostic::internal(
-                Default::default(),
-                "the first schedule swapped two instructions that depend on each other",
-            ));
+        // The last stages that the observer sees must be those that are kept.
+        if is_observed && last.is_some_and(|last| last != unit.simd) {
+            unit = attempt(unit.simd)?;
         }
-        self.observe(stage::FIRST_SCHEDULE, Stage::Virtual(&code));
-
-        if regalloc::allocate_flags(&mut code) || reordered {
-            liveness = Liveness::new(&code)?;
-        }
-        let settings = regalloc::Settings {
-            target: self.target,
-            lanes: simd.lanes(),
-            r0,
-            check: self.check,
-            withheld: GRF_COUNT as u32 - self.options.registers,
-        };
-        let allocated = regalloc::allocate(code, &liveness, &settings)?;
-        self.observe(stage::ALLOCATION, Stage::Physical(&allocated.program));
-        Ok(Attempt { simd, allocated, payload, slm_bytes })
-    }
-
-    fn choose_width(&mut self, kernel: &Kernel) -> Result<(Attempt, &'static str)> {
-        let is_refusal = |error: &Diagnostic| error.severity != Severity::Internal;
-        let wide = match self.attempt(kernel, Simd::X16) {
-            Err(error) if is_refusal(&error) => {
-                return Ok((self.attempt(kernel, Simd::X8)?, width::ONLY_ONE_COMPILES));
-            }
-            wide => wide?,
-        };
-        if wide.allocated.scratch_bytes == 0 {
-            return Ok((wide, width::FITS));
-        }
-        let narrow = match (Pipeline { observer: None, ..*self }).attempt(kernel, Simd::X8) {
-            Err(error) if is_refusal(&error) => return Ok((wide, width::ONLY_ONE_COMPILES)),
-            narrow => narrow?,
-        };
-        let cost =
-            |attempt: &Attempt| width::cost(&attempt.allocated.program, attempt.simd, self.target);
-        let reason = if wide.allocated.scratch_bytes > self.target.most_scratch {
-            width::SPILLS_TOO_MUCH
-        } else if cost(&narrow) < cost(&wide) {
-            width::HALVING_IS_CHEAPER
-        } else {
-            return Ok((wide, width::SPILLS_LESS_THAN_HALVING));
-        };
-        // The observer must see the stages that are kept.
-        Ok((if self.observer.is_some() { self.attempt(kernel, Simd::X8)? } else { narrow }, reason))
-    }
-
-    fn finish(
-        &mut self,
-        attempt: Attempt,
-        signature: &ir::Signature,
-        width_reason: &'static str,
-    ) -> Result<Compiled> {
-        let (target, Allocated { mut program, scratch_bytes }) = (self.target, attempt.allocated);
-        let before = self.check.then(|| program.clone());
-        if self.options.post_schedule {
-            let precision = if self.options.undo == Undo::LongDeps {
-                Precision::FirstRegisterOfStrided
-            } else {
-                Precision::Exact
-            };
-            sched::schedule_for_latency(&mut program, target, precision);
-        }
-        let swaps =
-            before.map_or(Vec::new(), |before| sched::check_order(&before, &program, target));
-        errata::work_around(&mut program, target);
-        let (code, offsets) = layout::lay_out(&mut program, target, self.options.compact)?;
-        for instr in program.instrs().filter(|_| self.check) {
-            isa::rules::check(&instr.inst, target)
-                .first()
-                .map_or(Ok(()), |rule| Err(invalid(instr, target, rule)))?;
-        }
-        self.observe(stage::FINAL, Stage::Physical(&program));
-
-        let Interface { kernel, parameters, constants, .. } = Interface::from(signature);
-        let image = KernelImage {
-            version: Default::default(),
-            target,
-            kernel,
-            simd: attempt.simd.lanes(),
-            payload_bytes: attempt.payload.bytes,
-            slm_bytes: attempt.slm_bytes,
-            stack_bytes_per_lane: signature.stack_bytes,
-            scratch_bytes,
-            args: parameters,
-            payload: attempt.payload.entries,
-            images: attempt.payload.images,
-            samplers: signature.samplers.clone(),
-            constants,
-            code,
-        };
-        Ok(Compiled { image, program, offsets, width_reason, swaps })
+        self.run_machine(&mut unit, passes::PHYSICAL)?;
+        let (image, stack_bytes) = (unit.image(), function.signature.stack_bytes);
+        let backend::Unit { program, offsets, swaps, .. } = unit;
+        Ok(Compiled {
+            image,
+            program: program.unwrap_or_default(),
+            offsets,
+            stack_bytes,
+            width_reason: reason.row(),
+            swaps,
+        })
     }
 }

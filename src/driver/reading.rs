@@ -5,8 +5,13 @@ use std::rc::Rc;
 use crate::{
     frontend::{
         self, Content, Language, Note, NoteKind, Program, Remarks, SourceMap, machine_code,
+        machine_code::Bytes,
     },
-    hardware::{abi::KernelImage, isa, target::Target},
+    hardware::{
+        abi::{KernelCode, KernelImage, LineRow, LineTable, zebin},
+        isa,
+        target::Target,
+    },
     ir::Function,
     support::{
         diagnostic::{Diagnostic, Result, Span},
@@ -26,16 +31,14 @@ pub struct Reading {
 enum Body {
     Kernels(Vec<Function>),
     Program(Box<Program>),
-    Image(Box<KernelImage>),
-    Bare(Vec<u8>),
+    /// All are for one target.
+    Machine(Vec<KernelCode>),
 }
 
 /// The one kernel of the input that is wanted.
 pub enum Chosen {
     Ir(Box<Function>),
-    Image(Box<KernelImage>),
-    /// Machine code that says nothing of its dispatch.
-    Bare(Vec<u8>),
+    Machine(Box<KernelCode>),
 }
 
 /// An error that has no place in the text.
@@ -43,11 +46,31 @@ pub fn refusal(message: impl Into<String>) -> Diagnostic {
     Diagnostic::error(Span::default(), message)
 }
 
-/// A file's content as text, which for a raw binary is hex.
+/// A file's content as text, which for a binary is hex.
 pub fn text_of(bytes: Vec<u8>) -> Result<String> {
+    if zebin::recognises(&bytes) {
+        return Ok(hex_block(&bytes));
+    }
     let is_binary = machine_code::is_binary(&bytes)
         && frontend::read(&bytes)?.language == Language::MachineCode;
     Ok(if is_binary { hex_lines(&bytes) } else { String::from_utf8_lossy(&bytes).into() })
+}
+
+/// A binary file as text that reads back.
+pub fn hex_block(bytes: &[u8]) -> String {
+    bytes.chunks(32).map(|line| hex::encode(line) + "\n").collect()
+}
+
+/// The kernels for `target`, or else those for the first target that the binary has.
+fn unpack(bytes: &[u8], target: Target, remarks: &mut Remarks) -> Result<Body> {
+    let mut kernels = zebin::read(bytes).map_err(refusal)?;
+    let mut targets: Vec<_> = kernels.iter().map(|kernel| kernel.target.name).collect();
+    targets.dedup();
+    let chosen = if targets.contains(&target.name) { target } else { kernels[0].target };
+    kernels.retain(|kernel| kernel.target == chosen);
+    let note = format!("A program binary for {}", targets.join(", "));
+    remarks.note(NoteKind::Recognised, Span::default(), note);
+    Ok(Body::Machine(kernels))
 }
 
 /// Machine code as text that reads back, an instruction to a line.
@@ -65,19 +88,38 @@ pub fn hex_lines(mut code: &[u8]) -> String {
 impl Reading {
     /// `target` is what bare machine code is read for.
     pub fn new(text: Rc<Text>, target: Target) -> Result<Self> {
-        let frontend::Input { language, content, mut warnings, mut notes } =
+        let frontend::Input { mut language, content, warnings, notes } =
             frontend::read(text.string.as_bytes())?;
+        let mut remarks = Remarks { warnings, notes };
         let body = match content {
             Content::Kernels(kernels) => Body::Kernels(kernels),
             Content::Program(program) => Body::Program(program),
-            Content::Image(image) => Body::Image(image),
+            Content::Image(image) => {
+                Body::Machine(vec![KernelCode::of_image(*image, LineTable::default())])
+            }
+            Content::Container(bytes) => unpack(&bytes, target, &mut remarks)?,
             Content::MachineCode => {
-                let mut remarks = Remarks { warnings, notes };
-                let code = machine_code::read(text.string.as_bytes(), target, &mut remarks)?;
-                Remarks { warnings, notes } = remarks;
-                Body::Bare(code)
+                match machine_code::read(text.string.as_bytes(), target, &mut remarks)? {
+                    Bytes { code, .. } if zebin::recognises(&code) => {
+                        language = Language::Container;
+                        unpack(&code, target, &mut remarks)?
+                    }
+                    Bytes { code, spans } => {
+                        let row = |(offset, span)| LineRow {
+                            offset,
+                            file: 0,
+                            line: text.line_of(span).unwrap_or(0),
+                        };
+                        let lines = LineTable {
+                            files: Vec::new(),
+                            rows: spans.into_iter().map(row).collect(),
+                        };
+                        Body::Machine(vec![KernelCode::bare(code, target, lines)])
+                    }
+                }
             }
         };
+        let Remarks { warnings, notes } = remarks;
         let source_map = Rc::new(match &body {
             Body::Program(program) => program.source_map(&text.string),
             _ => SourceMap::default(),
@@ -87,6 +129,14 @@ impl Reading {
 
     pub fn is_ir(&self) -> bool {
         matches!(self.body, Body::Kernels(_) | Body::Program(_))
+    }
+
+    /// A kernel image and a program binary name their own.
+    pub fn own_target(&self) -> Option<Target> {
+        match &self.body {
+            Body::Machine(kernels) if self.kind != Language::MachineCode => Some(kernels[0].target),
+            _ => None,
+        }
     }
 
     /// What was recognised, skipped and guessed.
@@ -109,8 +159,8 @@ impl Reading {
         match &self.body {
             Body::Kernels(kernels) => kernels.iter().map(|it| it.signature.name.clone()).collect(),
             Body::Program(program) => program.names(),
-            Body::Image(image) => vec![image.kernel.clone()],
-            Body::Bare(_) => Vec::new(),
+            Body::Machine(_) if self.kind == Language::MachineCode => Vec::new(),
+            Body::Machine(kernels) => kernels.iter().map(|it| it.name.clone()).collect(),
         }
     }
 
@@ -138,8 +188,7 @@ impl Reading {
                 self.warnings.append(&mut remarks.warnings);
                 Chosen::Ir(function?.into())
             }
-            Body::Image(image) => Chosen::Image(image.clone()),
-            Body::Bare(code) => Chosen::Bare(code.clone()),
+            Body::Machine(kernels) => Chosen::Machine(kernels[position].clone().into()),
         })
     }
 

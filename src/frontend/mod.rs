@@ -16,7 +16,7 @@ pub use remarks::{Note, NoteKind, Remarks};
 pub use source_map::{SourceFile, SourceLocation, SourceMap};
 
 use crate::{
-    hardware::abi::KernelImage,
+    hardware::abi::{KernelImage, zebin},
     ir::Function,
     support::{
         diagnostic::{Diagnostic, Result, Span},
@@ -34,6 +34,8 @@ pub enum Language {
     OwnIr,
     MachineCode,
     KernelImage,
+    /// One of Intel's program binaries.
+    Container,
 }
 
 #[derive(Debug)]
@@ -42,6 +44,8 @@ pub enum Content {
     Kernels(Vec<Function>),
     Program(Box<Program>),
     Image(Box<KernelImage>),
+    /// The bytes of a program binary.
+    Container(Vec<u8>),
     /// Anything else is for `machine_code`, which needs a target to read it.
     MachineCode,
 }
@@ -85,6 +89,9 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     if start.is_empty() {
         return Err(nowhere("the input is empty".to_owned()));
     }
+    if let Some(bytes) = from_hex(start, zebin::recognises) {
+        return Ok((Language::Container, Content::Container(bytes)));
+    }
     if crate::ir::text::recognises(text) {
         let kernels = crate::ir::text::read(text, &mut remarks.warnings)?;
         remarks.note(NoteKind::Recognised, Span::default(), "genplay's IR".to_owned());
@@ -123,4 +130,11 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
         near_miss::refuse_text(text, &[near_miss::LISTING, near_miss::OPENCL_C])?;
     }
     Ok((Language::MachineCode, Content::MachineCode))
+}
+
+/// The bytes of a binary file that is held as plain hex, if its start is of the wanted kind.
+fn from_hex(text: &str, is_wanted: fn(&[u8]) -> bool) -> Option<Vec<u8>> {
+    let digits = || text.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    let start = hex::decode(digits().take(16).collect::<Vec<_>>()).ok()?;
+    is_wanted(&start).then(|| hex::decode(digits().collect::<Vec<_>>()).ok())?
 }

@@ -6,7 +6,7 @@ use crate::support::diagnostic::{Diagnostic, Result, Span};
 const MAGIC: [(&[&[u8]], &str); 4] = [
     (
         &[b"BC\xc0\xde", b"\xde\xc0\x17\x0b"],
-        "this is LLVM bitcode: turn it into text with `llvm-dis kernel.bc`, or give clang `-S`",
+        "this is LLVM bitcode, and text is needed here: `llvm-dis kernel.bc` makes it",
     ),
     (&[b"\x03\x02\x23\x07", b"\x07\x23\x02\x03"], SPIR_V),
     (&[b"\xff\xfe", b"\xfe\xff"], "this is UTF-16 text: save it as UTF-8"),
@@ -40,8 +40,7 @@ pub const OPENCL_C: Sign = (
             .iter()
             .any(|word| line.contains(word))
     },
-    "this is OpenCL C: make LLVM IR of it with \
-     `clang -x cl -target spir64 -O2 -S -emit-llvm kernel.cl -o kernel.ll`, and give genplay that",
+    "this is OpenCL C, and IR is needed here: `genplay compile --emit ir` makes it",
 );
 
 pub const LAUNCH: Sign = (

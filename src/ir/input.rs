@@ -29,6 +29,12 @@ pub enum Input {
     StackSize,
     /// The absolute address of constant memory: a qword.
     ConstantBase,
+    /// The address by which the runtime of `printf` knows constant memory: a qword.
+    Strings,
+    /// The address of Intel's buffer for `printf`: a qword.
+    PrintBuffer,
+    /// How far into its surface a buffer argument starts.
+    BufferOffset(u16),
     /// As many bytes of an argument as the value is wide.
     Argument {
         index: u16,
@@ -61,6 +67,9 @@ impl Input {
             | Self::StackBuffer
             | Self::StackSize
             | Self::ConstantBase
+            | Self::Strings
+            | Self::PrintBuffer
+            | Self::BufferOffset(_)
             | Self::Argument { .. }
             | Self::ImageInfo { .. } => false,
         }
@@ -70,7 +79,9 @@ impl Input {
     pub fn width(self) -> Option<Width> {
         match self {
             Self::Argument { .. } | Self::Free(_) => None,
-            Self::StackBuffer | Self::ConstantBase => Some(Width::Qword),
+            Self::StackBuffer | Self::ConstantBase | Self::Strings | Self::PrintBuffer => {
+                Some(Width::Qword)
+            }
             _ => Some(Width::Dword),
         }
     }

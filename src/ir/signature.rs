@@ -41,6 +41,8 @@ pub struct Argument {
     pub kind: ArgumentKind,
     /// Of the value, or of what a pointer points to.
     pub align: u32,
+    /// Its type in OpenCL C, or empty where the input does not give that.
+    pub type_name: String,
 }
 
 /// Bytes of constant memory.
@@ -116,6 +118,8 @@ impl From<&Signature> for Interface {
             parameters: signature.arguments.iter().map(Parameter::from).collect(),
             constants: signature.constants.iter().cloned().map(constant).collect(),
             slm_bytes: signature.slm_bytes,
+            group_size: signature.group_size,
+            ..Self::default()
         }
     }
 }
@@ -129,6 +133,7 @@ impl From<&Argument> for Parameter {
             ArgumentKind::Value { bytes } => (ParameterKind::Value, bytes, None),
             ArgumentKind::Image { bti } => (ParameterKind::Image, 8, Some(bti)),
         };
-        Self { name: argument.name.clone(), kind, size, align: argument.align, bti }
+        let Argument { name, align, type_name, .. } = argument.clone();
+        Self { name, kind, size, align, bti, type_name, sampler: None }
     }
 }

@@ -118,6 +118,7 @@ fn is_given(signature: &Signature, input: Input, width: Width) -> bool {
             Some(_) => offset < 8,
             None => false,
         },
+        Input::BufferOffset(index) => matches!(kind(index), Some(ArgumentKind::Global { .. })),
         Input::ImageInfo { argument, .. } => {
             matches!(kind(argument), Some(ArgumentKind::Image { .. }))
         }

@@ -123,6 +123,18 @@ impl Text {
         self.line_starts.len() as u32
     }
 
+    /// The character at a line and a column of bytes, both from 1, or the nearest to it.
+    pub fn span_at(&self, line: u32, column: u32) -> Span {
+        let Some(&start) = self.line_starts.get(line.saturating_sub(1) as usize) else {
+            return Span::default();
+        };
+        let text = self.line(line);
+        let indent = text.len() - text.trim_start().len();
+        let at = start as usize
+            + text.floor_char_boundary((column.saturating_sub(1) as usize).max(indent));
+        Span::new(at..self.string.ceil_char_boundary(at + 1))
+    }
+
     pub fn range(&self, span: Span) -> TextRange {
         TextRange { from: self.counts(span.start).units, to: self.counts(span.end).units }
     }

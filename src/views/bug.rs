@@ -19,7 +19,7 @@ use crate::{
 /// Trackers and their proxies refuse addresses of much more than this.
 const LONGEST_LINK: usize = 8000;
 const REPORT_FILE: &str = "genplay-report.json";
-const MOST_ITEMS: usize = 5;
+const MAX_ITEMS: usize = 5;
 /// Lines on each side of the one that matters.
 const CONTEXT: u32 = 4;
 const LONGEST_LINE: usize = 240;
@@ -79,9 +79,9 @@ fn section(title: &str, body: &str) -> String {
 }
 
 fn list(items: Vec<String>) -> String {
-    let more = items.len().saturating_sub(MOST_ITEMS);
+    let more = items.len().saturating_sub(MAX_ITEMS);
     let more = (more > 0).then(|| format!("and {more} more"));
-    items.into_iter().take(MOST_ITEMS).chain(more).map(|item| format!("- {item}\n")).collect()
+    items.into_iter().take(MAX_ITEMS).chain(more).map(|item| format!("- {item}\n")).collect()
 }
 
 fn failures(evidence: &Evidence) -> String {
@@ -112,8 +112,11 @@ fn surroundings(link: &Link, evidence: &Evidence) -> String {
     let line = errors.filter_map(|problem| problem.place.as_ref()).map(|place| place.line).next();
     let line = line.or(culprit.and_then(|(code, row)| code.line_of(code.binary(), row as usize)));
 
-    let source = line.map(|line| {
-        let text = Text::new(link.input.clone());
+    let in_source = link.source.as_ref().zip(culprit).and_then(|(source, (code, row))| {
+        Some((&source.text, code.source_line_of(code.binary(), row as usize)?))
+    });
+    let source = in_source.or(line.map(|line| (&link.input, line))).map(|(text, line)| {
+        let text = Text::new(text.clone());
         excerpt(line, 1..text.line_count() + 1, &|line| format!("{line:>5}  {}", text.line(line)))
     });
     let code = culprit.map(|(code, row)| {

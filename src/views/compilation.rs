@@ -20,9 +20,14 @@ use crate::{
         pipeline::{self, Compiled, stage},
         reading::{Chosen, Reading},
     },
-    frontend::Language,
-    hardware::{abi::KernelImage, isa::message::Message, target::Target},
+    frontend::{Language, SourceMap},
+    hardware::{
+        abi::{KernelCode, KernelImage},
+        isa::message::Message,
+        target::Target,
+    },
     ir::Function,
+    run::sim::Finding,
     support::{diagnostic, options::Options, sort, text::Text},
 };
 
@@ -42,7 +47,7 @@ const MACHINE_STAGES: [(&str, &str); 4] = [
 
 /// How much a compilation does besides making the code.
 #[derive(Clone, Copy)]
-pub enum Care {
+pub enum Scrutiny {
     Fast,
     /// Runs every verifier and checker.
     Checked,
@@ -60,16 +65,13 @@ pub struct Compilation {
     pub kind: Language,
     pub target: Target,
     pub options: Options,
-    product: Product,
+    pub source_map: Rc<SourceMap>,
+    pub kernel: KernelCode,
+    /// The kernel as it was read, and what was made of it. Foreign code has neither.
+    made: Option<Box<(Function, Compiled)>>,
     /// The last is the binary.
     stages: Vec<KeptStage>,
     fates: OnceCell<Fates>,
-}
-
-enum Product {
-    Compiled(Box<Function>, Box<Compiled>),
-    Image(Box<KernelImage>),
-    Bare(Vec<u8>),
 }
 
 struct KeptStage {
@@ -97,17 +99,10 @@ impl KeptStage {
 }
 
 impl Compilation {
-    fn new(text: Rc<Text>, kind: Language, target: Target, product: Product) -> Self {
+    pub fn of_code(text: Rc<Text>, kind: Language, kernel: KernelCode) -> Self {
         let stages = vec![KeptStage::new(BINARY, stage::FINAL, None)];
-        Self {
-            text,
-            kind,
-            target,
-            options: Options::default(),
-            product,
-            stages,
-            fates: OnceCell::new(),
-        }
+        let (target, (options, source_map, fates)) = (kernel.target, Default::default());
+        Self { text, kind, target, options, source_map, kernel, made: None, stages, fates }
     }
 
     /// Compiles the chosen kernel of the input. Foreign code is taken as it is.
@@ -116,39 +111,40 @@ impl Compilation {
         kernel: Option<&str>,
         target: Target,
         options: Options,
-        care: Care,
+        scrutiny: Scrutiny,
     ) -> diagnostic::Result<Self> {
-        let (text, kind) = (reading.text.clone(), reading.kind);
+        let input = (reading.text.clone(), reading.kind, reading.source_map.clone());
         match reading.choose(kernel)? {
-            Chosen::Ir(function) => Self::of_function(text, kind, *function, target, options, care),
-            Chosen::Image(image) => Ok(Self::of_image(text, *image)),
-            Chosen::Bare(code) => Ok(Self::of_code(text, code, target)),
+            Chosen::Ir(function) => Self::of_function(input, *function, target, options, scrutiny),
+            Chosen::Machine(kernel) => Ok(Self::of_code(input.0, input.1, *kernel)),
         }
     }
 
-    pub fn of_code(text: Rc<Text>, code: Vec<u8>, target: Target) -> Self {
-        Self::new(text, Language::MachineCode, target, Product::Bare(code))
+    /// The same kernel under the same options, for another target.
+    pub fn retargeted(&self, target: Target) -> Result<Self> {
+        let function =
+            self.function().ok_or_else(|| format!("this is machine code for {}", self.target))?;
+        let input = (self.text.clone(), self.kind, self.source_map.clone());
+        Self::of_function(input, function.clone(), target, self.options, Scrutiny::Fast)
+            .map_err(|error| error.message)
     }
 
-    pub fn of_image(text: Rc<Text>, image: KernelImage) -> Self {
-        Self::new(text, Language::KernelImage, image.target, Product::Image(image.into()))
-    }
-
-    pub fn of_function(
-        text: Rc<Text>,
-        kind: Language,
+    fn of_function(
+        (text, kind, source_map): (Rc<Text>, Language, Rc<SourceMap>),
         function: Function,
         target: Target,
         options: Options,
-        care: Care,
+        scrutiny: Scrutiny,
     ) -> diagnostic::Result<Self> {
         let (source, mut stages) = (function.clone(), Vec::new());
-        let compiled = match care {
-            Care::Fast => pipeline::compile(source, target, &options),
-            Care::Checked => pipeline::compile_checked(source, target, &options, &mut |_, _| {}),
-            Care::Observed(clock) | Care::Explained(clock) => {
-                let compile = match care {
-                    Care::Observed(_) => pipeline::compile_observed,
+        let compiled = match scrutiny {
+            Scrutiny::Fast => pipeline::compile(source, target, &options),
+            Scrutiny::Checked => {
+                pipeline::compile_checked(source, target, &options, &mut |_, _| {})
+            }
+            Scrutiny::Observed(clock) | Scrutiny::Explained(clock) => {
+                let compile = match scrutiny {
+                    Scrutiny::Observed(_) => pipeline::compile_observed,
                     _ => pipeline::compile_checked,
                 };
                 let now = || clock.map(|clock| clock());
@@ -167,8 +163,10 @@ impl Compilation {
                 })
             }
         }?;
-        let product = Product::Compiled(function.into(), compiled.into());
-        let mut compilation = Self { options, ..Self::new(text, kind, target, product) };
+        let kernel = compiled.kernel_code(&text, &source_map);
+        let made = Some((function, compiled).into());
+        let mut compilation =
+            Self { options, source_map, made, ..Self::of_code(text, kind, kernel) };
         if !stages.is_empty() {
             compilation.stages = stages;
         }
@@ -177,49 +175,40 @@ impl Compilation {
 
     /// Compiles again with every verifier and checker, which also find the `dependency` findings.
     pub fn check(&mut self) -> diagnostic::Result<()> {
-        if let Product::Compiled(function, compiled) = &mut self.product {
-            let function = Function::clone(function);
-            **compiled =
-                pipeline::compile_checked(function, self.target, &self.options, &mut |_, _| {})?;
+        if let Some((function, compiled)) = self.made.as_deref_mut() {
+            *compiled = pipeline::compile_checked(
+                function.clone(),
+                self.target,
+                &self.options,
+                &mut |_, _| {},
+            )?;
         }
         Ok(())
     }
 
     /// As it was read. Foreign code has none.
     pub fn function(&self) -> Option<&Function> {
-        match &self.product {
-            Product::Compiled(function, _) => Some(function),
-            _ => None,
-        }
+        self.made.as_ref().map(|made| &made.0)
     }
 
     pub fn compiled(&self) -> Option<&Compiled> {
-        match &self.product {
-            Product::Compiled(_, compiled) => Some(compiled),
-            _ => None,
-        }
+        self.made.as_ref().map(|made| &made.1)
+    }
+
+    pub fn dependency_findings(&self) -> Vec<Finding> {
+        self.compiled().map(Compiled::dependency_findings).unwrap_or_default()
     }
 
     pub fn image(&self) -> Result<&KernelImage> {
-        match &self.product {
-            Product::Compiled(_, compiled) => Ok(&compiled.image),
-            Product::Image(image) => Ok(image),
-            Product::Bare(_) => Err("this is bare machine code, which says nothing of its \
-                                     arguments or its payload; a kernel image does"
-                .into()),
-        }
+        self.kernel.image.as_ref().map_err(String::clone)
     }
 
     pub fn code(&self) -> &[u8] {
-        match &self.product {
-            Product::Compiled(_, compiled) => &compiled.image.code,
-            Product::Image(image) => &image.code,
-            Product::Bare(code) => code,
-        }
+        &self.kernel.code
     }
 
     pub fn name(&self) -> &str {
-        self.image().map_or("code", |image| &image.kernel)
+        &self.kernel.name
     }
 
     pub fn binary(&self) -> &Listing {
@@ -322,7 +311,7 @@ impl Compilation {
             stages: self.stages.iter().map(stage).collect(),
             lines: self.lines(),
             hash: link::hash(self.code()),
-            runnable: self.image().is_ok(),
+            not_runnable: self.image().err(),
             undone: self.options.undo.warning().map(String::from),
         }
     }

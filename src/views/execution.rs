@@ -3,11 +3,11 @@
 use super::{
     Compilation, Result,
     data::run::{Finding, Progress, RunRequest},
-    outcome,
     results::Results,
     verdict,
 };
 use crate::{
+    driver::outcome,
     run::{
         interpret::{self, Interpreter},
         launch::{Expected, Launch},
@@ -74,7 +74,8 @@ impl Execution {
             is_simulated && it.as_mut().map_or(true, |it| it.advance(SLICE))
         };
         if let Some(interpreter) = self.interpreter.take_if(has_ended) {
-            let outcome = self.simulator.outcome().after(code.dependency_findings());
+            let outcome =
+                self.simulator.outcome().completed(code.dependency_findings(), &code.kernel.lines);
             let findings = outcome.findings.iter().map(|it| finding(code, it)).collect();
             let (threads, interpreted) =
                 (self.simulator.threads(), interpreter.map(Interpreter::finish));
@@ -102,7 +103,7 @@ fn finding(code: &Compilation, finding: &sim::Finding) -> Finding {
     Finding {
         kind: finding.kind.name().into(),
         message: finding.message.clone(),
-        location: None,
+
         rows: finding.instructions.iter().map(|&offset| code.row_at(offset)).collect(),
         threads: finding.threads.clone(),
         lanes: finding.lanes.clone(),

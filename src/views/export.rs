@@ -9,13 +9,16 @@ use super::{
     },
     picture, schedule,
 };
-use crate::{driver::reading::hex_lines, hardware::isa::text, support::escape};
+use crate::{
+    driver::{
+        product,
+        reading::{Reading, hex_block, hex_lines},
+    },
+    hardware::isa::text,
+    support::escape,
+};
 
 impl Compilation {
-    pub fn assembly(&self) -> String {
-        text::listing(self.code(), self.target)
-    }
-
     /// The whole graph of a block, which by default is the largest, with the block's number.
     pub fn whole_graph(&self, stage: &str, block: Option<u32>) -> Result<(u32, Graph)> {
         let listing = self.listing(stage)?;
@@ -31,9 +34,16 @@ impl Compilation {
             Ok(draw(&format!("{} on {}, block {block}", self.name(), self.target), &graph))
         };
         let (extension, text) = match request.format {
-            Export::Assembly => ("asm", self.assembly()),
+            Export::Assembly => ("asm", self.kernel.assembly()),
             Export::Hex => ("hex", hex_lines(self.code())),
             Export::Image => ("json", escape::json(&self.image()?.to_json())),
+            Export::Zebin => {
+                let written =
+                    Reading::new(self.text.clone(), self.target).and_then(|mut reading| {
+                        product::zebin(&mut reading, None, (self.target, ""), self.options)
+                    });
+                ("zebin", hex_block(&written.map_err(|error| error.message)?))
+            }
             Export::Svg => ("svg", draw(picture::svg)?),
             Export::Dot => ("dot", draw(picture::dot)?),
         };

@@ -76,7 +76,7 @@ impl Compilation {
     pub fn fate(&self, line: u32) -> Option<String> {
         let Fate { removed_by, heir } = *self.fates().0.get(&line)?;
         let by = match removed_by {
-            stage::SELECTION => "instruction selection".into(),
+            "select" | "sweep" | "legalize" | stage::SELECTION => "instruction selection".into(),
             pass => format!("the pass “{pass}”"),
         };
         let binary = self.binary();

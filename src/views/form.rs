@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// A longer buffer is not spelt out: nobody edits it by hand, and its text would stall the page.
-const MOST_NUMBERS: usize = 1 << 14;
+const MAX_NUMBERS: usize = 1 << 14;
 const PREVIEW: usize = 8;
 
 /// Why a launch is not for this kernel, if it is not. A renamed kernel is known by its arguments'
@@ -70,7 +70,7 @@ fn argument_form(Argument { name, element, content }: Argument) -> ArgumentForm 
         false => element.show(bits),
     };
     let count = data.len() / element.bytes();
-    let shown = if count > MOST_NUMBERS { PREVIEW } else { count };
+    let shown = if count > MAX_NUMBERS { PREVIEW } else { count };
     let numbers = element.split(&data).take(shown).map(show).collect::<Vec<_>>().join(" ");
     let omitted = (count - shown) as u32;
     ArgumentForm { name, kind, element_type: element.name().into(), numbers, omitted, image }

@@ -11,7 +11,7 @@ use crate::{
 };
 
 /// More places than these are left out.
-const MOST_PLACES: usize = 500;
+const MAX_PLACES: usize = 500;
 
 /// `outlines` gives the Gen IR functions of the text, which only a register needs.
 pub fn at<'a>(text: &Text, position: u32, outlines: &dyn Fn() -> &'a [Outline]) -> Option<Hover> {
@@ -31,7 +31,7 @@ pub fn at<'a>(text: &Text, position: u32, outlines: &dyn Fn() -> &'a [Outline]) 
         let Register { name, definitions, uses } =
             gen_ir_register(outlines(), word, span).or_else(|| llvm_value(string, word, start))?;
         let places = |spans: Vec<Span>| {
-            spans.into_iter().filter_map(|span| text.place(span)).take(MOST_PLACES).collect()
+            spans.into_iter().filter_map(|span| text.place(span)).take(MAX_PLACES).collect()
         };
         let hover = hover(format!("{word} {name}").trim_end().into(), None);
         return Some(Hover { definitions: places(definitions), uses: places(uses), ..hover });

@@ -96,7 +96,7 @@ impl Listing {
             None => {
                 let nop = Inst::new(Opcode::Nop, Exec::SCALAR, Operand::ABSENT, &[]);
                 let entry = |it: &Decoded| (it.offset as u32, *it.inst.as_ref().unwrap_or(&nop));
-                foreign = mir::from_decoded(&decoded.iter().map(entry).collect::<Vec<_>>());
+                foreign = mir::from_decoded(&decoded.iter().map(entry).collect::<Vec<_>>(), target);
                 &foreign
             }
         };

@@ -19,7 +19,6 @@ mod layout;
 mod listing;
 mod matching;
 mod names;
-pub mod outcome;
 mod picture;
 #[cfg(any(feature = "typescript", all(feature = "page", target_arch = "wasm32")))]
 pub(crate) mod protocol;
@@ -37,7 +36,7 @@ mod transitive;
 pub mod typescript;
 mod verdict;
 
-pub use compilation::{BINARY, Care, Clock, Compilation};
+pub use compilation::{BINARY, Clock, Compilation, Scrutiny};
 pub use session::Session;
 
 /// The error is a sentence for the user.

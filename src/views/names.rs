@@ -8,7 +8,7 @@ use super::{
     listing::{self, Listing},
 };
 use crate::hardware::{
-    abi::{KernelImage, What},
+    abi::{KernelImage, PayloadKind},
     isa::{
         GRF_BYTES,
         message::{Access, Memory, Message},
@@ -36,7 +36,7 @@ pub fn payload(image: &KernelImage) -> Vec<(Range<u32>, &str)> {
     let entries = image.payload.iter().map(|entry| {
         let start = GRF_BYTES as u32 + entry.offset;
         let name = match entry.what {
-            What::Argument => &image.args[entry.index as usize].name,
+            PayloadKind::Argument => &image.args[entry.index as usize].name,
             what => what.name(),
         };
         (start..start + image.entry_bytes(entry), name)

@@ -60,6 +60,10 @@ macro_rules! for_each_query {
             /// Tries a few smaller kernels. To stop, ask no more.
             continue_reduce(()) -> run::Reduction;
 
+            start_bisect(run::RunRequest) -> run::Bisecting;
+            /// Judges one more pass. To stop, ask no more.
+            continue_bisect(()) -> run::Bisecting;
+
             make_link(share::LinkRequest) -> String;
             /// Takes a whole address or its fragment, and compiles nothing.
             open_link(String) -> share::Shared;

@@ -3,8 +3,10 @@
 
 use std::ops::Range;
 
-use super::data::schedule::{LiveRange, RegisterMap};
-use super::listing::Block;
+use super::{
+    data::schedule::{LiveRange, RegisterMap},
+    listing::Block,
+};
 use crate::{
     backend::mir::Instr,
     hardware::isa::{GRF_BYTES, GRF_COUNT, Opcode, Place, footprint::Unit},
@@ -28,8 +30,7 @@ enum Effect {
 pub fn merges(instr: &Instr) -> bool {
     let inst = &instr.inst;
     let is_conditional = inst.pred.is_some() && inst.opcode != Opcode::Sel;
-    matches!(inst.dst.place, Place::Indirect { .. })
-        || (is_conditional && (instr.merges || instr.is_foreign()))
+    matches!(inst.dst.place, Place::Indirect { .. }) || (is_conditional && instr.merges)
 }
 
 /// Visits the reads and then the writes, each with its register and bytes.

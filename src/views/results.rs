@@ -58,7 +58,7 @@ impl Results {
             buffers: ran.buffers.iter().zip(&columns).map(describe).collect(),
             reference: reference.as_ref().map(|(kind, _)| *kind),
             sentence,
-            output: String::new(),
+            output: ran.output.clone(),
             blames_compiler,
             findings,
             verdict,

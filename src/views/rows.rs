@@ -9,6 +9,7 @@ use super::{
 };
 use crate::{
     backend::mir::{InstrId, Rule},
+    hardware::abi::LineRow,
     ir::Rewrite,
     support::sort,
 };
@@ -77,8 +78,30 @@ impl Changes {
 }
 
 impl Compilation {
+    /// The row of the line table, for an instruction of foreign code.
+    fn foreign_line(&self, listing: &Listing, row: usize) -> Option<LineRow> {
+        let binary = listing.binary().filter(|_| self.compiled().is_none())?;
+        self.kernel.lines.at(binary.decoded[row].offset as u32)
+    }
+
+    /// The line of the input.
     pub(super) fn line_of(&self, listing: &Listing, row: usize) -> Option<u32> {
-        self.text.line_of(listing.origin(row).span)
+        let pasted =
+            || self.foreign_line(listing, row).filter(|_| self.kernel.lines.files.is_empty());
+        self.text.line_of(listing.origin(row).span).or_else(|| Some(pasted()?.line))
+    }
+
+    /// The line of the source's main file.
+    pub(super) fn source_line_of(&self, listing: &Listing, row: usize) -> Option<u32> {
+        Some(self.source_map.in_main_file(listing.origin(row).span)?.line)
+    }
+
+    pub(super) fn locations(&self, listing: &Listing, row: usize) -> Vec<String> {
+        let own =
+            self.source_map.chain(listing.origin(row).span).map(|it| self.source_map.name(it));
+        let foreign =
+            self.foreign_line(listing, row).filter(|_| !self.kernel.lines.files.is_empty());
+        own.chain(foreign.map(|it| self.kernel.lines.name(it))).collect()
     }
 
     pub fn rows(&self, stage: &str, start: u32, count: u32) -> Result<Rows> {
@@ -105,7 +128,7 @@ impl Compilation {
             source: line.filter(|_| starts_group).map(source),
             why: why.into_iter().flatten().map(String::from).collect(),
             notable: rule.is_some_and(Rule::is_notable) || rewrite.is_some_and(is_notable),
-            locations: Vec::new(),
+            locations: self.locations(listing, row),
             name: self.value_name(listing, row),
             change,
             offset: decoded.map(|decoded| decoded.offset as u32),
@@ -118,7 +141,8 @@ impl Compilation {
     /// comes from its source line.
     pub fn related(&self, selection: &Selection, stages: &[String]) -> Result<Related> {
         let (line, id, own) = match selection {
-            Selection::Line(line) | Selection::SourceLine(line) => (Some(*line), None, None),
+            Selection::Line(line) => (Some(*line), None, None),
+            Selection::SourceLine(_) => (None, None, None),
             Selection::Row { stage, row } => {
                 let (listing, index) = (self.listing(stage)?, *row as usize);
                 if index >= listing.len() {
@@ -134,14 +158,26 @@ impl Compilation {
                 Some((own_stage, row)) if own_stage == stage => Some(row),
                 _ => id.and_then(|id| all().find(|&row| listing.id(row as usize) == Some(id))),
             };
-            let is_of_line =
-                |&row: &u32| line.is_some() && self.line_of(listing, row as usize) == line;
+            let is_of_line = |&row: &u32| match *selection {
+                Selection::SourceLine(line) => {
+                    self.source_line_of(listing, row as usize) == Some(line)
+                }
+                _ => line.is_some() && self.line_of(listing, row as usize) == line,
+            };
             let rows = same.map_or_else(|| all().filter(is_of_line).collect(), |row| vec![row]);
             let block = rows.first().map(|&row| listing.block_of(row as usize) as u32);
             Ok(RelatedRows { stage: stage.clone(), rows, block })
         };
         let stages = stages.iter().map(in_stage).collect::<Result<_>>()?;
-        Ok(Related { lines: line.into_iter().collect(), stages })
+        let lines = match *selection {
+            Selection::SourceLine(line) => (1..)
+                .zip(self.source_map.lines(&self.text))
+                .filter(|it| it.1 == line)
+                .map(|it| it.0)
+                .collect(),
+            _ => line.into_iter().collect(),
+        };
+        Ok(Related { lines, stages })
     }
 
     /// The IR of a stage, as text that can be given as input.

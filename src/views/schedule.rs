@@ -13,16 +13,16 @@ use super::{
 use crate::{
     backend::{
         mir::{Memory, VFlag},
-        sched::{self, Cause, Kind, Precision},
+        sched::{self, Cause, Dependence, Precision},
     },
     hardware::isa::{Arf, Flag, footprint::Unit},
     support::{options::Undo, sort},
 };
 
 /// A larger block opens on its critical path.
-const MOST_NODES_AT_FIRST: usize = 64;
+const MAX_NODES_AT_FIRST: usize = 64;
 /// More causes than these are counted, not named.
-const MOST_CAUSES: usize = 4;
+const MAX_CAUSES: usize = 4;
 
 /// The edges between one pair of instructions, the strongest first.
 type Bundle<'a> = &'a [sched::Edge];
@@ -67,7 +67,7 @@ impl Dependencies {
 
     /// Which nodes the request asks to see.
     fn shown(&self, request: &GraphRequest) -> Vec<bool> {
-        if request.all || self.graph.len() <= MOST_NODES_AT_FIRST || self.critical.is_empty() {
+        if request.all || self.graph.len() <= MAX_NODES_AT_FIRST || self.critical.is_empty() {
             return vec![true; self.graph.len()];
         }
         let mut expanded = vec![false; self.graph.len()];
@@ -158,10 +158,10 @@ impl Compilation {
         // The flow of data is always drawn, even where the order would hold without it.
         let routing = |(bundle, implied): (&Bundle, bool)| match bundle[0].kind {
             _ if is_among(critical, bundle) || is_among(&lost, bundle) => Routing::FromTrunk,
-            Kind::True => Routing::FromTrunk,
+            Dependence::True => Routing::FromTrunk,
             _ if implied => Routing::Direct,
-            Kind::Barrier => Routing::ToTrunk,
-            Kind::Anti | Kind::Output | Kind::Memory => Routing::FromTrunk,
+            Dependence::Barrier => Routing::ToTrunk,
+            Dependence::Anti | Dependence::Output | Dependence::Memory => Routing::FromTrunk,
         };
         let implied = transitive::implied(nodes.len(), &ends);
         let routes = ends.into_iter().zip(bundles.iter().zip(implied).map(routing));
@@ -232,10 +232,12 @@ impl Compilation {
             let (row, cause) = (first_row + edge.from, cause(listing, edge.cause));
             let other = self.short_text(listing, row as usize);
             let reason = match edge.kind {
-                Kind::True => format!("waits for {cause} from {other}"),
-                Kind::Output => format!("waits to overwrite {cause}, which {other} is writing"),
-                Kind::Anti => format!("waits to overwrite {cause}, which {other} reads"),
-                Kind::Memory | Kind::Barrier => format!("stays after {other}: {cause}"),
+                Dependence::True => format!("waits for {cause} from {other}"),
+                Dependence::Output => {
+                    format!("waits to overwrite {cause}, which {other} is writing")
+                }
+                Dependence::Anti => format!("waits to overwrite {cause}, which {other} reads"),
+                Dependence::Memory | Dependence::Barrier => format!("stays after {other}: {cause}"),
             };
             Wait { row, reason }
         };
@@ -264,13 +266,13 @@ pub fn main_block(listing: &Listing) -> u32 {
     blocks.max_by_key(|(_, block)| block.rows.len()).map_or(0, |(index, _)| index as u32)
 }
 
-fn edge_kind(kind: Kind) -> EdgeKind {
+fn edge_kind(kind: Dependence) -> EdgeKind {
     match kind {
-        Kind::True => EdgeKind::True,
-        Kind::Output => EdgeKind::Output,
-        Kind::Anti => EdgeKind::Anti,
-        Kind::Memory => EdgeKind::Memory,
-        Kind::Barrier => EdgeKind::Barrier,
+        Dependence::True => EdgeKind::True,
+        Dependence::Output => EdgeKind::Output,
+        Dependence::Anti => EdgeKind::Anti,
+        Dependence::Memory => EdgeKind::Memory,
+        Dependence::Barrier => EdgeKind::Barrier,
     }
 }
 
@@ -286,8 +288,8 @@ fn causes(listing: &Listing, bundle: Bundle) -> String {
     }
     let mut names: Vec<_> = merged.into_iter().map(|it| cause(listing, it)).collect();
     names.dedup();
-    if names.len() > MOST_CAUSES {
-        let more = names.drain(MOST_CAUSES - 1..).count();
+    if names.len() > MAX_CAUSES {
+        let more = names.drain(MAX_CAUSES - 1..).count();
         names.push(format!("{more} more"));
     }
     names.join(" and ")
@@ -309,6 +311,7 @@ pub fn cause(listing: &Listing, cause: Cause) -> String {
         },
         Cause::Memory(Memory::Global) => "global memory".into(),
         Cause::Memory(Memory::Local) => "local memory".into(),
+        Cause::Memory(Memory::Volatile) => "the order of volatile accesses".into(),
         Cause::Memory(Memory::Stack) => "the stack".into(),
         Cause::Memory(Memory::Scratch(register)) => format!("scratch register {register}"),
         Cause::Control => "control flow".into(),

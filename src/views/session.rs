@@ -3,7 +3,7 @@
 use std::{cell::OnceCell, rc::Rc};
 
 use super::{
-    Care, Clock, Compilation, Result, bug,
+    Clock, Compilation, Result, Scrutiny, bug,
     compare::Alignment,
     data::{binary, compare, listing, run, schedule, share, source},
     execution::Execution,
@@ -13,6 +13,8 @@ use super::{
 };
 use crate::{
     driver::{
+        bisect::Bisection,
+        clang,
         link::Link,
         reading::{self, Reading},
         reduce::Trial,
@@ -40,6 +42,7 @@ pub struct Session {
     alignment: Option<Alignment>,
     execution: Option<Execution>,
     shrinking: Option<Shrinking>,
+    bisection: Option<Bisection>,
 }
 
 const NO_CODE: &str = "nothing has been compiled";
@@ -48,13 +51,18 @@ const NO_RUN: &str = "no run has been started";
 /// Takes the text out of the input.
 fn summarise(
     input: &mut source::Input,
-    care: Care,
+    scrutiny: Scrutiny,
 ) -> (Rc<Text>, source::Summary, Option<Compilation>) {
     let choices = input.choices();
     let text = Rc::new(Text::new(std::mem::take(&mut input.text)));
-    let mut summary = source::Summary::default();
+    let needs_clang = clang::recognise("", text.string.as_bytes()).is_some();
+    let mut summary = source::Summary { needs_clang, ..Default::default() };
     let compilation = choices.map_err(reading::refusal).and_then(|(target, options)| {
+        if needs_clang {
+            return Err(reading::refusal("this is OpenCL C, which clang must compile first"));
+        }
         let mut reading = Reading::new(text.clone(), target)?;
+        summary.source_lines = reading.source_map.lines(&text);
         summary.recognised = reading.notes();
         summary.kernels = reading.kernels();
         let kernel = input.kernel.as_ref().filter(|name| summary.kernels.contains(name));
@@ -63,10 +71,10 @@ fn summarise(
             kernel.map(String::as_str),
             target,
             options,
-            care,
+            scrutiny,
         );
         summary.problems = reading.warnings.iter().map(|warning| text.problem(warning)).collect();
-        compilation
+        compilation.map_err(|error| reading.source_map.annotate(&error))
     });
     match &compilation {
         Ok(compilation) => summary.code = Some(compilation.describe()),
@@ -131,14 +139,14 @@ impl Session {
     }
 
     pub fn compile(&mut self, mut input: source::Input) -> Result<source::Summary> {
-        let (text, summary, compilation) = summarise(&mut input, Care::Observed(self.clock));
+        let (text, summary, compilation) = summarise(&mut input, Scrutiny::Observed(self.clock));
         self.is_checked = false;
         (self.last, self.is_stale) = (Some((text, input)), compilation.is_none());
         self.problems.clone_from(&summary.problems);
         if compilation.is_some() {
             (self.compilation, self.alignment, self.execution) = (compilation, None, None);
         }
-        (self.outlines, self.shrinking) = Default::default();
+        (self.outlines, self.shrinking, self.bisection) = Default::default();
         Ok(summary)
     }
 
@@ -218,7 +226,7 @@ impl Session {
 
     pub fn compare(&mut self, mut other: source::Input) -> Result<compare::Comparison> {
         let left = self.code()?;
-        let (_, right, compilation) = summarise(&mut other, Care::Fast);
+        let (_, right, compilation) = summarise(&mut other, Scrutiny::Fast);
         self.alignment = compilation.map(|right| Alignment::new(left, right));
         let aligned = self.alignment.as_ref().map(Alignment::describe).unwrap_or_default();
         Ok(compare::Comparison { right, ..aligned })
@@ -233,19 +241,10 @@ impl Session {
         let (code, target): (_, Target) = (self.code()?, target.parse()?);
         let figures =
             |code: &Compilation| (code.image().ok().map(|image| image.simd), code.figures());
-        let outcome = match code.function().cloned() {
-            _ if target == code.target => Ok(figures(code)),
-            Some(function) => Compilation::of_function(
-                code.text.clone(),
-                code.kind,
-                function,
-                target,
-                code.options,
-                Care::Fast,
-            )
-            .map(|other| figures(&other))
-            .map_err(|error| error.message),
-            None => Err(format!("this is machine code for {}", code.target)),
+        let outcome = if target == code.target {
+            Ok(figures(code))
+        } else {
+            code.retargeted(target).map(|other| figures(&other))
         };
         Ok(compare::TargetFigures {
             target: target.name.into(),
@@ -317,15 +316,33 @@ impl Session {
         Ok(execution.trace_operand(code, &request))
     }
 
-    /// Reduces the last input, which need not have compiled.
-    pub fn start_reduce(&mut self, request: run::RunRequest) -> Result<run::Reduction> {
+    /// The last input, which need not have compiled, with what it is to be tried on.
+    fn trial(&self, request: &run::RunRequest) -> Result<(&str, Trial)> {
         let (text, input) = self.last.as_ref().ok_or(NO_CODE)?;
-        let ((target, options), (mut launch, _)) = (input.choices()?, request.parse()?);
+        let ((target, options), (mut launch, expected)) = (input.choices()?, request.parse()?);
         launch.kernel = input.kernel.clone().unwrap_or_default();
-        let trial =
-            Trial { launch, expected: None, target, options, order: request.order.map(u64::from) };
-        let shrinking = Shrinking::start(&text.string, trial).map_err(|error| error.message)?;
+        let order = request.order.map(u64::from);
+        Ok((&text.string, Trial { launch, expected, target, options, order }))
+    }
+
+    pub fn start_reduce(&mut self, request: run::RunRequest) -> Result<run::Reduction> {
+        let (text, trial) = self.trial(&request)?;
+        let shrinking = Shrinking::start(text, trial).map_err(|error| error.message)?;
         Ok(self.shrinking.insert(shrinking).progress())
+    }
+
+    pub fn start_bisect(&mut self, request: run::RunRequest) -> Result<run::Bisecting> {
+        let (text, trial) = self.trial(&request)?;
+        let bisection = trial.read(text).and_then(|kernel| Bisection::new(kernel, trial));
+        self.bisection = Some(bisection.map_err(|error| error.message)?);
+        self.continue_bisect(())
+    }
+
+    pub fn continue_bisect(&mut self, (): ()) -> Result<run::Bisecting> {
+        let bisection = self.bisection.as_mut().ok_or("no bisection has been started")?;
+        let verdict = bisection.step().map(|verdict| verdict.sentence.clone());
+        let (judged, passes) = bisection.progress();
+        Ok(run::Bisecting { judged: judged as u32, passes: passes as u32, verdict })
     }
 
     pub fn continue_reduce(&mut self, (): ()) -> Result<run::Reduction> {

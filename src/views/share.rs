@@ -4,13 +4,17 @@ use super::{
     Compilation, Result,
     data::{
         listing::Selection,
-        share::{Agreement, Provenance, Shared, State},
+        share::{Agreement, Opened, Provenance, Shared, State},
         source::Input,
     },
 };
 use crate::{
     VERSION,
-    driver::link::{self, Link},
+    driver::{
+        clang,
+        link::{self, Link},
+        reading,
+    },
     hardware::target::Target,
     run::launch::{Expected, Launch},
     support::options::Options,
@@ -111,12 +115,13 @@ pub fn agreement(provenance: &Provenance, code: Option<&Compilation>) -> Agreeme
 }
 
 /// A file that was given to the page.
-pub fn open(bytes: Vec<u8>) -> Result<super::data::share::Opened> {
-    let text = crate::driver::reading::text_of(bytes).map_err(|error| error.message)?;
+pub fn open(bytes: Vec<u8>) -> Result<Opened> {
+    if clang::recognise("", &bytes) == Some(clang::Kind::Bitcode) {
+        return Ok(Opened::Bitcode);
+    }
+    let text = reading::text_of(bytes).map_err(|error| error.message)?;
     Ok(match Link::recognise(&text) {
-        Some(link) => super::data::share::Opened::Shared(
-            from_link(link.map_err(|it| it.to_string())?)?.into(),
-        ),
-        None => super::data::share::Opened::Text(text),
+        Some(link) => Opened::Shared(from_link(link.map_err(|it| it.to_string())?)?.into()),
+        None => Opened::Text(text),
     })
 }

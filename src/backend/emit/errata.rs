@@ -23,10 +23,11 @@ pub fn work_around(program: &mut Program, target: Target) {
                 Opcode::Math | Opcode::Wait => may_need_gaps = true,
                 _ => {}
             }
+            let halves = if inst.exec.size > 16 { 0b11 } else { 1 << (inst.exec.offset / 16) };
             if inst.writes_flag() {
-                unread_here |= 1 << inst.flag.0;
+                unread_here |= halves << inst.flag.0;
             } else if inst.pred.is_some() {
-                unread_here &= !(1 << inst.flag.0);
+                unread_here &= !(halves << inst.flag.0);
             }
         }
         unread |= unread_here;

@@ -102,7 +102,11 @@ fn encode_all<'a>(
         offsets.push(code.len() as u32);
         match instr.inst.detail {
             Detail::Branch { .. } => code.extend_from_slice(&[0; FULL_BYTES]),
-            _ => code.extend_from_slice(encode(instr, target, compact)?.bytes()),
+            _ => {
+                // A relocation needs the whole immediate.
+                let compact = compact && !matches!(instr.role, Role::Relocated(..));
+                code.extend_from_slice(encode(instr, target, compact)?.bytes());
+            }
         }
     }
     Ok((code, offsets))

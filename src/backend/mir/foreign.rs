@@ -1,18 +1,33 @@
 //! Decoded code of any origin, as a program.
 
-use super::{Block, BlockId, Ids, Instr, Label, Program, Role, Rule};
+use super::{Block, BlockId, Ids, Instr, Label, MemoryEffect, Program, Role, Rule};
 use crate::{
-    hardware::isa::{Detail, Inst, Opcode},
+    hardware::{
+        isa::{Detail, GRF_COUNT, Grf, Inst, Opcode, Operand, Place},
+        target::Target,
+    },
     ir::Origin,
 };
 
 /// Instructions with their byte offsets, as a program. The ids count them from 0.
-pub fn from_decoded(code: &[(u32, Inst)]) -> Program {
+pub fn from_decoded(code: &[(u32, Inst)], target: Target) -> Program {
     let mut ids = Ids::default();
-    let code: Vec<_> = code
-        .iter()
-        .map(|&(offset, inst)| (offset, ids.instr(inst, Origin::default(), Rule::Foreign)))
-        .collect();
+    // Nothing is known beyond the fields, so whatever may be so is taken to be.
+    let mut instr = |inst: Inst| {
+        let is_indirect = |it: &Operand| matches!(it.place, Place::Indirect { .. });
+        let anywhere = Role::Indexes(Grf(0), GRF_COUNT as u8);
+        Instr {
+            role: if inst.sources().chain([&inst.dst]).any(is_indirect) {
+                anywhere
+            } else {
+                Role::Plain
+            },
+            merges: true,
+            memory: MemoryEffect::decoded(&inst, target),
+            ..ids.instr(inst, Origin::default(), Rule::Foreign)
+        }
+    };
+    let code: Vec<_> = code.iter().map(|&(offset, inst)| (offset, instr(inst))).collect();
     cut_into_blocks(&code, ids)
 }
 

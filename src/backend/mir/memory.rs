@@ -1,10 +1,8 @@
-//! Which memory an instruction may touch.
+//! Which memory an instruction may touch. Whoever makes a message states that.
 
-use super::{Instr, Role, Rule};
 use crate::hardware::{
-    abi::surface,
     isa::{
-        Opcode,
+        Inst, Opcode,
         message::{self, Message},
     },
     target::Target,
@@ -17,79 +15,89 @@ pub enum Memory {
     Global,
     Local,
     Stack,
+    /// Every volatile access writes this, so that they keep their order.
+    Volatile,
     /// One register of the thread's scratch space.
     Scratch(u16),
 }
 
 impl Memory {
-    pub fn number(self) -> u32 {
+    const WHOLE: [Self; 4] = [Self::Global, Self::Local, Self::Stack, Self::Volatile];
+
+    pub const fn number(self) -> u32 {
         match self {
             Self::Global => 0,
             Self::Local => 1,
             Self::Stack => 2,
-            Self::Scratch(register) => 3 + u32::from(register),
+            Self::Volatile => 3,
+            Self::Scratch(register) => 4 + register as u32,
         }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum MemoryUse {
-    None,
-    Access {
-        memory: Memory,
-        writes: bool,
-    },
-    /// By an address, which may lie in a buffer or in the stack.
-    Absolute {
-        writes: bool,
-    },
-    Scratch {
-        first: u16,
-        count: u8,
-        writes: bool,
-    },
-    /// No access that another thread could see may cross it.
-    Barrier,
+pub enum MemoryEffect {
+    /// Each set has a bit for each memory's number.
+    Access { reads: u8, writes: u8 },
+    /// A spill or a fill, in registers from the start of scratch space.
+    Scratch { first: u16, count: u8, writes: bool },
 }
 
-impl MemoryUse {
-    pub fn of<R, F>(instr: &Instr<R, F>, target: Target) -> Self {
-        let Some(send) = instr.inst.send() else {
-            let waits = instr.inst.opcode == Opcode::Wait || matches!(instr.role, Role::Awaits);
-            return if waits { Self::Barrier } else { Self::None };
-        };
-        let Ok(message) = send.message(target) else { return Self::Barrier };
-        let writes = message.writes_memory();
-        if let Message::Scratch { offset, registers, .. } = message {
-            return Self::Scratch { first: offset, count: registers, writes };
+impl MemoryEffect {
+    pub const NONE: Self = Self::of(&[], false);
+    /// No access that another thread could see may cross it.
+    pub const BARRIER: Self = Self::of(&[Memory::Global, Memory::Local, Memory::Volatile], true);
+
+    pub const fn of(memories: &[Memory], writes: bool) -> Self {
+        let (mut set, mut index) = (0, 0);
+        while index < memories.len() {
+            set |= 1 << memories[index].number();
+            index += 1;
         }
-        // Other compilers number their surfaces in their own way.
-        let own_surface = message.surface().filter(|_| instr.rule != Rule::Foreign);
-        let memory = match (message.memory(), own_surface) {
-            (None, _) => return Self::Barrier,
-            (Some(message::Memory::Local), _) => Memory::Local,
-            (_, Some(surface::CONSTANT)) if !writes => return Self::None,
-            (_, Some(surface::STACK)) => Memory::Stack,
-            (_, None) if instr.rule != Rule::Foreign => return Self::Absolute { writes },
-            _ => Memory::Global,
+        Self::Access { reads: set, writes: if writes { set } else { 0 } }
+    }
+
+    /// Both at once. Neither may be a spill or a fill.
+    pub fn and(self, other: Self) -> Self {
+        match (self, other) {
+            (Self::Access { reads, writes }, Self::Access { reads: more, writes: others }) => {
+                Self::Access { reads: reads | more, writes: writes | others }
+            }
+            _ => unreachable!("spills are made after selection has ordered the accesses"),
+        }
+    }
+
+    pub fn is_barrier(self) -> bool {
+        matches!(self, Self::Access { .. }) && self.and(Self::BARRIER) == self
+    }
+
+    /// All that the fields of another compiler's instruction tell.
+    pub fn decoded(inst: &Inst, target: Target) -> Self {
+        let Some(send) = inst.send() else {
+            return if inst.opcode == Opcode::Wait { Self::BARRIER } else { Self::NONE };
         };
-        Self::Access { memory, writes }
+        let Ok(message) = send.message(target) else { return Self::BARRIER };
+        let writes = message.writes_memory();
+        match (message, message.memory()) {
+            (Message::Scratch { offset, registers, .. }, _) => {
+                Self::Scratch { first: offset, count: registers, writes }
+            }
+            (_, None) => Self::BARRIER,
+            (_, Some(message::Memory::Local)) => Self::of(&[Memory::Local], writes),
+            (_, Some(_)) => Self::of(&[Memory::Global], writes),
+        }
     }
 
     /// Visits each memory, with whether it counts as written.
     pub fn for_each(self, mut visit: impl FnMut(Memory, bool)) {
         match self {
-            Self::None => {}
-            Self::Access { memory, writes } => visit(memory, writes),
-            Self::Absolute { writes } => {
-                [Memory::Global, Memory::Stack].into_iter().for_each(|memory| visit(memory, writes))
+            Self::Access { reads: 0, .. } => {}
+            Self::Access { reads, writes } => {
+                let touched = Memory::WHOLE.into_iter().filter(|it| reads >> it.number() & 1 != 0);
+                touched.for_each(|memory| visit(memory, writes >> memory.number() & 1 != 0));
             }
             Self::Scratch { first, count, writes } => {
-                (first..first + u16::from(count))
-                    .for_each(|register| visit(Memory::Scratch(register), writes));
-            }
-            Self::Barrier => {
-                [Memory::Global, Memory::Local].into_iter().for_each(|memory| visit(memory, true))
+                (0..count.into()).for_each(|nth: u16| visit(Memory::Scratch(first + nth), writes));
             }
         }
     }

@@ -1,22 +1,39 @@
 //! Programs of machine instructions, on virtual or on physical registers.
+//!
+//! Blocks have two kinds of edges. A lane follows the logical ones. The thread also takes the
+//! physical ones, while the lanes that ended the block wait further on:
+//!
+//! ```text
+//!        if                  logical   if → then, if → else, then → endif, else → endif
+//!       /  \                 physical  then → else
+//!    then ⇢ else
+//!       \  /
+//!      endif
+//! ```
 
+mod builder;
 mod foreign;
 mod memory;
 mod registers;
 mod rule;
+mod verify;
 
-use index_vec::{IndexVec, define_index_type};
-use smallvec::SmallVec;
-
+pub use builder::{Builder, Condition, Rewriter, Span, block_exec, integer_type, parts};
 pub use foreign::{cut_into_blocks, from_decoded};
-pub use memory::{Memory, MemoryUse};
+use index_vec::{IndexVec, define_index_type};
+pub use memory::{Memory, MemoryEffect};
 pub use registers::{Layout, Registers, Run, VFlag, VInst, VInstr, VOperand, VReg, Virtual};
 pub use rule::Rule;
+use smallvec::SmallVec;
+pub use verify::verify;
 
 use crate::{
-    hardware::isa::{
-        Flag, Grf, Inst, Opcode, Operand, Place,
-        footprint::{self, Numbered, Through, Touch, Unit},
+    hardware::{
+        abi::{Patch, Section},
+        isa::{
+            Flag, Grf, Inst, Opcode, Operand, Place,
+            footprint::{Numbered, Through, Touch, Unit},
+        },
     },
     ir::Origin,
 };
@@ -46,8 +63,15 @@ impl Label {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role<R> {
     Plain,
-    /// A `mov` between equal layouts, which goes if both ends get the same place.
-    Copy,
+    /// A `mov` between equal layouts, which goes if both ends get the same place. One that
+    /// `gathers` fills in a part of a message.
+    Copy {
+        gathers: bool,
+    },
+    /// Keeps its source alive, and makes no code.
+    Keep,
+    /// The driver writes an address over its immediate.
+    Relocated(Patch, Section),
     /// Starts its destination's life with no content, and makes no code.
     Undefined,
     /// An `endif` that names its own place goes on to the next instruction.
@@ -61,8 +85,6 @@ pub enum Role<R> {
     Indexes(R, u8),
     /// A `wait` for another thread to write this register.
     Receives(R),
-    /// Stalls for a message's reply, so no access to memory may pass it.
-    Awaits,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -74,12 +96,12 @@ pub struct Instr<R = Grf, F = Flag> {
     pub role: Role<R>,
     /// What the destination's registers held before still matters, in the lanes that are on.
     pub merges: bool,
+    pub memory: MemoryEffect,
 }
 
 impl<R: Numbered, F: Numbered> Instr<R, F> {
-    /// Whether it was decoded from bytes, so that only its fields say what it does.
-    pub fn is_foreign(&self) -> bool {
-        matches!(self.rule, Rule::Foreign)
+    pub fn is_copy(&self) -> bool {
+        matches!(self.role, Role::Copy { .. })
     }
 
     /// Whether it steers the thread, and so keeps its place at the edge of its block.
@@ -106,9 +128,6 @@ impl<R: Numbered, F: Numbered> Instr<R, F> {
             }
             Role::AddressOf(first, count) => {
                 range(first, count).for_each(|number| visit(whole(number, false)))
-            }
-            _ if self.rule == Rule::Foreign => {
-                self.inst.indirect_footprint(footprint::ALL_REGISTERS, &mut visit)
             }
             _ => {}
         }
@@ -142,9 +161,11 @@ impl<R: Copy + PartialEq, F: Copy> Instr<R, F> {
         };
         let role = match self.role {
             Role::Plain => Role::Plain,
-            Role::Copy => Role::Copy,
+            Role::Copy { gathers } => Role::Copy { gathers },
+            Role::Keep => Role::Keep,
+            Role::Relocated(patch, section) => Role::Relocated(patch, section),
             Role::Undefined => Role::Undefined,
-            Role::Awaits => Role::Awaits,
+
             Role::Branch { jip, uip } => Role::Branch { jip, uip },
             Role::AddressOf(first, count) => Role::AddressOf(place(first, 0).0, count),
             Role::Indexes(first, count) => Role::Indexes(place(first, 0).0, count),
@@ -158,12 +179,13 @@ impl<R: Copy + PartialEq, F: Copy> Instr<R, F> {
             flag(self.inst.flag),
         );
         let inst = Inst { opcode, exec, pred, cond, flag, saturate, control, dst, src, detail };
-        Instr { inst, role, id: self.id, origin: self.origin, rule: self.rule, merges: self.merges }
+        let Self { id, origin, rule, merges, memory, .. } = *self;
+        Instr { inst, role, id, origin, rule, merges, memory }
     }
 
     /// Whether it copies a place to itself.
     pub fn is_idle_copy(&self) -> bool {
-        self.role == Role::Copy && self.inst.dst.place == self.inst.src[0].place
+        matches!(self.role, Role::Copy { .. }) && self.inst.dst.place == self.inst.src[0].place
     }
 }
 
@@ -242,6 +264,7 @@ impl Ids {
     }
 
     pub fn instr<R, F>(&mut self, inst: Inst<R, F>, origin: Origin, rule: Rule) -> Instr<R, F> {
-        Instr { inst, id: self.fresh(), origin, rule, role: Role::Plain, merges: false }
+        let (role, memory) = (Role::Plain, MemoryEffect::NONE);
+        Instr { inst, id: self.fresh(), origin, rule, role, merges: false, memory }
     }
 }

@@ -5,10 +5,13 @@
 
 use std::fmt;
 
+use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, define_index_type};
 
 use super::{Instr, Program};
-use crate::hardware::isa::{GRF_BYTES, Inst, Operand, Place, Region, Type, footprint::Numbered};
+use crate::hardware::isa::{
+    Exec, GRF_BYTES, Inst, Operand, Place, Region, Type, footprint::Numbered,
+};
 
 define_index_type! { pub struct VReg = u32; }
 
@@ -41,16 +44,35 @@ impl fmt::Display for VReg {
 
 impl fmt::Display for VFlag {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "p{}", self.0)
+        write!(f, "p{}", self.0 / 2)
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+/// Whose bytes a register holds.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Layout {
-    /// Each lane owns this many bytes, which are written only while it is on.
-    Lanes(u8),
+    /// Each lane from `first` on owns `stride` bytes, which are written only while it is on.
+    Lanes { stride: u8, first: u8 },
     /// Written whatever the mask: a scalar, a header, a collective's workspace.
     Shared,
+}
+
+impl Layout {
+    /// Of what an instruction writes at a stride in bytes.
+    pub fn of(exec: Exec, stride: u8) -> Self {
+        if exec.no_mask { Self::Shared } else { Self::Lanes { stride, first: exec.offset } }
+    }
+
+    /// Of the register `count` further on in the same row.
+    fn advanced(self, count: u32) -> Self {
+        match self {
+            Self::Lanes { stride, first } => {
+                let passed = count * GRF_BYTES as u32 / u32::from(stride);
+                Self::Lanes { stride, first: first.wrapping_add(passed as u8) }
+            }
+            Self::Shared => self,
+        }
+    }
 }
 
 /// Registers that stay together.
@@ -59,7 +81,6 @@ pub struct Run {
     pub first: VReg,
     /// Under 32, a power of two that is also the alignment.
     pub bytes: u32,
-    pub layout: Layout,
     /// The byte address in the register file, where the hardware or the payload decides it.
     pub fixed: Option<u16>,
     /// It may be read above a place that writes it, as a loop's parameter is.
@@ -87,12 +108,18 @@ impl Run {
 pub struct Registers {
     runs: Vec<Run>,
     run_of: IndexVec<VReg, u32>,
+    layouts: IndexVec<VReg, Layout>,
     flags: u32,
 }
 
 impl Registers {
     pub fn with_capacity(runs: usize) -> Self {
-        Self { runs: Vec::with_capacity(runs), run_of: IndexVec::with_capacity(2 * runs), flags: 0 }
+        Self {
+            runs: Vec::with_capacity(runs),
+            run_of: IndexVec::with_capacity(2 * runs),
+            layouts: IndexVec::with_capacity(2 * runs),
+            flags: 0,
+        }
     }
 
     pub fn add(&mut self, bytes: u32, layout: Layout) -> VReg {
@@ -100,15 +127,45 @@ impl Registers {
         let whole = GRF_BYTES as u32;
         let bytes =
             if bytes < whole { bytes.next_power_of_two() } else { bytes.next_multiple_of(whole) };
-        let run = Run { first, bytes, layout, fixed: None, joined: false, pinned: false };
+        let run = Run { first, bytes, fixed: None, joined: false, pinned: false };
         self.run_of.extend(run.registers().map(|_| self.runs.len() as u32));
+        self.layouts.extend((0..run.count()).map(|index| layout.advanced(index)));
         self.runs.push(run);
         first
     }
 
+    pub fn layout(&self, reg: VReg) -> Layout {
+        self.layouts[reg]
+    }
+
+    /// Starts a row of `count` registers in the middle of a run.
+    pub fn set_layout(&mut self, first: VReg, count: u32, layout: Layout) {
+        (0..count).for_each(|index| self.layouts[first + index as usize] = layout.advanced(index));
+    }
+
+    /// Starts a new run at each register that is not `tied` to the one before it.
+    pub fn split_runs(&mut self, tied: &FixedBitSet) {
+        for run in std::mem::take(&mut self.runs) {
+            for reg in run.registers() {
+                match self.runs.last_mut() {
+                    Some(last) if reg > run.first && (run.fixed.is_some() || tied[reg.index()]) => {
+                        last.bytes += GRF_BYTES as u32;
+                    }
+                    _ => self.runs.push(Run {
+                        first: reg,
+                        bytes: run.bytes.min(GRF_BYTES as u32),
+                        ..run
+                    }),
+                }
+                self.run_of[reg] = self.runs.len() as u32 - 1;
+            }
+        }
+    }
+
+    /// Its channels from 16 on are the next number's, which is therefore left out.
     pub fn add_flag(&mut self) -> VFlag {
-        self.flags += 1;
-        VFlag(self.flags - 1)
+        self.flags += 2;
+        VFlag(self.flags - 2)
     }
 
     pub fn count(&self) -> usize {
@@ -147,6 +204,8 @@ impl Registers {
 pub struct Virtual {
     pub program: Program<VReg, VFlag>,
     pub registers: Registers,
+    /// The thread's width.
+    pub lanes: u8,
 }
 
 /// Before allocation every region is a row of elements at one stride, and a scalar has stride 0.

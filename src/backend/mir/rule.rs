@@ -3,6 +3,7 @@
 use crate::support::table::table;
 
 table! {
+    incomparable
     /// A row is the sentence that the page shows.
     pub enum Rule: &'static str {
         Foreign => "Decoded from the given bytes.",
@@ -39,7 +40,7 @@ table! {
         Boolean => "Outside a flag, a boolean is 0 or −1 in each lane.",
         Select => "sel picks a source by the flag.",
         PredicatedUpdate => "One arm of the select is the old value, so the other is computed in place under a predicate.",
-        FlagEvicted => "There are four flags, and more conditions are live here.",
+        FlagEvicted => "More conditions are live here than there are flags, so one waits in a register.",
 
         If => "The condition varies by lane: if, else and endif switch lanes off, and skip a part that no lane takes.",
         UniformBranch => "The condition is equal in all lanes, so the whole thread jumps.",
@@ -64,7 +65,7 @@ table! {
         TypedWrite => "A typed write converts to the image's format, for eight lanes at a time.",
         Indirect => "The address register a0 gives each lane the byte address of its source.",
         LocalMemorySetup => "On this target a thread must copy its local memory index from r0.0 to sr0.1.",
-        KeepDenormals => "Half and double denormals are kept only if cr0 says so.",
+        KeepDenormals => "Denormals are kept only if cr0 says so.",
 
         Fence => "A fence replies once earlier writes can be seen, and the thread waits for the reply.",
         SamplerFlush => "The sampler's cache does not see writes to an image, so an image fence empties it.",
@@ -88,7 +89,12 @@ table! {
 
         Spill => "The register file is full here, so the value goes to scratch memory.",
         Fill => "The value was spilled, and comes back from scratch memory.",
-        Recompute => "The register file is full, and making this constant again is cheaper than a spill.",
+        Recompute => "The register file is full, and computing this again is cheaper than a spill.",
+        Relocation => "The driver writes the address of the constant data over this immediate.",
+        Dispatch => "Intel's driver does not give this value, so it is worked out from what it does give.",
+        ResetNotification => "On this target n0.0 must be cleared before a barrier message.",
+        TypedRead => "This target's sampler would not see the kernel's own writes to the image, and the data port does.",
+        SameTypes => "sel may not convert, so its source is widened first.",
     }
 }
 

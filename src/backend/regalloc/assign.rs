@@ -1,4 +1,4 @@
-//! A linear scan over the groups, in the order in which they become live.
+//! Linear scan, after Poletto and Sarkar, over the groups in the order in which they become live.
 
 use index_vec::IndexVec;
 

@@ -1,4 +1,4 @@
-//! Gives both ends of a copy one place, wherever that is safe.
+//! Register coalescing: gives both ends of a copy one place, wherever that is safe.
 //!
 //! Runs join into groups, each at an offset, so that a value can lie inside a payload. Two
 //! registers may share a place unless one is written while the other is live, by anything but a
@@ -10,19 +10,19 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::liveness::{Access, Interval, Kind, Liveness, STEP, join_neighbours};
+use super::liveness::{Access, AccessKind, Interval, Liveness, STEP, join_neighbours};
 use crate::{
-    backend::mir::{Registers, Role, Rule, Run, VInstr, VReg, Virtual},
+    backend::mir::{Layout, Registers, Role, Run, VInstr, VReg, Virtual},
     hardware::isa::GRF_BYTES,
     support::sort,
 };
 
 /// Larger groups are hard to place, and no message is longer.
-const MOST_REGISTERS: i32 = 16;
+const MAX_REGISTERS: i32 = 16;
 
 /// A register of a group.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Place {
+pub struct Member {
     pub group: u32,
     pub index: i32,
 }
@@ -30,13 +30,15 @@ pub struct Place {
 /// What happens at one place, in order.
 #[derive(Default)]
 struct Life {
+    /// Only registers of one layout may share a place.
+    layout: Option<Layout>,
     segments: Vec<Interval>,
     /// All accesses but plain reads.
     events: Vec<Access>,
 }
 
 pub struct Groups {
-    pub places: IndexVec<VReg, Place>,
+    pub places: IndexVec<VReg, Member>,
     /// Each group as one run, by the index of the run that it grew from. Emptied ones stay.
     pub shapes: Vec<Run>,
     /// The positions at which a register becomes undefined while another in its place is live.
@@ -52,7 +54,7 @@ struct Web {
 impl Groups {
     pub fn apart(registers: &Registers) -> Self {
         let places_of = |(group, run): (u32, &Run)| {
-            (0..run.count() as i32).map(move |index| Place { group, index })
+            (0..run.count() as i32).map(move |index| Member { group, index })
         };
         Self {
             places: (0..).zip(registers.runs()).flat_map(places_of).collect(),
@@ -61,11 +63,11 @@ impl Groups {
         }
     }
 
-    /// Tries the copies that `wanted` picks, those in the deepest loops first.
-    pub fn coalesce(code: &Virtual, liveness: &Liveness, wanted: impl Fn(Rule) -> bool) -> Self {
+    /// Tries the copies in the deepest loops first.
+    pub fn coalesce(code: &Virtual, liveness: &Liveness, with_payloads: bool) -> Self {
         let mut copies = Vec::new();
         for block in &code.program.blocks {
-            let is_candidate = |instr: &&VInstr| instr.role == Role::Copy && wanted(instr.rule);
+            let is_candidate = |instr: &&VInstr| matches!(instr.role, Role::Copy { gathers } if with_payloads || !gathers);
             for inst in block.instrs.iter().filter(is_candidate).map(|instr| &instr.inst) {
                 let ends = inst.dst.reg().zip(inst.src[0].reg());
                 copies.extend(ends.map(|ends| (Reverse(block.depth), ends)));
@@ -83,27 +85,30 @@ impl Groups {
             .resize_with(if copies.is_empty() { 0 } else { code.registers.runs().len() }, || None);
         copies.into_iter().for_each(|(_, (dst, source))| coalescer.try_join(dst, source));
         for life in coalescer.webs.iter().flatten().flat_map(|web| &web.lives) {
-            let markers = life.events.iter().filter(|event| event.kind == Kind::Undefined);
+            let markers = life.events.iter().filter(|event| event.kind == AccessKind::Undefined);
             let shadowed = markers.filter(|marker| life.is_live(marker.position - 1));
             coalescer.groups.shadowed.extend(shadowed.map(|marker| marker.position / STEP * STEP));
         }
         coalescer.groups
     }
 
-    /// Rewrites the code so that each group is one run, and gives each register's new name.
-    pub fn commit(&self, code: &mut Virtual, liveness: &Liveness) -> IndexVec<VReg, VReg> {
+    /// Rewrites the code so that each group is one run. The first register keeps its name.
+    pub fn commit(&self, code: &mut Virtual, liveness: &Liveness) {
         let mut registers = Registers::default();
         let mut firsts = vec![None; self.shapes.len()];
-        let rename = |place: &Place| {
+        let rename = |place: &Member| {
             let shape = self.shapes[place.group as usize];
             let first = *firsts[place.group as usize].get_or_insert_with(|| {
-                let first = registers.add(shape.bytes, shape.layout);
+                let first = registers.add(shape.bytes, Layout::Shared);
                 *registers.run_mut(first) = Run { first, ..shape };
                 first
             });
             first + place.index as usize
         };
         let names: IndexVec<VReg, VReg> = self.places.iter().map(rename).collect();
+        for (old, &new) in names.iter_enumerated() {
+            registers.set_layout(new, 1, code.registers.layout(old));
+        }
         code.registers = registers;
         for (id, block) in code.program.blocks.iter_mut_enumerated() {
             let mut positions = (0..).map(|index| liveness.position(id, index));
@@ -113,7 +118,6 @@ impl Groups {
                     && !instr.is_idle_copy()
             });
         }
-        names
     }
 }
 
@@ -129,13 +133,14 @@ impl Coalescer<'_> {
     fn take_web(&mut self, group: u32) -> Box<Web> {
         self.webs[group as usize].take().unwrap_or_else(|| {
             let life = |reg| Life {
+                layout: Some(self.registers.layout(reg)),
                 segments: self.liveness.segments(reg).to_vec(),
                 events: self
                     .liveness
                     .accesses(reg)
                     .iter()
                     .copied()
-                    .filter(|access| access.kind != Kind::Read)
+                    .filter(|access| access.kind != AccessKind::Read)
                     .collect(),
             };
             Box::new(Web {
@@ -161,7 +166,7 @@ impl Coalescer<'_> {
             shift,
         );
         let is_free = |(index, life): (i32, &Life)| {
-            let places = [Place { index: index + shift, ..kept }, Place { index, ..moved }];
+            let places = [Member { index: index + shift, ..kept }, Member { index, ..moved }];
             let other =
                 usize::try_from(index + shift).ok().and_then(|index| kept_web.lives.get(index));
             other.is_none_or(|other| !self.interfere(life, other, places))
@@ -177,12 +182,12 @@ impl Coalescer<'_> {
     }
 
     /// Whether two lives conflict at the one place that `places` would become.
-    fn interfere(&self, small: &Life, large: &Life, places: [Place; 2]) -> bool {
+    fn interfere(&self, small: &Life, large: &Life, places: [Member; 2]) -> bool {
         let lies_here = |reg: VReg| places.contains(&self.groups.places[reg]);
         let conflicts = |event: &Access| match event.kind {
-            Kind::CopyOf(source) => !lies_here(source),
-            Kind::Undefined => false,
-            Kind::ReadApartFrom(first, count) => {
+            AccessKind::CopyOf(source) => !lies_here(source),
+            AccessKind::Undefined => false,
+            AccessKind::ReadApartFrom(first, count) => {
                 (0..usize::from(count)).any(|index| lies_here(first + index))
             }
             _ => true,
@@ -194,7 +199,8 @@ impl Coalescer<'_> {
                 .take_while(|event| event.position <= segment.end)
                 .any(conflicts)
         };
-        small.events.iter().any(|event| large.is_live(event.position) && conflicts(event))
+        small.layout.zip(large.layout).is_some_and(|(small, large)| small != large)
+            || small.events.iter().any(|event| large.is_live(event.position) && conflicts(event))
             || small.segments.iter().any(disturbs)
     }
 
@@ -203,7 +209,7 @@ impl Coalescer<'_> {
             for reg in runs.iter().flat_map(|&run| self.registers.runs()[run as usize].registers())
             {
                 self.groups.places[reg] =
-                    Place { group, index: self.groups.places[reg].index + shift };
+                    Member { group, index: self.groups.places[reg].index + shift };
             }
         };
         if shift < 0 {
@@ -229,6 +235,7 @@ impl Life {
 
     /// Sorts only the stretch that `other` falls into.
     fn absorb(&mut self, other: Self) {
+        self.layout = self.layout.or(other.layout);
         if let (Some(first), Some(last)) = (other.segments.first(), other.segments.last()) {
             let from = self.segments.partition_point(|segment| segment.end + 1 < first.start);
             let to = self.segments.partition_point(|segment| segment.start <= last.end + 1);
@@ -250,10 +257,7 @@ fn joint_shape(a: &Run, b: &Run, shift: i32) -> Option<Run> {
     let count = (a.count() as i32).max(shift + b.count() as i32) - shift.min(0);
     let bytes = if count == 1 { a.bytes.max(b.bytes) } else { count as u32 * GRF_BYTES as u32 };
     let stays_put = |run: &Run| run.fixed.is_none() || run.bytes == bytes;
-    let fits = a.layout == b.layout
-        && count <= MOST_REGISTERS
-        && stays_put(a)
-        && stays_put(b)
-        && a.fixed.and(b.fixed).is_none();
+    let fits =
+        count <= MAX_REGISTERS && stays_put(a) && stays_put(b) && a.fixed.and(b.fixed).is_none();
     fits.then_some(Run { bytes, fixed: a.fixed.or(b.fixed), pinned: a.pinned || b.pinned, ..*a })
 }

@@ -1,96 +1,102 @@
-//! Gives each virtual flag one of the four real ones.
+//! Gives each virtual flag one of the four real ones, or a pair of them if it has 32 lanes.
 //!
-//! No flag lives from one block to the next. When all four are taken, the one whose next use is
-//! furthest goes to a register, as 0 or −1 in each lane, and is compared again when it is needed.
+//! No flag lives from one block to the next. When there is no room, the flag whose next use is
+//! furthest waits in a general register.
 
 use crate::{
-    backend::mir::{Layout, Rule, VFlag, VInst, VInstr, VOperand, VReg, Virtual},
-    hardware::isa::{Cond, Exec, Opcode, PredMode, Predicate, Region, Type},
-    support::sort,
+    backend::mir::{Builder, Rewriter, Rule, VFlag, VInstr, VOperand, Virtual},
+    hardware::{
+        isa::{Arf, Exec, Opcode, Place, PredMode, Region, Type},
+        target::Target,
+    },
 };
 
 const FLAGS: usize = 4;
-const ALL_CHANNELS: Exec = Exec::unmasked(16);
+
+#[derive(Clone, Default)]
+struct Life {
+    /// The real flags that it takes.
+    width: usize,
+    /// The indices of its uses in its block, the last first.
+    uses: Vec<usize>,
+    home: Option<VOperand>,
+}
+
+fn uses_flag(instr: &VInstr) -> bool {
+    instr.inst.pred.is_some() || instr.inst.writes_flag()
+}
 
 /// Afterwards the flags are numbered 0 to 3. Says whether it added instructions.
-pub fn allocate_flags(code: &mut Virtual) -> bool {
-    let Virtual { program, registers } = code;
-    let mut next_use = vec![usize::MAX; registers.flag_count()];
-    let mut homes: Vec<Option<VReg>> = vec![None; registers.flag_count()];
-    let mut evicted = false;
-    let mut uses = Vec::new();
-    for block in &mut program.blocks {
-        // Each use, with the index of the same flag's next.
-        uses.clear();
-        for (index, instr) in block
-            .instrs
-            .iter()
-            .enumerate()
-            .rev()
-            .filter(|(_, instr)| instr.inst.pred.is_some() || instr.inst.writes_flag())
+pub fn allocate_flags(code: &mut Virtual, target: Target) -> bool {
+    let mut lives = vec![Life::default(); code.registers.flag_count() / 2];
+    for block in &code.program.blocks {
+        for (index, VInstr { inst, .. }) in
+            block.instrs.iter().enumerate().rev().filter(|it| uses_flag(it.1))
         {
-            uses.push((index, std::mem::replace(&mut next_use[instr.inst.flag.0 as usize], index)));
-        }
-        let mut held: [Option<(VFlag, usize)>; FLAGS] = [None; FLAGS];
-        let mut added: Vec<(usize, VInstr)> = Vec::new();
-        for &(index, next) in uses.iter().rev() {
-            let VInstr { inst: VInst { flag, .. }, origin, .. } = block.instrs[index];
-            let mut add =
-                |inst| added.push((index, program.ids.instr(inst, origin, Rule::FlagEvicted)));
-            let real = held
-                .iter()
-                .position(|entry| entry.is_some_and(|entry| entry.0 == flag))
-                .unwrap_or_else(|| {
-                    // The lowest flags have the most compact forms.
-                    let free = held.iter().position(Option::is_none);
-                    let real = free
-                        .or((0..FLAGS).max_by_key(|&real| held[real].map(|entry| entry.1)))
-                        .unwrap_or(0);
-                    if let Some((victim, _)) = held[real] {
-                        let home =
-                            *homes[victim.0 as usize].insert(registers.add(32, Layout::Shared));
-                        save(VFlag(real as u32), home).into_iter().for_each(&mut add);
-                    }
-                    homes[flag.0 as usize]
-                        .into_iter()
-                        .for_each(|home| add(restore(VFlag(real as u32), home)));
-                    real
-                });
-            held[real] = (next != usize::MAX).then_some((flag, next));
-            block.instrs[index].inst.flag = VFlag(real as u32);
-        }
-        if !added.is_empty() {
-            evicted = true;
-            added.extend(std::mem::take(&mut block.instrs).into_iter().enumerate());
-            sort::by_key(&mut added, |entry| entry.0);
-            block.instrs.extend(added.into_iter().map(|(_, instr)| VInstr {
-                merges: instr.merges
-                    || (instr.rule == Rule::FlagEvicted && instr.inst.pred.is_some()),
-                ..instr
-            }));
+            let life = &mut lives[inst.flag.0 as usize / 2];
+            let is_wide = inst.exec.offset + inst.exec.size > 16
+                || inst
+                    .pred
+                    .is_some_and(|it| matches!(it.mode, PredMode::Any(32) | PredMode::All(32)));
+            life.width = life.width.max(1 + usize::from(is_wide));
+            life.uses.push(index);
         }
     }
-    evicted
+    let (mut held, before) = ([None; FLAGS], code.program.ids.count());
+    Rewriter::run(code, target, |b, _, mut instr| {
+        if uses_flag(&instr) {
+            let flag = instr.inst.flag.0 as usize / 2;
+            let real = held
+                .iter()
+                .position(|&it| it == Some(flag))
+                .unwrap_or_else(|| fetch(b, &mut held, &mut lives, flag));
+            instr.inst.flag = VFlag(real as u32);
+            lives[flag].uses.pop();
+            if lives[flag].uses.is_empty() {
+                held[real..][..lives[flag].width].fill(None);
+            }
+        }
+        b.keep(instr);
+    });
+    code.program.ids.count() > before
 }
 
-fn save(flag: VFlag, home: VReg) -> [VInst; 2] {
-    let dst = VOperand { region: Region::stride(1), ..VOperand::row(home, Type::W, 1) };
-    let fill = |bits| VInst::new(Opcode::Mov, ALL_CHANNELS, dst, &[VOperand::imm(bits, Type::W)]);
-    [
-        fill(0),
-        VInst {
-            pred: Some(Predicate { mode: PredMode::Normal, invert: false }),
-            flag,
-            ..fill(0xffff)
-        },
-    ]
+/// Makes room for a flag, and brings it back if it was evicted.
+fn fetch(
+    b: &mut Rewriter,
+    held: &mut [Option<usize>; FLAGS],
+    lives: &mut [Life],
+    flag: usize,
+) -> usize {
+    let width = lives[flag].width;
+    let next_use = |holder: &Option<usize>| {
+        holder.and_then(|it| lives[it].uses.last().copied()).unwrap_or(usize::MAX)
+    };
+    // Of equals the lowest is taken, since it has the most compact forms.
+    let places = (0..FLAGS).step_by(width).rev();
+    let real =
+        places.max_by_key(|&real| held[real..][..width].iter().map(next_use).min()).unwrap_or(0);
+    for place in real..real + width {
+        let Some(victim) = held[place] else { continue };
+        let first = place - place % lives[victim].width;
+        let bits = register(first, lives[victim].width);
+        lives[victim].home = Some(b.temporary(Exec::SCALAR, bits.ty));
+        move_bits(b, lives[victim].home, Some(bits));
+        held[first..][..lives[victim].width].fill(None);
+    }
+    move_bits(b, Some(register(real, width)), lives[flag].home);
+    held[real..][..width].fill(Some(flag));
+    real
 }
 
-fn restore(flag: VFlag, home: VReg) -> VInst {
-    let sources = [VOperand::row(home, Type::W, 1), VOperand::imm(0, Type::W)];
-    VInst {
-        cond: Some(Cond::Ne),
-        flag,
-        ..VInst::new(Opcode::Cmp, ALL_CHANNELS, VOperand::null(Type::W), &sources)
+fn register(real: usize, width: usize) -> VOperand {
+    let place = Place::Arf { reg: Arf(Arf::FLAG.0 + real as u8 / 2), offset: real as u8 % 2 * 2 };
+    VOperand::new(place, if width == 2 { Type::UD } else { Type::UW }, Region::SCALAR)
+}
+
+fn move_bits(b: &mut Rewriter, dst: Option<VOperand>, source: Option<VOperand>) {
+    if let Some((dst, source)) = dst.zip(source) {
+        let dst = VOperand { region: Region::stride(1), ..dst };
+        b.emit(Rule::FlagEvicted, Opcode::Mov, Exec::SCALAR, dst, &[source]);
     }
 }

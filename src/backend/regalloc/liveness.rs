@@ -1,4 +1,15 @@
-//! Where each virtual register is live.
+//! Liveness: where each virtual register is live, as live intervals.
+//!
+//! A register's *segments* follow the edges that its content does: a lane's if it is written under
+//! the mask, and otherwise the thread's. Its *hull* is all that the thread may run meanwhile.
+//!
+//! ```text
+//! b0:  x = …            segments of x: b0 and b2, since no lane takes x through b1
+//!      if c
+//! b1:  y = …            so the coalescer may put y where x is, if both have one layout
+//!      else
+//! b2:  … = x            hull of x: b0 to b2, since the thread runs b1 while x's lanes wait
+//! ```
 
 use std::ops::Range;
 
@@ -36,7 +47,7 @@ impl Interval {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum AccessKind {
     Read,
     /// A read as the second part of a split payload, which may not overlap the first.
     ReadApartFrom(VReg, u8),
@@ -52,12 +63,16 @@ pub enum Kind {
 pub struct Access {
     pub position: u32,
     pub block: BlockId,
-    pub kind: Kind,
+    pub kind: AccessKind,
 }
 
 impl Access {
+    pub fn is_read(&self) -> bool {
+        matches!(self.kind, AccessKind::Read | AccessKind::ReadApartFrom(..))
+    }
+
     fn kills(&self) -> bool {
-        matches!(self.kind, Kind::Write | Kind::CopyOf(_) | Kind::Undefined)
+        matches!(self.kind, AccessKind::Write | AccessKind::CopyOf(_) | AccessKind::Undefined)
     }
 }
 
@@ -77,7 +92,7 @@ impl Liveness {
     pub fn new(code: &Virtual) -> Result<Self> {
         let count = code.registers.count();
         let mut block_starts = IndexVec::with_capacity(code.program.blocks.len());
-        let mut found: Vec<(VReg, Access)> = Vec::with_capacity(6 * code.program.ids.count());
+        let mut found: Vec<(VReg, Access)> = Vec::with_capacity(4 * code.program.ids.count());
         let mut position = 0;
         for (block, each) in code.program.blocks.iter_enumerated() {
             block_starts.push(position);
@@ -161,7 +176,7 @@ impl Liveness {
         let mut earliest = u32::MAX;
         let is_local = by_block().all(|accesses| accesses[0].kills());
         if !is_local {
-            explorer.explore(reg, by_block(), code.registers.run(reg).layout == Layout::Shared);
+            explorer.explore(reg, by_block(), code.registers.layout(reg) == Layout::Shared);
             let passes_through = |block: &BlockId| {
                 let marks = explorer.marks.get(*block);
                 marks.is_some_and(|it| it.live_in == Some(reg) && it.accessed != Some(reg))
@@ -271,7 +286,7 @@ pub fn join_neighbours(intervals: &mut Vec<Interval>) {
 }
 
 /// Visits the general registers that an instruction touches, with the step at which it does.
-fn for_each_access(instr: &VInstr, mut visit: impl FnMut(VReg, u32, Kind)) {
+fn for_each_access(instr: &VInstr, mut visit: impl FnMut(VReg, u32, AccessKind)) {
     let mut touches: SmallVec<[(VReg, Touch); 8]> = SmallVec::new();
     instr.footprint(|touch| {
         if let Unit::Grf(number) = touch.unit {
@@ -296,15 +311,15 @@ fn for_each_access(instr: &VInstr, mut visit: impl FnMut(VReg, u32, Kind)) {
         };
         let kind = match (touch.writes, inst.src[0].reg(), first_payload) {
             (false, Some(first), Some(count)) if touch.through == Through::Source(1) => {
-                Kind::ReadApartFrom(first, count)
+                AccessKind::ReadApartFrom(first, count)
             }
-            (false, ..) => Kind::Read,
-            (true, ..) if instr.merges => Kind::Merge,
-            (true, Some(source), _) if instr.role == Role::Copy => {
-                Kind::CopyOf(source + usize::from(touch.nth))
+            (false, ..) => AccessKind::Read,
+            (true, ..) if instr.merges => AccessKind::Merge,
+            (true, Some(source), _) if instr.is_copy() => {
+                AccessKind::CopyOf(source + usize::from(touch.nth))
             }
-            (true, ..) if instr.role == Role::Undefined => Kind::Undefined,
-            (true, ..) => Kind::Write,
+            (true, ..) if instr.role == Role::Undefined => AccessKind::Undefined,
+            (true, ..) => AccessKind::Write,
         };
         visit(reg, step, kind);
     }

@@ -34,7 +34,8 @@ pub fn to_physical(code: Virtual, assignment: &Assignment) -> Program {
             (Role::Indexes(..), Place::Indirect { offset, .. }, _) => *offset += folded_base,
             _ => {}
         }
-        (physical.role != Role::Undefined && !physical.is_idle_copy()).then_some(physical)
+        (!matches!(physical.role, Role::Undefined | Role::Keep) && !physical.is_idle_copy())
+            .then_some(physical)
     };
     let blocks = code.program.blocks.into_iter().map(
         |Block { instrs, logical, physical, depth, divergent, waits_from }| {

@@ -1,100 +1,99 @@
 //! The messages that move whole registers to and from scratch memory.
 
-use smallvec::SmallVec;
-
 use crate::{
     backend::{
-        mir::{Layout, Registers, VInst, VOperand, VReg},
-        select,
+        mir::{Builder, MemoryEffect, Rewriter, Rule, VOperand, VReg, block_exec},
+        select::R0,
     },
     hardware::{
+        abi::SCRATCH_BASE,
         isa::{
-            Exec, GRF_BYTES, Opcode, Region, Type,
+            Exec, Opcode, REGISTER, Region, Type,
             message::{Access, Message},
         },
-        target::Target,
     },
 };
 
 /// A descriptor's offset has twelve bits. Further registers are reached by moving the base in r0.5.
 const REACH: u32 = 1 << 12;
-const BASE: u32 = 5;
-const BASE_BITS: u32 = !0x3ff;
 const LARGEST_BLOCK: u32 = 4;
 
-pub struct Scratch<'a> {
-    pub target: Target,
-    pub r0: VReg,
-    pub registers: &'a mut Registers,
+/// Consecutive registers on their way, whatever the mask.
+#[derive(Clone, Copy)]
+pub struct Transfer {
+    pub access: Access,
+    pub data: VReg,
+    pub count: u32,
+    /// The register before the data is free to be a header.
+    pub has_lead: bool,
 }
 
-/// Instructions, each with whether it merges into its destination.
-pub type Code = SmallVec<[(VInst, bool); 2]>;
-
-fn copy_register(dst: VReg, source: VReg) -> (VInst, bool) {
-    let dst = VOperand { region: Region::stride(1), ..VOperand::row(dst, Type::UD, 1) };
-    (VInst::new(Opcode::Mov, Exec::unmasked(8), dst, &[VOperand::row(source, Type::UD, 1)]), false)
+fn whole(reg: VReg) -> VOperand {
+    VOperand::row(reg, Type::UD, 1)
 }
 
-impl Scratch<'_> {
-    fn new_registers(&mut self, count: u32) -> VReg {
-        self.registers.add(count * GRF_BYTES as u32, Layout::Shared)
-    }
+fn as_destination(operand: VOperand) -> VOperand {
+    VOperand { region: Region::stride(1), ..operand }
+}
 
-    /// Registers to stand in for spilled ones. Without split sends, a header must fit before them.
-    pub fn temporary(&mut self, count: u32) -> VReg {
-        let lead = u32::from(!self.target.split_sends);
-        self.new_registers(lead + count) + lead as usize
-    }
-
-    /// Moves `count` registers, whatever the mask, at `offset` registers into scratch memory.
-    pub fn transfer(&mut self, access: Access, first: VReg, count: u32, offset: u32) -> Code {
-        let mut code = Code::new();
-        let mut done = 0;
-        while done < count {
-            let size = 1 << (count - done).min(LARGEST_BLOCK).ilog2();
-            self.block(&mut code, access, first + done as usize, size, offset + done);
-            done += size;
+impl Rewriter<'_> {
+    /// `offset` counts registers from the start of scratch memory.
+    pub(super) fn transfer(&mut self, mut rest: Transfer, mut offset: u32) {
+        while rest.count > 0 {
+            let count = 1 << rest.count.min(LARGEST_BLOCK).ilog2();
+            self.transfer_block(Transfer { count, ..rest }, offset);
+            rest = Transfer {
+                data: rest.data + count as usize,
+                count: rest.count - count,
+                has_lead: false,
+                ..rest
+            };
+            offset += count;
         }
-        code
     }
 
-    fn block(&mut self, code: &mut Code, access: Access, data: VReg, count: u32, offset: u32) {
-        let is_joined = access == Access::Write && !self.target.split_sends;
-        let header = if is_joined && data == self.registers.run(data).first + 1 {
+    fn copy_register(&mut self, rule: Rule, dst: VReg, source: VReg) {
+        self.emit(
+            rule,
+            Opcode::Mov,
+            Exec::unmasked(8),
+            as_destination(whole(dst)),
+            &[whole(source)],
+        );
+    }
+
+    fn transfer_block(
+        &mut self,
+        Transfer { access, data, count, has_lead }: Transfer,
+        offset: u32,
+    ) {
+        let (writes, count) = (access == Access::Write, count as u8);
+        let rule = if writes { Rule::Spill } else { Rule::Fill };
+        let is_joined = writes && !self.target.split_sends;
+        let header = if is_joined && has_lead {
             data - 1
         } else if is_joined {
-            let header = self.new_registers(1 + count);
-            code.extend(
-                (0..count as usize).map(|index| copy_register(header + 1 + index, data + index)),
-            );
+            let header = self.shared_registers(1 + count);
+            (0..count.into())
+                .for_each(|nth: usize| self.copy_register(rule, header + 1 + nth, data + nth));
             header
         } else if offset >= REACH {
-            self.new_registers(1)
+            self.shared_registers(1)
         } else {
-            self.r0
+            R0
         };
-        if header != self.r0 {
-            code.push(copy_register(header, self.r0));
+        if header != R0 {
+            self.copy_register(rule, header, R0);
         }
         if offset >= REACH {
-            let base = VOperand::row(header, Type::UD, 0).plus_bytes(4 * BASE);
-            let dst = VOperand { region: Region::stride(1), ..base };
+            let base = whole(header).at_element(5).scalar();
             for (opcode, bits) in
-                [(Opcode::And, BASE_BITS), (Opcode::Add, offset / REACH * REACH * GRF_BYTES as u32)]
+                [(Opcode::And, SCRATCH_BASE), (Opcode::Add, offset / REACH * REACH * REGISTER)]
             {
-                code.push((
-                    VInst::new(
-                        opcode,
-                        Exec::SCALAR,
-                        dst,
-                        &[base, VOperand::imm(bits.into(), Type::UD)],
-                    ),
-                    true,
-                ));
+                let sources = [base, VOperand::imm(bits.into(), Type::UD)];
+                self.emit(rule, opcode, Exec::SCALAR, as_destination(base), &sources).merging(true);
             }
         }
-        let count = count as u8;
         let message = Message::Scratch {
             access,
             registers: count,
@@ -106,9 +105,7 @@ impl Scratch<'_> {
             Access::Write if is_joined => (&[(header, 1 + count)], None),
             Access::Write => (&[(header, 1), (data, count)], None),
         };
-        code.push((
-            select::send(self.target, select::block_exec(count), message, true, payload, response),
-            false,
-        ));
+        let memory = MemoryEffect::Scratch { first: offset as u16, count, writes };
+        self.send(rule, block_exec(count), message, true, payload, response).touching(memory);
     }
 }

@@ -3,11 +3,8 @@
 use rustc_hash::FxHashMap;
 
 use crate::{
-    backend::mir::{Instr, InstrId, Memory, MemoryUse, Program},
-    hardware::{
-        isa::footprint::{Numbered, Unit},
-        target::Target,
-    },
+    backend::mir::{Instr, InstrId, Memory, Program},
+    hardware::isa::footprint::{Numbered, Unit},
 };
 
 /// Two instructions that changed places although one writes what the other touches.
@@ -21,7 +18,7 @@ pub struct Swap {
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Place {
+enum Resource {
     Register(Unit),
     Memory(Memory),
     Control,
@@ -35,26 +32,24 @@ struct Latest {
 }
 
 pub fn check_order<R: Numbered, F: Numbered>(
-    before: &Program<R, F>,
+    old_order: &[InstrId],
     after: &Program<R, F>,
-    target: Target,
 ) -> Vec<Swap> {
-    let old_order: Vec<InstrId> = before.instrs().map(|instr| instr.id).collect();
-    let mut old_position = vec![0; before.ids.count()];
-    (0..).zip(&old_order).for_each(|(position, id)| old_position[id.index()] = position);
+    let mut old_position = vec![0; after.ids.count()];
+    (0..).zip(old_order).for_each(|(position, id)| old_position[id.index()] = position);
 
-    let mut latest: FxHashMap<Place, [Latest; 32]> = FxHashMap::default();
+    let mut latest: FxHashMap<Resource, [Latest; 32]> = FxHashMap::default();
     let mut swaps: Vec<Swap> = Vec::new();
     for instr in after.instrs() {
         let position = old_position[instr.id.index()];
-        for_each_place(instr, target, |place, mask, writes| {
+        for_each_place(instr, |place, mask, writes| {
             let bytes = latest.entry(place).or_default();
             for (_, byte) in
                 bytes.iter_mut().enumerate().filter(|(index, _)| mask >> index & 1 != 0)
             {
                 let conflict = if writes { byte.touch } else { byte.write };
                 if conflict > position {
-                    let unit = if let Place::Register(unit) = place { Some(unit) } else { None };
+                    let unit = if let Resource::Register(unit) = place { Some(unit) } else { None };
                     let swap = Swap { first: instr.id, second: old_order[conflict as usize], unit };
                     if swaps
                         .last()
@@ -75,10 +70,9 @@ pub fn check_order<R: Numbered, F: Numbered>(
 
 fn for_each_place<R: Numbered, F: Numbered>(
     instr: &Instr<R, F>,
-    target: Target,
-    mut visit: impl FnMut(Place, u32, bool),
+    mut visit: impl FnMut(Resource, u32, bool),
 ) {
-    instr.footprint(|touch| visit(Place::Register(touch.unit), touch.mask, touch.writes));
-    MemoryUse::of(instr, target).for_each(|memory, writes| visit(Place::Memory(memory), 1, writes));
-    visit(Place::Control, 1, instr.is_control());
+    instr.footprint(|touch| visit(Resource::Register(touch.unit), touch.mask, touch.writes));
+    instr.memory.for_each(|memory, writes| visit(Resource::Memory(memory), 1, writes));
+    visit(Resource::Control, 1, instr.is_control());
 }

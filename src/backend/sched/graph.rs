@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use crate::{
-    backend::mir::{Instr, Memory, MemoryUse},
+    backend::mir::{Instr, Memory},
     hardware::{
         isa::{
             Arf, GRF_COUNT, Type,
@@ -15,7 +15,7 @@ use crate::{
 };
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Kind {
+pub enum Dependence {
     /// A read of what was written.
     True,
     /// A write over what was written.
@@ -40,7 +40,7 @@ pub enum Cause {
 pub struct Edge {
     pub from: u32,
     pub to: u32,
-    pub kind: Kind,
+    pub kind: Dependence,
     /// Cycles from the issue of `from` to the earliest issue of `to`.
     pub latency: u32,
     pub cause: Cause,
@@ -171,33 +171,32 @@ impl Builder {
         is_barrier: &[bool],
     ) {
         let mask = if let Cause::Bytes(_, mask) = cause { mask } else { u32::MAX };
-        let mut depend = |earlier: &Use, kind: Kind| {
+        let mut depend = |earlier: &Use, kind: Dependence| {
             if earlier.mask & mask == 0 || earlier.node == to {
                 return;
             }
             let Timing { issue, result } = graph.timings[earlier.node as usize];
             let (kind, latency, cause) = match cause {
                 Cause::Bytes(unit, _) => {
-                    let latency = if kind == Kind::Anti { issue } else { result };
+                    let latency = if kind == Dependence::Anti { issue } else { result };
                     (kind, latency, Cause::Bytes(unit, earlier.mask & mask))
                 }
                 // A thread's messages to one unit keep their order, so none waits for a reply.
                 _ if is_barrier[earlier.node as usize] || is_barrier[to as usize] => {
-                    (Kind::Barrier, issue, cause)
+                    (Dependence::Barrier, issue, cause)
                 }
-                _ => (Kind::Memory, issue, cause),
+                _ => (Dependence::Memory, issue, cause),
             };
             graph.edges.push(Edge { from: earlier.node, to, kind, latency, cause });
         };
         let history = self.history(cause);
-        history
-            .writes
-            .iter()
-            .for_each(|earlier| depend(earlier, if writes { Kind::Output } else { Kind::True }));
+        history.writes.iter().for_each(|earlier| {
+            depend(earlier, if writes { Dependence::Output } else { Dependence::True })
+        });
         if !writes {
             return history.reads.push(Use { node: to, mask });
         }
-        history.reads.iter().for_each(|earlier| depend(earlier, Kind::Anti));
+        history.reads.iter().for_each(|earlier| depend(earlier, Dependence::Anti));
         for uses in [&mut history.writes, &mut history.reads] {
             if mask == u32::MAX {
                 uses.clear();
@@ -243,9 +242,8 @@ impl Builder {
                     self.touch(&mut graph, to, cause, touch.writes, &is_barrier);
                 }
             });
-            let memory_use = MemoryUse::of(instr, target);
-            is_barrier[to as usize] = memory_use == MemoryUse::Barrier;
-            memory_use.for_each(|memory, writes| {
+            is_barrier[to as usize] = instr.memory.is_barrier();
+            instr.memory.for_each(|memory, writes| {
                 self.touch(&mut graph, to, Cause::Memory(memory), writes, &is_barrier)
             });
 
@@ -257,7 +255,7 @@ impl Builder {
             let control_edge = |from: u32| Edge {
                 from,
                 to,
-                kind: Kind::Barrier,
+                kind: Dependence::Barrier,
                 latency: graph.timings[from as usize].issue,
                 cause: Cause::Control,
             };

@@ -1,4 +1,4 @@
-//! Scheduling, a block at a time.
+//! List scheduling, a block at a time.
 //!
 //! One dependency graph and one list scheduler serve twice. Before allocation the aim is to fit the
 //! register file, since a spill costs more than any stall; a block that fits is left as it is. After
@@ -12,7 +12,7 @@ mod pressure;
 mod timeline;
 
 pub use check::{Swap, check_order};
-pub use graph::{Cause, Edge, Graph, Kind, Precision};
+pub use graph::{Cause, Dependence, Edge, Graph, Precision};
 pub use latency::schedule_for_latency;
 pub use pressure::reduce_pressure;
 pub use timeline::{Slot, Timeline};

@@ -31,7 +31,7 @@ pub fn reduce_pressure(
     blocks: impl Iterator<Item = (BlockId, Vec<VReg>)>,
     target: Target,
 ) -> bool {
-    let Virtual { program, registers } = code;
+    let Virtual { program, registers, .. } = code;
     let mut builder = Builder::default();
     let mut live = FixedBitSet::with_capacity(registers.count() + registers.flag_count());
     let mut changed = false;
@@ -104,9 +104,10 @@ impl Effect {
                 Unit::Grf(number) => {
                     ((number, registers.weight(VReg::from_raw(number)) as i32), instr.merges)
                 }
-                Unit::Flag(number) => {
-                    ((registers.count() as u32 + number, FLAG_WEIGHT), instr.inst.exec.offset > 0)
-                }
+                Unit::Flag(number) => (
+                    (registers.count() as u32 + number, FLAG_WEIGHT),
+                    instr.inst.exec.offset % 16 > 0,
+                ),
                 Unit::Arf(_) => return,
             };
             let list = if touch.writes && !merges { &mut effect.starts } else { &mut effect.reads };

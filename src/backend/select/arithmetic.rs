@@ -2,12 +2,12 @@
 
 use super::{
     Selector,
-    emit::{dword, integer_type, machine_type},
+    emit::{dword, machine_type},
     message::Operands,
     operands::{Reads, dword_immediate},
 };
 use crate::{
-    backend::mir::{Rule, VOperand},
+    backend::mir::{Builder, Rule, VOperand, integer_type},
     hardware::isa::{Cond, Detail, Exec, MathFn, Opcode, Place, Type},
     ir::{self, Inst, Op, Rounding, Value},
 };

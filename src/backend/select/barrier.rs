@@ -1,9 +1,16 @@
 //! Fences, barriers, notifications and the end of a thread.
 
-use super::{Selector, inputs::fixed_register, operands::Invariant};
+use super::{
+    R0, Selector,
+    inputs::{architecture_register, fixed_register},
+    operands::Invariant,
+};
 use crate::{
-    backend::mir::{Role, Rule, VOperand},
-    hardware::isa::{Arf, Exec, GRF_COUNT, Opcode, Place, Region, Type, message::Message},
+    backend::mir::{Builder, InstrId, MemoryEffect, Rule, VOperand},
+    hardware::isa::{
+        Arf, Exec, GRF_COUNT, Opcode, ThreadControl, Type,
+        message::{FencedMemory, Message},
+    },
     ir::Fence,
 };
 
@@ -13,12 +20,16 @@ pub const HOST_NOTIFICATION: u8 = 1;
 pub const FORWARD_NOTIFICATION: u8 = 2;
 
 impl Selector<'_> {
-    /// Local memory serves its messages in order, so only the other kinds need a fence.
+    /// Local memory serves its messages in order, so only the other kinds need a message.
     pub(super) fn fence(&mut self, fence: Fence, is_barrier: bool) {
         let flushes = fence.image && self.target.flushes_sampler;
-        let follows_fence = self.block().instrs.last().is_some_and(|last| last.rule == Rule::Fence);
-        if flushes || ((fence.global || fence.image) && !follows_fence) {
-            self.send_and_wait(Rule::Fence, Message::Fence { commit: true, flushes });
+        let last = self.block().instrs.last().map(|last| last.id);
+        if flushes || ((fence.global || fence.image) && (last.is_none() || last != self.last_fence))
+        {
+            self.memory_fence(FencedMemory::Global, flushes);
+        }
+        if fence.image && self.target.images_in_render_cache {
+            self.memory_fence(FencedMemory::RenderCache, false);
         }
         if is_barrier {
             self.barrier(Rule::Barrier);
@@ -27,23 +38,24 @@ impl Selector<'_> {
         if flushes {
             self.send_and_wait(Rule::SamplerFlush, Message::FlushSampler);
         }
+        // With no instruction of its own, the fence holds the scheduler through the last access.
+        let mut accesses =
+            self.block().instrs.iter_mut().filter(|it| it.memory != MemoryEffect::NONE);
+        if let Some(last) = accesses.next_back() {
+            last.memory = last.memory.and(MemoryEffect::BARRIER);
+        }
     }
 
-    pub(super) fn memory_fence(&mut self) {
-        self.send_and_wait(Rule::Fence, Message::Fence { commit: true, flushes: false });
+    pub(super) fn memory_fence(&mut self, memory: FencedMemory, flushes: bool) {
+        let id = self.send_and_wait(Rule::Fence, Message::Fence { memory, commit: true, flushes });
+        self.last_fence = Some(id);
     }
 
-    fn send_and_wait(&mut self, rule: Rule, message: Message) {
+    fn send_and_wait(&mut self, rule: Rule, message: Message) -> InstrId {
         let (exec, reply) = (Exec::unmasked(8), self.shared_registers(1));
-        self.send(rule, exec, message, true, &[(self.r0, 1)], Some((reply, 1)));
-        self.emit(
-            rule,
-            Opcode::Mov,
-            exec,
-            VOperand::null(Type::UD),
-            &[VOperand::row(reply, Type::UD, 1)],
-        )
-        .role = Role::Awaits;
+        self.send(rule, exec, message, true, &[(R0, 1)], Some((reply, 1)));
+        let (nowhere, reply) = (VOperand::null(Type::UD), VOperand::row(reply, Type::UD, 1));
+        self.emit(rule, Opcode::Mov, exec, nowhere, &[reply]).touching(MemoryEffect::BARRIER).id
     }
 
     pub(super) fn barrier(&mut self, rule: Rule) {
@@ -53,6 +65,18 @@ impl Selector<'_> {
             let id = selector.r0_dword(2);
             selector.compute(rule, Opcode::And, exec, Type::UD, &[id, mask])
         });
+        if self.target.resets_notification {
+            let counter = architecture_register(Arf::NOTIFICATION, BARRIER_NOTIFICATION);
+            let reset = self.emit(
+                Rule::ResetNotification,
+                Opcode::Mov,
+                Exec::SCALAR,
+                counter,
+                &[VOperand::imm(0, Type::UD)],
+            );
+            reset.touching(MemoryEffect::BARRIER).inst.control.thread = ThreadControl::Switch;
+        }
+        self.needs.has_barrier = true;
         self.send(
             rule,
             exec,
@@ -66,18 +90,15 @@ impl Selector<'_> {
     }
 
     pub(super) fn wait(&mut self, rule: Rule, notification: u8) {
-        let counter = VOperand::new(
-            Place::Arf { reg: Arf::NOTIFICATION, offset: 4 * notification },
-            Type::UD,
-            Region::SCALAR,
-        );
-        self.emit(rule, Opcode::Wait, Exec::SCALAR, VOperand::ABSENT, &[counter]);
+        let counter = architecture_register(Arf::NOTIFICATION, notification);
+        self.emit(rule, Opcode::Wait, Exec::SCALAR, VOperand::ABSENT, &[counter])
+            .touching(MemoryEffect::BARRIER);
     }
 
     pub(super) fn end_thread(&mut self) {
         let (exec, last) =
             (Exec::unmasked(8), fixed_register(&mut self.code.registers, GRF_COUNT as u16 - 1));
-        let [dst, source] = [last, self.r0].map(|reg| VOperand::row(reg, Type::UD, 1));
+        let [dst, source] = [last, R0].map(|reg| VOperand::row(reg, Type::UD, 1));
         self.emit(Rule::EndThread, Opcode::Mov, exec, dst, &[source]);
         self.send(Rule::EndThread, exec, Message::EndThread, false, &[(last, 1)], None);
     }

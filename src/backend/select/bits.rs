@@ -3,11 +3,11 @@
 use super::{
     Selector,
     arithmetic::wrapping_type,
-    emit::{dword, integer_type, machine_type},
+    emit::{dword, machine_type},
     operands::{Home, Reads, immediate},
 };
 use crate::{
-    backend::mir::{Rule, VOperand},
+    backend::mir::{Builder, Rule, VOperand, integer_type},
     hardware::isa::{Exec, Opcode, Place, Type},
     ir::{Inst, Op, Value, Width},
 };
@@ -99,7 +99,7 @@ impl Selector<'_> {
         let pays = self.nesting.outside_loops().is_some()
             && self.is_used_once(shifted)
             && !self.is_uniform(result)
-            && self.lanes <= self.target.three_source_lanes;
+            && self.lanes.min(16) <= self.target.three_source_lanes;
         if pays {
             let [bits, offset] =
                 [bits, offset].map(|number| self.in_register(immediate(number.into(), Type::UD)));
@@ -114,7 +114,7 @@ impl Selector<'_> {
         let is_wanted = inst.ty.width() == Width::Dword
             && !inst.ty.is_float()
             && !self.is_uniform(inst.results[0])
-            && self.lanes <= self.target.bit_insert_lanes;
+            && self.lanes.min(16) <= self.target.bit_insert_lanes;
         for (high, low) in [(0, 1), (1, 0)].map(|(high, low)| (inst.args[high], inst.args[low])) {
             let Some((inserted, count)) =
                 self.with_constant(high, Op::Shl).filter(|_| is_wanted && self.is_used_once(high))

@@ -3,16 +3,12 @@
 use super::{
     Selector,
     emit::{dword, machine_type},
-    message::block_exec,
 };
 use crate::{
-    backend::mir::{Rule, VOperand},
-    hardware::{
-        abi::surface,
-        isa::{
-            Exec, GRF_BYTES, OWORD, Opcode, REGISTER, Type,
-            message::{Access, BlockSize, Cache, Message},
-        },
+    backend::mir::{Builder, Memory, MemoryEffect, Rule, VOperand, block_exec, parts},
+    hardware::isa::{
+        Exec, GRF_BYTES, OWORD, Opcode, REGISTER, Type,
+        message::{Access, BlockSize, Cache, Message},
     },
     ir::{Inst, Op, Value},
     support::diagnostic::{Diagnostic, Result},
@@ -25,12 +21,19 @@ const ROWS: usize = 8;
 
 impl Selector<'_> {
     /// Sends a header, and for a write the `registers` after it. A read's reply is as long.
-    fn send_block(&mut self, message: Message, header: VOperand, registers: u8) -> VOperand {
+    fn send_block(
+        &mut self,
+        message: Message,
+        memory: MemoryEffect,
+        header: VOperand,
+        registers: u8,
+    ) -> VOperand {
         let first = header.reg().expect("a header is in a register");
         let reply =
             (!message.writes_memory()).then(|| (self.shared_registers(registers), registers));
         let payload = [(first, 1 + if reply.is_some() { 0 } else { registers })];
-        self.send(Rule::Block, block_exec(registers), message, true, &payload, reply);
+        self.send(Rule::Block, block_exec(registers), message, true, &payload, reply)
+            .touching(memory);
         VOperand::row(reply.map_or(first + 1, |span| span.0), Type::UD, 1)
     }
 
@@ -46,9 +49,9 @@ impl Selector<'_> {
         } else {
             (Access::Write, &inst.args[2..])
         };
-        let address_type = if surface == surface::ABSOLUTE { Type::UQ } else { Type::UD };
+        let address_type = if surface.is_none() { Type::UQ } else { Type::UD };
         let start = self.register(inst.args[1], address_type).scalar();
-        let row = u32::from(self.lanes * ty.bytes());
+        let row = u32::from(self.lanes) * u32::from(ty.bytes());
         if !(row * values.len() as u32).is_multiple_of(OWORD) {
             let message = "a block message moves a multiple of 16 bytes, so at SIMD8 it needs an even number of byte values";
             return Err(Diagnostic::error(inst.origin.span, message));
@@ -79,10 +82,7 @@ impl Selector<'_> {
                     &[start, dword(done)],
                 )
             };
-            let message = if surface == surface::ABSOLUTE {
-                self.set_header(header, 0, address);
-                Message::A64Block { access, size, aligned: writes }
-            } else {
+            let message = if let Some(surface) = surface {
                 if writes {
                     address = self.compute(
                         Rule::Header,
@@ -94,6 +94,9 @@ impl Selector<'_> {
                 }
                 self.set_header(header, OFFSET, address);
                 Message::OwordBlock { access, cache: Cache::Data, surface, size, aligned: writes }
+            } else {
+                self.set_header(header, 0, address);
+                Message::A64Block { access, size, aligned: writes }
             };
             let place =
                 |data: VOperand, index: u32| VOperand { ty, ..data }.plus_bytes(index * row);
@@ -103,7 +106,7 @@ impl Selector<'_> {
                 self.emit(Rule::Payload, Opcode::Mov, self.varying(), dst, &[source])
                     .merging(dst.offset() > 0);
             }
-            let data = self.send_block(message, header, registers);
+            let data = self.send_block(message, self.effect_of(inst), header, registers);
             (0..)
                 .zip(now)
                 .filter(|_| !writes)
@@ -117,13 +120,14 @@ impl Selector<'_> {
     pub(super) fn media_access(&mut self, inst: &Inst, surface: u8) {
         let ty = machine_type(inst.ty.width().unsigned());
         let reads = matches!(inst.op, Op::MediaLoad { .. });
+        let memory = MemoryEffect::of(&[Memory::Global], !reads);
         let corner = [0, 1].map(|index| self.register(inst.args[index], Type::D).scalar());
         let row_of = |&value| {
             if reads { self.temporary(self.varying(), ty) } else { self.stored(value, ty) }
         };
         let rows: Vec<_> =
             if reads { &inst.results[..] } else { &inst.args[2..] }.iter().map(row_of).collect();
-        for part in Self::parts(self.varying(), GRF_BYTES as u8 / ty.bytes()) {
+        for part in parts(self.varying(), GRF_BYTES as u8 / ty.bytes()) {
             for (top, rows) in (0..).step_by(ROWS).zip(rows.chunks(ROWS)) {
                 let (width, height) = (u32::from(part.size * ty.bytes()), rows.len() as u32);
                 let registers = (width * height).div_ceil(REGISTER) as u8;
@@ -145,7 +149,7 @@ impl Selector<'_> {
                     surface,
                 };
                 let data = if reads {
-                    self.send_block(message, header, registers)
+                    self.send_block(message, memory, header, registers)
                 } else {
                     header.plus_bytes(REGISTER)
                 };
@@ -159,7 +163,7 @@ impl Selector<'_> {
                         .merging(dst.offset() > 0);
                 }
                 if !reads {
-                    self.send_block(message, header, registers);
+                    self.send_block(message, memory, header, registers);
                 }
             }
         }

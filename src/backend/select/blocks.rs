@@ -2,6 +2,7 @@
 
 use super::Selector;
 use crate::{
+    backend::mir::Builder,
     hardware::isa::Exec,
     ir::{BlockId, Exit, Function, Value},
     support::{diagnostic::Result, limits::Limit},

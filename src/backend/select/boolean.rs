@@ -11,38 +11,21 @@ use super::{
     Selector,
     bits::logic_opcode,
     control::Scope,
-    emit::{dword, integer_type, machine_type},
+    emit::{dword, machine_type},
     operands::Reads,
 };
 use crate::{
-    backend::mir::{Rule, VFlag, VInstr, VOperand},
-    hardware::isa::{Cond, Exec, Opcode, Place, PredMode, Predicate, Type},
+    backend::mir::{Builder, Condition, Rule, VFlag, VInstr, VOperand, integer_type},
+    hardware::isa::{Cond, Exec, Opcode, Place, PredMode, Type},
     ir::{Comparison, Inst, Op, Value, Width},
 };
 
 /// The deepest tree of `and`s and `or`s that waits for its user.
 const DEEPEST: u8 = 8;
-/// The most flags to keep for further tests. The hardware has four.
+/// The most flags to keep for further tests. The hardware has four, or two of 32 lanes.
 const REMEMBERED: usize = 4;
 /// How far back an instruction may be to set a flag on the side.
 const REACH: usize = 8;
-
-#[derive(Clone, Copy)]
-pub struct Condition {
-    pub flag: VFlag,
-    pub predicate: Predicate,
-}
-
-impl Condition {
-    pub fn new(flag: VFlag, mode: PredMode) -> Self {
-        Self { flag, predicate: Predicate { mode, invert: false } }
-    }
-
-    pub fn inverted_if(mut self, invert: bool) -> Self {
-        self.predicate.invert ^= invert;
-        self
-    }
-}
 
 #[derive(Clone, Copy)]
 struct Known {
@@ -68,9 +51,9 @@ impl Booleans {
         self.known.clear();
     }
 
-    fn remember(&mut self, known: Known) {
+    fn remember(&mut self, known: Known, lanes: u8) {
         self.known.retain(|other| other.value != known.value);
-        if self.known.len() == REMEMBERED {
+        if self.known.len() == if lanes > 16 { REMEMBERED / 2 } else { REMEMBERED } {
             self.known.remove(0);
         }
         self.known.push(known);
@@ -198,7 +181,10 @@ impl<'a> Selector<'a> {
         is_last_compare: bool,
     ) {
         let compare = is_last_compare.then(|| self.block().instrs.len() - 1);
-        self.booleans.remember(Known { value, condition, for_all_lanes: exec.size > 1, compare });
+        self.booleans.remember(
+            Known { value, condition, for_all_lanes: exec.size > 1, compare },
+            self.lanes,
+        );
     }
 
     /// A flag for instructions that run as `user` does.
@@ -210,7 +196,7 @@ impl<'a> Selector<'a> {
             .iter()
             .find(|known| known.value == value && (known.for_all_lanes || user.size == 1))
         {
-            self.booleans.remember(known);
+            self.booleans.remember(known, self.lanes);
             return known.condition.inverted_if(inverted);
         }
         let exec = if self.is_uniform(value) { Exec::unmasked(user.size) } else { self.varying() };

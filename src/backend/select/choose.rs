@@ -6,7 +6,7 @@ use super::{
     operands::Reads,
 };
 use crate::{
-    backend::mir::{Layout, Rule, VInst},
+    backend::mir::{Builder, Layout, Rule, VInst},
     hardware::isa::{Cond, Exec, Opcode, Type},
     ir::{self, Inst, Op, Value, Width},
 };
@@ -65,12 +65,12 @@ impl Selector<'_> {
             return false;
         };
         let (maker, old) = (self.block().instrs[index], self.home(kept).operand);
-        let layout = if exec.no_mask { Layout::Shared } else { Layout::Lanes(ty.bytes()) };
+        let layout = Layout::of(exec, ty.bytes());
         let can_take_over = old.offset() == 0
             && old.stride() <= 1
-            && old.reg().is_some_and(|reg| self.code.registers.run(reg).layout == layout);
+            && old.reg().is_some_and(|reg| self.code.registers.layout(reg) == layout);
         let reads_it = maker.inst.sources().any(|source| source.place == old.place);
-        let takes_flag = !(maker.inst.control.align16 && exec == Exec::SCALAR);
+        let takes_flag = !(maker.inst.opcode.sources() == 3 && exec == Exec::SCALAR);
         if maker.inst.exec != exec
             || !takes_flag
             || !can_take_over

@@ -4,9 +4,9 @@
 //! jumps to the next one out when it leaves no lane on, so every instruction that runs has a lane
 //! to run for, and scalars need no guard. Where all lanes go one way, `jmpi` moves the thread.
 
-use super::{Selector, boolean::Condition};
+use super::Selector;
 use crate::{
-    backend::mir::{Block, BlockId, Label, Role, Rule, VInstr, VOperand},
+    backend::mir::{Block, BlockId, Builder, Condition, Label, Role, Rule, VInstr, VOperand},
     hardware::isa::{Detail, Exec, Opcode},
 };
 

@@ -4,11 +4,11 @@ use smallvec::SmallVec;
 
 use super::{
     Selector,
-    emit::{integer_type, machine_type},
+    emit::machine_type,
     operands::{Home, Reads, immediate},
 };
 use crate::{
-    backend::mir::{Rule, VOperand},
+    backend::mir::{Builder, Rule, VOperand, integer_type},
     hardware::isa::{Exec, Opcode, Place, Type},
     ir::{self, Inst, Value, Width},
 };
@@ -21,7 +21,7 @@ impl Selector<'_> {
         if from == to || (integers && !saturate && to.bytes() <= from.bytes()) {
             return self.extract(inst, 0);
         }
-        if !self.target.wide_types && (from == Type::HF || to == Type::HF) {
+        if !self.target.halves && (from == Type::HF || to == Type::HF) {
             return self.convert_half_bits(inst, from);
         }
         let source = if from.bytes() == 8 && !from.is_float() {
@@ -70,7 +70,7 @@ impl Selector<'_> {
         let dst = self.narrowing_temporary(exec, to, &[source]);
         // A real clamps by itself, though only to a dword's range or wider.
         let saturate = clamps && (!source.ty.is_float() || to.bytes() < 4);
-        let rule = if saturate && rule == Rule::Conversion { Rule::Saturate } else { rule };
+        let rule = if saturate { Rule::Saturate } else { rule };
         self.emit(rule, Opcode::Mov, exec, dst, &[source]).inst.saturate = saturate;
         dst
     }
@@ -117,7 +117,8 @@ impl Selector<'_> {
 
     /// Defines a value that may lie at a qword's stride, where each of its readers must split.
     pub(super) fn define_part(&mut self, value: Value, part: VOperand) {
-        let splits = part.ty.bytes() < 8 && part.stride_bytes() * u32::from(self.lanes) > 64;
+        let splits =
+            part.ty.bytes() < 8 && part.stride_bytes() * u32::from(self.lanes.min(16)) > 64;
         let operand = if splits && self.kernel.uses[value] > 2 {
             let (raw, exec) = (integer_type(part.ty.bytes(), true), self.varying());
             self.compute(Rule::Unpack, Opcode::Mov, exec, Type::D, &[part.retyped(raw)])
@@ -135,14 +136,14 @@ impl Selector<'_> {
             inst.args.iter().map(|&arg| self.home(arg).operand.retyped(ty)).collect();
         // No destination has a stride of eight.
         if parts.len() == 8
-            || (!self.target.wide_types && inst.ty.width() == Width::Qword && parts.len() > 2)
+            || (!self.target.qwords && inst.ty.width() == Width::Qword && parts.len() > 2)
         {
             parts = parts
                 .chunks(parts.len() / 2)
                 .map(|half| self.pack(Rule::Pack, exec, half))
                 .collect();
         }
-        if !self.target.wide_types && inst.ty.width() == Width::Qword {
+        if !self.target.qwords && inst.ty.width() == Width::Qword {
             self.pairs.insert(result, [parts[0], parts[1]]);
         } else {
             let packed = self.pack(Rule::Pack, exec, &parts);

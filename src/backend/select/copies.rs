@@ -4,9 +4,9 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Selector, boolean::Condition, emit::result_type, operands::Reads};
+use super::{Selector, emit::result_type, operands::Reads};
 use crate::{
-    backend::mir::{Role, Rule, VOperand},
+    backend::mir::{Builder, Condition, Role, Rule, VOperand},
     hardware::isa::{Exec, Opcode, Type},
     ir::{self, Def, Edge, Value, Width},
 };
@@ -29,7 +29,7 @@ impl Selector<'_> {
         for edge in edges {
             let pairs = self.function.blocks[edge.to].params.iter().zip(&edge.args);
             for (&param, &arg) in pairs.filter(|(param, arg)| param != arg) {
-                if self.function.width(param) == Width::Qword && !self.target.wide_types {
+                if self.function.width(param) == Width::Qword && !self.target.qwords {
                     moves.extend(self.moves_of_pair(param, arg));
                     continue;
                 }

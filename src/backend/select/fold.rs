@@ -6,12 +6,11 @@ use smallvec::SmallVec;
 
 use super::{
     Selector,
-    boolean::Condition,
-    emit::{dword, integer_type, machine_type},
+    emit::{dword, machine_type},
     operands::immediate,
 };
 use crate::{
-    backend::mir::{Layout, Rule, VOperand},
+    backend::mir::{Builder, Condition, Layout, Rule, VOperand, integer_type},
     hardware::isa::{Cond, Exec, GRF_BYTES, Opcode, PredMode, Type},
     ir::{self, Combine, Fold, Inst, Scope, Value},
     support::options::Undo,
@@ -70,7 +69,7 @@ impl Selector<'_> {
     pub(super) fn planes(&mut self, value: Value, ty: ir::Type) -> Planes {
         let Some(pair) = self.pairs.get(&value).copied().or_else(|| {
             let whole = self.home(value).operand;
-            (whole.ty.bytes() == 8 && !self.target.wide_types)
+            (whole.ty.bytes() == 8 && !self.target.qwords)
                 .then(|| [0, 1].map(|half| whole.part(Type::UD, half)))
         }) else {
             return Planes(SmallVec::from_slice(&[self.plain(value, machine_type(ty))]));
@@ -158,7 +157,7 @@ impl Selector<'_> {
         let exec = Exec::unmasked(self.lanes);
         let workspace = operation.identity.map(|identity| {
             let before = if lead { GRF_BYTES as u32 } else { 0 };
-            let bytes = before + u32::from(self.lanes * identity.ty.bytes());
+            let bytes = before + u32::from(self.lanes) * u32::from(identity.ty.bytes());
             let start =
                 VOperand::row(self.code.registers.add(bytes, Layout::Shared), identity.ty, 1);
             if lead {
@@ -208,7 +207,7 @@ impl Selector<'_> {
         for element in [2, 3] {
             step(lanes / 4, workspace.every(element, 4), workspace.every(1, 4));
         }
-        for run in [4, 8].into_iter().filter(|&run| run < lanes) {
+        for run in [4, 8, 16].into_iter().filter(|&run| run < lanes) {
             for first in (run..lanes).step_by(2 * usize::from(run)) {
                 step(run, workspace.every(first, 1), workspace.every(first - 1, 0));
             }
@@ -245,7 +244,7 @@ impl Selector<'_> {
 
     pub(super) fn subgroup(&mut self, inst: &Inst, fold: Fold, combine: Combine) {
         let (result, _) =
-            self.fold_lanes(inst, fold, &Operation::new(combine, inst.ty, self.target.wide_types));
+            self.fold_lanes(inst, fold, &Operation::new(combine, inst.ty, self.target.qwords));
         self.define_planes(inst.results[0], &result);
     }
 

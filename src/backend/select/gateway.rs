@@ -6,16 +6,15 @@
 use super::{
     Selector,
     barrier::FORWARD_NOTIFICATION,
-    boolean::Condition,
     emit::dword,
     fold::{Operation, Planes},
     inputs::{architecture_register, fixed_register},
     message::Operands,
 };
 use crate::{
-    backend::mir::{Role, Rule, VOperand},
+    backend::mir::{Builder, Condition, Role, Rule, VOperand},
     hardware::{
-        abi::What,
+        abi::PayloadKind,
         isa::{Arf, Cond, Exec, GRF_COUNT, Opcode, PredMode, Type, message::Message},
     },
 };
@@ -37,8 +36,8 @@ impl Selector<'_> {
         partial: &Planes,
         of_all: bool,
     ) -> Planes {
-        let thread = self.launch_value(What::ThreadId).retyped(Type::D);
-        let threads = self.launch_value(What::ThreadNumber).retyped(Type::D);
+        let thread = self.launch_value(PayloadKind::ThreadId).retyped(Type::D);
+        let threads = self.launch_value(PayloadKind::ThreadNumber).retyped(Type::D);
         let last =
             self.compute(RULE, Opcode::Add, Exec::SCALAR, Type::D, &[threads, dword(u32::MAX)]);
         let following = self.compute(RULE, Opcode::Add, Exec::SCALAR, Type::D, &[thread, dword(1)]);
@@ -47,7 +46,7 @@ impl Selector<'_> {
         self.emit(RULE, Opcode::Sel, Exec::SCALAR, next, &[following, dword(0)])
             .when(is_before_last);
 
-        let area = self.publish(RULE, |selector, area| {
+        let area = self.publish(RULE, false, |selector, area| {
             let state = [architecture_register(Arf::STATE, 0), dword(THREAD_PLACE)];
             let place = selector.compute(RULE, Opcode::And, Exec::SCALAR, Type::UD, &state);
             let id =

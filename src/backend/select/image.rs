@@ -2,13 +2,16 @@
 
 use super::{Selector, emit::dword, message::Request};
 use crate::{
-    backend::mir::Rule,
-    hardware::isa::{
-        Exec, Type,
-        message::{Access, Message, SamplerOp},
+    backend::mir::{Memory, MemoryEffect, Rule},
+    hardware::{
+        abi::sampler,
+        isa::{
+            Exec, Type,
+            message::{Access, Message, SamplerOp},
+        },
     },
-    ir::Inst,
-    support::{diagnostic::Result, limits::Limit},
+    ir::{Inst, Op},
+    support::{diagnostic::Result, limits::Limit, options::Abi},
 };
 
 /// The dword of a typed message's header that enables its lanes, along with the execution mask.
@@ -17,7 +20,13 @@ const PIXEL_MASK: u32 = 7;
 impl Selector<'_> {
     /// With no sampler, reads the texel at integer coordinates.
     pub(super) fn sample(&mut self, inst: &Inst, surface: u8, sampler: Option<u8>) -> Result<()> {
-        Limit::Samplers.check(sampler.map_or(0, |index| u64::from(index) + 1), inst.origin.span)?;
+        let is_written = |inst: &Inst| matches!(inst.op, Op::WriteTexel { bti } if bti == surface);
+        if sampler.is_none() && !self.target.flushes_sampler && self.kernel.insts().any(is_written)
+        {
+            self.typed(inst, Access::Read, surface);
+            return Ok(());
+        }
+        let sampler = sampler.map(|index| self.sampler_entry(index)).transpose()?;
         let mut operands = self.operands(&inst.args);
         let op = match (sampler, self.target.lean_image_messages) {
             (Some(_), true) => SamplerOp::SampleLodZero,
@@ -34,7 +43,13 @@ impl Selector<'_> {
             sampler: sampler.unwrap_or(0),
             simd: part.size,
         };
-        let request = Request::new(Rule::Sampler, self.varying(), &message, &operands);
+        let request = Request::new(
+            Rule::Sampler,
+            self.varying(),
+            &message,
+            &operands,
+            MemoryEffect::of(&[Memory::Global], false),
+        );
         let texel = self.request(&Request { results: (4, Type::D), ..request });
         inst.results
             .iter()
@@ -43,24 +58,46 @@ impl Selector<'_> {
         Ok(())
     }
 
-    pub(super) fn write_texel(&mut self, inst: &Inst, surface: u8) {
+    /// The entry of the dispatch's table for one of the signature's samplers.
+    fn sampler_entry(&mut self, index: u8) -> Result<u8> {
+        let bits = self.function.signature.samplers[usize::from(index)];
+        // Intel's driver fills an entry from an argument, and Beignet's takes only constants.
+        let bits = match (self.abi, sampler::argument(bits)) {
+            (Abi::Intel, Some(argument)) => sampler::with_argument(0, argument as u16),
+            _ => sampler::without_argument(bits),
+        };
+        let table = &mut self.needs.samplers;
+        let entry = table.iter().position(|&listed| listed == bits).unwrap_or(table.len());
+        table.extend((entry == table.len()).then_some(bits));
+        Limit::Samplers.check(table.len() as u64, self.origin.span).map(|()| entry as u8)
+    }
+
+    pub(super) fn typed(&mut self, inst: &Inst, access: Access, surface: u8) {
         let mut operands = self.operands(&inst.args);
-        operands.rotate_left(4);
+        let (rule, channels) =
+            if access == Access::Write { (Rule::TypedWrite, 4) } else { (Rule::TypedRead, 0) };
+        operands.rotate_left(channels);
         let header = (!self.target.lean_image_messages).then(|| {
             // The message has u, v, r and the level, whatever the image's dimensions.
-            let given = operands.len() - 4;
+            let given = operands.len() - channels;
             operands.insert_many(given, (given..4).map(|_| dword(0)));
             let header = self.header(Rule::Header, 0);
             self.set_header(header, PIXEL_MASK, dword(0xffff));
             header
         });
         let message = |part: Exec| Message::Typed {
-            access: Access::Write,
+            access,
             surface,
             channels: 0xf,
-            high_slots: part.offset > 0,
+            high_slots: part.offset % 16 > 0,
         };
-        let request = Request::new(Rule::TypedWrite, self.varying(), &message, &operands);
-        self.request(&Request { most_lanes: 8, header, ..request });
+        let memory = MemoryEffect::of(&[Memory::Global], access == Access::Write);
+        let request = Request::new(rule, self.varying(), &message, &operands, memory);
+        let results = (inst.results.len(), Type::D);
+        let texel = self.request(&Request { most_lanes: 8, header, results, ..request });
+        inst.results
+            .iter()
+            .zip(texel)
+            .for_each(|(&result, channel)| _ = self.define(result, channel));
     }
 }

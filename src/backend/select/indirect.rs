@@ -5,7 +5,7 @@ use super::{
     emit::{machine_type, result_type, word},
 };
 use crate::{
-    backend::mir::{Role, Rule, VOperand},
+    backend::mir::{Builder, Role, Rule, VOperand, parts},
     hardware::isa::{Arf, Exec, Opcode, Place, Region, Type},
     ir::{Inst, Value},
 };
@@ -61,7 +61,7 @@ impl Selector<'_> {
         let element = if base.ty.bytes() == 8 { Type::D } else { base.ty };
         let dst = self.temporary(exec, result_type(base.ty));
         let most = if base.ty.bytes() == 8 { 8 } else { self.target.address_lanes };
-        for part in Self::parts(exec, most) {
+        for part in parts(exec, most) {
             let addresses = VOperand::new(
                 Place::Arf { reg: Arf::ADDRESS, offset: 0 },
                 Type::UW,

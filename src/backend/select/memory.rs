@@ -6,7 +6,7 @@ use super::{
     message::{Operands, Request},
 };
 use crate::{
-    backend::mir::Rule,
+    backend::mir::{Memory, MemoryEffect, Rule},
     hardware::{
         abi::surface,
         isa::{
@@ -14,7 +14,8 @@ use crate::{
             message::{Access, AtomicOp, Message},
         },
     },
-    ir::{self, Inst, Op, Value},
+    ir::{self, Inst, Op, Space, Value},
+    support::options::Abi,
 };
 
 pub fn untyped(access: Access, surface: u8, exec: Exec, dwords: usize) -> Message {
@@ -22,9 +23,33 @@ pub fn untyped(access: Access, surface: u8, exec: Exec, dwords: usize) -> Messag
 }
 
 impl Selector<'_> {
-    pub(super) fn surface_of(&self, inst: &Inst) -> u8 {
-        self.function.as_constant(inst.args[0]).expect("lowering makes every surface a constant")
-            as u8
+    /// The surface of an access's space, or none where its addresses are absolute.
+    pub(super) fn surface_of(&self, inst: &Inst) -> Option<u8> {
+        Some(match (self.space_of(inst), self.abi) {
+            (Space::Absolute, _) => return None,
+            (Space::Buffer(binding), _) => binding,
+            (Space::Local, _) => surface::LOCAL,
+            (Space::Constant, _) => surface::CONSTANT,
+            (Space::Private, Abi::Beignet) => surface::STACK,
+            (Space::Private, Abi::Intel) => surface::ABSOLUTE,
+        })
+    }
+
+    fn space_of(&self, inst: &Inst) -> Space {
+        self.function.space_of(inst).expect("lowering makes every space a constant")
+    }
+
+    pub(super) fn effect_of(&self, inst: &Inst) -> MemoryEffect {
+        let writes = inst.op.has_effect();
+        let memories: &[Memory] = match self.space_of(inst) {
+            Space::Constant if !writes => &[],
+            Space::Constant | Space::Buffer(_) => &[Memory::Global],
+            Space::Local => &[Memory::Local],
+            Space::Private => &[Memory::Stack],
+            Space::Absolute => &[Memory::Global, Memory::Stack],
+        };
+        let order: &[Memory] = if inst.op.synchronises() { &[Memory::Volatile] } else { &[] };
+        MemoryEffect::of(memories, writes).and(MemoryEffect::of(order, true))
     }
 
     pub(super) fn operands(&mut self, values: &[Value]) -> Operands {
@@ -43,14 +68,14 @@ impl Selector<'_> {
                 inst.uses().all(|value| self.is_uniform(value)),
             ),
         };
-        let (is_absolute, is_untyped) = (surface == surface::ABSOLUTE, bytes == 4 && align >= 4);
+        let (is_absolute, is_untyped) = (surface.is_none(), bytes == 4 && align >= 4);
         let message = |part: Exec| {
             let simd = part.size.max(8);
-            match (is_absolute, is_untyped) {
-                (false, true) => untyped(access, surface, part, count),
-                (false, false) => Message::ByteScattered { access, surface, simd, bytes },
-                (true, true) => Message::A64Untyped { access, simd, channels: (1 << count) - 1 },
-                (true, false) => {
+            match (surface, is_untyped) {
+                (Some(surface), true) => untyped(access, surface, part, count),
+                (Some(surface), false) => Message::ByteScattered { access, surface, simd, bytes },
+                (None, true) => Message::A64Untyped { access, simd, channels: (1 << count) - 1 },
+                (None, false) => {
                     Message::A64Scattered { access, simd, element_bytes: 1, count: bytes }
                 }
             }
@@ -69,7 +94,7 @@ impl Selector<'_> {
             .map(|guard| self.condition(guard, exec));
         let most_lanes = if is_absolute { self.target.absolute_lanes } else { 16 };
         let results = (inst.results.len(), Type::D);
-        let request = Request::new(rule, exec, &message, &operands);
+        let request = Request::new(rule, exec, &message, &operands, self.effect_of(inst));
         let loaded = self.request(&Request { most_lanes, results, guard, ..request });
         for (&result, operand) in inst.results.iter().zip(loaded) {
             // The rest of a byte's dword is undefined.
@@ -97,14 +122,14 @@ impl Selector<'_> {
             (self.surface_of(inst), machine_type(inst.ty.width().signed()), self.varying());
         let returns = inst.results.first().is_some_and(|&old| self.kernel.uses[old] > 0);
         let message = |part: Exec| match surface {
-            surface::ABSOLUTE => Message::A64Atomic { op, bytes: ty.bytes(), returns },
-            _ => Message::UntypedAtomic { op, surface, simd: part.size, returns },
+            None => Message::A64Atomic { op, bytes: ty.bytes(), returns },
+            Some(surface) => Message::UntypedAtomic { op, surface, simd: part.size, returns },
         };
         let operands = self.operands(&inst.args[1..]);
         let guard = inst.guard.map(|guard| self.condition(guard, exec));
-        let most_lanes = if surface == surface::ABSOLUTE { 8 } else { 16 };
+        let most_lanes = if surface.is_none() { 8 } else { 16 };
         let results = (usize::from(returns), ty);
-        let request = Request::new(Rule::Atomic, exec, &message, &operands);
+        let request = Request::new(Rule::Atomic, exec, &message, &operands, self.effect_of(inst));
         let old = self.request(&Request { most_lanes, results, guard, ..request });
         inst.results
             .iter()

@@ -2,66 +2,15 @@
 
 use smallvec::SmallVec;
 
-use super::{
-    Selector,
-    boolean::Condition,
-    emit::{dword, integer_type},
-};
+use super::{R0, Selector, emit::dword};
 use crate::{
-    backend::mir::{Layout, Rule, VInstr, VOperand, VReg},
-    hardware::{
-        isa::{
-            Detail, Exec, GRF_BYTES, Inst, Opcode, Operand, Place, Region, Type,
-            message::{Lengths, Message},
-        },
-        target::Target,
+    backend::mir::{
+        Builder, Condition, Layout, MemoryEffect, Role, Rule, Span, VOperand, integer_type, parts,
     },
+    hardware::isa::{Exec, GRF_BYTES, Opcode, Place, Type, message::Message},
 };
 
 pub type Operands = SmallVec<[VOperand; 4]>;
-
-/// The first of some registers, and how many there are.
-pub type Span<R> = (R, u8);
-
-/// The send of a message whose payload is in one span or, for a split send, in two.
-pub fn send<R: Copy, F: Default>(
-    target: Target,
-    exec: Exec,
-    message: Message,
-    header: bool,
-    payload: &[Span<R>],
-    response: Option<Span<R>>,
-) -> Inst<R, F> {
-    let lengths = Lengths {
-        header,
-        payload: payload[0].1,
-        second_payload: payload.get(1).map_or(0, |span| span.1),
-        response: response.map_or(0, |span| span.1),
-    };
-    let operand = |span: Span<R>, region| {
-        Operand::new(Place::Grf { reg: span.0, offset: 0 }, Type::UD, region)
-    };
-    let sources: SmallVec<[_; 2]> =
-        payload.iter().map(|&span| operand(span, Region::PAYLOAD)).collect();
-    let dst = response.map_or(Operand::null(Type::UD), |span| operand(span, Region::stride(1)));
-    let mut inst = Inst::new(
-        if payload.len() > 1 { Opcode::Sends } else { Opcode::Send },
-        exec,
-        dst,
-        &sources,
-    );
-    inst.detail = Detail::Send(
-        message
-            .send(target, lengths)
-            .expect("selection asks only for messages that the target has"),
-    );
-    inst
-}
-
-/// How a block message of so many registers runs. Channels 8 to 15 enable the second and the fourth.
-pub fn block_exec(registers: u8) -> Exec {
-    Exec::unmasked(if registers > 1 { 16 } else { 8 })
-}
 
 /// A message with operands for each lane.
 pub struct Request<'a> {
@@ -76,75 +25,58 @@ pub struct Request<'a> {
     /// The number of results, and their type.
     pub results: (usize, Type),
     pub guard: Option<Condition>,
+    pub memory: MemoryEffect,
 }
 
 impl<'a> Request<'a> {
-    /// One message for all the lanes, with no header, result or guard.
+    /// One message for up to sixteen lanes, with no header, result or guard.
     pub fn new(
         rule: Rule,
         exec: Exec,
         message: &'a dyn Fn(Exec) -> Message,
         operands: &'a [VOperand],
+        memory: MemoryEffect,
     ) -> Self {
-        let (most_lanes, results) = (exec.size, (0, Type::D));
-        Self { rule, exec, most_lanes, message, header: None, operands, results, guard: None }
+        let (most_lanes, results) = (exec.size.min(16), (0, Type::D));
+        Self {
+            rule,
+            exec,
+            most_lanes,
+            message,
+            header: None,
+            operands,
+            results,
+            guard: None,
+            memory,
+        }
     }
 }
 
 /// The registers that hold a dword, or a qword, for each of a message's 8 or 16 slots.
 fn registers_for(exec: Exec, ty: Type) -> u8 {
-    exec.size.max(8) * ty.bytes().max(4) / GRF_BYTES as u8
+    exec.size.max(8) / 8 * ty.bytes().max(4) / 4
 }
 
 impl Selector<'_> {
-    pub(super) fn send(
-        &mut self,
-        rule: Rule,
-        exec: Exec,
-        message: Message,
-        header: bool,
-        payload: &[Span<VReg>],
-        response: Option<Span<VReg>>,
-    ) -> &mut VInstr {
-        self.push(rule, send(self.target, exec, message, header, payload, response))
-    }
-
-    pub(super) fn shared_registers(&mut self, count: u8) -> VReg {
-        self.code.registers.add(u32::from(count) * GRF_BYTES as u32, Layout::Shared)
-    }
-
     /// Registers for the given types, one after the other, with the operand for each.
     fn lay_out(
         &mut self,
         exec: Exec,
         types: impl Iterator<Item = Type> + Clone,
-    ) -> (Span<VReg>, Operands) {
+    ) -> (Span, Operands) {
         let count = types.clone().map(|ty| registers_for(exec, ty)).sum();
-        let stride = types
-            .clone()
-            .map(|ty| ty.bytes())
-            .reduce(|a, b| if a == b { a } else { 0 })
-            .unwrap_or(0);
-        let layout = if exec == self.varying() && stride != 0 {
-            Layout::Lanes(stride)
-        } else {
-            Layout::Shared
-        };
-        let first = self.code.registers.add(u32::from(count) * GRF_BYTES as u32, layout);
+        let first = self.shared_registers(count);
         let operands = types.scan(first, |next, ty| {
-            let reg = std::mem::replace(next, *next + usize::from(registers_for(exec, ty)));
+            let count = registers_for(exec, ty);
+            let reg = std::mem::replace(next, *next + usize::from(count));
+            self.code.registers.set_layout(reg, count.into(), Layout::of(exec, ty.bytes()));
             Some(VOperand::row(reg, ty, u8::from(exec.size > 1)))
         });
         ((first, count), operands.collect())
     }
 
     /// The operands, for the lanes of `exec`, in consecutive registers after the header.
-    fn gather(
-        &mut self,
-        exec: Exec,
-        header: Option<VOperand>,
-        operands: &[VOperand],
-    ) -> Span<VReg> {
+    fn gather(&mut self, exec: Exec, header: Option<VOperand>, operands: &[VOperand]) -> Span {
         let raw = |operand: &VOperand| match operand.at_element(exec.offset.into()) {
             VOperand { place: Place::Imm(bits), ty, .. } if ty.bytes() < 4 => {
                 VOperand::imm(bits, Type::D)
@@ -172,7 +104,7 @@ impl Selector<'_> {
             } else {
                 (Rule::Payload, exec)
             };
-            self.copy(rule, exec, place, source);
+            self.gather_part(rule, exec, place, source);
             if exec.size == 1 && place.ty.bytes() == 8 {
                 // The message has room for eight qwords.
                 self.undefine(exec, place.plus_bytes(GRF_BYTES as u32));
@@ -181,16 +113,19 @@ impl Selector<'_> {
         span
     }
 
+    fn gather_part(&mut self, rule: Rule, exec: Exec, dst: VOperand, source: VOperand) {
+        if let Role::Copy { gathers } = &mut self.copy(rule, exec, dst, source).role {
+            *gathers = true;
+        }
+    }
+
     /// Sends the message, in halves if it must be, and gives its results.
     pub(super) fn request(&mut self, request: &Request) -> Operands {
         let &Request { rule, exec, header, operands, results: (count, ty), guard, .. } = request;
         let types = std::iter::repeat_n(ty, count);
-        let (whole, results) = if count > 0 {
-            self.lay_out(exec, types.clone())
-        } else {
-            ((self.r0, 0), Operands::new())
-        };
-        for part in Self::parts(exec, request.most_lanes) {
+        let (whole, results) =
+            if count > 0 { self.lay_out(exec, types.clone()) } else { ((R0, 0), Operands::new()) };
+        for part in parts(exec, request.most_lanes) {
             // A split send lets the address, at least, stay where it is.
             let first =
                 if self.target.split_sends && header.is_none() { 1 } else { operands.len() };
@@ -215,7 +150,7 @@ impl Selector<'_> {
                 _ if part == exec || count == 0 => (whole, Operands::new()),
                 1 => (
                     (
-                        whole.0 + usize::from(part.offset / 8 * registers_for(part, ty)),
+                        whole.0 + usize::from(part.offset / part.size * registers_for(part, ty)),
                         registers_for(part, ty),
                     ),
                     Operands::new(),
@@ -230,15 +165,10 @@ impl Selector<'_> {
                 &payload,
                 (count > 0).then_some(response),
             )
-            .when(guard);
+            .when(guard)
+            .touching(request.memory);
             for (result, place) in results.iter().zip(places) {
-                self.emit(
-                    Rule::Payload,
-                    Opcode::Mov,
-                    part,
-                    result.at_element(part.offset.into()),
-                    &[place],
-                );
+                self.gather_part(Rule::Payload, part, result.at_element(part.offset.into()), place);
             }
         }
         results

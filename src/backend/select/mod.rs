@@ -2,7 +2,8 @@
 //!
 //! Every instruction is selected in order. A user looks through its operands' producers for what a
 //! modifier, a region or a flag gives for free, and a sweep then drops the instructions that all
-//! their users looked through. Last, legalisation makes each one obey the target's region rules.
+//! their users looked through. Operands are rows of any stride and length, until `legalize` makes
+//! each instruction obey the target's rules for regions.
 
 mod arithmetic;
 mod barrier;
@@ -14,38 +15,36 @@ mod choose;
 mod control;
 mod convert;
 mod copies;
+mod derived;
 mod emit;
 mod fold;
 mod gateway;
 mod image;
 mod indirect;
 mod inputs;
-mod legalize;
 mod memory;
 mod message;
 mod multiply;
 mod operands;
 mod payload;
-mod sweep;
+mod prologue;
 mod workgroup;
 
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
+pub use payload::{Content, Payload};
 use rustc_hash::FxHashMap;
 
-pub use message::{block_exec, send};
-pub use payload::Payload;
-
 use crate::{
-    backend::mir::{Block, Registers, Rule, VOperand, VReg, Virtual},
-    hardware::target::Target,
+    backend::mir::{Block, InstrId, Registers, Rule, VOperand, VReg, Virtual},
+    hardware::{isa::message::Access, target::Target},
     ir::{
-        BlockId, Function, Inst, Op, Origin, Scope, Structure, Value, Width,
+        BlockId, Def, Function, Input, Inst, Op, Origin, Scope, Signature, Structure, Value, Width,
         analysis::uniformity::Uniformity,
     },
     support::{
         diagnostic::Result,
-        options::{Options, Simd},
+        options::{Abi, Options, Simd},
     },
 };
 
@@ -90,27 +89,58 @@ impl<'a> Kernel<'a> {
     }
 }
 
-pub struct Selected {
-    pub code: Virtual,
-    pub payload: Payload,
-    /// With the areas that collectives need.
-    pub slm_bytes: u32,
-    pub r0: VReg,
+impl Kernel<'_> {
+    pub fn signature(&self) -> &Signature {
+        &self.function.signature
+    }
+
+    fn insts(&self) -> impl Iterator<Item = &Inst> {
+        self.function.blocks.indices().flat_map(|block| self.function.insts_of(block))
+    }
+
+    fn reads(&self, input: Input) -> bool {
+        let mut values = self.function.values.iter_enumerated();
+        values.any(|(value, data)| data.def == Def::Input(input) && self.uses[value] > 0)
+    }
 }
 
-pub fn select(kernel: &Kernel, target: Target, simd: Simd, options: &Options) -> Result<Selected> {
-    let mut code = Virtual {
-        registers: Registers::with_capacity(kernel.function.insts.len()),
-        ..Virtual::default()
-    };
+/// What the code asks of its dispatch.
+#[derive(Clone, Debug, Default)]
+pub struct Needs {
+    /// Each is a register that the dispatcher must fill, if the code still reads it.
+    pub inputs: Vec<(Content, VReg)>,
+    /// With the areas that collectives need.
+    pub slm_bytes: u32,
+    /// Each lane's private memory, unless scratch space holds it.
+    pub stack_bytes: u32,
+    /// What private memory takes of scratch space, whose start it is.
+    pub scratch_bytes: u32,
+    pub samplers: Vec<u32>,
+    pub has_barrier: bool,
+    pub has_ordered_ids: bool,
+}
+
+/// The first virtual register is the thread's header.
+pub const R0: VReg = VReg::from_raw_unchecked(0);
+
+pub fn select(
+    kernel: &Kernel,
+    target: Target,
+    abi: Abi,
+    simd: Simd,
+    options: &Options,
+) -> Result<(Virtual, Needs)> {
+    let registers = Registers::with_capacity(kernel.function.insts.len());
+    let mut code = Virtual { registers, lanes: simd.lanes(), ..Virtual::default() };
     code.program.blocks.push(Block::default());
+    inputs::fixed_register(&mut code.registers, 0);
     let mut selector = Selector {
         kernel,
         function: kernel.function,
         target,
+        abi,
         lanes: simd.lanes(),
         options,
-        r0: inputs::fixed_register(&mut code.registers, 0),
         code,
         origin: Origin::default(),
         homes: index_vec![None; kernel.function.values.len()],
@@ -119,29 +149,26 @@ pub fn select(kernel: &Kernel, target: Target, simd: Simd, options: &Options) ->
         booleans: boolean::Booleans::default(),
         nesting: control::Nesting::default(),
         areas: workgroup::Areas::new(kernel.function.signature.slm_bytes),
-        inputs: Vec::new(),
+        needs: Needs::default(),
         inbox: None,
+        last_fence: None,
     };
-    selector.prologue();
+    selector.prologue()?;
     selector.select_blocks()?;
-    let Selector { mut code, inputs, areas, r0, .. } = selector;
-    let needed = sweep::sweep(&mut code);
-    let payload =
-        Payload::lay_out(&inputs, &needed, &mut code.registers, &kernel.function.signature)?;
-    legalize::legalize(&mut code, target);
-    Ok(Selected { code, payload, slm_bytes: areas.total_bytes()?, r0 })
+    let Selector { code, needs, areas, .. } = selector;
+    Ok((code, Needs { slm_bytes: areas.total_bytes()?, ..needs }))
 }
 
 struct Selector<'a> {
     kernel: &'a Kernel<'a>,
     function: &'a Function,
     target: Target,
+    abi: Abi,
     lanes: u8,
     options: &'a Options,
     code: Virtual,
     /// Of the instructions being made.
     origin: Origin,
-    r0: VReg,
     homes: IndexVec<Value, Option<operands::Home>>,
     /// The dwords of a qword, on a target without 64-bit types.
     pairs: FxHashMap<Value, [VOperand; 2]>,
@@ -149,9 +176,11 @@ struct Selector<'a> {
     booleans: boolean::Booleans,
     nesting: control::Nesting,
     areas: workgroup::Areas,
-    inputs: Vec<(payload::Content, VReg)>,
+    needs: Needs,
     /// The register that other threads forward messages to.
     inbox: Option<VReg>,
+    /// The instruction that waits for the latest fence.
+    last_fence: Option<InstrId>,
 }
 
 impl Selector<'_> {
@@ -192,7 +221,7 @@ impl Selector<'_> {
             Op::MediaLoad { bti } | Op::MediaStore { bti } => self.media_access(inst, bti),
             Op::Sample { bti, sampler } => return self.sample(inst, bti, Some(sampler)),
             Op::ReadTexel { bti } => return self.sample(inst, bti, None),
-            Op::WriteTexel { bti } => self.write_texel(inst, bti),
+            Op::WriteTexel { bti } => self.typed(inst, Access::Write, bti),
             Op::ReadArgument(index) => self.read_argument(inst, index),
             Op::Shuffle => self.shuffle(inst),
             Op::Barrier(fence) => self.fence(fence, true),

@@ -3,11 +3,11 @@
 use super::{
     Selector,
     arithmetic::wrapping_type,
-    emit::{integer_type, machine_type},
+    emit::machine_type,
     operands::{Reads, dword_immediate, immediate},
 };
 use crate::{
-    backend::mir::{Rule, VOperand},
+    backend::mir::{Builder, Rule, VOperand, integer_type, parts},
     hardware::isa::{Arf, Exec, Opcode, Place, Region, Type},
     ir::{Inst, Value},
 };
@@ -143,19 +143,24 @@ impl Selector<'_> {
                 &[a, b],
             );
             self.define(result, product.part(ty, 1));
-        } else if self.target.wide_types {
+        } else if self.target.qwords {
             let product = self.widening_multiply(exec, a, b);
             self.define_part(result, product.part(ty, 1));
         } else {
             // Ivy Bridge would give the second half of the mask an accumulator that cannot hold
             // dwords, so both halves run as the first, whatever the mask.
-            let high = self.temporary(Exec::unmasked(exec.size), ty);
+            // `mach` takes the accumulator's channel at its destination's offset, so that is 0.
+            let high = VOperand::row(
+                self.shared_registers(exec.size.div_ceil(8)),
+                ty,
+                u8::from(exec.size > 1),
+            );
             let accumulator = VOperand::new(
                 Place::Arf { reg: Arf::ACCUMULATOR, offset: 0 },
                 ty,
                 Region::stride(1),
             );
-            for part in Self::parts(exec, 8) {
+            for part in parts(exec, 8) {
                 let [dst, a, b] =
                     [high, a, b].map(|operand| operand.at_element(part.offset.into()));
                 let exec = Exec::unmasked(part.size);

@@ -2,11 +2,11 @@
 
 use super::{
     Selector,
-    emit::{integer_type, machine_type, result_type},
+    emit::{machine_type, result_type},
 };
 use crate::{
-    backend::mir::{BlockId, Role, Rule, VInstr, VOperand},
-    hardware::isa::{Exec, Opcode, Place, Type},
+    backend::mir::{BlockId, Builder, Role, Rule, VInstr, VOperand, integer_type},
+    hardware::isa::{Exec, OWORD, Opcode, Place, Type},
     ir::{Def, Inst, Op, Value, Width, analysis::known_bits::KnownBits},
 };
 
@@ -34,6 +34,8 @@ pub enum Invariant {
     Constant(u64, u8),
     BarrierPayload,
     LaneNumbers,
+    ThreadIndex,
+    ThreadCount,
 }
 
 /// What an instruction's result depends on, of a source.
@@ -267,7 +269,10 @@ impl<'a> Selector<'a> {
         sources: &[VOperand],
     ) -> &mut VInstr {
         let (result, exec) = (inst.results[0], self.exec_of(inst.results[0]));
-        let dst = self.temporary(exec, result_type(ty));
+        // A three-source instruction can write a lone half only near the start of an oword.
+        let is_lone_half = exec.size == 1 && ty == Type::HF && opcode.sources() == 3;
+        let stride = if is_lone_half { OWORD as u8 } else { result_type(ty).bytes() };
+        let dst = self.strided_temporary(exec, result_type(ty), stride);
         let maker = (self.block_id(), self.block().instrs.len() as u32);
         self.define(result, dst).maker = Some(maker);
         self.emit(rule, opcode, exec, dst, sources)
@@ -298,7 +303,7 @@ impl<'a> Selector<'a> {
                 VOperand::null(kept.ty),
                 &[kept],
             )
-            .role = Role::Undefined;
+            .role = Role::Keep;
         }
     }
 }

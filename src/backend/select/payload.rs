@@ -5,23 +5,24 @@ use std::cmp::Reverse;
 use fixedbitset::FixedBitSet;
 
 use crate::{
-    backend::mir::{Registers, VReg},
+    backend::mir::{VReg, Virtual},
     hardware::{
-        abi::{ImageBinding, PayloadEntry, What},
+        abi::{ImageBinding, PayloadEntry, PayloadKind},
         isa::GRF_BYTES,
     },
     ir::{ArgumentKind, ImageField, Signature},
     support::{
         diagnostic::{Result, Span},
         limits::Limit,
+        options::Abi,
         sort,
     },
 };
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Content {
     /// With the argument's number.
-    Entry(What, u16),
+    Entry(PayloadKind, u16),
     Image(u16, ImageField),
 }
 
@@ -30,17 +31,20 @@ pub struct Payload {
     pub entries: Vec<PayloadEntry>,
     pub images: Vec<ImageBinding>,
     pub bytes: u32,
+    /// Under Intel's dispatch, the local ids come first.
+    pub local_id_bytes: u32,
 }
 
 impl Payload {
     /// Places the inputs that the code reads, largest first, which leaves no gaps.
-    pub(super) fn lay_out(
+    pub fn lay_out(
         inputs: &[(Content, VReg)],
         needed: &FixedBitSet,
-        registers: &mut Registers,
+        code: &mut Virtual,
         signature: &Signature,
+        abi: Abi,
     ) -> Result<Self> {
-        let mut payload = Self::default();
+        let (mut payload, registers) = (Self::default(), &mut code.registers);
         for (index, argument) in (0..).zip(&signature.arguments) {
             if let ArgumentKind::Image { bti } = argument.kind {
                 payload.images.push(ImageBinding::new(index, bti));
@@ -50,29 +54,45 @@ impl Payload {
         let mut inputs: Vec<_> = inputs.iter().filter(is_read).collect();
         sort::by_key(&mut inputs, |input| Reverse(registers.run(input.1).bytes));
         let register = GRF_BYTES as u32;
+        if abi == Abi::Intel {
+            // The driver gives x even to a kernel that has no use for it.
+            let each = (2 * u32::from(code.lanes)).max(register);
+            payload.local_id_bytes = each;
+            inputs.retain(|&&(content, reg)| {
+                let Content::Entry(PayloadKind::LocalId(axis), _) = content else { return true };
+                let offset = each * u32::from(axis);
+                registers.run_mut(reg).fixed = Some((register + offset) as u16);
+                payload.local_id_bytes = payload.local_id_bytes.max(offset + each);
+                false
+            });
+            payload.bytes = payload.local_id_bytes;
+            let entry =
+                |axis: u32| PayloadEntry::new(PayloadKind::LocalId(axis as u8), 0, axis * each);
+            payload.entries.extend((0..payload.bytes / each).map(entry));
+        }
         for &(content, reg) in inputs {
             let (run, offset) = (registers.run_mut(reg), payload.bytes);
             payload.bytes += run.bytes;
             Limit::Payload.check(payload.bytes.into(), Span::default())?;
             run.fixed = Some((register + offset) as u16);
             match content {
+                Content::Entry(what, _)
+                    if let (Abi::Intel, Some((kind, _))) = (abi, what.by_dimension()) =>
+                {
+                    let entry =
+                        |axis: u32| PayloadEntry::new(kind(axis as u8), 0, offset + 4 * axis);
+                    payload.entries.extend((0..3).map(entry));
+                }
                 Content::Entry(what, index) => {
-                    payload.entries.push(PayloadEntry { what, index: index.into(), offset })
+                    payload.entries.push(PayloadEntry::new(what, index.into(), offset))
                 }
                 Content::Image(argument, field) => {
                     for image in
                         payload.images.iter_mut().filter(|image| image.arg == u32::from(argument))
                     {
-                        let fields = [
-                            &mut image.width,
-                            &mut image.height,
-                            &mut image.depth,
-                            &mut image.data_type,
-                            &mut image.channel_order,
-                        ];
-                        *fields[field as usize] = offset as i32;
+                        *image.offsets_mut()[field as usize] = offset as i32;
                     }
-                    payload.entries.push(PayloadEntry { what: What::ImageInfo, index: 0, offset });
+                    payload.entries.push(PayloadEntry::new(PayloadKind::ImageInfo, 0, offset));
                 }
             }
         }

@@ -6,17 +6,19 @@
 
 use super::{
     Selector,
-    boolean::Condition,
-    emit::{dword, integer_type, machine_type, word},
+    emit::{dword, machine_type, word},
     fold::{Operation, Planes},
     memory::untyped,
     message::{Operands, Request},
 };
 use crate::{
-    backend::mir::{Rule, VOperand},
+    backend::mir::{Builder, Condition, Memory, MemoryEffect, Rule, VOperand, integer_type},
     hardware::{
-        abi::{What, surface},
-        isa::{Cond, Exec, Opcode, PredMode, Type, message::Access},
+        abi::{PayloadKind, surface},
+        isa::{
+            Cond, Exec, Opcode, PredMode, Type,
+            message::{Access, FencedMemory},
+        },
     },
     ir::{Combine, Fold, Inst, LoopRegion, Op, Scope},
     support::{
@@ -46,21 +48,30 @@ pub struct Areas {
     /// Where the kernel's own local memory ends.
     start: u32,
     count: u32,
+    /// Of what follows the areas.
+    align: u32,
     /// A bit for each area that another thread may still be reading.
     pub in_use: u8,
 }
 
 impl Areas {
     pub fn new(start: u32) -> Self {
-        Self { start, count: 0, in_use: 0 }
+        Self { start, count: 0, align: 1, in_use: 0 }
     }
 
     fn offset(&self, area: u32) -> u32 {
         self.start.next_multiple_of(8) + area * AREA_BYTES
     }
 
+    /// Fixes the end of local memory before any area is used, and gives it.
+    pub fn reserve(&mut self, is_needed: bool, align: u32) -> Result<u32> {
+        (self.count, self.align) = (if is_needed { 2 } else { 0 }, align);
+        self.total_bytes()
+    }
+
     pub fn total_bytes(&self) -> Result<u32> {
         let bytes = if self.count == 0 { self.start } else { self.offset(self.count) };
+        let bytes = bytes.next_multiple_of(self.align);
         Limit::LocalMemory.check(bytes.into(), Span::default()).map(|()| bytes)
     }
 }
@@ -78,8 +89,13 @@ impl Selector<'_> {
     }
 
     /// Runs `write` on an area that no thread reads, then waits until all threads have done so.
-    pub(super) fn publish(&mut self, rule: Rule, write: impl FnOnce(&mut Self, u32)) -> u32 {
-        let undone = self.options.undo == Undo::WgBarrier && rule == Rule::PartialsBarrier;
+    /// If that is `undone`, the barrier stands before the write, and only a fence after it.
+    pub(super) fn publish(
+        &mut self,
+        rule: Rule,
+        undone: bool,
+        write: impl FnOnce(&mut Self, u32),
+    ) -> u32 {
         if self.areas.in_use == BOTH_AREAS || undone {
             self.barrier(if undone { Rule::Barrier } else { Rule::AreaReuse });
         }
@@ -88,7 +104,7 @@ impl Selector<'_> {
         let offset = self.areas.offset(area);
         write(self, offset);
         if undone {
-            self.memory_fence()
+            self.memory_fence(FencedMemory::Global, false)
         } else {
             self.barrier(rule)
         }
@@ -109,7 +125,8 @@ impl Selector<'_> {
         let access = if values.is_empty() { Access::Read } else { Access::Write };
         let message = |part| untyped(access, surface::LOCAL, part, count + values.len());
         let operands: Operands = [address].into_iter().chain(values.iter().copied()).collect();
-        let request = Request::new(rule, exec, &message, &operands);
+        let memory = MemoryEffect::of(&[Memory::Local], !values.is_empty());
+        let request = Request::new(rule, exec, &message, &operands, memory);
         self.request(&Request { results: (count, Type::D), guard, ..request })
     }
 
@@ -161,7 +178,7 @@ impl Selector<'_> {
     }
 
     pub(super) fn workgroup(&mut self, inst: &Inst, fold: Fold, combine: Combine) {
-        let operation = Operation::new(combine, inst.ty, self.target.wide_types);
+        let operation = Operation::new(combine, inst.ty, self.target.qwords);
         let (own, total) = self.fold_lanes(inst, fold, &operation);
         let others = self.exchange(&operation, &total, fold == Fold::Reduce);
         if fold != Fold::Reduce {
@@ -182,13 +199,14 @@ impl Selector<'_> {
         }
         let (rule, exec, dwords) =
             (Rule::Partial, Exec::unmasked(BATCH), self.split_into_dwords(Exec::SCALAR, partial));
-        let thread = self.launch_value(What::ThreadId);
+        let thread = self.launch_value(PayloadKind::ThreadId);
         let mut own_address = thread;
-        let area = self.publish(Rule::PartialsBarrier, |selector, area| {
+        let undone = self.options.undo == Undo::WgBarrier;
+        let area = self.publish(Rule::PartialsBarrier, undone, |selector, area| {
             own_address = selector.element_address(rule, Exec::SCALAR, area, thread, dwords.len());
             selector.local_access(rule, Exec::SCALAR, own_address, &dwords, 0, None);
         });
-        let threads = self.launch_value(What::ThreadNumber);
+        let threads = self.launch_value(PayloadKind::ThreadNumber);
         let end = if of_all {
             self.element_address(rule, Exec::SCALAR, area, threads, dwords.len())
         } else {
@@ -224,12 +242,12 @@ impl Selector<'_> {
         let (rule, exec) = (Rule::Broadcast, self.varying());
         let value = self.planes(inst.args[0], inst.ty);
         let dwords = self.split_into_dwords(exec, &value);
-        let area = self.publish(rule, |selector, area| {
+        let area = self.publish(rule, false, |selector, area| {
             let ids: Operands =
                 inst.args[1..].iter().map(|&id| selector.plain(id, Type::UD)).collect();
             let chosen = Condition::new(selector.code.registers.add_flag(), PredMode::Normal);
             for (dimension, &id) in (0..).zip(&ids) {
-                let own = selector.launch_value(What::LocalId(dimension));
+                let own = selector.launch_value(PayloadKind::LocalId(dimension));
                 selector
                     .emit(rule, Opcode::Cmp, exec, VOperand::null(Type::UD), &[own, id])
                     .setting(Cond::Eq, chosen.flag)

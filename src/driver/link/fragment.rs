@@ -9,11 +9,11 @@ use miniz_oxide::{
 use super::{Error, FORMAT};
 use crate::support::limits::Limit;
 
-const MOST_BYTES: usize = Limit::Link.most() as usize;
+const MAX_BYTES: usize = Limit::Link.most() as usize;
 const COMPRESSION_LEVEL: u8 = 9;
 
 pub fn encode(bytes: &[u8]) -> Result<String, Error> {
-    if bytes.len() > MOST_BYTES {
+    if bytes.len() > MAX_BYTES {
         return Err(Error::TooLarge);
     }
     let mut data = URL_SAFE_NO_PAD.encode(compress_to_vec_zlib(bytes, COMPRESSION_LEVEL));
@@ -46,7 +46,7 @@ pub fn decode(fragment: &str) -> Result<Vec<u8>, Error> {
     let length = length.parse().map_err(|_| Error::Damaged)?;
     let data = data.as_bytes().get(..length).ok_or(Error::CutShort)?;
     let stream = URL_SAFE_NO_PAD.decode(data).map_err(|_| Error::Damaged)?;
-    decompress_to_vec_zlib_with_limit(&stream, MOST_BYTES).map_err(|error| match error.status {
+    decompress_to_vec_zlib_with_limit(&stream, MAX_BYTES).map_err(|error| match error.status {
         TINFLStatus::HasMoreOutput => Error::TooLarge,
         _ => Error::Damaged,
     })

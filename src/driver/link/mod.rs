@@ -9,6 +9,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
+use super::clang::Source;
 use crate::support::limits::Limit;
 
 /// The newest format, which is the one that is written.
@@ -64,22 +65,6 @@ pub struct Link {
     /// The text of the pinned kernel image.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub image: Option<String>,
-}
-
-/// OpenCL C, with all that clang needs to compile it.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
-pub struct Source {
-    /// Of its file.
-    pub name: String,
-    pub text: String,
-    /// As `clBuildProgram` takes them.
-    #[serde(default)]
-    pub options: String,
-    /// The text of each, by its name.
-    #[serde(default)]
-    #[cfg_attr(feature = "typescript", ts(type = "Record<string, string>"))]
-    pub headers: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

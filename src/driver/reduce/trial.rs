@@ -25,7 +25,7 @@ use crate::{
 /// Reals may differ this much, since products may be fused and sums reordered.
 pub const TOLERANCE: f64 = 1e-3;
 /// No instruction of the IR becomes this many of the machine's.
-const MOST_ISSUED_FOR_A_STEP: u64 = 4000;
+const MAX_ISSUED_FOR_A_STEP: u64 = 4000;
 
 #[derive(Clone, Debug)]
 pub struct Trial {
@@ -152,7 +152,7 @@ impl Trial {
 
     /// The steps after which a compiled form of it counts as endless.
     pub fn steps_allowed_after(outcome: &interpret::Outcome) -> u64 {
-        (outcome.steps * MOST_ISSUED_FOR_A_STEP).min(Limit::Steps.most())
+        (outcome.steps * MAX_ISSUED_FOR_A_STEP).min(Limit::Steps.most())
     }
 
     /// What goes wrong, if anything. It is an error if the launch does not fit, or if the kernel

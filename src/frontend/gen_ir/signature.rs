@@ -104,7 +104,7 @@ impl Translator<'_, '_> {
         // The text gives no alignment. The launch places local and constant arguments to suit.
         let align =
             if matches!(kind, ArgumentKind::Local | ArgumentKind::Constant) { 16 } else { 4 };
-        arguments.push(Argument { name, kind, align });
+        arguments.push(Argument { name, kind, align, type_name: String::new() });
         Ok(arguments.len() as u16 - 1)
     }
 

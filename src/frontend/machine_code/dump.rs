@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// A longer run of digits is a string of bytes, not a number.
-const MOST_WORD_DIGITS: usize = 16;
+const MAX_WORD_DIGITS: usize = 16;
 
 pub struct Row<'a> {
     pub line: Line<'a>,
@@ -87,7 +87,7 @@ fn offset<'a>(words: &[Word<'a>]) -> Option<(&'a str, usize)> {
     let offset = match first.strip_suffix(':') {
         Some(offset) => digits(offset),
         None => digits(first).filter(|offset| {
-            (4..=MOST_WORD_DIGITS).contains(&offset.len()) && offset.len() != next.len()
+            (4..=MAX_WORD_DIGITS).contains(&offset.len()) && offset.len() != next.len()
         }),
     };
     Some((offset?, 1))
@@ -111,7 +111,7 @@ fn row_at<'a>(line: Line<'a>, words: &[Word<'a>], prefix: usize) -> Option<Row<'
             && !groups.is_empty()
             && !is_middle(gap, groups.len());
         match group(word) {
-            Some(digits) if !is_text && (digits.len() == width || width > MOST_WORD_DIGITS) => {
+            Some(digits) if !is_text && (digits.len() == width || width > MAX_WORD_DIGITS) => {
                 groups.push(digits)
             }
             _ => break,
@@ -268,7 +268,7 @@ fn is_damaged(line: Line, words: &[Word], previous: Option<&Row>) -> bool {
             continues_array || resembles(words, previous)
         })
         || (count >= 3 && 2 * count > words.len())
-        || (hex_digits > MOST_WORD_DIGITS && hex_digits + 2 >= letters)
+        || (hex_digits > MAX_WORD_DIGITS && hex_digits + 2 >= letters)
 }
 
 /// Notes the lines that are no rows. Between two rows one may have been meant for code, unless it
@@ -300,10 +300,10 @@ pub fn note_skipped(text: &str, rows: &[Row], remarks: &mut Remarks) {
 pub fn read(rows: &[Row], target: Target, remarks: &mut Remarks) -> Result<(Vec<u8>, String)> {
     let first = &rows[0];
     let width = first.groups.first().map_or(0, |group| group.len());
-    let is_string = width == 2 || width > MOST_WORD_DIGITS;
+    let is_string = width == 2 || width > MAX_WORD_DIGITS;
     let is_like_first = |row: &&Row| {
         row.offset.is_some() == first.offset.is_some()
-            && (width > MOST_WORD_DIGITS || row.groups.iter().all(|group| group.len() == width))
+            && (width > MAX_WORD_DIGITS || row.groups.iter().all(|group| group.len() == width))
     };
     if let Some(row) = rows.iter().find(|row| !is_like_first(row)) {
         return Err(Diagnostic::error(

@@ -7,6 +7,7 @@ mod lines;
 use super::{NoteKind, Remarks, margin};
 use crate::{
     hardware::{
+        abi::zebin,
         isa::{self, FULL_BYTES, text},
         target::Target,
     },
@@ -16,19 +17,26 @@ use crate::{
     },
 };
 
+/// Bytes, which may also be a whole program binary.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Bytes {
+    pub code: Vec<u8>,
+    /// Assembly says where each instruction stands in it.
+    pub spans: text::Spans,
+}
+
 /// The code in `bytes`, whose form is told from its content. Spans count the bytes of
 /// `String::from_utf8_lossy(bytes)`.
-pub fn read(bytes: &[u8], target: Target, remarks: &mut Remarks) -> Result<Vec<u8>> {
+pub fn read(bytes: &[u8], target: Target, remarks: &mut Remarks) -> Result<Bytes> {
+    let mut spans = text::Spans::new();
     let (code, form) = if is_binary(bytes) {
         (bytes.to_vec(), "a raw binary".to_owned())
     } else {
-        read_text(&String::from_utf8_lossy(bytes), target, remarks)?
+        read_text(&String::from_utf8_lossy(bytes), target, &mut spans, remarks)?
     };
     let nowhere = Span::default();
-    if [&b"\x7fELF"[..], b"CTNI"].iter().any(|magic| code.starts_with(magic)) {
-        let advice = "this is a program's container, not bare code: `ocloc disasm -file FILE` \
-            writes each kernel's code to a KernelHeap file";
-        return Err(Diagnostic::error(nowhere, advice));
+    if zebin::recognises(&code) {
+        return Ok(Bytes { code, spans });
     }
     Limit::Instructions.check((code.len() / FULL_BYTES) as u64, nowhere)?;
     let program = isa::decode_program(&code, target);
@@ -51,7 +59,7 @@ pub fn read(bytes: &[u8], target: Target, remarks: &mut Remarks) -> Result<Vec<u
         nowhere,
         format!("{} bytes of machine code, as {form}", code.len()),
     );
-    Ok(code)
+    Ok(Bytes { code, spans })
 }
 
 /// Whether the input is surely machine code, whatever other text stands around it.
@@ -70,7 +78,12 @@ pub fn is_binary(bytes: &[u8]) -> bool {
     bytes.iter().filter(is_small).count() > bytes.len() / 16
 }
 
-fn read_text(text: &str, target: Target, remarks: &mut Remarks) -> Result<(Vec<u8>, String)> {
+fn read_text(
+    text: &str,
+    target: Target,
+    spans: &mut text::Spans,
+    remarks: &mut Remarks,
+) -> Result<(Vec<u8>, String)> {
     let text = margin::unquote(text);
     if let Some(found) = array::read(&text, remarks)? {
         return Ok(found);
@@ -87,12 +100,14 @@ fn read_text(text: &str, target: Target, remarks: &mut Remarks) -> Result<(Vec<u
             return Err(Diagnostic::error(first.span(), advice));
         }
         let assembly = lines::keep_assembly(&text, first.start..last.end(), remarks);
-        return Ok((text::assemble(&assembly, target)?, "assembly".to_owned()));
+        let code;
+        (code, *spans) = text::assemble_with_spans(&assembly, target)?;
+        return Ok((code, "assembly".to_owned()));
     }
     let rows = rows?;
     if rows.is_empty() {
         let message =
-            "this is none of Gen IR, LLVM IR, a kernel image, assembly, or machine code in hex";
+            "this is none of OpenCL C, IR, a kernel image, assembly, or machine code in hex";
         let first = lines::of(&text).find(|line| !line.text.trim().is_empty());
         return Err(Diagnostic::error(
             first.map_or_else(Span::default, |line| line.span()),

@@ -60,6 +60,6 @@ const WITH_WIDE_TYPES: &[&str] = &[
 
 /// The macros that a compiler for the target defines for its extensions and features.
 pub fn extensions(target: Target) -> impl Iterator<Item = &'static str> {
-    let wide = if target.wide_types { WITH_WIDE_TYPES } else { &[] };
+    let wide = if target.doubles { WITH_WIDE_TYPES } else { &[] };
     EVERYWHERE.iter().chain(wide).copied()
 }

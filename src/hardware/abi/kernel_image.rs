@@ -2,15 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{ConstantData, Interface, Parameter, ParameterKind};
+use super::{ConstantData, Interface, Parameter, ParameterKind, PayloadEntry, PayloadKind, Piece};
 use crate::{
     hardware::{
         isa::{FULL_BYTES, GRF_BYTES, GRF_COUNT},
         target::Target,
     },
     support::{
-        json::{self, Error, Result, Version, ensure, within},
+        json::{self, Result, Version, ensure, within},
         limits::Limit,
+        options::{Abi, Simd},
     },
 };
 
@@ -32,92 +33,57 @@ pub struct KernelImage {
     pub images: Vec<ImageBinding>,
     pub samplers: Vec<u32>,
     pub constants: Vec<ConstantData>,
+    /// The local size that every launch must have.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group_size: Option<[u32; 3]>,
+    /// Without this, the dispatch is Beignet's.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub intel: Option<IntelDispatch>,
     #[serde(with = "hex")]
     pub code: Vec<u8>,
 }
 
+/// What Intel's driver must know of a kernel, and Beignet's need not.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct IntelDispatch {
+    /// The start of the payload, which each thread has for itself.
+    pub local_id_bytes: u32,
+    pub has_barrier: bool,
+    /// Local ids must run with x fastest, which otherwise is the hardware's choice.
+    pub has_ordered_ids: bool,
+    /// Where the kernel loads its own payload: the bytes that come in a register instead, and the
+    /// entry for threads that have their local ids already.
+    pub inline_bytes: u32,
+    pub entry_with_ids: u32,
+    pub relocations: Vec<Relocation>,
+}
+
+/// A place in the code that gets the address of a byte of the constant data.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct PayloadEntry {
-    pub what: What,
-    /// The argument's number, for `What::Argument`.
-    #[serde(default)]
-    pub index: u32,
-    /// Bytes from the start of r1.
+pub struct Relocation {
+    pub at: u32,
+    pub patch: Patch,
+    pub section: Section,
     pub offset: u32,
 }
 
-/// The content of a payload entry. Dimensions count from 0.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "&str")]
-pub enum What {
-    LocalId(u8),
-    BlockIp,
-    DwBlockIp,
-    LocalSize(u8),
-    EnqueuedLocalSize(u8),
-    GlobalSize(u8),
-    GlobalOffset(u8),
-    NumGroups(u8),
-    WorkDim,
-    ThreadNumber,
-    ThreadId,
-    Argument,
-    StackBuffer,
-    StackSize,
-    ConstantAddrspace,
-    /// Placed by the offsets in `images`.
-    ImageInfo,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Patch {
+    Qword,
+    Low,
+    High,
 }
 
-const WHAT_NAMES: &[(&str, What)] = &[
-    ("local_id_0", What::LocalId(0)),
-    ("local_id_1", What::LocalId(1)),
-    ("local_id_2", What::LocalId(2)),
-    ("block_ip", What::BlockIp),
-    ("dw_block_ip", What::DwBlockIp),
-    ("local_size_0", What::LocalSize(0)),
-    ("local_size_1", What::LocalSize(1)),
-    ("local_size_2", What::LocalSize(2)),
-    ("enqueued_local_size_0", What::EnqueuedLocalSize(0)),
-    ("enqueued_local_size_1", What::EnqueuedLocalSize(1)),
-    ("enqueued_local_size_2", What::EnqueuedLocalSize(2)),
-    ("global_size_0", What::GlobalSize(0)),
-    ("global_size_1", What::GlobalSize(1)),
-    ("global_size_2", What::GlobalSize(2)),
-    ("global_offset_0", What::GlobalOffset(0)),
-    ("global_offset_1", What::GlobalOffset(1)),
-    ("global_offset_2", What::GlobalOffset(2)),
-    ("num_groups_0", What::NumGroups(0)),
-    ("num_groups_1", What::NumGroups(1)),
-    ("num_groups_2", What::NumGroups(2)),
-    ("work_dim", What::WorkDim),
-    ("thread_number", What::ThreadNumber),
-    ("thread_id", What::ThreadId),
-    ("argument", What::Argument),
-    ("stack_buffer", What::StackBuffer),
-    ("stack_size", What::StackSize),
-    ("constant_addrspace", What::ConstantAddrspace),
-    ("image_info", What::ImageInfo),
-];
-
-impl What {
-    pub fn name(self) -> &'static str {
-        WHAT_NAMES.iter().find(|row| row.1 == self).expect("a dimension is 0, 1 or 2").0
-    }
-}
-
-impl From<What> for &str {
-    fn from(what: What) -> Self {
-        what.name()
-    }
-}
-
-impl TryFrom<String> for What {
-    type Error = Error;
-
-    fn try_from(name: String) -> Result<Self> {
-        json::named("payload entry", WHAT_NAMES, |row| row.0, &name).map(|row| row.1)
-    }
+/// Which copy of the constant data is meant.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Section {
+    /// The one that the kernel reads.
+    Constants,
+    /// The one in which the driver finds the strings of `printf`.
+    Strings,
 }
 
 /// An image argument's surface, and the payload offset of each fact about it, or −1 if unused.
@@ -138,6 +104,16 @@ impl ImageBinding {
         Self { arg, bti, width: -1, height: -1, depth: -1, data_type: -1, channel_order: -1 }
     }
 
+    pub fn offsets_mut(&mut self) -> [&mut i32; 5] {
+        [
+            &mut self.width,
+            &mut self.height,
+            &mut self.depth,
+            &mut self.data_type,
+            &mut self.channel_order,
+        ]
+    }
+
     /// The offsets in the order of `device::image::info`.
     pub fn offsets(&self) -> [Option<u32>; 5] {
         [self.width, self.height, self.depth, self.data_type, self.channel_order]
@@ -156,6 +132,10 @@ impl KernelImage {
         json::to_json(self)
     }
 
+    pub fn abi(&self) -> Abi {
+        if self.intel.is_some() { Abi::Intel } else { Abi::Beignet }
+    }
+
     pub fn interface(&self) -> Interface {
         let mut parameters = self.args.clone();
         for binding in &self.images {
@@ -164,7 +144,9 @@ impl KernelImage {
             }
         }
         let (kernel, constants) = (self.kernel.clone(), self.constants.clone());
-        Interface { kernel, parameters, constants, slm_bytes: self.slm_bytes }
+        let prints = self.payload.iter().any(|entry| entry.what == PayloadKind::PrintBuffer);
+        let Self { slm_bytes, group_size, .. } = *self;
+        Interface { abi: self.abi(), kernel, parameters, constants, slm_bytes, group_size, prints }
     }
 
     /// The name of the buffer or image that is bound at `surface`.
@@ -179,27 +161,45 @@ impl KernelImage {
 
     /// The bytes that the dispatcher writes for a payload entry.
     pub fn entry_bytes(&self, entry: &PayloadEntry) -> u32 {
+        let (lanes, is_intel) = (u32::from(self.simd), self.intel.is_some());
+        let address = if self.target.has_absolute_addresses() { 8 } else { 4 };
         match entry.what {
-            What::LocalId(_) | What::DwBlockIp => 4 * u32::from(self.simd),
-            What::BlockIp => 2 * u32::from(self.simd),
-            What::StackBuffer | What::StackSize | What::ConstantAddrspace
-                if self.target.wide_types =>
-            {
-                8
-            }
-            What::Argument => match self.args.get(entry.index as usize) {
+            _ if let Some(piece) = entry.piece => piece.bytes,
+            PayloadKind::LocalId(_) if is_intel => 2 * lanes,
+            PayloadKind::LocalId(_) | PayloadKind::DwBlockIp => 4 * lanes,
+            PayloadKind::BlockIp => 2 * lanes,
+            PayloadKind::StackBuffer
+            | PayloadKind::StackSize
+            | PayloadKind::ConstantAddrspace
+            | PayloadKind::PrintBuffer => address,
+            PayloadKind::Argument => match self.args.get(entry.index as usize) {
                 Some(Parameter { kind: ParameterKind::Value, size, .. }) => *size,
-                Some(Parameter { kind: ParameterKind::Global, .. }) if self.target.wide_types => 8,
+                Some(Parameter { kind: ParameterKind::Global, .. }) => address,
+                Some(Parameter { kind: ParameterKind::Constant, .. }) if is_intel => address,
                 _ => 4,
             },
-            What::ImageInfo => 0,
+            PayloadKind::ImageInfo => 0,
             _ => 4,
         }
     }
 
     pub fn validate(&self) -> Result<()> {
         let Self { simd, payload_bytes, .. } = *self;
-        ensure!(simd == 8 || simd == 16, "the kernel image's \"simd\" is {simd}, not 8 or 16");
+        let width = Simd::from_lanes(simd.into());
+        ensure!(width.is_some(), "the kernel image's \"simd\" is {simd}, not 8, 16 or 32");
+        let fit = super::choose(Some(self.abi()), self.target, width);
+        ensure!(
+            fit.is_ok(),
+            "the kernel image's dispatch does not exist for SIMD{simd} on {}",
+            self.target
+        );
+        for relocation in self.intel.iter().flat_map(|intel| &intel.relocations) {
+            let (at, bytes) = (relocation.at, if relocation.patch == Patch::Qword { 8 } else { 4 });
+            ensure!(
+                u64::from(at) + bytes <= self.code.len() as u64,
+                "a relocation at {at} lies outside the code"
+            );
+        }
         let most = (GRF_COUNT - 1) * GRF_BYTES;
         ensure!(
             payload_bytes as usize <= most && (payload_bytes as usize).is_multiple_of(GRF_BYTES),
@@ -219,7 +219,7 @@ impl KernelImage {
             (self.code.len() / FULL_BYTES) as u64,
             "the kernel image's \"code\"",
         )?;
-        let fits = |what: What, offset: u32, bytes: u32| {
+        let fits = |what: PayloadKind, offset: u32, bytes: u32| {
             ensure!(
                 offset.saturating_add(bytes) <= payload_bytes,
                 "the kernel image's payload entry {} at {offset} does not fit in its \
@@ -230,11 +230,23 @@ impl KernelImage {
         };
         for entry in &self.payload {
             ensure!(
-                entry.what != What::Argument || (entry.index as usize) < self.args.len(),
+                !entry.what.is_about_argument() || (entry.index as usize) < self.args.len(),
                 "the kernel image's payload names argument {}, but it has {} \"args\"",
                 entry.index,
                 self.args.len()
             );
+            if let Some(Piece { start, bytes }) = entry.piece {
+                let whole = self.entry_bytes(&PayloadEntry { piece: None, ..*entry });
+                ensure!(
+                    start.saturating_add(bytes) <= whole
+                        && !matches!(
+                            entry.what,
+                            PayloadKind::LocalId(_) | PayloadKind::BlockIp | PayloadKind::DwBlockIp
+                        ),
+                    "the payload entry at {} takes bytes that its value lacks",
+                    entry.offset
+                );
+            }
             fits(entry.what, entry.offset, self.entry_bytes(entry))?;
         }
         for binding in &self.images {
@@ -245,7 +257,7 @@ impl KernelImage {
                 binding.arg
             );
             for offset in binding.offsets().into_iter().flatten() {
-                fits(What::ImageInfo, offset, 4)?;
+                fits(PayloadKind::ImageInfo, offset, 4)?;
             }
         }
         Ok(())

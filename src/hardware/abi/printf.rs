@@ -1,13 +1,13 @@
 //! How a kernel hands what it prints to whoever runs it.
 //!
-//! A kernel that prints has a constant named [`HEADER`]. It holds two offsets into the constant
-//! surface: where the next record goes, and where the room for records ends. Both are zero in the
-//! kernel image, and the kernel writes nothing unless its runner has set them. So the image also
-//! runs where nothing is known of `printf`.
+//! A call takes room in a buffer with an atomic addition, and writes a record there as Intel's
+//! driver reads it: the format's address, and then for each conversion a [`Tag`] and the value. A
+//! vector has its length before its lanes.
 //!
-//! A call takes room with an atomic addition, and writes a record there. The record's first dword
-//! is the offset of the call's description, which is a constant too: a [`Field`] for the format
-//! and for each argument, then a zero byte. Their values follow, each lane in one or two dwords.
+//! Beignet's dispatch has no such buffer, so there it is part of the constant surface. The kernel
+//! has a constant named [`HEADER`] with two offsets: where the next record goes, and where the room
+//! ends. Both are zero in the kernel image, and the kernel writes nothing unless its runner has set
+//! them. So the image also runs where nothing is known of `printf`.
 
 use crate::support::table::table;
 
@@ -16,37 +16,48 @@ pub const HEADER_BYTES: u32 = 8;
 /// The places of the two offsets in the header.
 pub const NEXT: u32 = 0;
 pub const END: u32 = 4;
+/// The size of Intel's buffer, whose first dword is the offset of the next record.
+pub const BUFFER_BYTES: u32 = 4 << 20;
+/// Under Beignet's dispatch a string's address is its offset plus this, so that none is null.
+pub const STRING_BASE: u64 = 1 << 32;
 
 table! {
-    /// How a field's bits are read. A row is its code in a description.
-    pub enum Class: u8 {
-        Integer => 1,
-        Float => 2,
-        /// An offset into the constant surface.
-        String => 3,
+    /// A row is the code of a scalar, that of a vector, and the bytes of a lane.
+    pub enum Tag: (u32, Option<u32>, u32) {
+        Byte => (1, Some(9), 1),
+        Short => (2, Some(10), 2),
+        Int => (3, Some(11), 4),
+        Float => (4, Some(13), 4),
+        String => (5, None, 8),
+        Long => (6, Some(12), 8),
+        Pointer => (7, None, 8),
+        Double => (8, Some(14), 8),
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Field {
-    pub class: Class,
-    pub lane_bytes: u8,
-    pub lanes: u8,
+impl Tag {
+    pub fn code(self, is_vector: bool) -> u32 {
+        self.row().1.filter(|_| is_vector).unwrap_or(self.row().0)
+    }
+
+    /// Also says whether the code is a vector's.
+    pub fn from_code(code: u32) -> Option<(Self, bool)> {
+        let tag = *Self::ALL.iter().find(|tag| tag.row().0 == code || tag.row().1 == Some(code))?;
+        Some((tag, tag.row().0 != code))
+    }
+
+    /// Lanes are packed, and padding follows as though each took a dword at least.
+    pub const fn lane_bytes(self) -> u32 {
+        self.row().2
+    }
 }
 
-impl Field {
-    pub fn encode(self) -> [u8; 3] {
-        [*self.class.row(), self.lane_bytes, self.lanes]
+/// How many values a format takes. The driver reads just so many from a record.
+pub fn conversions(format: &[u8]) -> usize {
+    let mut bytes = format.iter().take_while(|&&byte| byte != 0).peekable();
+    let mut count = 0;
+    while let Some(&byte) = bytes.next() {
+        count += usize::from(byte == b'%' && bytes.next_if_eq(&&b'%').is_none());
     }
-
-    /// Gives nothing for the byte that ends a description.
-    pub fn decode([code, lane_bytes, lanes]: [u8; 3]) -> Option<Self> {
-        let class = *Class::ALL.iter().find(|class| *class.row() == code)?;
-        matches!(lane_bytes, 1 | 2 | 4 | 8).then_some(Self { class, lane_bytes, lanes })
-    }
-
-    /// The bytes that each lane takes in a record.
-    pub fn stride(self) -> u32 {
-        self.lane_bytes.max(4).into()
-    }
+    count
 }

@@ -1,8 +1,7 @@
 //! The exact bytes that an instruction reads and writes.
 
 use super::{
-    Arf, Detail, Flag, GRF_BYTES, GRF_COUNT, Grf, Inst, MathFn, Opcode, Operand, Place, PredMode,
-    Region, Type,
+    Arf, Detail, Flag, GRF_BYTES, Grf, Inst, MathFn, Opcode, Operand, Place, PredMode, Region, Type,
 };
 
 /// A register or a flag, virtual or physical, that has a number among its kind.
@@ -308,9 +307,6 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
         }
     }
 }
-
-/// Every general register.
-pub const ALL_REGISTERS: std::ops::Range<u32> = 0..GRF_COUNT as u32;
 
 #[cfg(test)]
 mod tests {

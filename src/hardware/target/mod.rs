@@ -24,8 +24,13 @@ pub struct Capabilities {
     pub generation: Generation,
     /// `mul` takes all 32 bits of both sources.
     pub dword_multiply: bool,
-    /// 64-bit integers, halves, doubles and 64-bit addresses are native.
-    pub wide_types: bool,
+    /// 64-bit integers are native.
+    pub qwords: bool,
+    pub doubles: bool,
+    /// Halves can be computed with, and not only converted.
+    pub halves: bool,
+    /// A three-source instruction can give one half to all its lanes.
+    pub replicates_halves: bool,
     /// Float arithmetic keeps denormals if cr0 says so.
     pub float_denormals: bool,
     /// An instruction other than `mov` may have both floats and halves.
@@ -47,7 +52,7 @@ pub struct Capabilities {
     pub bit_insert_lanes: u8,
     /// The words of the address register.
     pub address_lanes: u8,
-    /// The most lanes of a message with 64-bit addresses.
+    /// The most lanes of a message with 64-bit addresses, or 0 where addresses have 32 bits.
     pub absolute_lanes: u8,
     /// A `cmp` with a null destination must let another thread run.
     pub compare_switches: bool,
@@ -65,6 +70,14 @@ pub struct Capabilities {
     pub flushes_sampler: bool,
     /// The thread itself must tell the hardware where its group's local memory is.
     pub sets_local_index: bool,
+    /// Typed writes go through the render cache, which takes a fence of its own.
+    pub images_in_render_cache: bool,
+    /// Block messages reach local memory.
+    pub local_blocks: bool,
+    /// n0.0 must be cleared before each barrier message.
+    pub resets_notification: bool,
+    /// The most threads in a work-group, on the family's usual part.
+    pub group_threads: u32,
     /// r0.5 gives the hardware thread's id with its two lowest bits on top.
     pub rotated_thread_id: bool,
     /// The bits of r0.2 that are the barrier id.
@@ -86,7 +99,7 @@ const SHORT_REACH: u32 = i16::MAX as u32 * 8 - 16;
 const LONG_REACH: u32 = i32::MAX as u32;
 
 /// The most scratch memory that any target gives a thread.
-pub const MOST_SCRATCH: u32 = 2 << 20;
+pub const MAX_SCRATCH: u32 = 2 << 20;
 
 const IVB: Capabilities = Capabilities {
     name: "ivb",
@@ -94,7 +107,10 @@ const IVB: Capabilities = Capabilities {
     aliases: &["gen7", "byt"],
     generation: Generation::Gen7,
     dword_multiply: false,
-    wide_types: false,
+    qwords: false,
+    doubles: false,
+    halves: false,
+    replicates_halves: false,
     float_denormals: false,
     mixes_floats: false,
     restricted_regions: false,
@@ -115,6 +131,10 @@ const IVB: Capabilities = Capabilities {
     lean_image_messages: false,
     flushes_sampler: false,
     sets_local_index: false,
+    images_in_render_cache: true,
+    local_blocks: false,
+    resets_notification: false,
+    group_threads: 64,
     rotated_thread_id: false,
     barrier_id_mask: 0x0f00_0000,
     least_scratch: 1 << 10,
@@ -135,9 +155,10 @@ const HSW: Capabilities = Capabilities {
     compare_lanes: 16,
     compare_needs_dwords: false,
     sets_local_index: true,
+    images_in_render_cache: false,
     rotated_thread_id: true,
     least_scratch: 2 << 10,
-    most_scratch: MOST_SCRATCH,
+    most_scratch: MAX_SCRATCH,
     scratch_doubles: true,
     jump_reach: LONG_REACH,
     ..IVB
@@ -149,7 +170,10 @@ const BDW: Capabilities = Capabilities {
     aliases: &["gen8"],
     generation: Generation::Gen8,
     dword_multiply: true,
-    wide_types: true,
+    qwords: true,
+    doubles: true,
+    halves: true,
+    group_threads: 56,
     float_denormals: true,
     slow_byte_gather: true,
     inverting_logic: true,
@@ -173,6 +197,8 @@ const CHV: Capabilities = Capabilities {
     name: "chv",
     title: "Cherry View (Gen8 LP)",
     aliases: &["bsw"],
+    replicates_halves: true,
+    group_threads: 42,
     mixes_floats: true,
     restricted_regions: true,
     ..BDW
@@ -185,6 +211,8 @@ const SKL: Capabilities = Capabilities {
     generation: Generation::Gen9,
     mixes_floats: true,
     split_sends: true,
+    replicates_halves: true,
+    resets_notification: true,
     absolute_lanes: 16,
     lean_image_messages: true,
     barrier_id_mask: 0x8f00_0000,
@@ -195,6 +223,7 @@ const BXT: Capabilities = Capabilities {
     name: "bxt",
     title: "Broxton (Gen9 LP)",
     aliases: &["apl", "glk"],
+    group_threads: 36,
     restricted_regions: true,
     ..SKL
 };
@@ -208,6 +237,18 @@ table! {
         Chv => CHV,
         Skl => SKL,
         Bxt => BXT,
+    }
+}
+
+impl Capabilities {
+    /// The least scratch space that the dispatcher can give, and that holds so many bytes.
+    pub fn scratch_size(&self, bytes: u32) -> u32 {
+        let bytes = bytes.next_multiple_of(self.least_scratch);
+        if self.scratch_doubles && bytes > 0 { bytes.next_power_of_two() } else { bytes }
+    }
+
+    pub const fn has_absolute_addresses(&self) -> bool {
+        self.absolute_lanes > 0
     }
 }
 

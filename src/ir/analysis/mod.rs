@@ -7,5 +7,6 @@ pub(super) mod frontier;
 pub mod known_bits;
 pub mod linear;
 pub(super) mod loops;
+pub mod provenance;
 pub mod uniformity;
 pub mod variation;

@@ -27,7 +27,7 @@ pub fn print(signature: &Signature) -> Vec<String> {
         constants,
         samplers,
     } = signature;
-    let argument = |Argument { name, kind, align }: &Argument| {
+    let argument = |Argument { name, kind, align, type_name }: &Argument| {
         let kind = match kind {
             ArgumentKind::Global { bti } => format!("global {bti}"),
             ArgumentKind::Image { bti } => format!("image {bti}"),
@@ -35,7 +35,9 @@ pub fn print(signature: &Signature) -> Vec<String> {
             ArgumentKind::Constant => "constant".to_owned(),
             ArgumentKind::Local => "local".to_owned(),
         };
-        format!("{}: {kind}{}", quoted(name), aligned(*align))
+        let typed =
+            if type_name.is_empty() { String::new() } else { format!(" of {}", quoted(type_name)) };
+        format!("{}: {kind}{}{typed}", quoted(name), aligned(*align))
     };
     let arguments: Vec<_> = arguments.iter().map(argument).collect();
     let mut lines = vec![format!("kernel {}({})", quoted(name), arguments.join(", "))];
@@ -83,7 +85,9 @@ pub fn read_heading(mut line: Lexer) -> Result<Signature> {
             line.expect("bytes")?;
             ArgumentKind::Value { bytes }
         };
-        signature.arguments.push(Argument { name, kind, align: align(line)? });
+        let align = align(line)?;
+        let type_name = if line.eat("of") { line.name()? } else { String::new() };
+        signature.arguments.push(Argument { name, kind, align, type_name });
         Limit::Arguments.check(signature.arguments.len() as u64, line.last)
     })?;
     line.end().map(|()| signature)
@@ -174,7 +178,7 @@ pub fn read_line(mut line: Lexer, signature: &mut Signature) -> Result<()> {
         }
         "sampler" => {
             line.expect(&signature.samplers.len().to_string())?;
-            Limit::Samplers.check(signature.samplers.len() as u64 + 1, line.last)?;
+
             line.expect("=")?;
             let bits = line.parse("a sampler's bits", |it| {
                 it.parse().ok().filter(|&it| sampler::is_valid(it))

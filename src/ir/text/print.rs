@@ -60,9 +60,13 @@ impl<'a> Printer<'a> {
     fn new(function: &'a Function, cfg: &'a Cfg, renumbers: bool) -> Self {
         // SSA construction leaves a parameter unnamed, and it stands for what is passed to it.
         let mut sources = function.names.clone();
-        for edge in cfg.order.iter().flat_map(|&id| function.blocks[id].terminator.edges()) {
-            let pairs = function.blocks[edge.to].params.iter().zip(&edge.args);
-            pairs.for_each(|(&param, &arg)| sources.inherit(param, arg));
+        // Only edges from above count, so that one pass settles every name.
+        for &id in &cfg.order {
+            let is_forward = |edge: &&Edge| cfg.position(edge.to) > cfg.position(id);
+            for edge in function.blocks[id].terminator.edges().iter().filter(is_forward) {
+                let pairs = function.blocks[edge.to].params.iter().zip(&edge.args);
+                pairs.for_each(|(&param, &arg)| sources.inherit(param, arg));
+            }
         }
         let mut names = index_vec::index_vec![None; function.values.len()];
         let (mut taken, mut unnamed) = (FxHashMap::<String, u32>::default(), 0..);
@@ -185,6 +189,9 @@ impl<'a> Printer<'a> {
             }
             Input::ImageInfo { argument, field } => {
                 format!("{}.{}", refer(&self.arguments, argument.into()), field.row())
+            }
+            Input::BufferOffset(index) => {
+                format!("{}.{}", refer(&self.arguments, index.into()), words::BUFFER_OFFSET)
             }
             Input::Object(index) => refer(&self.objects, index as usize),
             Input::Free(register) => format!("{}{register}", words::FREE),

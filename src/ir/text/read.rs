@@ -326,6 +326,9 @@ impl<'a> Reader<'a> {
             Some(Input::Argument { index: argument(name)?, offset: offset.parse().ok()? })
         } else {
             let (name, field) = word.split_once('.')?;
+            if field == words::BUFFER_OFFSET {
+                return argument(name).map(Input::BufferOffset);
+            }
             let field = *ImageField::ALL.iter().find(|it| *it.row() == field)?;
             Some(Input::ImageInfo { argument: argument(name)?, field })
         }

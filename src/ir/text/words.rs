@@ -17,7 +17,7 @@ const BY_AXIS: [(&str, OfAxis); 7] = [
     ("global_offset", Input::GlobalOffset),
 ];
 
-const PLAIN: [(&str, Input); 9] = [
+const PLAIN: [(&str, Input); 11] = [
     ("work_dim", Input::WorkDim),
     ("thread_count", Input::ThreadCount),
     ("thread_id", Input::ThreadId),
@@ -27,9 +27,12 @@ const PLAIN: [(&str, Input); 9] = [
     ("stack_buffer", Input::StackBuffer),
     ("stack_size", Input::StackSize),
     ("constant_base", Input::ConstantBase),
+    ("strings", Input::Strings),
+    ("print_buffer", Input::PrintBuffer),
 ];
 
 pub const UNDEFINED: &str = "undefined";
+pub const BUFFER_OFFSET: &str = "offset";
 pub const FREE: &str = "free.";
 
 /// The inputs that every kernel has, with their names.

@@ -33,7 +33,7 @@ pub(super) fn lacks_instruction(op: Op, ty: Type) -> bool {
 
 pub fn check(function: &Function, target: Target) -> Result<()> {
     for block in Cfg::new(function).order.iter().map(|&block| &function.blocks[block]) {
-        if !target.wide_types && block.params.iter().any(|&p| function.width(p) == Width::Qword) {
+        if !target.qwords && block.params.iter().any(|&p| function.width(p) == Width::Qword) {
             return Err(Diagnostic::internal(block.origin.span, "a qword parameter is not split"));
         }
         for inst in block.insts.iter().map(|&inst| &function.insts[inst]) {
@@ -74,5 +74,5 @@ fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
         _ => false,
     };
     let is_object = |&arg: &Value| matches!(function.values[arg].def, Def::Input(Input::Object(_)));
-    fits && !inst.args.iter().any(is_object) && (target.wide_types || is_split())
+    fits && !inst.args.iter().any(is_object) && (target.qwords || is_split())
 }

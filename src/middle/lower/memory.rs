@@ -106,10 +106,36 @@ pub fn absolute(b: &mut Builder, place: Location) -> Result<Location> {
         let message = "the hardware has 64-bit atomics in global memory only, not in local memory";
         return Err(Diagnostic::error(b.origin.span, message));
     };
-    let base = b.function.input(Input::Argument { index: index as u16, offset: 0 }, Width::Qword);
+    Ok(based_at(b, Input::Argument { index: index as u16, offset: 0 }, place))
+}
+
+/// The same bytes of a memory that starts at the absolute address `base`.
+pub fn based_at(b: &mut Builder, base: Input, place: Location) -> Location {
+    let base = b.function.input(base, Width::Qword);
     let offset = b.resize(place.address, false, Width::Qword);
     let space = b.function.space(Space::Absolute);
-    Ok(Location { space, address: b.add(base, offset), guard: place.guard })
+    Location { space, address: b.add(base, offset), guard: place.guard }
+}
+
+/// Does a block access as one access of each lane for each element, and gives its results.
+pub fn block_by_lanes(b: &mut Builder, id: InstId, place: Location) -> Values {
+    let Inst { op, ty, args, results, .. } = b.function.insts[id].clone();
+    b.explain(Rewrite::LaneByLane);
+    let (width, bytes) = (ty.width(), u64::from(ty.width().bytes()));
+    let [lane, lanes] =
+        [Input::LaneId, Input::SimdWidth].map(|it| b.function.input(it, Width::Dword));
+    let (own, row) = (b.mul(lane, bytes), b.mul(lanes, bytes));
+    let (mut address, mut loaded) = (b.add(place.address, own), Values::new());
+    let access = Access { align: bytes as u8, volatile: false };
+    for index in 0..results.len().max(args.len() - 2) {
+        let element = Location { address, ..place };
+        match op {
+            Op::BlockLoad => loaded.extend(load(b, element, access, width, 1)),
+            _ => store(b, element, access, &[args[2 + index]]),
+        }
+        address = b.add(address, row);
+    }
+    loaded
 }
 
 fn load(b: &mut Builder, place: Location, access: Access, width: Width, count: u32) -> Values {

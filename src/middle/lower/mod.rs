@@ -4,6 +4,7 @@
 mod check;
 mod constant_division;
 pub mod denormals;
+pub mod dispatch;
 mod double;
 mod double_paths;
 mod exact_float;
@@ -25,7 +26,7 @@ use crate::{
 
 pub fn run(unit: &mut Unit) -> Result<()> {
     exact_float::prepare_doubles(unit.function);
-    let will_split = !unit.target.wide_types && pairs::has_qwords(unit.function, &unit.cfg);
+    let will_split = !unit.target.qwords && pairs::has_qwords(unit.function, &unit.cfg);
     let moderate = double_paths::split(unit);
     let spaces = spaces::Candidates::new(unit);
     let given = unit.function.insts.len();
@@ -42,7 +43,7 @@ pub fn run(unit: &mut Unit) -> Result<()> {
         }
         Ok(())
     })?;
-    if will_split || (!unit.target.wide_types && pairs::has_qwords(unit.function, &unit.cfg)) {
+    if will_split || (!unit.target.qwords && pairs::has_qwords(unit.function, &unit.cfg)) {
         pairs::split_params(unit);
         rewrite(unit, given, &mut |b, id| {
             pairs::visit(b, id);
@@ -54,7 +55,7 @@ pub fn run(unit: &mut Unit) -> Result<()> {
         match (inst.op, inst.ty) {
             (Op::LooseMul, _) => inst.op = Op::Mul,
             (Op::Convert { .. }, _) => {}
-            (_, Type::F16) if !unit.target.wide_types => inst.ty = Type::U16,
+            (_, Type::F16) if !unit.target.halves => inst.ty = Type::U16,
             _ => {}
         }
     }

@@ -2,6 +2,7 @@
 //! turns on a space, which optimisation may pin down, is refused as the access is lowered.
 
 use crate::{
+    hardware::target::{Capabilities, Target},
     ir::{Def, Function, Input, Inst, MathFn, Op, Space, Type, Value, Width},
     middle::rewrite::Unit,
     support::diagnostic::{Diagnostic, Result},
@@ -11,9 +12,16 @@ pub fn refuse_unsupported(unit: &Unit) -> Result<()> {
     let (function, cfg, target) = (&*unit.function, &unit.cfg, unit.target);
     for &block in &cfg.order {
         for inst in function.blocks[block].insts.iter().map(|&inst| &function.insts[inst]) {
-            let wide = (!target.wide_types).then(|| wide_feature(function, inst)).flatten();
-            let message = match wide {
-                Some(feature) => format!("{} has no {feature}: choose Gen8 or later", target.title),
+            let message = match missing_feature(function, inst, target) {
+                Some((feature, has)) => {
+                    let others: Vec<_> =
+                        Target::ALL.iter().filter(|&it| has(it)).map(|it| it.name).collect();
+                    format!(
+                        "{} has no {feature}: choose one of {}",
+                        target.title,
+                        others.join(", ")
+                    )
+                }
                 None => match impossible(inst) {
                     Some(message) => message,
                     None => continue,
@@ -25,29 +33,39 @@ pub fn refuse_unsupported(unit: &Unit) -> Result<()> {
     Ok(())
 }
 
-fn wide_feature(function: &Function, inst: &Inst) -> Option<&'static str> {
+/// A feature's name, and which targets have it.
+type Feature = (&'static str, fn(&Capabilities) -> bool);
+
+fn missing_feature(function: &Function, inst: &Inst, target: Target) -> Option<Feature> {
+    if target.doubles {
+        return None;
+    }
+    needed_feature(function, inst).filter(|(_, has)| !has(&target))
+}
+
+fn needed_feature(function: &Function, inst: &Inst) -> Option<Feature> {
     let is_address = |&value: &Value| {
         matches!(function.values[value].def, Def::Input(Input::StackBuffer | Input::ConstantBase))
     };
-    let is_absolute = || function.space_of(inst) == Some(Space::Absolute);
-    let is_access = inst.op.is_access();
-    if (is_access && is_absolute()) || inst.args.iter().any(is_address) {
-        return Some("64-bit pointers");
+    if function.space_of(inst) == Some(Space::Absolute) || inst.args.iter().any(is_address) {
+        return Some(("64-bit pointers", Capabilities::has_absolute_addresses));
     }
     let types = match inst.op {
-        Op::Atomic(_) if inst.ty.width() == Width::Qword => return Some("64-bit atomics"),
-        _ if is_access => return None,
+        Op::Atomic(_) if inst.ty.width() == Width::Qword => {
+            return Some(("64-bit atomics", Capabilities::has_absolute_addresses));
+        }
+        op if op.is_access() => return None,
         Op::Copy | Op::Select | Op::Extract(_) | Op::Concat | Op::Keep => return None,
         Op::Shuffle | Op::Broadcast | Op::ReadArgument(_) => return None,
         Op::MediaLoad { .. } | Op::MediaStore { .. } => return None,
         Op::Convert { from, .. } => [from, inst.ty],
         _ => [inst.ty; 2],
     };
-    match types {
-        _ if types.contains(&Type::F64) => Some("double arithmetic"),
-        _ if types.contains(&Type::F16) && !types.contains(&Type::F32) => Some("half arithmetic"),
-        _ => None,
+    if types.contains(&Type::F64) {
+        return Some(("double arithmetic", |it| it.doubles));
     }
+    let computes_halves = types.contains(&Type::F16) && !types.contains(&Type::F32);
+    computes_halves.then_some(("half arithmetic", |it| it.halves))
 }
 
 fn impossible(inst: &Inst) -> Option<String> {

@@ -13,18 +13,25 @@ use super::memory::{self, Location};
 use crate::{
     hardware::abi::surface,
     ir::{
-        ArgumentKind, Comparison, Def, Inst, InstId, Op, Rewrite, Signature, Space, Type, Value,
-        Values, Width, edges_into,
+        ArgumentKind, Comparison, Def, Input, Inst, InstId, Op, Rewrite, Signature, Space, Type,
+        Value, Values, Width, edges_into,
     },
     middle::rewrite::{Builder, Unit},
-    support::diagnostic::{Diagnostic, Result},
+    support::{
+        diagnostic::{Diagnostic, Result},
+        options::{Abi, Simd},
+    },
 };
 
 /// How many values one search looks at before it settles for every space.
 const MAX_SOURCES: usize = 1024;
 
 /// The tags of the spaces that each access may reach, where its lanes choose.
-pub struct Candidates(FxHashMap<InstId, FixedBitSet>);
+pub struct Candidates {
+    by_access: FxHashMap<InstId, FixedBitSet>,
+    /// The address of each space that the dispatch gives no surface.
+    unbound: Vec<(Space, Input)>,
+}
 
 impl Candidates {
     pub fn new(unit: &Unit) -> Self {
@@ -44,7 +51,7 @@ impl Candidates {
                 by_access.insert(id, found);
             }
         }
-        Self(by_access)
+        Self { by_access, unbound: unbound_spaces(unit) }
     }
 
     pub fn lower(&self, b: &mut Builder, id: InstId) -> Result<()> {
@@ -55,9 +62,15 @@ impl Candidates {
                 let message = format!("this access's surface comes to {tag}, which is no surface");
                 return Err(Diagnostic::error(span, message));
             }
-            let location = bound(b, Location { space: chosen, address, guard })?;
+            let location = self.bound(b, Location { space: chosen, address, guard })?;
             b.function.insts[id].args[..2].copy_from_slice(&[location.space, location.address]);
-            if op.is_convergent() || memory::is_message(b, id) {
+            if op.is_convergent()
+                && Space::from_tag(tag) == Some(Space::Local)
+                && !b.target.local_blocks
+            {
+                let values = memory::block_by_lanes(b, id, location);
+                replace_results(b, id, &values);
+            } else if op.is_convergent() || memory::is_message(b, id) {
                 b.keep(id);
             } else {
                 let values = memory::lower(b, id, location)?;
@@ -65,7 +78,7 @@ impl Candidates {
             }
             return Ok(());
         }
-        let Some(possible) = self.0.get(&id) else {
+        let Some(possible) = self.by_access.get(&id) else {
             return Err(Diagnostic::error(span, "a block access needs a constant surface"));
         };
         let undefined = b.function.undefined(b.function.insts[id].ty.width());
@@ -75,7 +88,7 @@ impl Candidates {
             let space = b.constant(tag as u64, Width::Dword);
             let is_chosen = b.compare(Comparison::Eq, Type::U32, chosen, space);
             let guard = Some(guard.map_or(is_chosen, |guard| b.and(guard, is_chosen)));
-            let location = bound(b, Location { space, address, guard })?;
+            let location = self.bound(b, Location { space, address, guard })?;
             let values = memory::lower(b, id, location)?;
             b.explain(Rewrite::EachSurface);
             for (merged, value) in merged.iter_mut().zip(values) {
@@ -87,23 +100,48 @@ impl Candidates {
     }
 }
 
-/// A buffer for which the binding table has no room is reached by its address.
-fn bound(b: &mut Builder, location: Location) -> Result<Location> {
-    match b.function.as_space(location.space) {
-        Some(Space::Buffer(binding)) if binding > surface::LAST_ARGUMENT => {
-            if !b.target.wide_types {
-                let (title, most) =
-                    (b.target.title, surface::LAST_ARGUMENT + 1 - Space::FIRST_BINDING);
-                let message = format!(
-                    "{title} reaches only the first {most} buffers and images: choose Gen8 or later"
-                );
-                return Err(Diagnostic::error(b.origin.span, message));
+impl Candidates {
+    /// Memory that has no surface is reached by its address.
+    fn bound(&self, b: &mut Builder, location: Location) -> Result<Location> {
+        match b.function.as_space(location.space) {
+            Some(Space::Buffer(binding)) if binding > surface::LAST_ARGUMENT => {
+                if !b.target.has_absolute_addresses() {
+                    let (title, most) =
+                        (b.target.title, surface::LAST_ARGUMENT + 1 - Space::FIRST_BINDING);
+                    let message = format!(
+                        "{title} reaches only the first {most} buffers and images: choose Gen8 or later"
+                    );
+                    return Err(Diagnostic::error(b.origin.span, message));
+                }
+                b.explain(Rewrite::NoSurface);
+                memory::absolute(b, location)
             }
-            b.explain(Rewrite::NoSurface);
-            memory::absolute(b, location)
+            space if let Some(&(_, base)) = self.unbound.iter().find(|it| Some(it.0) == space) => {
+                b.explain(Rewrite::Dispatch);
+                Ok(memory::based_at(b, base, location))
+            }
+            _ => Ok(location),
         }
-        _ => Ok(location),
     }
+}
+
+/// The most private memory of a thread that Intel's scratch space is asked to hold.
+const MAX_STACK_IN_SCRATCH: u32 = 256 << 10;
+
+fn unbound_spaces(unit: &Unit) -> Vec<(Space, Input)> {
+    if unit.abi == Abi::Beignet {
+        return Vec::new();
+    }
+    let is_address = |value: Value| {
+        matches!(unit.function.values[value].def, Def::Input(Input::StackBuffer | Input::StackSize))
+    };
+    let lanes = unit.function.signature.simd.unwrap_or(Simd::X32).lanes();
+    // Scratch space has no absolute address.
+    let fits_scratch = unit.function.signature.stack_bytes * u32::from(lanes)
+        <= MAX_STACK_IN_SCRATCH
+        && !unit.insts().flat_map(Inst::uses).any(is_address);
+    let stack = (!fits_scratch).then_some((Space::Private, Input::StackBuffer));
+    [(Space::Constant, Input::ConstantBase)].into_iter().chain(stack).collect()
 }
 
 fn tags(spaces: impl IntoIterator<Item = Space>) -> FixedBitSet {

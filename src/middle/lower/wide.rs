@@ -141,7 +141,7 @@ fn divide_unsigned(b: &mut Builder, dividend: Value, divisor: Value) -> (Value, 
 
 /// A float within 2⁻²³ of the qword, which from a pair is much cheaper than the nearest one.
 fn approximate(b: &mut Builder, value: Value) -> Value {
-    if b.target.wide_types {
+    if b.target.qwords {
         return b.convert(value, Type::U64, Type::F32);
     }
     let [low, high] = b.halves(value).map(|half| b.convert(half, Type::U32, Type::F32));

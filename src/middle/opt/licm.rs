@@ -79,8 +79,8 @@ impl Hoister {
             changed: changed_spaces(unit.function, &unit.loops),
             room: IndexVec::new(),
         };
-        let most = unit.target.costs.held_in_loop
-            * if function.signature.simd == Some(Simd::X8) { 2 } else { 1 };
+        let lanes = function.signature.simd.unwrap_or(Simd::X16).lanes();
+        let most = unit.target.costs.held_in_loop * 16 / u32::from(lanes);
         let mut counted_in: IndexVec<Value, Option<LoopId>> =
             index_vec![None; function.values.len()];
         for (id, each) in unit.loops.all.iter_enumerated() {

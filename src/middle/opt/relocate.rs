@@ -6,6 +6,7 @@
 //! ```
 
 use crate::{
+    hardware::abi::printf,
     ir::{ArgumentKind, Inst, Rewrite, Space, Type},
     middle::rewrite::Unit,
 };
@@ -19,6 +20,9 @@ pub fn run(unit: &mut Unit) -> bool {
     let local_gap = unused_bytes(unit, Space::Local, ArgumentKind::Local, lowest_local);
     let constant_gap =
         unused_bytes(unit, Space::Constant, ArgumentKind::Constant, lowest_constant.unwrap_or(0));
+    // The runtime of `printf` finds its header and its strings by their offsets.
+    let prints = signature.constants.iter().any(|constant| constant.name == printf::HEADER);
+    let constant_gap = if prints { 0 } else { constant_gap };
     if local_gap == 0 && constant_gap == 0 {
         return false;
     }
@@ -54,8 +58,6 @@ fn unused_bytes(unit: &Unit, wanted: Space, argument: ArgumentKind, most: u32) -
     let lowest = |inst: &Inst| match unit.function.space_of(inst) {
         Some(Space::Absolute) if wanted == Space::Constant => Some(0),
         Some(space) if space != wanted => None,
-        // A run finds the output of `printf` by its place among the constants.
-        Some(Space::Constant) if inst.op.has_effect() => Some(0),
         // A block needs more than a dword's alignment.
         Some(_) if !inst.op.is_convergent() => {
             Some(unit.known_bits(inst.args[1]).bounds(Type::U32).0 as u32)

@@ -8,14 +8,14 @@ use super::{
     dead_code, simplify_cfg,
 };
 use crate::{
-    hardware::target::Target,
+    hardware::{abi, target::Target},
     ir::{
         self, BlockId, Cfg, Function, Inst, InstId, Loops, Op, Structure, Value,
         analysis::{known_bits::KnownBits, variation::Variations},
     },
     support::{
         diagnostic::{Diagnostic, Result, Span},
-        options::Options,
+        options::{Abi, Options},
         sort,
     },
 };
@@ -26,6 +26,7 @@ pub struct Unit<'a> {
     pub function: &'a mut Function,
     pub target: Target,
     pub options: &'a Options,
+    pub abi: Abi,
     pub cfg: Cfg,
     pub loops: Loops,
     pub uses: IndexVec<Value, u32>,
@@ -49,6 +50,7 @@ impl<'a> Unit<'a> {
         let (uses, table) =
             (IndexVec::with_capacity(function.values.raw.capacity()), ValueTable::default());
         Self {
+            abi: abi::choose(options.abi, target, function.signature.simd).unwrap_or_default(),
             loops: Loops::new(&cfg),
             cfg,
             function,

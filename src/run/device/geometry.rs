@@ -59,7 +59,7 @@ impl Group {
 
     /// A bit for each lane of the thread that holds a real item.
     pub fn dispatch_mask(&self, thread: u32, simd: u32) -> u32 {
-        (1 << (self.items() - thread * simd).min(simd)) - 1
+        u32::MAX >> (32 - (self.items() - thread * simd).min(simd))
     }
 
     /// The local id of the item with this linear index: thread × width + lane.

@@ -95,6 +95,10 @@ pub fn taps(
         if linear {
             position -= 0.5;
         }
+        // The sampler's coordinates have eight bits of fraction, which shows next to a border.
+        if !linear && sampler & ADDRESS_MODE == BORDER && (-1.0 / 512.0..0.0).contains(&position) {
+            position = 0.0;
+        }
         let floor = libm::floorf(position);
         let weight = if linear && position.is_finite() { position - floor } else { 0.0 };
         let texel = |step| wrap(sampler, (floor as i32).saturating_add(step), size);
@@ -136,7 +140,7 @@ fn wrap(sampler: u32, texel: i32, size: i32) -> i32 {
     }
 }
 
-fn holds_integers(channel: Channel) -> bool {
+pub fn holds_integers(channel: Channel) -> bool {
     matches!(channel.encoding(), Encoding::Signed | Encoding::Unsigned)
 }
 

@@ -8,7 +8,7 @@ use crate::{
     run::launch::{
         Argument, Buffer, Content, Element, Error, ImageShape, Launch, Result, ensure, within,
     },
-    support::limits::Limit,
+    support::{limits::Limit, options::Abi},
 };
 
 /// Both dwords are non-zero, so that code which drops either goes wrong.
@@ -44,6 +44,8 @@ pub struct Memory {
     pub surfaces: Vec<Surface>,
     pub local_bytes: u32,
     values: Vec<Vec<u8>>,
+    /// Each argument whose value is an address, with the surface that it points to.
+    pointers: Vec<(usize, usize)>,
     buffers: Vec<Placed>,
     by_bti: [Option<u8>; 256],
     printf: Option<printf::Buffer>,
@@ -66,29 +68,47 @@ impl Memory {
             kernel.parameters.len(),
             launch.args.len()
         );
+        if let Some(required) = kernel.group_size {
+            let given: [u32; 3] =
+                std::array::from_fn(|axis| launch.local.get(axis).copied().unwrap_or(1));
+            ensure!(
+                given == required,
+                "the kernel {} requires groups of {required:?}, but the launch's \"local\" is {:?}",
+                kernel.kernel,
+                launch.local
+            );
+        }
         let mut memory = Self {
             surfaces: Vec::new(),
             local_bytes: 0,
             values: Vec::new(),
+            pointers: Vec::new(),
             buffers: Vec::new(),
             by_bti: [None; 256],
             printf: None,
         };
-        memory.add_surface("the constants", surface::CONSTANT, &[0; 8], None)?;
-        memory.add_surface("the stack", surface::STACK, &[], None)?;
+        let is_beignet = kernel.abi == Abi::Beignet;
+        memory.add_surface(
+            "the constants",
+            is_beignet.then_some(surface::CONSTANT),
+            &[0; 8],
+            None,
+        )?;
+        memory.add_surface("the stack", is_beignet.then_some(surface::STACK), &[], None)?;
         memory.write_at(Self::STACK, stack_bytes, &[])?;
-        memory.reserve_local(kernel.slm_bytes, 1)?;
+        memory.reserve_local(if is_beignet { kernel.slm_bytes } else { 0 }, 1)?;
         for constant in &kernel.constants {
             memory.write_at(Self::CONSTANTS, constant.offset.into(), &constant.data)?;
         }
         for (index, parameter) in kernel.parameters.iter().enumerate() {
-            let value = memory.bind_argument(parameter, launch, index)?;
+            let value = memory.bind_argument(parameter, kernel.abi, launch, index)?;
             memory.values.push(value);
         }
+        // Intel's kernels put their own data first, and move the arguments up behind it.
+        memory.reserve_local(if is_beignet { 0 } else { kernel.slm_bytes }, 1)?;
         memory.local_bytes = memory.local_bytes.next_multiple_of(4);
-        memory.printf =
-            printf::Buffer::append(&kernel.constants, &mut memory.surfaces[Self::CONSTANTS].bytes);
-        memory.assign_addresses(kernel);
+        memory.printf = printf::Buffer::append(kernel, &mut memory.surfaces[Self::CONSTANTS].bytes);
+        memory.assign_addresses();
         Ok(memory)
     }
 
@@ -130,7 +150,12 @@ impl Memory {
 
     /// What the kernel has printed.
     pub fn output(&self) -> String {
-        self.printf.map_or_else(String::new, |it| it.text(&self.surfaces[Self::CONSTANTS].bytes))
+        self.printf.map_or_else(String::new, |it| it.text(&self.surfaces[Self::CONSTANTS]))
+    }
+
+    /// The address of the buffer for `printf`.
+    pub fn print_buffer(&self) -> u64 {
+        self.printf.map_or(0, |it| self.surfaces[Self::CONSTANTS].address + it.start as u64)
     }
 
     /// As [`Self::buffers`], with no copy of the large ones.
@@ -151,6 +176,7 @@ impl Memory {
     fn bind_argument(
         &mut self,
         parameter: &Parameter,
+        abi: Abi,
         launch: &Launch,
         index: usize,
     ) -> Result<Vec<u8>> {
@@ -160,13 +186,19 @@ impl Memory {
         let earlier = self.buffers.iter().position(|placed| placed.owner == owner);
         let place = earlier.map(|it| (self.buffers[it].surface, self.buffers[it].range.start));
         let align = parameter.align.max(4);
-        let bti = || {
-            let usable = |bti: &u8| (surface::FIRST_ARGUMENT..surface::LOCAL).contains(bti);
-            let error =
-                || Error(format!("the kernel gives its argument {name:?} no usable \"bti\""));
-            parameter.bti.filter(usable).ok_or_else(error)
+        let kind = match (parameter.kind, abi) {
+            (ParameterKind::Constant, Abi::Intel) => ParameterKind::Global,
+            (kind, _) => kind,
         };
-        let (surface, start, data) = match (parameter.kind, &argument.content) {
+        let bti = || {
+            let first = if abi == Abi::Intel { 0 } else { surface::FIRST_ARGUMENT };
+            let is_usable = parameter
+                .bti
+                .map_or(abi == Abi::Intel, |bti| (first..surface::LOCAL).contains(&bti));
+            ensure!(is_usable, "the kernel gives its argument {name:?} no usable \"bti\"");
+            Ok(parameter.bti)
+        };
+        let (surface, start, data) = match (kind, &argument.content) {
             (ParameterKind::Value, Content::Value(data)) => {
                 // Gen IR does not give the size of an argument, only how much of it is read.
                 ensure!(
@@ -231,14 +263,18 @@ impl Memory {
             Some(earlier) if surface != Self::CONSTANTS => self.buffers[earlier] = placed,
             Some(_) => {}
         }
-        let value = if surface == Self::CONSTANTS { start as u64 } else { bti()?.into() };
+        let value = match kind {
+            ParameterKind::Image => bti()?.unwrap_or(0).into(),
+            _ => start as u64,
+        };
+        self.pointers.extend((kind == ParameterKind::Global).then_some((index, surface)));
         Ok(value.to_le_bytes().into())
     }
 
     fn add_surface(
         &mut self,
         name: &str,
-        bti: u8,
+        bti: Option<u8>,
         data: &[u8],
         image: Option<ImageShape>,
     ) -> Result<usize> {
@@ -249,7 +285,8 @@ impl Memory {
         Ok(index)
     }
 
-    fn bind_surface(&mut self, bti: u8, surface: usize) -> Result<()> {
+    fn bind_surface(&mut self, bti: Option<u8>, surface: usize) -> Result<()> {
+        let Some(bti) = bti else { return Ok(()) };
         let taken = self.by_bti[usize::from(bti)].replace(surface as u8);
         ensure!(taken.is_none(), "the kernel binds two arguments at bti {bti}");
         Ok(())
@@ -273,20 +310,14 @@ impl Memory {
         Ok(start)
     }
 
-    fn assign_addresses(&mut self, kernel: &Interface) {
+    fn assign_addresses(&mut self) {
         let mut next = FIRST_ADDRESS;
         for surface in &mut self.surfaces {
             surface.address = next;
             next = (next + surface.bytes.len() as u64).next_multiple_of(GUARD_BYTES) + GUARD_BYTES;
         }
-        for (index, parameter) in kernel.parameters.iter().enumerate() {
-            let surface = parameter.bti.and_then(|bti| self.bound_at(bti));
-            let is_buffer = |surface: &usize| self.buffers.iter().any(|it| it.surface == *surface);
-            if let (ParameterKind::Global, Some(surface)) =
-                (parameter.kind, surface.filter(is_buffer))
-            {
-                self.values[index] = self.surfaces[surface].address.to_le_bytes().into();
-            }
+        for &(argument, surface) in &self.pointers {
+            self.values[argument] = self.surfaces[surface].address.to_le_bytes().into();
         }
     }
 }

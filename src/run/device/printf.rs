@@ -1,59 +1,67 @@
 //! The runtime's half of `printf`: it makes room for records, and turns them into text.
 
+use super::Surface;
 use crate::{
     hardware::abi::{
-        ConstantData,
-        printf::{Class, END, Field, HEADER, HEADER_BYTES, NEXT},
+        ConstantData, Interface,
+        printf::{BUFFER_BYTES, END, HEADER, HEADER_BYTES, NEXT, STRING_BASE, Tag},
     },
     ir::{Type, Width},
 };
 
-/// OpenCL asks for this much room at least.
-const ROOM: usize = 1 << 20;
+const ROOM: usize = BUFFER_BYTES as usize;
 /// Widths and precisions are cut to this, so that one conversion cannot take all memory.
 const MAX_WIDTH: usize = 1024;
 const MAX_TEXT: usize = 16 << 20;
 const OVERFLOW: &str = "\n[printf ran out of room, and the rest is lost]\n";
 
-/// Where the header and the records lie in the constant surface.
+/// Where the records lie in the constant surface, which stands in for Intel's buffer too.
 #[derive(Clone, Copy, Debug)]
 pub struct Buffer {
-    header: usize,
-    start: usize,
+    /// Beignet's header.
+    header: Option<usize>,
+    pub start: usize,
+}
+
+/// A value in a record.
+struct Field<'a> {
+    tag: Tag,
+    lanes: Vec<u64>,
+    string: &'a [u8],
 }
 
 impl Buffer {
     /// Adds room to the end of the constant surface, if the kernel prints.
-    pub fn append(constants: &[ConstantData], surface: &mut Vec<u8>) -> Option<Self> {
+    pub fn append(kernel: &Interface, surface: &mut Vec<u8>) -> Option<Self> {
         let is_header =
             |it: &&ConstantData| it.name == HEADER && it.data.len() == HEADER_BYTES as usize;
-        let header = constants.iter().find(is_header)?.offset as usize;
+        let header = kernel.constants.iter().find(is_header).map(|it| it.offset as usize);
+        if header.is_none() && !kernel.prints {
+            return None;
+        }
         let start = surface.len().next_multiple_of(16);
         surface.resize(start + ROOM, 0);
-        for (place, offset) in [(NEXT, start), (END, start + ROOM)] {
-            surface[header + place as usize..][..4].copy_from_slice(&(offset as u32).to_le_bytes());
+        let mut set = |at: usize, offset: usize| super::store(surface, at as i64, 4, offset as u64);
+        set(start, 4);
+        if let Some(header) = header {
+            set(header + NEXT as usize, start + 4);
+            set(header + END as usize, start + ROOM);
         }
         Some(Self { header, start })
     }
 
     /// All that has been printed, in the order in which the calls took their room.
-    pub fn text(self, surface: &[u8]) -> String {
-        let read = |at: usize, bytes: u8| super::load(surface, at as i64, bytes.into());
-        let (mut text, mut at) = (Vec::new(), self.start);
-        while let description @ 1.. = read(at, 4) as usize
+    pub fn text(self, surface: &Surface) -> String {
+        let mut records = Records { surface, at: self.start + 4 };
+        let mut text = Vec::new();
+        while let format @ 1.. = records.take(8)
             && text.len() < MAX_TEXT
         {
-            at += 4;
-            let codes = surface.get(description..).unwrap_or_default().as_chunks().0;
-            let mut arguments = Vec::new();
-            for field in codes.iter().map_while(|&code| Field::decode(code)).take(MAX_WIDTH) {
-                let places = (at..).step_by(field.stride() as usize).take(field.lanes.into());
-                arguments.push((field, places.map(|at| read(at, field.lane_bytes)).collect()));
-                at += field.stride() as usize * usize::from(field.lanes);
-            }
-            print(&mut text, surface, &arguments);
+            records.print(&mut text, format);
         }
-        let is_full = read(self.header + NEXT as usize, 4) as usize >= self.start + ROOM;
+        let dword = |at: usize| super::load(&surface.bytes, at as i64, 4) as usize;
+        let is_full = dword(self.start) >= ROOM
+            || self.header.is_some_and(|header| dword(header + NEXT as usize) >= self.start + ROOM);
         if is_full || text.len() >= MAX_TEXT {
             text.extend(OVERFLOW.bytes());
         }
@@ -61,33 +69,54 @@ impl Buffer {
     }
 }
 
-fn string_at(surface: &[u8], offset: u64) -> &[u8] {
-    let rest = surface.get(offset as usize..).unwrap_or_default();
-    rest.split(|&byte| byte == 0).next().unwrap_or_default()
+struct Records<'a> {
+    surface: &'a Surface,
+    at: usize,
 }
 
-/// A conversion that is malformed, or that has no argument, is printed as it is written.
-fn print(text: &mut Vec<u8>, surface: &[u8], arguments: &[(Field, Vec<u64>)]) {
-    let mut arguments = arguments.iter();
-    let format = arguments.next().and_then(|(_, lanes)| lanes.first());
-    let mut rest = format.map_or(&[][..], |&offset| string_at(surface, offset));
-    while let Some((&byte, after)) = rest.split_first()
-        && text.len() < MAX_TEXT
-    {
-        rest = after;
-        if byte != b'%' {
-            text.push(byte);
-        } else if let Some(after) = rest.strip_prefix(b"%") {
-            text.push(b'%');
-            rest = after;
-        } else if let Some((conversion, after)) = Conversion::parse(rest)
-            && let Some((field, lanes)) = arguments.next()
+impl<'a> Records<'a> {
+    fn take(&mut self, bytes: u32) -> u64 {
+        self.at += bytes as usize;
+        super::load(&self.surface.bytes, self.at as i64 - i64::from(bytes), bytes as usize)
+    }
+
+    fn string(&self, address: u64) -> &'a [u8] {
+        let base = if address >= self.surface.address { self.surface.address } else { STRING_BASE };
+        let offset = usize::try_from(address.wrapping_sub(base)).unwrap_or(usize::MAX);
+        let rest = self.surface.bytes.get(offset..).unwrap_or_default();
+        rest.split(|&byte| byte == 0).next().unwrap_or_default()
+    }
+
+    fn field(&mut self) -> Option<Field<'a>> {
+        let (tag, is_vector) = Tag::from_code(self.take(4) as u32)?;
+        let count = if is_vector { self.take(4).min(16) as usize } else { 1 };
+        let lanes: Vec<_> = (0..count).map(|_| self.take(tag.lane_bytes())).collect();
+        self.at += count * 4u32.saturating_sub(tag.lane_bytes()) as usize;
+        let string = if tag == Tag::String { self.string(lanes[0]) } else { b"(null)" };
+        Some(Field { tag, lanes, string })
+    }
+
+    /// A conversion that is malformed is printed as it is written.
+    fn print(&mut self, text: &mut Vec<u8>, format: u64) {
+        let mut rest = self.string(format);
+        while let Some((&byte, after)) = rest.split_first()
+            && text.len() < MAX_TEXT
         {
-            let lanes = lanes.iter().map(|&bits| conversion.apply(*field, bits, surface));
-            text.extend(lanes.collect::<Vec<_>>().join(&b','));
             rest = after;
-        } else {
-            text.push(b'%');
+            if byte != b'%' {
+                text.push(byte);
+            } else if let Some(after) = rest.strip_prefix(b"%") {
+                text.push(b'%');
+                rest = after;
+            } else if let Some((field, (conversion, after))) =
+                self.field().zip(Conversion::parse(rest))
+            {
+                let lanes = field.lanes.iter().map(|&bits| conversion.apply(&field, bits));
+                text.extend(lanes.collect::<Vec<_>>().join(&b','));
+                rest = after;
+            } else {
+                text.push(b'%');
+            }
         }
     }
 }
@@ -130,13 +159,12 @@ impl<'a> Conversion<'a> {
         self.flags.contains(&flag)
     }
 
-    fn apply(&self, field: Field, bits: u64, surface: &[u8]) -> Vec<u8> {
-        let width = Width::of_bits(8 * u32::from(field.lane_bytes)).unwrap_or(Width::Qword);
+    fn apply(&self, field: &Field, bits: u64) -> Vec<u8> {
+        let width = Width::of_bits(8 * field.tag.lane_bytes()).unwrap_or(Width::Qword);
         let (prefix, digits, takes_zeros) = match self.letter {
             b'c' => return self.pad("", &[bits as u8], false),
             b's' => {
-                let is_string = field.class == Class::String;
-                let string = if is_string { string_at(surface, bits) } else { b"(null)" };
+                let string = field.string;
                 let length = self.precision.unwrap_or(usize::MAX).min(string.len());
                 return self.pad("", &string[..length], false);
             }

@@ -64,6 +64,8 @@ pub struct Fault {
 #[derive(Clone, Debug)]
 pub struct Outcome {
     pub buffers: Vec<Buffer>,
+    /// What the kernel printed.
+    pub output: String,
     pub issued: u64,
     /// Towards the step limit.
     pub steps: u64,
@@ -214,7 +216,8 @@ impl Interpreter {
     pub fn finish(self) -> Outcome {
         let Machine { storage, issued, steps, faults, .. } = self.machine;
         Outcome {
-            buffers: storage.memory.buffers(),
+            output: storage.memory.output(),
+            buffers: storage.memory.into_buffers(),
             issued,
             steps,
             faults,

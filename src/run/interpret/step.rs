@@ -6,7 +6,7 @@ use smallvec::SmallVec;
 
 use super::{Fault, FaultKind, Machine, bits::Bits, collective, storage::Results, thread::Thread};
 use crate::{
-    hardware::isa::OWORD,
+    hardware::{abi::printf, isa::OWORD},
     ir::{Def, Function, Input, Inst, Object, Op, Space, Terminator, Value, Width},
     run::device::{Memory, image, lanes_of},
     support::{diagnostic::Span, limits::SLOW_WEIGHT},
@@ -93,6 +93,9 @@ impl Machine {
                     None => return Bits::unknown(width),
                 }
             }
+            Input::Strings => return Bits::known(printf::STRING_BASE),
+            Input::PrintBuffer => return Bits::known(self.storage.memory.print_buffer()),
+            Input::BufferOffset(_) => 0,
             Input::Free(_) => return Bits::unknown(width),
         };
         Bits::known(u64::from(dword) & width.mask())

@@ -32,7 +32,7 @@ pub struct Thread {
     passed: Vec<Bits>,
 }
 
-const MAX_LANES: usize = 16;
+const MAX_LANES: usize = 32;
 
 impl Thread {
     pub fn start(&mut self, number: u32, mask: u32) {

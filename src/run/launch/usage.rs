@@ -4,7 +4,7 @@ use index_vec::{IndexVec, index_vec};
 
 use super::Element;
 use crate::{
-    hardware::abi::{KernelImage, Parameter, What},
+    hardware::abi::{KernelImage, Parameter, PayloadKind},
     ir::{ArgumentKind, Def, Function, Input, Inst, Op, Type, Value, Width},
 };
 
@@ -29,7 +29,7 @@ pub struct ArgumentUsage {
 impl From<&KernelImage> for Usage {
     /// Machine code has no types, but the payload tells the dimensions.
     fn from(image: &KernelImage) -> Self {
-        let axis = |what| if let What::LocalId(axis) = what { axis } else { 0 };
+        let axis = |what| if let PayloadKind::LocalId(axis) = what { axis } else { 0 };
         let argument = |parameter: &Parameter| {
             let element = [Element::U8, Element::I16].get(parameter.align.max(1).ilog2() as usize);
             ArgumentUsage { element: element.copied(), ..ArgumentUsage::default() }

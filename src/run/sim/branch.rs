@@ -21,6 +21,39 @@ impl Executor<'_> {
         Ok(())
     }
 
+    /// The channels that an instruction which steers them applies to.
+    fn steered(&mut self) -> u32 {
+        let predicate = self.predicate();
+        self.report_predicate(predicate.undefined & self.unmasked(), Use::Branch);
+        match self.op.lanes {
+            1 => self.thread.active & (predicate.value & 1).wrapping_neg(),
+            _ => self.thread.active & predicate.value << self.op.inst.exec.offset,
+        }
+    }
+
+    /// The register gets the number of the next instruction in place of its address.
+    pub fn call(&mut self, to: Option<u32>, link: usize) -> Result<(), Fatal> {
+        let (callers, thread) = (self.steered(), &mut *self.thread);
+        if callers != 0 {
+            thread.registers.set(link, 8, u64::from(callers) << 32 | u64::from(thread.next));
+            thread.park(thread.active & !callers, thread.next);
+            thread.next = target(to, "target")?;
+        }
+        Ok(())
+    }
+
+    /// The thread goes back once all the channels that called have returned.
+    pub fn return_to(&mut self, link: usize) -> Result<(), Fatal> {
+        let (leaving, saved) = (self.steered(), self.require(link, u64::MAX, Use::Branch, None));
+        let (back, callers) = (saved as u32, (saved >> 32) as u32 & !leaving);
+        self.thread.park(leaving, back);
+        self.thread.registers.set(link + 4, 4, callers.into());
+        if callers == 0 {
+            self.thread.next = back;
+        }
+        Ok(())
+    }
+
     pub fn branch(&mut self, jip: Option<u32>, uip: Option<u32>) -> Result<(), Fatal> {
         let inst = &self.op.inst;
         let (jip, uip) = (|| target(jip, "JIP"), || target(uip, "UIP"));

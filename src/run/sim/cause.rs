@@ -16,7 +16,7 @@ use super::{
 use crate::run::device::Memory;
 
 /// Past this many causes, a new one stands in for all of its kind at its instruction.
-const MOST_EXACT: usize = 1 << 16;
+const MAX_EXACT: usize = 1 << 16;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct CauseId(u32);
@@ -155,7 +155,7 @@ pub struct Causes {
 
 impl Causes {
     pub fn id(&mut self, cause: Cause) -> CauseId {
-        let is_full = self.all.len() >= MOST_EXACT;
+        let is_full = self.all.len() >= MAX_EXACT;
         let add = || {
             self.all.push(cause);
             CauseId(self.all.len() as u32)

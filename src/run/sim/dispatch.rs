@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     hardware::{
-        abi::{KernelImage, ParameterKind, PayloadEntry, What},
+        abi::{KernelImage, ParameterKind, Patch, PayloadEntry, PayloadKind, sampler},
         isa::GRF_BYTES,
         target::{Generation, Target},
     },
@@ -18,8 +18,7 @@ use crate::{
 
 /// In r0.5.
 pub const THREAD_ID: u32 = 0x1ff;
-/// In r0.5.
-pub const SCRATCH_BASE: u32 = !0x3ff;
+pub use crate::hardware::abi::SCRATCH_BASE;
 /// The EU and the thread's slot, in sr0.0.
 pub const PLACE: u32 = 0xf07;
 /// The threads that those bits can tell apart.
@@ -46,6 +45,27 @@ pub fn scratch_base(thread: &Thread) -> u32 {
 pub fn place(thread: &Thread) -> u32 {
     let place = (thread.hardware_id * 37 + 11) % PLACES;
     (place / 8) << 8 | (place % 8)
+}
+
+/// The image as the driver leaves it: with addresses in its code, and its arguments' samplers.
+pub fn loaded(image: &KernelImage, memory: &Memory) -> KernelImage {
+    let mut loaded = image.clone();
+    for relocation in image.intel.iter().flat_map(|intel| &intel.relocations) {
+        let address = memory.surfaces[Memory::CONSTANTS].address + u64::from(relocation.offset);
+        let (bits, bytes) = match relocation.patch {
+            Patch::Qword => (address, 8),
+            Patch::Low => (address, 4),
+            Patch::High => (address >> 32, 4),
+        };
+        device::store(&mut loaded.code, relocation.at.into(), bytes, bits);
+    }
+    for (index, parameter) in image.args.iter().enumerate() {
+        if let Some(entry) = parameter.sampler.map(usize::from) {
+            loaded.samplers.resize(loaded.samplers.len().max(entry + 1), 0);
+            loaded.samplers[entry] = device::load(memory.argument(index), 0, 4) as u32;
+        }
+    }
+    loaded
 }
 
 /// A group whose threads are being started.
@@ -102,6 +122,8 @@ impl Dispatch<'_> {
             (24, u32::MAX, y),
             (28, u32::MAX, z),
             (file::STATE, u32::MAX, place(thread)),
+            (file::STATE + 8, u32::MAX, thread.dispatched),
+            (file::STATE + 12, u32::MAX, thread.dispatched),
             (file::CONTROL, u32::MAX, 0),
         ];
         for (at, mask, bits) in fields {
@@ -112,10 +134,10 @@ impl Dispatch<'_> {
     fn write_payload(&mut self, thread: &mut Thread, group: device::Group) {
         let start = |offset: u32| GRF_BYTES + offset as usize;
         // Zeros follow a local or constant pointer unless another entry lies there.
-        for entry in &self.image.payload {
+        for entry in self.image.payload.iter().filter(|_| self.image.intel.is_none()) {
             let kind = self.image.args.get(entry.index as usize).map(|parameter| parameter.kind);
             let is_offset = matches!(kind, Some(ParameterKind::Local | ParameterKind::Constant));
-            if entry.what == What::Argument
+            if entry.what == PayloadKind::Argument
                 && is_offset
                 && entry.offset + 8 <= self.image.payload_bytes
             {
@@ -147,42 +169,59 @@ impl Dispatch<'_> {
         let (geometry, memory) = (self.geometry, &self.shared.memory);
         let (simd, size) = (usize::from(self.image.simd), self.image.entry_bytes(entry) as usize);
         let registers = &mut thread.registers;
+        let sampler = || device::load(memory.argument(entry.index as usize), 0, 4) as u32;
         let value = match entry.what {
-            What::LocalId(axis) => {
-                let masked = low_bits(simd) as u32 & !thread.dispatched;
+            PayloadKind::LocalId(axis) => {
+                let (masked, size) = (low_bits(simd) as u32 & !thread.dispatched, size / simd);
                 for lane in lanes_of(thread.dispatched) {
                     let id = group.local_id((thread.index * simd + lane) as u32);
-                    registers.set(at + 4 * lane, 4, id[usize::from(axis)].into());
+                    registers.set(at + size * lane, size, id[usize::from(axis)].into());
                 }
                 for lane in lanes_of(masked) {
                     let cause = self.shared.causes.id(Cause::MaskedPayload { lanes: masked });
-                    registers.taint(at + 4 * lane, u32::MAX.into(), cause);
+                    registers.taint(at + size * lane, low_bits(8 * size), cause);
                 }
                 return;
             }
-            What::BlockIp | What::DwBlockIp => {
+            PayloadKind::BlockIp | PayloadKind::DwBlockIp => {
                 for lane in 0..simd {
                     let ip = if thread.dispatched >> lane & 1 != 0 { 0 } else { 0xffff };
                     registers.set(at + size / simd * lane, size / simd, ip);
                 }
                 return;
             }
-            What::Argument => {
-                return registers.write(at, &memory.argument(entry.index as usize)[..size]);
+            PayloadKind::Argument => {
+                let start = entry.piece.map_or(0, |piece| piece.start as usize);
+                return registers
+                    .write(at, &memory.argument(entry.index as usize)[start..][..size]);
             }
-            What::ImageInfo => return,
-            What::LocalSize(axis) => group.size[usize::from(axis)].into(),
-            What::EnqueuedLocalSize(axis) => geometry.local[usize::from(axis)].into(),
-            What::GlobalSize(axis) => geometry.global[usize::from(axis)].into(),
-            What::GlobalOffset(axis) => geometry.offset[usize::from(axis)].into(),
-            What::NumGroups(axis) => geometry.groups[usize::from(axis)].into(),
-            What::WorkDim => geometry.dimensions.into(),
-            What::ThreadNumber => group.threads(simd as u32).into(),
-            What::ThreadId => thread.index as u64,
-            What::StackBuffer => memory.surfaces[Memory::STACK].address,
-            What::StackSize => memory.surfaces[Memory::STACK].bytes.len() as u64,
-            What::ConstantAddrspace => memory.surfaces[Memory::CONSTANTS].address,
+            PayloadKind::ImageInfo => return,
+            PayloadKind::BufferOffset => 0,
+            PayloadKind::PrintBuffer => memory.print_buffer(),
+            PayloadKind::SamplerAddressing => {
+                let mut modes = sampler::INTEL_MODES.iter();
+                modes
+                    .find(|mode| mode.0 == sampler() & sampler::ADDRESS_MODE)
+                    .map_or(0, |mode| mode.1.into())
+            }
+            PayloadKind::SamplerNormalised => (sampler() % 2 * sampler::INTEL_NORMALISED).into(),
+            PayloadKind::SamplerSnap => {
+                let snaps =
+                    sampler() & (sampler::ADDRESS_MODE | sampler::LINEAR) == sampler::BORDER;
+                u64::from(snaps).wrapping_neg()
+            }
+            PayloadKind::LocalSize(axis) => group.size[usize::from(axis)].into(),
+            PayloadKind::EnqueuedLocalSize(axis) => geometry.local[usize::from(axis)].into(),
+            PayloadKind::GlobalSize(axis) => geometry.global[usize::from(axis)].into(),
+            PayloadKind::GlobalOffset(axis) => geometry.offset[usize::from(axis)].into(),
+            PayloadKind::NumGroups(axis) => geometry.groups[usize::from(axis)].into(),
+            PayloadKind::WorkDim => geometry.dimensions.into(),
+            PayloadKind::ThreadNumber => group.threads(simd as u32).into(),
+            PayloadKind::ThreadId => thread.index as u64,
+            PayloadKind::StackBuffer => memory.surfaces[Memory::STACK].address,
+            PayloadKind::StackSize => memory.surfaces[Memory::STACK].bytes.len() as u64,
+            PayloadKind::ConstantAddrspace => memory.surfaces[Memory::CONSTANTS].address,
         };
-        registers.set(at, size, value);
+        registers.set(at, size, value >> (8 * entry.piece.map_or(0, |piece| piece.start % 8)));
     }
 }

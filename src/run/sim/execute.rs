@@ -32,6 +32,8 @@ pub struct Shared {
     /// A byte of a surface, by index and offset, whose last store is wanted.
     pub watched_byte: Option<(usize, usize)>,
     pub watched_store: Option<WatchedStore>,
+    /// By their indices among the surfaces.
+    pub written_images: Vec<usize>,
 }
 
 /// A step of a thread that stored to the watched byte.
@@ -89,6 +91,8 @@ impl Executor<'_> {
             Action::Compute(computation) => self.compute(computation)?,
             &Action::Jump(to) => self.jump(to)?,
             &Action::Branch { jip, uip } => self.branch(jip, uip)?,
+            &Action::Call { to, link } => self.call(to, link)?,
+            &Action::Return { link } => self.return_to(link)?,
             Action::Send(envelope) => request = self.send(envelope.as_ref())?,
             &Action::Wait(register) => self.wait(register),
             Action::Nothing => {}

@@ -4,7 +4,7 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 
-use crate::{run::device::lanes_of, support::table::table};
+use crate::{hardware::abi::LineTable, run::device::lanes_of, support::table::table};
 
 /// A run reports no more findings of one kind than this, and a finding names no more threads.
 const MOST: usize = 64;
@@ -51,6 +51,9 @@ pub struct Finding {
     pub instructions: Vec<u32>,
     pub threads: Vec<u32>,
     pub lanes: Vec<u32>,
+    /// Such as "saxpy.cl:3".
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<String>,
 }
 
 impl fmt::Display for Finding {
@@ -110,9 +113,20 @@ impl Findings {
 }
 
 impl Finding {
+    pub fn at(kind: FindingKind, message: String, instructions: Vec<u32>) -> Self {
+        Self { kind, message, instructions, threads: Vec::new(), lanes: Vec::new(), location: None }
+    }
+
+    /// Puts the line of its first instruction in front.
+    pub fn locate(&mut self, lines: &LineTable) {
+        let row = self.instructions.iter().find_map(|&offset| lines.at(offset));
+        self.location = row.map(|row| lines.name(row));
+        self.message
+            .insert_str(0, &self.location.as_ref().map_or(String::new(), |it| format!("{it}: ")));
+    }
+
     fn new(kind: FindingKind, site: Site, message: String) -> Self {
-        let instructions = site.instructions.to_vec();
-        let mut finding = Self { kind, message, instructions, threads: vec![], lanes: vec![] };
+        let mut finding = Self::at(kind, message, site.instructions.to_vec());
         finding.extend(site);
         finding
     }

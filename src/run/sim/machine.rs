@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::{
     Settings,
     cells::{Cells, Journal},
+    dispatch,
     dispatch::Dispatch,
     execute::{Executor, Fatal, GroupState, Shared},
     file,
@@ -22,7 +23,7 @@ use crate::{
         device::{Geometry, Memory},
         launch::{self, Launch, within},
     },
-    support::limits::Limit,
+    support::{json::ensure, limits::Limit},
 };
 
 /// Hardware thread ids start here, so that code which forgets them goes wrong.
@@ -50,6 +51,13 @@ impl Setup {
         launch.validate()?;
         let geometry = Geometry::new(launch);
         let group_threads = geometry.group(0).threads(image.simd.into());
+        let (target, most) = (image.target, image.target.group_threads);
+        ensure!(
+            group_threads <= most,
+            "at SIMD{} the launch's groups have {group_threads} threads, and {target} allows {most}; \
+             choose a smaller group or a greater width",
+            image.simd
+        );
         let threads = u64::from(geometry.group_count()) * u64::from(group_threads);
         within(Limit::Steps, threads, "even one instruction for each of the launch's threads")?;
         let order = Order::new(settings.order, geometry.group_count());
@@ -66,7 +74,8 @@ impl Setup {
         // Clearing these takes time that no instruction counts.
         let local = u64::from(geometry.group_count()) * u64::from(memory.local_bytes);
         within(Limit::PrivateMemory, threads * private + local, "what the threads start with")?;
-        let (image, program, settings) = (image.clone(), Program::new(image), *settings);
+        let image = dispatch::loaded(image, &memory);
+        let (program, settings) = (Program::new(&image), *settings);
         Ok(Rc::new(Self { image, program, geometry, settings, memory, group_threads }))
     }
 
@@ -131,6 +140,7 @@ impl Machine {
             workspace: Default::default(),
             watched_byte: None,
             watched_store: None,
+            written_images: Vec::new(),
         };
         Self {
             shared,

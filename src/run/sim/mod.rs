@@ -65,6 +65,9 @@ pub struct Outcome {
     /// A model's estimate: the sum over the threads, each as if it ran alone.
     pub cycles: u64,
     pub findings: Vec<Finding>,
+    /// What the kernel printed.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub output: String,
 }
 
 fn by_name<S: Serializer>(buffers: &[Buffer], out: S) -> Result<S::Ok, S::Error> {
@@ -166,6 +169,7 @@ impl Run {
             sends: counts.sends,
             cycles: counts.cycles,
             findings: shared.findings.to_vec(),
+            output: shared.memory.output(),
         }
     }
 }

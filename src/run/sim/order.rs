@@ -8,7 +8,7 @@ use crate::hardware::target::{Generation, Target};
 /// In the plain order a thread runs until it waits, but for this limit, which lets a spin loop end.
 const PLAIN_TURN: u64 = 1 << 14;
 /// The most groups in flight in a shuffled order.
-const MOST_RESIDENT: u32 = 4;
+const MAX_RESIDENT: u32 = 4;
 
 /// Without a seed, groups run one at a time and their threads in turn.
 #[derive(Clone, Debug)]
@@ -35,7 +35,7 @@ impl Order {
     /// How many groups of this many threads are in flight at once.
     pub fn resident_groups(&self, threads: u32) -> u32 {
         match self.random {
-            Some(_) => (dispatch::PLACES / threads).clamp(1, MOST_RESIDENT).min(self.groups),
+            Some(_) => (dispatch::PLACES / threads).clamp(1, MAX_RESIDENT).min(self.groups),
             None => 1,
         }
     }
@@ -47,7 +47,7 @@ impl Order {
     /// The barrier id of the nth group to start, in a slot, as it stands in r0.2.
     pub fn barrier_id(&self, n: u32, slot: u32, target: Target) -> u32 {
         let is_high = self.random.is_some() && target.generation >= Generation::Gen9;
-        u32::from(is_high) << 31 | ((n % 4 * MOST_RESIDENT + slot + 1) % 16) << 24
+        u32::from(is_high) << 31 | ((n % 4 * MAX_RESIDENT + slot + 1) % 16) << 24
     }
 
     /// Which of `count` candidates to start looking at, where `next` is the one in turn.

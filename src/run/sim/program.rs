@@ -60,6 +60,14 @@ pub enum Action {
         jip: Option<u32>,
         uip: Option<u32>,
     },
+    /// `link` is the byte of the registers that holds the return address, and then the callers.
+    Call {
+        to: Option<u32>,
+        link: usize,
+    },
+    Return {
+        link: usize,
+    },
     /// Holds the message unless a0 has a say in it.
     Send(Option<Envelope>),
     /// On a sub-register of n0.
@@ -94,7 +102,7 @@ pub struct Computation {
     pub second_dst: Option<Operand>,
     /// The lanes that an Align16 destination enables.
     pub write_mask: u32,
-    pub kind: Kind,
+    pub kind: Domain,
     pub short_cut: Option<ShortCut>,
     pub is_indirect: bool,
     /// It reads a register that mirrors the thread's state.
@@ -102,7 +110,7 @@ pub struct Computation {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum Domain {
     /// Copies or selects bits.
     Raw,
     Integer,
@@ -170,13 +178,13 @@ fn action(
     target: Target,
     number_at: impl Fn(i32) -> Option<u32>,
 ) -> Result<Action, String> {
-    use Opcode::{Call, Calla, Dp2, Dp3, Dp4, Dph, Line, Pln, Ret, Sad2, Sada2, Smov};
+    use Opcode::{Calla, Dp2, Dp3, Dp4, Dph, Line, Pln, Sad2, Sada2};
     let is_ip =
         |operand: &isa::Operand| matches!(operand.place, isa::Place::Arf { reg: isa::Arf::IP, .. });
     Ok(match (inst.opcode, inst.detail) {
         (Opcode::Nop, _) => Action::Nothing,
         (Opcode::Illegal, _) => return Err("it is the illegal instruction".into()),
-        (Call | Calla | Ret | Dp2 | Dp3 | Dp4 | Dph | Line | Pln | Sad2 | Sada2 | Smov, _) => {
+        (Calla | Dp2 | Dp3 | Dp4 | Dph | Line | Pln | Sad2 | Sada2, _) => {
             return Err(format!("the simulator does not model {}", inst.opcode.name()));
         }
         (Opcode::Wait, _) => match inst.src[0].place {
@@ -189,6 +197,10 @@ fn action(
         (_, Detail::Send(_)) => {
             Action::Send(Some(Envelope::new(inst, &[0; GRF_BYTES], target).map_err(|it| it.0)?))
         }
+        (Opcode::Call, Detail::Branch { jip, .. }) => {
+            Action::Call { to: number_at(jip), link: link(&inst.dst)? }
+        }
+        (Opcode::Ret, _) => Action::Return { link: link(&inst.src[0])? },
         (Opcode::Jmpi, Detail::Branch { jip, .. }) => Action::Jump(number_at(jip)),
         (Opcode::Add, _)
             if is_ip(&inst.dst)
@@ -215,6 +227,15 @@ fn action(
     })
 }
 
+fn link(operand: &isa::Operand) -> Result<usize, String> {
+    match operand.place {
+        isa::Place::Grf { reg, offset } if offset <= 24 => {
+            Ok(usize::from(reg.0) * GRF_BYTES + usize::from(offset))
+        }
+        _ => Err("its return address is not in a general register".into()),
+    }
+}
+
 impl Computation {
     fn new(inst: &Inst) -> Result<Self, String> {
         let function = match inst.detail {
@@ -232,10 +253,13 @@ impl Computation {
         match inst.opcode {
             Opcode::F16to32 => sources[0].ty = Type::HF,
             Opcode::F32to16 => dst.ty = Type::HF,
+            Opcode::Smov => dst.scatter_through(sources.pop(), shape.lanes)?,
             _ => {}
         }
         let opcode = match inst.opcode {
-            Opcode::F16to32 | Opcode::F32to16 | Opcode::Movi | Opcode::Dim => Opcode::Mov,
+            Opcode::F16to32 | Opcode::F32to16 | Opcode::Movi | Opcode::Dim | Opcode::Smov => {
+                Opcode::Mov
+            }
             opcode => opcode,
         };
         let kind = kind(opcode, inst, &dst, &sources);
@@ -290,7 +314,7 @@ fn shape(inst: &Inst, align16: bool) -> Shape {
     Shape { lanes: inst.exec.size.into(), align16, dst: (start, stride) }
 }
 
-fn kind(opcode: Opcode, inst: &Inst, dst: &Operand, sources: &[Operand]) -> Kind {
+fn kind(opcode: Opcode, inst: &Inst, dst: &Operand, sources: &[Operand]) -> Domain {
     let is_same = |source: &Operand| {
         let is_integer = !source.ty.is_float() && !dst.ty.is_float();
         !source.has_modifier() && (source.ty == dst.ty || (is_integer && source.size == dst.size))
@@ -300,25 +324,34 @@ fn kind(opcode: Opcode, inst: &Inst, dst: &Operand, sources: &[Operand]) -> Kind
     let extends = inst.control.acc_write || (dst.is_accumulator() && !dst.ty.is_float());
     let is_real = |operand: &&Operand| operand.ty.is_float();
     if only_moves && !extends && sources.iter().all(is_same) {
-        Kind::Raw
+        Domain::Raw
     } else if sources.iter().any(|source| is_real(&source)) {
         let widest = sources.iter().chain([dst]).filter(is_real).max_by_key(|it| it.ty.bytes());
-        Kind::Real(widest.map_or(Type::F, |operand| operand.ty))
+        Domain::Real(widest.map_or(Type::F, |operand| operand.ty))
     } else {
-        Kind::Integer
+        Domain::Integer
     }
 }
 
 /// The accumulator that an instruction uses without naming it. Only reals reach acc1 by their quarter.
-fn accumulator(inst: &Inst, kind: Kind, sources: &[Operand]) -> Operand {
+fn accumulator(inst: &Inst, kind: Domain, sources: &[Operand]) -> Operand {
     let (ty, registers) = match kind {
-        Kind::Real(ty) => (ty, 2),
+        Domain::Real(ty) => (ty, 2),
         _ => match sources.iter().map(|source| source.size).max() {
             Some(8) => (Type::Q, 1),
             Some(4) => (Type::D, 1),
             _ => (Type::W, 1),
         },
     };
-    let offset = usize::from(inst.exec.offset) * usize::from(ty.bytes()) % (registers * GRF_BYTES);
+    // An instruction of a few lanes takes the channels that lie where its destination does.
+    let first = match inst.dst.place {
+        isa::Place::Grf { offset, .. }
+            if ty == Type::D && inst.dst.ty.is_dword() && inst.exec.size < 8 =>
+        {
+            usize::from(offset / 4)
+        }
+        _ => usize::from(inst.exec.offset),
+    };
+    let offset = first * usize::from(ty.bytes()) % (registers * GRF_BYTES);
     Operand::packed(file::ACCUMULATOR + offset, ty, inst.exec.size.into())
 }

@@ -13,7 +13,7 @@ use super::finding::{FindingKind, Findings, Site};
 use crate::run::device::Memory;
 
 /// The most stores that the first pass hands to the second, and the most dwords.
-const MOST_RECORDS: usize = 1 << 20;
+const MAX_RECORDS: usize = 1 << 20;
 /// The stores to a dword, on either side of an access, that it is compared with.
 const WINDOW: usize = 64;
 
@@ -64,13 +64,13 @@ impl Space {
 
 /// The values are sets of bits, such that two kinds conflict if they cover both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Kind {
+pub enum AccessKind {
     Read = 1,
     Atomic = 2,
     Write = 3,
 }
 
-impl Kind {
+impl AccessKind {
     fn conflicts(self, seen: u8) -> bool {
         seen != 0 && self as u8 | seen == Self::Write as u8
     }
@@ -87,7 +87,7 @@ impl Kind {
 /// One side of a race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Party {
-    pub kind: Kind,
+    pub kind: AccessKind,
     /// The offset of the send.
     pub at: u32,
     pub thread: u32,
@@ -144,7 +144,7 @@ pub struct Summary {
     phase: u16,
     /// The one thread that has touched it in this phase, or `SEVERAL`.
     index: u8,
-    /// Two bits of `Kind` each for this phase, this group and other groups, then `CONTESTED`.
+    /// Two bits of `AccessKind` each for this phase, this group and other groups, then `CONTESTED`.
     seen: u8,
 }
 
@@ -264,7 +264,7 @@ impl Races {
         (space, dword): (Space, u32),
         bytes: u8,
     ) -> Option<[Option<Race>; 4]> {
-        self.stores += u64::from(access.party.kind != Kind::Read);
+        self.stores += u64::from(access.party.kind != AccessKind::Read);
         let key = || (space, if space == Space::Local { access.group } else { 0 }, dword);
         if self.is_second_pass {
             return self.judge(access, key(), bytes);
@@ -287,7 +287,7 @@ impl Races {
         let mut last = None;
         move |dword, bytes| match (&mut summaries[dword], last) {
             (summary, Some((old, new))) if *summary == old => {
-                self.stores += u64::from(access.party.kind != Kind::Read);
+                self.stores += u64::from(access.party.kind != AccessKind::Read);
                 *summary = new;
             }
             (summary, _) => {
@@ -301,7 +301,7 @@ impl Races {
     #[cold]
     fn remember(&mut self, access: &Access, key: Key, bytes: u8) {
         self.contests += 1;
-        if self.records < MOST_RECORDS {
+        if self.records < MAX_RECORDS {
             let store = self.store(access, bytes);
             self.records += usize::from(store.is_some() || !self.contested.contains_key(&key));
             let to_come = &mut self.contested.entry(key).or_default().to_come;
@@ -322,7 +322,7 @@ impl Races {
         let History { past, to_come } = self.contested.get_mut(&key)?;
         while to_come.pop_front_if(|store| store.serial <= self.stores).is_some() {}
         // A store that is still to come finds its races with earlier stores for itself.
-        let ahead = if kind == Kind::Read { WINDOW } else { 0 };
+        let ahead = if kind == AccessKind::Read { WINDOW } else { 0 };
         let earlier = past.iter().rev().filter(|store| !store.precedes(access));
         let later = to_come.iter().take(ahead).filter(|store| !store.follows(access));
         let mut races = [None; 4];
@@ -340,7 +340,7 @@ impl Races {
         if let Some(store) = store {
             // Whatever races with a store that this one supersedes also races with this one.
             let covers = |old: &Store| {
-                old.bytes & !bytes == 0 && (kind == Kind::Write || old.party.kind == kind)
+                old.bytes & !bytes == 0 && (kind == AccessKind::Write || old.party.kind == kind)
             };
             past.retain(|old| !(covers(old) && old.precedes(access)));
             if past.len() == WINDOW {
@@ -353,7 +353,7 @@ impl Races {
 
     fn store(&mut self, access: &Access, bytes: u8) -> Option<Store> {
         let Access { party, group, index, clock, .. } = *access;
-        if party.kind == Kind::Read {
+        if party.kind == AccessKind::Read {
             return None;
         }
         if *self.clock != *clock {

@@ -9,10 +9,10 @@ use super::{
     cells::{Cell, Cells},
     file,
     program::{Action, Op},
-    race::{Access, Clock, Kind, Party},
+    race::{Access, AccessKind, Clock, Party},
     timing::Scoreboard,
 };
-use crate::support::real::Real;
+use crate::{ir::Rounding, support::real::Real};
 
 pub const ACCUMULATOR_WORDS: usize = (file::FLAGS - file::ACCUMULATOR) / 2;
 
@@ -121,7 +121,7 @@ impl Thread {
 
     /// Its access to memory by the send at the offset `at`.
     #[inline]
-    pub fn access(&self, kind: Kind, at: u32, group: u32) -> Access<'_> {
+    pub fn access(&self, kind: AccessKind, at: u32, group: u32) -> Access<'_> {
         let phase = (self.barriers_sent == self.barriers_passed).then_some(self.barriers_passed);
         let party = Party { kind, at, thread: self.number };
         Access { party, group, index: self.index, phase, clock: &self.clock }
@@ -151,6 +151,13 @@ impl Thread {
         } else {
             Real::F32WithDenormals
         }
+    }
+
+    /// By cr0.0 bits 5:4, unless results go to the nearest.
+    #[inline]
+    pub fn rounding(&self) -> Option<Rounding> {
+        [None, Some(Rounding::Up), Some(Rounding::Down), Some(Rounding::Zero)]
+            [usize::from(self.registers.bytes[file::CONTROL] >> 4 & 3)]
     }
 
     /// Brings the read-only registers up to date, for an instruction at `offset` that reads one.

@@ -10,11 +10,12 @@ use super::table::table;
 pub enum Simd {
     X8 = 8,
     X16 = 16,
+    X32 = 32,
 }
 
 impl Simd {
     /// From the narrowest to the widest.
-    pub const ALL: [Self; 2] = [Self::X8, Self::X16];
+    pub const ALL: [Self; 3] = [Self::X8, Self::X16, Self::X32];
 
     pub fn from_lanes(lanes: u32) -> Option<Self> {
         Self::ALL.into_iter().find(|simd| u32::from(simd.lanes()) == lanes)
@@ -29,8 +30,16 @@ impl TryFrom<u32> for Simd {
     type Error = String;
 
     fn try_from(lanes: u32) -> Result<Self, String> {
-        Self::from_lanes(lanes).ok_or_else(|| format!("the SIMD width is 8 or 16, not {lanes}"))
+        Self::from_lanes(lanes).ok_or_else(|| format!("the SIMD width is 8, 16 or 32, not {lanes}"))
     }
+}
+
+/// Whose conventions a kernel is dispatched by. `hardware::abi` says what they are.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Abi {
+    #[default]
+    Beignet,
+    Intel,
 }
 
 /// How a single byte or short is loaded.
@@ -128,6 +137,8 @@ pub const MAX_REGISTERS: u32 = 128;
 pub struct Options {
     /// `None` leaves the width to the kernel, or else to the compiler.
     pub simd: Option<Simd>,
+    /// `None` takes Beignet's dispatch wherever that can serve.
+    pub abi: Option<Abi>,
     pub optimize: bool,
     pub pre_schedule: bool,
     pub post_schedule: bool,
@@ -144,6 +155,7 @@ impl Default for Options {
     fn default() -> Self {
         Self {
             simd: None,
+            abi: None,
             optimize: true,
             pre_schedule: true,
             post_schedule: true,

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::{
     ByteGather, MAX_REGISTERS, MIN_REGISTERS, Optimisation, Options, Simd, Skipped, Undo, Workgroup,
 };
+use crate::support::options::Abi;
 
 /// One key of `--set`.
 pub struct Setting {
@@ -87,6 +88,8 @@ macro_rules! one_of {
 }
 
 pub const SETTINGS: &[Setting] = &[
+    one_of!("abi", abi, "Whose driver dispatches the kernel",
+        ["auto" => None, "beignet" => Some(Abi::Beignet), "intel" => Some(Abi::Intel)]),
     one_of!("optimize", optimize, "Optimise the IR", ["on" => true, "off" => false]),
     Setting {
         key: "skip",

@@ -22,6 +22,8 @@ requests! {
         /// The code, as hex.
         Hex,
         Image,
+        /// All kernels of the input for Intel's driver, as hex.
+        Zebin,
         Svg,
         Dot,
     }

@@ -149,8 +149,7 @@ answers! {
     pub struct Finding {
         pub kind: String,
         pub message: String,
-        /// Of the first of its rows in the source, such as "saxpy.cl:3".
-        pub location: Option<String>,
+
         pub rows: Vec<u32>,
         pub threads: Vec<u32>,
         pub lanes: Vec<u32>,
@@ -222,6 +221,13 @@ answers! {
         /// An index into `Step.operands`: the destination, or a store's data.
         pub operand: u32,
         pub lane: u32,
+    }
+
+    pub struct Bisecting {
+        pub judged: u32,
+        pub passes: u32,
+        /// Names the pass, once the search has ended.
+        pub verdict: Option<String>,
     }
 
     pub struct Reduction {

@@ -3,7 +3,7 @@
 use serde::Deserialize;
 
 use super::{listing::Selection, source::Input};
-pub use crate::driver::link::Source;
+pub use crate::driver::clang::Source;
 
 requests! {
     /// The session's last compilation must be of `state.input`, or have crashed.

@@ -78,8 +78,8 @@ answers! {
         /// The source lines that make code, in order.
         pub lines: Vec<u32>,
         pub hash: String,
-        /// False for bare machine code, which says nothing of its arguments.
-        pub runnable: bool,
+        /// Why the code can only be shown.
+        pub not_runnable: Option<String>,
         /// The banner's sentence, while a fix is undone.
         pub undone: Option<String>,
     }

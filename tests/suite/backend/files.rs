@@ -83,9 +83,8 @@ fn failures(name: &str, body: &str, workgroup: Workgroup) -> Vec<String> {
     let mut failures = Vec::new();
     for simd in [Simd::X16, Simd::X8] {
         let expected = interpreted(&text, &launch, simd);
-        for &target in Target::ALL
-            .iter()
-            .filter(|target| target.wide_types || !body.contains("needs: wide types"))
+        for &target in
+            Target::ALL.iter().filter(|target| target.qwords || !body.contains("needs: wide types"))
         {
             let options = Options { simd: Some(simd), workgroup, ..Options::default() };
             let plain = Options { optimize: false, ..options };
@@ -218,8 +217,8 @@ fn branches_reach_past_sixteen_bits() {
         );
         assert!(compiled.image.code.len() > 1 << 18);
         assert_eq!(
-            compiled.program.instrs().any(|instr| instr.rule == Rule::FarBranch),
-            !target.wide_types
+            compiled.program.instrs().any(|instr| matches!(instr.rule, Rule::FarBranch)),
+            !target.qwords
         );
     }
 }
@@ -358,7 +357,7 @@ fn a_fifth_flag_is_evicted_and_compared_again() {
     body += "BITCAST.uint32.uint64 {%64 %65} {%63}\nSTORE.int32.global.aligned %out {%60 %64 %65} bti:3\n";
     for target in [Target::Ivb, Target::Hsw] {
         let compiled = run_once(&body, target, Options { optimize: false, ..Options::default() });
-        assert!(compiled.program.instrs().any(|instr| instr.rule == Rule::FlagEvicted));
+        assert!(compiled.program.instrs().any(|instr| matches!(instr.rule, Rule::FlagEvicted)));
     }
 }
 

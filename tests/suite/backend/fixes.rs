@@ -87,7 +87,9 @@ fn masked_lanes_hold_the_identity_in_the_operations_own_type() {
         let compiled =
             compile(name, Target::Skl, Options { simd: Some(Simd::X16), ..Options::default() });
         let fills = compiled.program.instrs().filter(|instr| {
-            instr.rule == Rule::Identity && instr.inst.exec.no_mask && instr.inst.exec.size == 16
+            matches!(instr.rule, Rule::Identity)
+                && instr.inst.exec.no_mask
+                && instr.inst.exec.size == 16
         });
         let found: Vec<_> = fills.map(|instr| instr.inst.src[0].place).collect();
         let identities = identities.map(genplay::hardware::isa::Place::Imm);
@@ -160,7 +162,9 @@ fn the_gateway_carries_the_partial_results_of_reduces_and_scans() {
             Options { workgroup: Workgroup::Gateway, ..Options::default() },
         );
         assert!(exchanges(&compiled).contains("WBwRw>"), "{}: {}", case.name, exchanges(&compiled));
-        assert!(compiled.program.instrs().all(|instr| instr.rule != Rule::PartialsBarrier));
+        assert!(
+            compiled.program.instrs().all(|instr| !matches!(instr.rule, Rule::PartialsBarrier))
+        );
     }
 }
 
@@ -224,7 +228,7 @@ fn dwords_and_words_of_qwords_reach_the_second_register_as_sources_and_destinati
             .into_iter()
             .map(|each| (each.offset as u32, each.inst.unwrap()))
             .collect();
-        let program = genplay::backend::mir::from_decoded(&decoded);
+        let program = genplay::backend::mir::from_decoded(&decoded, Target::Skl);
         assert_eq!(ties(&program, Precision::Exact), [(0, 1, Unit::Grf(11))], "{second}");
         assert_eq!(ties(&program, Precision::FirstRegisterOfStrided), [], "{second}");
     }

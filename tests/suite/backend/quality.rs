@@ -1,6 +1,6 @@
 //! The code's figures beside the peers', and against the recorded ones.
 //!
-//! `-- --nocapture` shows the table, and `RECORD=1` rewrites `tests/quality.tsv`.
+//! `-- --nocapture` shows the table, and `./x bless` rewrites `tests/quality.tsv`.
 
 use std::{collections::BTreeMap, fmt::Write, fs};
 
@@ -26,7 +26,7 @@ struct Figures {
 /// At the peers' width, and with their byte gather.
 fn measure(case: &Case, target: Target, launch: &Launch, beignet: &Value) -> Figures {
     let simd = Simd::from_lanes(beignet["simd"].as_u64().unwrap() as u32);
-    let byte_gather = if target.wide_types { ByteGather::On } else { ByteGather::Auto };
+    let byte_gather = if target.qwords { ByteGather::On } else { ByteGather::Auto };
     let expected = Expected::from_json(&case.read("expected.json")).unwrap();
     let compiled = super::compile(
         &case.read("kernel.gir"),
@@ -115,7 +115,7 @@ fn no_figure_is_worse_than_recorded() {
     }
 
     let path = root().join("tests/quality.tsv");
-    if std::env::var_os("RECORD").is_some() {
+    if crate::harness::is_blessing() {
         fs::write(&path, &record).unwrap();
     }
     let recorded = fs::read_to_string(path).unwrap();

@@ -61,7 +61,7 @@ fn iga_agrees(target: Target) {
 
     let listing = text::listing(&code, target);
     assert_reads_alike(&text::assemble(&listing, target).unwrap());
-    if target.wide_types {
+    if target.qwords {
         let theirs = iga::assemble(&listing, target, &["-Wregions"]);
         assert_reads_alike(&theirs.unwrap_or_else(|complaints| panic!("{complaints}")));
     }

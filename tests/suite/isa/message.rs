@@ -49,7 +49,9 @@ fn messages_come_back_from_their_descriptors() {
                     (send.message(target), send.lengths()),
                     (Ok(message), Some(lengths(message)))
                 ),
-                Err(error) => assert!(is_a64 && !target.wide_types, "{target}: {error}"),
+                Err(error) => {
+                    assert!(is_a64 && !target.has_absolute_addresses(), "{target}: {error}")
+                }
             }
         }
     }

@@ -28,7 +28,10 @@ fn read(text: &str) -> Result<(Vec<u8>, Vec<String>), String> {
     let code = machine_code::read(text.as_bytes(), Target::Skl, &mut remarks).map_err(|error| {
         format!("line {}: {error}", text[..error.span.start as usize].matches('\n').count() + 1)
     })?;
-    Ok((code, remarks.notes.iter().map(|note| format!("{:?}: {}", note.kind, note.text)).collect()))
+    Ok((
+        code.code,
+        remarks.notes.iter().map(|note| format!("{:?}: {}", note.kind, note.text)).collect(),
+    ))
 }
 
 /// `code()` in rows of `length` bytes, whose groups of `size` bytes are numbers if `reversed`.
@@ -116,7 +119,10 @@ fn every_form_gives_the_same_code_however_it_is_wrapped() {
         }
     }
     reference::assert_none(&faults);
-    assert_eq!(machine_code::read(&code(), Target::Skl, &mut Remarks::default()), Ok(code()));
+    assert_eq!(
+        machine_code::read(&code(), Target::Skl, &mut Remarks::default()).unwrap().code,
+        code()
+    );
 }
 
 #[test]
@@ -251,6 +257,10 @@ fn the_pasted_dumps_hold_beignets_code() {
         let mut remarks = Remarks::default();
         let code = machine_code::read(&text, target.parse().unwrap(), &mut remarks);
         assert_eq!(remarks.warnings, [], "{name}");
-        assert_eq!(code.map(hex::encode).as_deref(), Ok(image["code"].as_str().unwrap()), "{name}");
+        assert_eq!(
+            code.map(|it| hex::encode(it.code)).as_deref(),
+            Ok(image["code"].as_str().unwrap()),
+            "{name}"
+        );
     }
 }

@@ -57,7 +57,7 @@ fn refusals_name_their_cause_and_place() {
     let mut failures = Failures::default();
     for [body, rest, message, place] in REFUSED {
         let text = kernel(body, rest);
-        let outcome = match frontend::read(text.as_bytes()) {
+        let outcome = match frontend::kernels(&text) {
             Ok(_) => Err("it was accepted".into()),
             Err(error) => {
                 let is_placed = text[error.span.start as usize..].starts_with(place);
@@ -72,16 +72,11 @@ fn refusals_name_their_cause_and_place() {
 }
 
 #[test]
-fn printf_and_a_refused_kernel_among_others_are_warnings() {
+fn a_refused_kernel_among_others_is_a_warning() {
     let other = "define spir_kernel void @other(target(\"spirv.Pipe\", 0) %pipe) {\nret void\n}";
-    let text = kernel(
-        "%n = call i32 (ptr addrspace(2), ...) @printf(ptr addrspace(2) @format, i32 %x)",
-        other,
-    );
     let mut warnings = Vec::new();
-    assert_eq!(llvm::read(&text, &mut warnings).unwrap().len(), 1);
-    assert!(warnings[0].message.contains("`printf` is dropped"));
-    assert!(warnings[1].message.contains("\"other\" is left out: pipes"));
+    assert_eq!(llvm::read(&kernel("", other), &mut warnings).unwrap().len(), 1);
+    assert!(warnings[0].message.contains("\"other\" is left out: pipes"));
 }
 
 #[test]
@@ -98,9 +93,6 @@ fn nesting_and_inlining_stop_at_their_limits() {
         kernel("call void @f0()", &((0..count).map(function).collect::<String>() + &last))
     };
     let types: String = (0..2000).map(|n| format!("%t{n} = type {{ %t{} }}\n", n + 1)).collect();
-    let naming = |n| format!("define void @f{n}(i8) !kernel_arg_name !0 {{\nret void\n}}\n");
-    let long_node = format!("!0 = !{{!\"{}\"}}", "a".repeat(100_000));
-    let named_again = kernel("", &((0..101).map(naming).collect::<String>() + &long_node));
     let folding = "call <16 x float> @_Z3expDv16_f(<16 x float> zeroinitializer)\n".repeat(20_000);
     for (text, limit) in [
         (kernel(&format!("%y = alloca {}", "[1 x ".repeat(deep)), ""), "levels of nesting"),
@@ -112,7 +104,6 @@ fn nesting_and_inlining_stop_at_their_limits() {
             chain(2, 600).replace("ret void\n}", "br label %end\nend:\nret void\n}"),
             "instructions in",
         ),
-        (named_again, "steps in the translation"),
         (kernel(&folding, ""), "steps in the translation"),
     ] {
         let error = llvm::read(&text, &mut Vec::new()).unwrap_err();

@@ -23,7 +23,7 @@ fn recorded_ir_gives_the_results_on_every_target() {
     let mut failures = Failures::default();
     for (name, folder) in folders() {
         let text = fs::read_to_string(folder.join("kernel.ll")).unwrap();
-        let has_types = |target: &Target| target.wide_types || !name.starts_with("double");
+        let has_types = |target: &Target| target.qwords || !name.starts_with("double");
         let targets: Vec<_> = Target::ALL.iter().copied().filter(has_types).collect();
         failures.note(name, Trial::in_folder(&folder).run(&text, &targets));
     }

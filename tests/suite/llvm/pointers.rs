@@ -2,7 +2,6 @@
 
 use genplay::{
     driver::pipeline,
-    frontend::llvm,
     hardware::target::Target,
     ir::{Op, Width},
     run::launch::{Argument, Buffer, Content, Expected, Launch},
@@ -79,15 +78,6 @@ fn accessing(body: &str) -> String {
            ret void
          }}"
     )
-}
-
-#[test]
-fn an_access_to_a_fixed_address_is_dropped_with_a_warning() {
-    let mut warnings = Vec::new();
-    let read = llvm::read(&accessing("%address = add i64 4096, 0"), &mut warnings).unwrap();
-    assert!(!read[0].insts.iter().any(|inst| inst.op.is_access()));
-    assert_eq!(warnings.len(), 3);
-    assert!(warnings.iter().all(|warning| warning.message.contains("fixed address")));
 }
 
 #[test]

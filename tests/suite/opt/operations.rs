@@ -50,8 +50,12 @@ struct Kernel {
 
 impl Kernel {
     fn new() -> Self {
-        let buffer =
-            Argument { name: "io".into(), kind: ArgumentKind::Global { bti: 2 }, align: 8 };
+        let buffer = Argument {
+            name: "io".into(),
+            kind: ArgumentKind::Global { bti: 2 },
+            align: 8,
+            type_name: String::new(),
+        };
         let signature =
             Signature { name: "k".into(), arguments: vec![buffer], ..Default::default() };
         let mut function = Function::new(signature);
@@ -182,7 +186,7 @@ fn check_with(
         [from, ty].iter().any(|ty| matches!(ty, Type::F16 | Type::F64)) || floats != Real::F32;
     let is_nan = |bits| ty.is_float() && ty.real(bits).is_nan();
     for target in
-        [Target::Skl, Target::Ivb].into_iter().filter(|target| target.wide_types || !needs_wide)
+        [Target::Skl, Target::Ivb].into_iter().filter(|target| target.qwords || !needs_wide)
     {
         let actual = results(&optimised(&kernel, target, &Options::default()), &operands);
         for ((args, &expected), actual) in operands.iter().zip(&expected).zip(actual) {

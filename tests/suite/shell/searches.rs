@@ -56,8 +56,8 @@ fn reduced_llvm_ir_is_valid_for_clang(file: &str) {
 
 #[test]
 fn the_ir_of_a_stage_reduces() {
-    let ir = genplay("compile wg_reduce_loop/kernel.gir --emit ir --stage read");
-    let flags = "- --launch wg_reduce_loop/launch.json --set undo=wg-mask";
+    let ir = genplay("compile wg_reduce_long/kernel.gir --emit ir --stage read");
+    let flags = "- --launch wg_reduce_long/launch.json --set undo=wg-mask";
     let reduced = genplay_with(&format!("reduce {flags}"), &[], ir.text().as_bytes());
     assert!(reduced.text().lines().count() <= 12, "{}", reduced.text());
     genplay_with(&format!("run {flags}"), &[], &reduced.stdout).refuses(1, "undefined");

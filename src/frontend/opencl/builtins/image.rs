@@ -4,11 +4,14 @@
 use super::{Call, Outcome, zero};
 use crate::{
     frontend::opencl::{builder::Builder, library::Lanes, module::ImageType},
-    hardware::abi::sampler::{
-        ADDRESS_MODE, BORDER, EDGE, LINEAR, MIRROR, NEAREST, NORMALISED, REPEAT,
+    hardware::abi::{
+        sampler,
+        sampler::{ADDRESS_MODE, BORDER, EDGE, LINEAR, MIRROR, NEAREST, NORMALISED, REPEAT},
     },
-    ir::{ArgumentKind, ImageField, Input, Op, Rounding, Type, Value, Values, Width},
-    support::diagnostic::Result,
+    ir::{
+        ArgumentKind, Comparison, Def, ImageField, Input, Op, Rounding, Type, Value, Values, Width,
+    },
+    support::{diagnostic::Result, limits::Limit},
 };
 
 /// An image argument that a value may be.
@@ -112,6 +115,10 @@ impl Call<'_, '_> {
         let mut cases = Vec::new();
         if is_sampled {
             let bits = self.handle(1)?;
+            let argument = match self.b.function.values[bits].def {
+                Def::Input(Input::Argument { index, .. }) => Some(index),
+                _ => None,
+            };
             let floats: Values =
                 at.values.iter().map(|&it| self.b.convert(it, at.ty, Type::F32)).collect();
             for (is_this, bits) in samplers(self.b, bits, at.ty.is_float()) {
@@ -123,11 +130,11 @@ impl Call<'_, '_> {
                         let texel = nearest_texel(self.b, image.argument, kind, bits, &at);
                         (holds, Op::ReadTexel { bti }, texel)
                     } else {
-                        (
-                            holds,
-                            Op::Sample { bti, sampler: sampler_index(self.b, bits) },
-                            floats.clone(),
-                        )
+                        let snaps = at.ty.is_float() && bits & (ADDRESS_MODE | LINEAR) == BORDER;
+                        let at =
+                            if snaps { snapped(self.b, kind, &floats) } else { floats.clone() };
+                        let bits = argument.map_or(bits, |it| sampler::with_argument(bits, it));
+                        (holds, Op::Sample { bti, sampler: sampler_index(self.b, bits)? }, at)
                     });
                 }
             }
@@ -208,12 +215,27 @@ fn samplers(b: &mut Builder, bits: Value, is_float: bool) -> Vec<(Value, u32)> {
         .collect()
 }
 
-fn sampler_index(b: &mut Builder, bits: u32) -> u8 {
+/// The sampler rounds a coordinate just below zero up to the first texel, where OpenCL wants the
+/// border. So every negative one becomes −1.
+fn snapped(b: &mut Builder, kind: ImageType, at: &[Value]) -> Values {
+    let [zero, outside] = [0f32, -1.0].map(|number| b.dword(number.to_bits()));
+    let snap = |(axis, &value): (u8, &Value)| {
+        if axis == kind.dimensions {
+            return value;
+        }
+        let is_negative = b.op(Op::Compare(Comparison::Lt), Type::F32, &[value, zero]);
+        b.select(is_negative, outside, value)
+    };
+    (0..).zip(at).map(snap).collect()
+}
+
+fn sampler_index(b: &mut Builder, bits: u32) -> Result<u8> {
     let samplers = &mut b.function.signature.samplers;
-    samplers.iter().position(|&listed| listed == bits).unwrap_or_else(|| {
+    let index = samplers.iter().position(|&listed| listed == bits).unwrap_or_else(|| {
         samplers.push(bits);
         samplers.len() - 1
-    }) as u8
+    });
+    index.try_into().map_err(|_| Limit::Samplers.exceeded(b.span))
 }
 
 /// A condition, and the operation to run with its arguments where that holds.

@@ -5,8 +5,10 @@ use fixedbitset::FixedBitSet;
 use super::Call;
 use crate::{
     frontend::opencl::{builder::Builder, library::Lanes, types::AddressSpace},
-    hardware::abi::printf::{Class, END, Field, HEADER, HEADER_BYTES, NEXT},
-    ir::{Access, AtomicOp, Comparison, Function, Inst, Op, Space, Type, Value, Values, Width},
+    hardware::abi::printf::{self, END, HEADER, HEADER_BYTES, NEXT, Tag},
+    ir::{
+        Access, AtomicOp, Comparison, Function, Input, Inst, Op, Space, Type, Value, Values, Width,
+    },
     support::diagnostic::Result,
 };
 
@@ -39,33 +41,47 @@ fn access(b: &mut Builder, op: Op, offset: Value, data: &[Value]) -> Values {
     b.emit(op, Type::U32, &args, usize::from(!matches!(op, Op::Store(_))))
 }
 
+fn dwords(qword: Value, b: &mut Builder) -> [Value; 2] {
+    [0, 1].map(|part| b.op(Op::Extract(part), Type::U32, &[qword]))
+}
+
+fn append_field(b: &mut Builder, record: &mut Vec<Value>, tag: Tag, lanes: &Lanes) {
+    let (count, bytes) = (lanes.values.len(), tag.lane_bytes());
+    record.push(b.dword(tag.code(count > 1)));
+    record.extend((count > 1).then(|| b.dword(count as u32)));
+    if bytes == 8 {
+        return record.extend(lanes.values.iter().flat_map(|&value| dwords(value, b)));
+    }
+    let end = record.len() + count;
+    for packed in lanes.values.chunks(4 / bytes as usize) {
+        let mut dword = b.dword(0);
+        for (place, &lane) in (0..).zip(packed) {
+            let lane = b.resize(lane, Width::Dword);
+            let lane = b.with_constant(Op::Shl, lane, place * 8 * u64::from(bytes));
+            dword = b.binary(Op::Or, dword, lane);
+        }
+        record.push(dword);
+    }
+    record.resize(end, b.dword(0));
+}
+
 impl Call<'_, '_> {
     /// Gives 0, or −1 where the runner has no room for the record.
     pub(super) fn printf(&mut self) -> Result<Values> {
         if self.pointer(0)?.space != AddressSpace::Constant {
             return Err(self.b.error("the format of `printf` must be in constant memory"));
         }
-        let (mut description, mut record) = (Vec::new(), Vec::new());
-        for index in 0..self.arguments.len() {
-            let (class, Lanes { ty, values }) = self.field(index)?;
-            let (lane_bytes, lanes) = (ty.width().bytes() as u8, values.len() as u8);
-            description.extend(Field { class, lane_bytes, lanes }.encode());
-            for value in values {
-                if ty.width() == Width::Qword {
-                    record.extend(
-                        [0, 1].map(|part| self.b.op(Op::Extract(part), Type::U32, &[value])),
-                    );
-                } else {
-                    record.push(self.b.resize(value, Width::Dword));
-                }
-            }
+        let format = self.pointer(0)?;
+        let format = self.memory.offset(self.b, format);
+        let mut record = dwords(self.string_address(format), self.b).to_vec();
+        let given = self.arguments.len() - 1;
+        for index in 1..=self.conversions(format).unwrap_or(given) {
+            let missing = (Tag::Int, Lanes::scalar(Type::U32, self.b.dword(0)));
+            let (tag, lanes) = if index <= given { self.field(index)? } else { missing };
+            append_field(self.b, &mut record, tag, &lanes);
         }
-        description.push(0);
         let b = &mut *self.b;
         let header = b.intern_constant(HEADER, vec![0; HEADER_BYTES as usize], 4)?;
-        let description = b.intern_constant("printf.call", description, 4)?;
-        record.insert(0, b.dword(description));
-
         let [next, end, size] =
             [header + NEXT, header + END, 4 * record.len() as u32].map(|it| b.dword(it));
         let [done, failed] = [0, u32::MAX].map(|bits| b.dword(bits));
@@ -90,14 +106,29 @@ impl Call<'_, '_> {
         Ok(b.enter(join))
     }
 
-    fn field(&mut self, index: usize) -> Result<(Class, Lanes)> {
+    fn string_address(&mut self, offset: Value) -> Value {
+        let base = self.b.function.input(Input::Strings, Width::Qword);
+        let offset = self.b.resize(offset, Width::Qword);
+        self.b.binary(Op::Add, base, offset)
+    }
+
+    /// How many values the format takes, if it is one of the kernel's own constants.
+    fn conversions(&self, format: Value) -> Option<usize> {
+        let offset = self.b.known(format)?;
+        let mut constants = self.b.function.signature.constants.iter();
+        let holder = constants.rfind(|constant| u64::from(constant.offset) <= offset)?;
+        holder.data.get((offset - u64::from(holder.offset)) as usize..).map(printf::conversions)
+    }
+
+    fn field(&mut self, index: usize) -> Result<(Tag, Lanes)> {
         if let Ok(pointer) = self.pointer(index) {
             if pointer.space == AddressSpace::Constant {
                 let offset = self.memory.offset(self.b, pointer);
-                return Ok((Class::String, Lanes::scalar(Type::U32, offset)));
+                return Ok((Tag::String, Lanes::scalar(Type::U64, self.string_address(offset))));
             }
             let address = self.memory.provenance.address(self.b, pointer);
-            return Ok((Class::Integer, Lanes::scalar(self.b.unsigned_type(address), address)));
+            let address = self.b.resize(address, Width::Qword);
+            return Ok((Tag::Pointer, Lanes::scalar(Type::U64, address)));
         }
         let mut lanes = self.number(index)?;
         if lanes.values.len() > 16 {
@@ -109,6 +140,15 @@ impl Call<'_, '_> {
         {
             lanes = Lanes::scalar(from, inst.args[0]);
         }
-        Ok((if lanes.ty.is_float() { Class::Float } else { Class::Integer }, lanes))
+        let (tag, ty) = match (lanes.ty, lanes.ty.width()) {
+            (Type::F16 | Type::F32, _) => (Tag::Float, Type::F32),
+            (Type::F64, _) => (Tag::Double, Type::F64),
+            (_, Width::Bool | Width::Byte) => (Tag::Byte, Type::U8),
+            (ty, Width::Word) => (Tag::Short, ty),
+            (ty, Width::Dword) => (Tag::Int, ty),
+            (ty, Width::Qword) => (Tag::Long, ty),
+        };
+        let values = lanes.values.iter().map(|&it| self.b.convert(it, lanes.ty, ty)).collect();
+        Ok((tag, Lanes { ty, values }))
     }
 }

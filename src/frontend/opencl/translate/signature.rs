@@ -7,7 +7,7 @@ use crate::{
         module::{KernelAttributes, MAX_ALIGN, Module, Parameter},
         types::{AddressSpace, Shape, Types},
     },
-    hardware::abi::surface,
+    hardware::abi::{sampler, surface},
     ir::{Argument, ArgumentKind, Input, Signature, Space, Values},
     support::{
         diagnostic::{Diagnostic, Result},
@@ -21,7 +21,8 @@ pub fn signature(module: &Module) -> Result<Signature> {
     let kernel = &module.functions[Module::KERNEL];
     let KernelAttributes { sub_group_size, group_size, may_flush_denormals } = module.attributes;
     let simd = sub_group_size.map(|lanes| {
-        let message = format!("sub-groups of {lanes} are not supported: the widths are 8 and 16");
+        let message =
+            format!("sub-groups of {lanes} are not supported: the widths are 8, 16 and 32");
         Simd::from_lanes(lanes).ok_or_else(|| Diagnostic::error(kernel.span, message))
     });
     if let Some(sizes) = group_size {
@@ -36,7 +37,10 @@ pub fn signature(module: &Module) -> Result<Signature> {
     for (position, parameter) in kernel.parameters.iter().enumerate() {
         let mut argument = argument(&module.types, parameter, binding)?;
         if argument.name.is_empty() {
-            argument.name = format!("{}_{position}", type_name(&module.types, parameter));
+            argument.name = format!(
+                "{}_{position}",
+                stand_in_name(&module.types, parameter, &argument.type_name)
+            );
         }
         binding += u8::from(argument.kind.bti().is_some());
         if let ArgumentKind::Value { bytes: size } = argument.kind {
@@ -59,7 +63,7 @@ pub fn signature(module: &Module) -> Result<Signature> {
 fn argument_space(types: &Types, parameter: &Parameter) -> Option<AddressSpace> {
     let space = types.space(parameter.ty).filter(|_| parameter.by_value.is_none())?;
     Some(match parameter.declared.as_str() {
-        "sampler_t" => AddressSpace::Sampler,
+        sampler::TYPE_NAME => AddressSpace::Sampler,
         name if name.starts_with("image") && name.ends_with("_t") => AddressSpace::Image,
         _ => space,
     })
@@ -88,14 +92,18 @@ fn argument(types: &Types, parameter: &Parameter, bti: u8) -> Result<Argument> {
             return refuse("a kernel's pointer must be to global, constant or local memory");
         }
     };
-    Ok(Argument { name: parameter.name.clone(), kind, align: align.min(MAX_ALIGN) })
+    let type_name = match argument_space(types, parameter) {
+        Some(AddressSpace::Sampler) => sampler::TYPE_NAME.into(),
+        // clang spells a vector as `float __attribute__((ext_vector_type(4)))`.
+        _ => parameter.declared.replace(" __attribute__((ext_vector_type(", "").replace(")))", ""),
+    };
+    Ok(Argument { name: parameter.name.clone(), kind, align: align.min(MAX_ALIGN), type_name })
 }
 
 /// What an argument with no name is called after: its type in OpenCL C, or else in the IR.
-fn type_name(types: &Types, parameter: &Parameter) -> String {
-    let declared = parameter.declared.trim_start_matches("struct ").trim_end_matches("_t");
-    // clang spells a vector as `float __attribute__((ext_vector_type(4)))`.
-    let declared = declared.replace(" __attribute__((ext_vector_type(", "").replace('*', " ptr");
+fn stand_in_name(types: &Types, parameter: &Parameter, declared: &str) -> String {
+    let declared =
+        declared.trim_start_matches("struct ").trim_end_matches("_t").replace('*', " ptr");
     let words = declared.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
     let words: Vec<_> = words.filter(|word| !word.is_empty()).collect();
     if !words.is_empty() {

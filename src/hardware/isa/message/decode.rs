@@ -1,8 +1,8 @@
 //! Descriptors to messages.
 
 use super::{
-    Access, AtomicOp, Message, SIMD4X2, SamplerOp,
-    field::{self, Kind, gateway, sfid},
+    Access, AtomicOp, FencedMemory, LOCAL_SURFACE, Message, SIMD4X2, SamplerOp,
+    field::{self, PortMessage, gateway, sfid},
 };
 use crate::hardware::{
     isa::{Error, Result, bits::Reader},
@@ -101,74 +101,81 @@ fn data_port(bits: &mut Reader, function: u8) -> Result<Message> {
         message
     };
     Ok(match kind {
-        Kind::Untyped(access) => {
+        PortMessage::Untyped(access) => {
             let simd = bits.coded(&field::UNTYPED_SIMD, field::UNTYPED_SIMDS)?;
             Message::Untyped { access, surface, simd, channels: channels(bits) }
         }
-        Kind::UntypedAtomic | Kind::UntypedAtomic4x2 => {
+        PortMessage::UntypedAtomic | PortMessage::UntypedAtomic4x2 => {
             let simd = match kind {
-                Kind::UntypedAtomic => bits.coded(&field::ATOMIC_SIMD, field::ATOMIC_SIMDS)?,
+                PortMessage::UntypedAtomic => {
+                    bits.coded(&field::ATOMIC_SIMD, field::ATOMIC_SIMDS)?
+                }
                 _ => SIMD4X2,
             };
             let returns = bits.flag(&field::ATOMIC_RETURNS);
             Message::UntypedAtomic { op: atomic_op(bits)?, surface, simd, returns }
         }
-        Kind::ByteScattered(access) => {
+        PortMessage::ByteScattered(access) => {
             let simd = bits.coded(&field::BYTE_SIMD, field::SCATTERED_SIMDS)?;
             let bytes = bits.coded(&field::BYTE_COUNT, field::BYTE_COUNTS)?;
             Message::ByteScattered { access, surface, simd, bytes }
         }
-        Kind::DwordScattered(access, cache) => {
+        PortMessage::DwordScattered(access, cache) => {
             let simd = bits.coded(&field::DWORD_SIMD, field::DWORD_SIMDS)?;
             Message::DwordScattered { access, cache, surface, simd }
         }
-        Kind::OwordBlock(access, cache) => {
+        PortMessage::OwordBlock(access, cache) => {
             let size = bits.coded(&field::BLOCK_SIZE, field::BLOCK_SIZES)?;
             Message::OwordBlock { access, cache, surface, size, aligned: true }
         }
-        Kind::UnalignedOwordBlock(cache) => {
+        PortMessage::UnalignedOwordBlock(cache) => {
             let size = bits.coded(&field::BLOCK_SIZE, field::BLOCK_SIZES)?;
             Message::OwordBlock { access: Access::Read, cache, surface, size, aligned: false }
         }
-        Kind::A64Untyped(access) => {
+        PortMessage::A64Untyped(access) => {
             let simd = bits.coded(&field::UNTYPED_SIMD, field::UNTYPED_SIMDS)?;
             Message::A64Untyped { access, simd, channels: channels(bits) }
         }
-        Kind::A64Scattered(access) => Message::A64Scattered {
+        PortMessage::A64Scattered(access) => Message::A64Scattered {
             access,
             simd: bits.coded(&field::A64_SIMD, field::SCATTERED_SIMDS)?,
             element_bytes: bits.coded(&field::A64_ELEMENT, field::A64_ELEMENTS)?,
             count: bits.coded(&field::A64_COUNT, field::POWERS_OF_TWO)?,
         },
-        Kind::A64Atomic => Message::A64Atomic {
+        PortMessage::A64Atomic => Message::A64Atomic {
             op: atomic_op(bits)?,
             bytes: bits.coded(&field::ATOMIC_BYTES, field::ATOMIC_SIZES)?,
             returns: bits.flag(&field::ATOMIC_RETURNS),
         },
-        Kind::A64Block(_) if bits.peek(&field::A64_BLOCK_KIND) > 1 => {
+        PortMessage::A64Block(_) if bits.peek(&field::A64_BLOCK_KIND) > 1 => {
             other(bits, Message::Other("A64 dual oword or hword block"))
         }
-        Kind::A64Block(access) => {
+        PortMessage::A64Block(access) => {
             let size = bits.coded(&field::BLOCK_SIZE, field::BLOCK_SIZES)?;
             Message::A64Block { access, size, aligned: !bits.flag(&field::A64_BLOCK_KIND) }
         }
-        Kind::Typed(access) if generation == Generation::Gen7 => {
+        PortMessage::Typed(access) if generation == Generation::Gen7 => {
             let high_slots = bits.flag(&field::GEN7_SLOTS);
             Message::Typed { access, surface, channels: channels(bits), high_slots }
         }
-        Kind::Typed(_) if bits.peek(&field::SLOTS) == 0 => {
+        PortMessage::Typed(_) if bits.peek(&field::SLOTS) == 0 => {
             other(bits, Message::Other("typed SIMD4x2 access"))
         }
-        Kind::Typed(access) => {
+        PortMessage::Typed(access) => {
             let high_slots = bits.coded(&field::SLOTS, &[(1, false), (2, true)])?;
             Message::Typed { access, surface, channels: channels(bits), high_slots }
         }
-        Kind::Fence => Message::Fence {
+        PortMessage::Fence | PortMessage::RenderFence => Message::Fence {
+            memory: match (kind, surface) {
+                (PortMessage::RenderFence, _) => FencedMemory::RenderCache,
+                (_, LOCAL_SURFACE) => FencedMemory::Local,
+                _ => FencedMemory::Global,
+            },
             commit: bits.flag(&field::COMMIT),
             flushes: generation >= Generation::Gen8 && bits.flag(&field::FLUSH_DATA),
         },
-        Kind::MediaBlock(access) => other(bits, Message::MediaBlock { access, surface }),
-        Kind::RenderTarget(access) => other(bits, Message::RenderTarget { access, surface }),
-        Kind::Other(name) => other(bits, Message::Other(name)),
+        PortMessage::MediaBlock(access) => other(bits, Message::MediaBlock { access, surface }),
+        PortMessage::RenderTarget(access) => other(bits, Message::RenderTarget { access, surface }),
+        PortMessage::Other(name) => other(bits, Message::Other(name)),
     })
 }

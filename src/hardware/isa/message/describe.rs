@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Access, Cache, LOCAL_SURFACE, Message, SIMD4X2};
+use super::{Access, Cache, FencedMemory, LOCAL_SURFACE, Message, SIMD4X2};
 use crate::hardware::isa::text::channel_enables;
 
 impl fmt::Display for Access {
@@ -84,6 +84,10 @@ impl Message {
                 write!(f, "typed {access} of {}", channel_enables(channels))
             }
             Self::MediaBlock { access, .. } => write!(f, "media block {access}"),
+            Self::Fence { memory: FencedMemory::Local, .. } => f.write_str("fence of local memory"),
+            Self::Fence { memory: FencedMemory::RenderCache, .. } => {
+                f.write_str("fence of the render cache")
+            }
             Self::Fence { flushes: false, .. } => f.write_str("memory fence"),
             Self::Fence { .. } => f.write_str("memory fence that flushes L3"),
             Self::FlushSampler => f.write_str("flush the sampler's cache"),

@@ -1,8 +1,8 @@
 //! Messages to descriptors.
 
 use super::{
-    Access, AtomicOp, Lengths, Message, SIMD4X2, STATELESS_SURFACE,
-    field::{self, Kind, gateway, sfid},
+    Access, AtomicOp, FencedMemory, LOCAL_SURFACE, Lengths, Message, SIMD4X2, STATELESS_SURFACE,
+    field::{self, PortMessage, gateway, sfid},
 };
 use crate::hardware::{
     isa::{Result, Send, bits::Writer},
@@ -65,53 +65,53 @@ impl Message {
             }
             Self::Untyped { access, simd, channels, .. } => {
                 untyped(bits, simd, channels);
-                Kind::Untyped(access)
+                PortMessage::Untyped(access)
             }
             Self::UntypedAtomic { op, simd: SIMD4X2, returns, .. } => {
                 atomic(bits, op, returns);
-                Kind::UntypedAtomic4x2
+                PortMessage::UntypedAtomic4x2
             }
             Self::UntypedAtomic { op, simd, returns, .. } => {
                 atomic(bits, op, returns);
                 bits.set_coded(&field::ATOMIC_SIMD, field::ATOMIC_SIMDS, simd);
-                Kind::UntypedAtomic
+                PortMessage::UntypedAtomic
             }
             Self::ByteScattered { access, simd, bytes, .. } => {
                 bits.set_coded(&field::BYTE_SIMD, field::SCATTERED_SIMDS, simd);
                 bits.set_coded(&field::BYTE_COUNT, field::BYTE_COUNTS, bytes);
-                Kind::ByteScattered(access)
+                PortMessage::ByteScattered(access)
             }
             Self::DwordScattered { access, cache, simd, .. } => {
                 bits.set_coded(&field::DWORD_SIMD, field::DWORD_SIMDS, simd);
-                Kind::DwordScattered(access, cache)
+                PortMessage::DwordScattered(access, cache)
             }
             Self::OwordBlock { access, cache, size, aligned, .. } => {
                 bits.set_coded(&field::BLOCK_SIZE, field::BLOCK_SIZES, size);
                 match (aligned, access) {
-                    (true, _) => Kind::OwordBlock(access, cache),
-                    (false, Access::Read) => Kind::UnalignedOwordBlock(cache),
-                    (false, Access::Write) => Kind::Other("unaligned block write"),
+                    (true, _) => PortMessage::OwordBlock(access, cache),
+                    (false, Access::Read) => PortMessage::UnalignedOwordBlock(cache),
+                    (false, Access::Write) => PortMessage::Other("unaligned block write"),
                 }
             }
             Self::A64Untyped { access, simd, channels } => {
                 untyped(bits, simd, channels);
-                Kind::A64Untyped(access)
+                PortMessage::A64Untyped(access)
             }
             Self::A64Scattered { access, simd, element_bytes, count } => {
                 bits.set_coded(&field::A64_SIMD, field::SCATTERED_SIMDS, simd);
                 bits.set_coded(&field::A64_ELEMENT, field::A64_ELEMENTS, element_bytes);
                 bits.set_coded(&field::A64_COUNT, field::POWERS_OF_TWO, count);
-                Kind::A64Scattered(access)
+                PortMessage::A64Scattered(access)
             }
             Self::A64Atomic { op, bytes, returns } => {
                 atomic(bits, op, returns);
                 bits.set_coded(&field::ATOMIC_BYTES, field::ATOMIC_SIZES, bytes);
-                Kind::A64Atomic
+                PortMessage::A64Atomic
             }
             Self::A64Block { access, size, aligned } => {
                 bits.set_coded(&field::BLOCK_SIZE, field::BLOCK_SIZES, size);
                 bits.set(&field::A64_BLOCK_KIND, !aligned);
-                Kind::A64Block(access)
+                PortMessage::A64Block(access)
             }
             Self::Typed { access, channels, high_slots, .. } => {
                 bits.set(&field::DISABLED_CHANNELS, channels ^ 0xf);
@@ -119,18 +119,26 @@ impl Message {
                     Generation::Gen7 => bits.set(&field::GEN7_SLOTS, high_slots),
                     _ => bits.set(&field::SLOTS, 1 + u8::from(high_slots)),
                 }
-                Kind::Typed(access)
+                PortMessage::Typed(access)
             }
-            Self::Fence { commit, flushes } => {
+            Self::Fence { memory, commit, flushes } => {
                 bits.set(&field::FLUSH_DATA, flushes);
                 bits.set(&field::COMMIT, commit);
-                Kind::Fence
+                if memory == FencedMemory::RenderCache {
+                    PortMessage::RenderFence
+                } else {
+                    PortMessage::Fence
+                }
             }
-            Self::MediaBlock { access, .. } => Kind::MediaBlock(access),
-            Self::RenderTarget { access, .. } => Kind::RenderTarget(access),
-            Self::Other(name) => Kind::Other(name),
+            Self::MediaBlock { access, .. } => PortMessage::MediaBlock(access),
+            Self::RenderTarget { access, .. } => PortMessage::RenderTarget(access),
+            Self::Other(name) => PortMessage::Other(name),
         };
-        let by_address = if kind == Kind::Fence { 0 } else { STATELESS_SURFACE };
+        let by_address = match self {
+            Self::Fence { memory: FencedMemory::Local, .. } => LOCAL_SURFACE,
+            Self::Fence { .. } => 0,
+            _ => STATELESS_SURFACE,
+        };
         bits.set(&field::SURFACE, self.surface().unwrap_or(by_address));
         let mut rows = field::PORT_MESSAGES.iter();
         let Some(row) = rows.find(|row| row.4 == kind && (row.2..=row.3).contains(&generation))

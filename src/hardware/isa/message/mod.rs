@@ -32,6 +32,16 @@ pub enum Cache {
     Sampler,
 }
 
+/// The writes that a fence waits for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum FencedMemory {
+    Global,
+    /// From Gen11. Before that, local memory needs no fence.
+    Local,
+    /// Ivy Bridge's typed writes.
+    RenderCache,
+}
+
 table! {
     /// A row is the bytes that move.
     pub enum BlockSize: u16 {
@@ -202,6 +212,7 @@ pub enum Message {
     /// With `commit` it answers with one register, once earlier writes can be seen. From Gen8,
     /// `flushes` writes the L3 cache's data out, where the sampler finds it.
     Fence {
+        memory: FencedMemory,
         commit: bool,
         flushes: bool,
     },

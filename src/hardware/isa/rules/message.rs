@@ -6,7 +6,7 @@ use super::{Check, Rule};
 use crate::hardware::{
     isa::{
         GRF_COUNT, Operand, Place, Send,
-        message::{Access, Lengths, Message, SamplerOp},
+        message::{Access, LOCAL_SURFACE, Lengths, Message, SamplerOp},
     },
     target::Generation,
 };
@@ -107,7 +107,14 @@ impl Check<'_> {
                 channels != 0 && (access == Access::Read || (channels + 1).is_power_of_two()),
             );
         }
+        self.forbid(
+            Rule::ReservedSurface,
+            message.surface().is_some_and(|it| (240..252).contains(&it)),
+        );
         match message {
+            Message::OwordBlock { surface: LOCAL_SURFACE, .. } => {
+                self.require(Rule::LocalBlock, self.target.local_blocks)
+            }
             Message::A64Untyped { simd, .. } | Message::A64Scattered { simd, .. } => {
                 self.require(Rule::A64Width, is_gen9 || simd <= 8);
             }

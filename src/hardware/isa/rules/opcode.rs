@@ -99,7 +99,11 @@ impl Check<'_> {
         let (size, first) = (inst.exec.size, &inst.src[0]);
         match (inst.opcode, inst.detail) {
             (Opcode::Sel, _) => {
-                self.require(Rule::Select, inst.pred.is_some() != inst.cond.is_some())
+                self.require(Rule::Select, inst.pred.is_some() != inst.cond.is_some());
+                let widest = inst.sources().map(|source| source.ty.bytes()).fold(2, u8::max);
+                // IGC lets it widen on Broadwell, and on no later part.
+                let converts = inst.dst.ty.bytes() > widest;
+                self.forbid(Rule::SelectConverts, converts && self.target != Target::Bdw);
             }
             (Opcode::Csel, _) => {
                 self.require(Rule::NeedsCondition, inst.cond.is_some());

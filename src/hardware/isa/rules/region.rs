@@ -269,6 +269,7 @@ impl Check<'_> {
         let inst = self.inst;
         let dst = self.destination_elements();
         if inst.exec.size == 1 {
+            self.forbid(Rule::TernaryLoneHalf, inst.dst.ty == Type::HF && dst.start % OWORD >= 8);
             return self.require(Rule::ScalarTernary, ternary::can_widen(inst));
         }
         self.require(Rule::TernaryWidth, inst.exec.size >= 4 || inst.dst.ty == Type::DF);
@@ -277,6 +278,10 @@ impl Check<'_> {
             let elements = self.elements(source, source.region);
             if source.region.is_scalar() {
                 self.forbid(Rule::TernaryScalarDouble, source.ty == Type::DF);
+                self.forbid(
+                    Rule::TernaryScalarHalf,
+                    source.ty == Type::HF && !self.target.replicates_halves,
+                );
             } else {
                 self.ternary_alignment(source, elements);
             }
@@ -289,8 +294,7 @@ impl Check<'_> {
     fn ternary_alignment(&mut self, operand: &Operand, elements: Elements) {
         self.extent(operand, elements);
         let unit = (elements.end() - elements.start).next_power_of_two().min(REGISTER);
-        // Four halves fill only 8 bytes.
-        let unit = if operand.ty == Type::HF { unit } else { unit.max(OWORD) };
+        let unit = unit.max(OWORD);
         self.require(Rule::TernaryAlignment, elements.start.is_multiple_of(unit));
     }
 }

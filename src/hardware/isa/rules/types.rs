@@ -13,7 +13,7 @@ impl Check<'_> {
         let has_qword = self.operands().any(|operand| operand.ty.bytes() == 8);
         if has_half || has_qword {
             let is_old = |operand: &Operand| !matches!(operand.ty, Type::HF | Type::Q | Type::UQ);
-            self.require(Rule::TypeExists, self.target.wide_types || self.operands().all(is_old));
+            self.require(Rule::TypeExists, self.target.qwords || self.operands().all(is_old));
             self.forbid(Rule::HalfAndQword, has_half && has_qword);
             let sizes = |source: &Operand| [source.ty.bytes(), inst.dst.ty.bytes()];
             self.forbid(

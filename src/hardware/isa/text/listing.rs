@@ -74,14 +74,14 @@ pub struct Annotation<'a> {
 
 /// Disassembles `code`. What cannot be decoded stands as its bytes, with the reason.
 pub fn listing(code: &[u8], target: Target) -> String {
-    listing_with(code, target, &|_, _| Annotation::default())
+    listing_with(code, target, &mut |_, _| Annotation::default())
 }
 
 /// As [`listing`]. `annotate` takes each instruction's offset, and its message if it is a send.
 pub fn listing_with<'a>(
     code: &[u8],
     target: Target,
-    annotate: &dyn Fn(u32, Option<Message>) -> Annotation<'a>,
+    annotate: &mut dyn FnMut(u32, Option<Message>) -> Annotation<'a>,
 ) -> String {
     let program = decode_program(code, target);
     let labels = Labels::of(&program, target);

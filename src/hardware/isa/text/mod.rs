@@ -12,7 +12,7 @@ mod parse;
 mod print;
 mod scanner;
 
-pub use assemble::{assemble, assemble_over, assemble_with_spans, looks_like_instruction};
+pub use assemble::{Spans, assemble, assemble_over, assemble_with_spans, looks_like_instruction};
 pub use listing::{Annotation, Labels, listing, listing_with};
 pub(super) use names::{channel_enables, swizzle};
 pub use print::{Token, print, tokens};

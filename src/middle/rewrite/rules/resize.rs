@@ -75,7 +75,7 @@ pub fn extract(b: &mut Builder, x: Value, part: u32, width: Width) -> Option<Val
     }
     if let Some((outer, offset)) = b.extraction(x) {
         // Where a qword is a pair, its halves are the only way into it.
-        let is_open = b.target.wide_types || b.width(outer) < Width::Qword;
+        let is_open = b.target.qwords || b.width(outer) < Width::Qword;
         return is_open.then(|| b.extract(outer, (offset + start) / bits, width));
     }
     if let Some((inner, from)) = b.extension(x) {

@@ -14,7 +14,7 @@ use crate::{
         execute::Executor,
         file,
         operand::{Layout, Operand, Place},
-        program::{Computation, Kind},
+        program::{Computation, Domain},
         row::{self, LANES, Row},
     },
     support::real::Real,
@@ -80,7 +80,7 @@ impl ShortCut {
         let has_plain_condition = match inst.cond {
             None => true,
             Some(cond) => {
-                *opcode == Opcode::Cmp || (*kind == Kind::Integer && cond != Cond::Overflow)
+                *opcode == Opcode::Cmp || (*kind == Domain::Integer && cond != Cond::Overflow)
             }
         };
         if usize::from(inst.exec.size) > LANES
@@ -99,14 +99,14 @@ impl ShortCut {
             Some(Test { cond, is_signed: as_signed })
         };
         Some(match (kind, opcode) {
-            (Kind::Raw, Opcode::Mov) => Self::Move,
-            (Kind::Raw, _) => Self::Select,
-            (Kind::Real(_), _) if !all(&|source| source.ty == Type::F) => return None,
-            (Kind::Real(_), Opcode::Cmp) => Self::FloatCompare(inst.cond?),
-            (Kind::Real(_), Opcode::Add) if dst.ty == Type::F => Self::FloatAdd,
-            (Kind::Real(_), Opcode::Mul) if dst.ty == Type::F => Self::FloatMultiply,
-            (Kind::Real(_), Opcode::Mad) if dst.ty == Type::F => Self::FloatMad,
-            _ if *kind != Kind::Integer || dst.ty.is_float() || !all(&|source| !source.abs) => {
+            (Domain::Raw, Opcode::Mov) => Self::Move,
+            (Domain::Raw, _) => Self::Select,
+            (Domain::Real(_), _) if !all(&|source| source.ty == Type::F) => return None,
+            (Domain::Real(_), Opcode::Cmp) => Self::FloatCompare(inst.cond?),
+            (Domain::Real(_), Opcode::Add) if dst.ty == Type::F => Self::FloatAdd,
+            (Domain::Real(_), Opcode::Mul) if dst.ty == Type::F => Self::FloatMultiply,
+            (Domain::Real(_), Opcode::Mad) if dst.ty == Type::F => Self::FloatMad,
+            _ if *kind != Domain::Integer || dst.ty.is_float() || !all(&|source| !source.abs) => {
                 return None;
             }
             (_, Opcode::Mov) => Self::Move,
@@ -125,8 +125,8 @@ impl ShortCut {
         })
     }
 
-    #[inline]
-    fn apply(self, [a, b, c]: &[Row; 3], predicate: u32) -> Row {
+    #[inline(always)]
+    fn apply(self, [a, b, c]: &[Row; 3], predicate: u32, float: Real) -> Row {
         macro_rules! each {
             (|$a:pat_param, $b:pat_param| $value:expr) => {
                 array::from_fn(|lane| {
@@ -137,7 +137,7 @@ impl ShortCut {
         }
         let select =
             |first: Row| array::from_fn(|lane| a[lane] & first[lane] | b[lane] & !first[lane]);
-        let float = Real::F32;
+
         match self {
             Self::Move => *a,
             Self::Select => select(row::spread(predicate)),
@@ -172,7 +172,7 @@ impl Executor<'_> {
         let registers = &self.thread.registers;
         if predicate.undefined != 0
             || registers.journal.is_some()
-            || self.thread.single() != Real::F32
+            || self.thread.rounding().is_some()
         {
             return false;
         }
@@ -191,7 +191,11 @@ impl Executor<'_> {
             return false;
         }
 
-        let result = cut.apply(&sources, predicate.value);
+        // Each format gets loops of its own.
+        let result = match self.thread.single() {
+            Real::F32 => cut.apply(&sources, predicate.value, Real::F32),
+            _ => cut.apply(&sources, predicate.value, Real::F32WithDenormals),
+        };
         self.write_dwords(&computation.dst, &result, enabled, &on);
         self.note_masked_dst(&computation.dst, unmasked);
         if let Some(cond) = self.op.inst.cond.filter(|_| !selects) {

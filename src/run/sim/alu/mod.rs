@@ -3,6 +3,7 @@
 mod dwords;
 mod integer;
 mod real;
+mod rounding;
 mod undefined;
 
 use std::cmp::Ordering;
@@ -16,7 +17,7 @@ use super::{
     execute::{Executor, Fatal, LaneBits},
     file,
     operand::{Lanes, Operand, Place},
-    program::{Computation, Kind, Op},
+    program::{Computation, Domain, Op},
 };
 use crate::{
     hardware::isa::{Cond, MathFn, Opcode, PredMode, Predicate, Type},
@@ -128,9 +129,14 @@ impl Executor<'_> {
             is_defined &= source.read(&thread.registers, &mut raw[..op.lanes]);
         }
         match computation.kind {
-            Kind::Raw => workspace.select(job),
-            Kind::Integer => workspace.compute_integers(job, thread, self.image.target)?,
-            Kind::Real(ty) => workspace.compute_reals(job, ty, thread.single())?,
+            Domain::Raw => workspace.select(job),
+            Domain::Integer => workspace.compute_integers(job, thread, self.image.target)?,
+            Domain::Real(ty) => {
+                workspace.compute_reals(job, ty, thread.single(), self.image.target)?
+            }
+        }
+        if let Some(direction) = thread.rounding().filter(|_| computation.kind != Domain::Raw) {
+            workspace.round_towards(direction, job, thread.single());
         }
         let settled = job.settled_either_way(workspace.flags) & unsure;
         let (enabled, unsure) = (enabled | settled, unsure & !settled);
@@ -197,7 +203,7 @@ impl Executor<'_> {
 
     fn apply_side_effects(&mut self, job: Job, enabled: u32) -> Result<(), Fatal> {
         let Place::Direct { layout, span } = &job.dst.place else { return Ok(()) };
-        let narrows_double = job.computation.kind == Kind::Real(Type::DF) && job.dst.size == 4;
+        let narrows_double = job.computation.kind == Domain::Real(Type::DF) && job.dst.size == 4;
         if narrows_double && job.computation.opcode == Opcode::Mov && span.end < file::GENERAL_BYTES
         {
             let what = "the upper dword that a conversion from a double destroys";
@@ -207,10 +213,8 @@ impl Executor<'_> {
                 self.thread.registers.taint(at + 4, u32::MAX.into(), cause);
             }
         }
-        if span.start == file::CONTROL && self.thread.registers.bytes[file::CONTROL] & 0x31 != 0 {
-            return Err(Fatal(
-                "the simulator models only IEEE mode with rounding to nearest even".into(),
-            ));
+        if span.start == file::CONTROL && self.thread.registers.bytes[file::CONTROL] & 1 != 0 {
+            return Err(Fatal("the simulator models only IEEE mode".into()));
         }
         Ok(())
     }

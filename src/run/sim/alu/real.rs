@@ -1,8 +1,13 @@
 //! Real instructions, and conversions from reals.
 
+use std::cmp::Ordering;
+
 use super::{Job, Workspace, holds, integer::extend, mask_of, no_such_form};
 use crate::{
-    hardware::isa::{Cond, MathFn, Opcode, Type},
+    hardware::{
+        isa::{Cond, MathFn, Opcode, Type},
+        target::{Generation, Target},
+    },
     run::sim::{
         execute::Fatal,
         operand::{MAX_LANES, Operand},
@@ -12,7 +17,13 @@ use crate::{
 
 impl Workspace {
     /// `single` is how the thread treats floats.
-    pub(super) fn compute_reals(&mut self, job: Job, ty: Type, single: Real) -> Result<(), Fatal> {
+    pub(super) fn compute_reals(
+        &mut self,
+        job: Job,
+        ty: Type,
+        single: Real,
+        target: Target,
+    ) -> Result<(), Fatal> {
         let real = match ty {
             Type::HF => Real::F16,
             Type::DF => Real::F64,
@@ -51,6 +62,18 @@ impl Workspace {
             (Opcode::Rndz, _) => each!(|a, _, _| real.trunc(a)),
             (Opcode::Rnde, _) => each!(|a, _, _| real.round_even(a)),
             (Opcode::Sel, _) if selects => self.select(job),
+            // Gen7 takes the two zeros to be equal, and then picks as its condition says.
+            (Opcode::Sel, Some(cond @ (Cond::Lt | Cond::Ge)))
+                if target.generation < Generation::Gen8 =>
+            {
+                let equal = |a, b| if cond == Cond::Ge { real.flush(a) } else { real.flush(b) };
+                let extreme = |a, b| if cond == Cond::Ge { real.max(a, b) } else { real.min(a, b) };
+                each!(|a, b, _| if real.compare(a, b) == Some(Ordering::Equal) {
+                    equal(a, b)
+                } else {
+                    extreme(a, b)
+                });
+            }
             (Opcode::Sel, Some(Cond::Lt)) => each!(|a, b, _| real.min(a, b)),
             (Opcode::Sel, Some(Cond::Ge)) => each!(|a, b, _| real.max(a, b)),
             (Opcode::Sel, Some(cond)) => {

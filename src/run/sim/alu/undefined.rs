@@ -21,7 +21,7 @@ use crate::{
             execute::Executor,
             file,
             operand::{Operand, Place},
-            program::Kind,
+            program::Domain,
         },
     },
 };
@@ -88,7 +88,7 @@ impl Executor<'_> {
     fn taint_by_predicate(&mut self, job: Job, lane: usize, masks: [u64; 3]) -> Taint {
         let (Workspace { raw, .. }, registers) = (&*self.shared.workspace, &self.thread.registers);
         let bits = match (job.computation.kind, job.computation.opcode) {
-            (Kind::Raw, Opcode::Sel) => {
+            (Domain::Raw, Opcode::Sel) => {
                 (masks[0] | masks[1] | (raw[0][lane] ^ raw[1][lane])).into()
             }
             _ => ALL,
@@ -109,14 +109,14 @@ impl Executor<'_> {
             masks[usize::from(job.predicate.value >> lane & 1 != 0)] = 0;
         }
         let (bits, shift) = match computation.kind {
-            Kind::Raw => ((masks[0] | masks[1]).into(), 0),
-            Kind::Real(_) => (any(masks.iter().any(|&mask| mask != 0)), 0),
-            Kind::Integer => {
+            Domain::Raw => ((masks[0] | masks[1]).into(), 0),
+            Domain::Real(_) => (any(masks.iter().any(|&mask| mask != 0)), 0),
+            Domain::Integer => {
                 let values = [0, 1, 2].map(|source| workspace.integers[source][lane]);
                 integer_taint(job, self.image.target, values, masks)
             }
         };
-        let bits = if op.inst.saturate || (dst.ty.is_float() && computation.kind != Kind::Raw) {
+        let bits = if op.inst.saturate || (dst.ty.is_float() && computation.kind != Domain::Raw) {
             any(bits != 0)
         } else {
             bits

@@ -12,10 +12,11 @@ use crate::{
         sim::{
             cause::{Cause, CauseId, Use},
             cells::{Cell, Cells, little_endian, low_bits},
+            dispatch,
             execute::{Executor, WatchedStore},
             file,
             finding::FindingKind,
-            race::{self, Kind, Race, Space},
+            race::{self, AccessKind, Race, Space},
         },
     },
 };
@@ -46,8 +47,15 @@ impl Executor<'_> {
                 self.check_local_index();
                 Location { space: Space::Local, offset: offset.into() }
             }
+            // Intel's driver counts stateless offsets from the scratch space of all threads.
+            (STATELESS_SURFACE | INCOHERENT_SURFACE, _) if self.image.intel.is_some() => {
+                let offset = i64::from(offset) - i64::from(dispatch::scratch_base(self.thread));
+                Location { space: Space::Scratch, offset }
+            }
             // Where pointers have 32 bits, they are the low dwords of the addresses.
-            (STATELESS_SURFACE | INCOHERENT_SURFACE, _) if !self.image.target.wide_types => {
+            (STATELESS_SURFACE | INCOHERENT_SURFACE, _)
+                if !self.image.target.has_absolute_addresses() =>
+            {
                 self.at_address(memory.surfaces[0].address >> 32 << 32 | u64::from(offset))
             }
             (STATELESS_SURFACE | INCOHERENT_SURFACE, _) => self.at_address(offset.into()),
@@ -116,7 +124,7 @@ impl Executor<'_> {
         } else {
             self.load_undefined(from.space, range.clone(), to);
         }
-        self.watch(from.space, range.clone(), Kind::Read, &mut |this, race| {
+        self.watch(from.space, range.clone(), AccessKind::Read, &mut |this, race| {
             let cause = this.shared.causes.id(Cause::Race(race));
             this.thread.registers.taint(to + race.offset as usize - range.start, 0xff, cause);
         });
@@ -157,7 +165,7 @@ impl Executor<'_> {
             true => self.thread.registers.bits(from, size),
             false => self.require(from, low_bits(8 * size), Use::Stored, lane),
         };
-        self.write(to, size, bits, Kind::Write, (from, lane));
+        self.write(to, size, bits, AccessKind::Write, (from, lane));
     }
 
     /// Writes a value that was made from the registers at `source`, for its lane.
@@ -166,7 +174,7 @@ impl Executor<'_> {
         to: Location,
         size: usize,
         bits: u64,
-        kind: Kind,
+        kind: AccessKind,
         source: (usize, Option<usize>),
     ) {
         let (from, lane) = source;
@@ -236,7 +244,7 @@ impl Executor<'_> {
         &mut self,
         space: Space,
         range: Range<usize>,
-        kind: Kind,
+        kind: AccessKind,
         (from, lane): (usize, Option<usize>),
     ) {
         if let Some((surface, offset)) = self.shared.watched_byte
@@ -258,7 +266,7 @@ impl Executor<'_> {
         &mut self,
         space: Space,
         range: Range<usize>,
-        kind: Kind,
+        kind: AccessKind,
         found: &mut dyn FnMut(&mut Self, Race),
     ) {
         for dword in range.start / 4..range.end.div_ceil(4) {

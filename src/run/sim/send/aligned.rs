@@ -10,7 +10,7 @@ use crate::{
             cause::Cause,
             cells::{Cells, JUNK, low_bits},
             execute::{Executor, Shared},
-            race::{self, Kind, Space},
+            race::{self, AccessKind, Space},
             row::{self, LANES, Row},
         },
     },
@@ -92,7 +92,7 @@ impl Executor<'_> {
             }
         }
 
-        let kind = if access == Access::Read { Kind::Read } else { Kind::Write };
+        let kind = if access == Access::Read { AccessKind::Read } else { AccessKind::Write };
         let seen = self.thread.access(kind, self.op.offset, self.group.number);
         let mut notes = races.first_pass(&seen, race::summaries(summaries, bytes.len()), space);
         for lane in lanes_of(enabled) {

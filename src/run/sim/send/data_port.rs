@@ -10,7 +10,7 @@ use crate::{
             cells::low_bits,
             execute::{Executor, Fatal},
             operand::Lanes,
-            race::{Kind, Space},
+            race::{AccessKind, Space},
         },
     },
 };
@@ -281,7 +281,7 @@ impl Executor<'_> {
             } else {
                 place(count - 1)
             };
-            self.write(at, size, new, Kind::Atomic, (from, Some(lane)));
+            self.write(at, size, new, AccessKind::Atomic, (from, Some(lane)));
             if let Some(cause) =
                 cause.filter(|_| at.space == Space::Local && op != AtomicOp::Exchange)
                 && (0..self.group.local.bytes.len() as i64 - size as i64 + 1).contains(&at.offset)

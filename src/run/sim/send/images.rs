@@ -5,23 +5,24 @@ use std::array;
 use super::{Envelope, access::Location};
 use crate::{
     hardware::{
+        abi::sampler::{ADDRESS_MODE, BORDER},
         isa::{
             GRF_BYTES,
             message::{Access, Message, SIMD4X2, SamplerOp},
         },
-        target::Generation,
+        target::{Generation, Target},
     },
     run::{
         device::{
             image::{self, Texel},
             lanes_of,
         },
-        launch::ImageShape,
+        launch::{Channel, ChannelOrder, ImageFormat, ImageShape},
         sim::{
             cause::{Cause, CauseId, Use},
             cells::low_bits,
             execute::{Executor, Fatal},
-            race::{Kind, Space},
+            race::{AccessKind, Space},
         },
     },
 };
@@ -141,6 +142,9 @@ impl Executor<'_> {
             requests.push((slot, self.coordinates(envelope, count, places(parameters), slot)));
         }
         let bits = self.image.samplers.get(usize::from(sampler)).copied();
+        if let Ok(bound) = bound {
+            self.check_sampling(bound, bits.filter(|_| !is_load));
+        }
         for (slot, at) in requests {
             let targets = rows.iter().map(|&(channel, row)| (channel, place(row, slot)));
             let targets = targets.filter(|target| target.1 < envelope.response.len());
@@ -164,6 +168,24 @@ impl Executor<'_> {
             }
         }
         Ok(())
+    }
+
+    /// What Gen7's sampler cannot do. `sampler` is absent for a plain read.
+    fn check_sampling(&mut self, Bound { index, shape }: Bound, sampler: Option<u32>) {
+        let target = self.image.target;
+        if !target.flushes_sampler && self.shared.written_images.contains(&index) {
+            self.break_rule(None, format_args!("reads an image that the kernel has written, through a cache that {target} cannot empty"));
+        }
+        let has_border = sampler.is_some_and(|bits| bits & ADDRESS_MODE == BORDER);
+        if target.generation == Generation::Gen7
+            && has_border
+            && image::holds_integers(shape.format.channel)
+        {
+            self.break_rule(
+                None,
+                format_args!("samples integers with a border, whose colour is wrong on {target}"),
+            );
+        }
     }
 
     /// `targets` has each channel that is wanted, with its place in the registers.
@@ -211,7 +233,9 @@ impl Executor<'_> {
     fn watch_texel(&mut self, Bound { index, shape }: Bound, at: [i32; 3]) -> Option<CauseId> {
         let (start, mut found) = (image::texel_offset(&shape, at)?, None);
         let bytes = start..start + shape.format.texel_bytes();
-        self.watch(Space::Surface(index), bytes, Kind::Read, &mut |_, race| found = Some(race));
+        self.watch(Space::Surface(index), bytes, AccessKind::Read, &mut |_, race| {
+            found = Some(race)
+        });
         found.map(|race| self.shared.causes.id(Cause::Race(race)))
     }
 
@@ -224,6 +248,12 @@ impl Executor<'_> {
         bound: Bound,
         channels: u8,
     ) -> Result<(), Fatal> {
+        let (target, format) = (self.image.target, bound.shape.format);
+        if access == Access::Read && !has_typed_read(target, format) {
+            return Err(Fatal(format!(
+                "{target} cannot both read and write an image of the format {format}"
+            )));
+        }
         let data = channels.count_ones() as usize * GRF_BYTES;
         let (sent, returned) = if access == Access::Write { (data, 0) } else { (0, data) };
         let addresses = envelope.payload_bytes().saturating_sub(envelope.body() + sent);
@@ -263,13 +293,16 @@ impl Executor<'_> {
         let Some(start) = image::texel_offset(&shape, at) else {
             return self.report_overrun(Location { space, offset: -1 }, Some(lane));
         };
+        if !self.shared.written_images.contains(&index) {
+            self.shared.written_images.push(index);
+        }
         let mut texel = image::read(&shape, &self.shared.memory.surfaces[index].bytes, at);
         let (stored, size) = (shape.format.order.components(), shape.format.channel.bytes());
         for (channel, from) in sources {
             if let Some(position) = stored.iter().position(|&component| component == channel) {
                 texel[channel] = self.require(from, DWORD, Use::Stored, Some(lane)) as u32;
                 let start = start + position * size;
-                self.watch_store(space, start..start + size, Kind::Write, (from, Some(lane)));
+                self.watch_store(space, start..start + size, AccessKind::Write, (from, Some(lane)));
             }
         }
         image::write(&shape, &mut self.shared.memory.surfaces[index].bytes, at, texel);
@@ -322,5 +355,17 @@ impl Executor<'_> {
             }
         }
         Ok(())
+    }
+}
+
+/// Before Gen8 the data port reads few formats.
+fn has_typed_read(target: Target, format: ImageFormat) -> bool {
+    let is_one_dword = format.order == ChannelOrder::R && format.channel.bytes() == 4;
+    let is_narrow_unsigned =
+        matches!(format.channel, Channel::U8 | Channel::U16) && format.order != ChannelOrder::Bgra;
+    match target.generation {
+        Generation::Gen7 => is_one_dword,
+        Generation::Gen75 => is_one_dword || is_narrow_unsigned,
+        _ => true,
     }
 }

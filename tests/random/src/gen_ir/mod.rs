@@ -21,7 +21,6 @@ mod writer;
 
 pub use check::{Case, check};
 use fastrand::Rng;
-
 use genplay::{hardware::target::Target, run::launch::Launch, table};
 
 table! {
@@ -75,7 +74,7 @@ impl Feature {
     }
 
     pub fn suits(self, target: Target) -> bool {
-        target.wide_types || !self.row().2
+        target.qwords || !self.row().2
     }
 }
 
