@@ -8,11 +8,12 @@ usage() {
 usage: ./x COMMAND [ARGS...]
 
   serve   build the playground and serve it on loopback
-  test    run the linters and every test
+  test    run the linters and every test, or one part: lint, native, wasm or web
+  bless   write what the native tests find as their new snapshots and figures
   build   leave the site in web/dist and the npm package in pkg
   dev     serve an unoptimised build that reloads as the page's source changes
   pack    build, and compile a kernel through each package, outside the checkout
-  fuzz    compare the compiler with the interpreter on random kernels (try --help)
+  fuzz    try the compiler on random Gen IR and OpenCL C (try --help)
   bench   measure code quality, compile speed and the page's speed
 END
 }
@@ -21,11 +22,18 @@ readonly wasm_target=wasm32-unknown-unknown
 readonly target_dir=${CARGO_TARGET_DIR:-target}
 readonly conda_rust=1.96.0
 readonly cached_rust=${XDG_CACHE_HOME:-$HOME/.cache}/genplay/rust
+readonly python_tools=$PWD/target/python
 PATH=$PWD/web/node_modules/.bin:$PATH:$HOME/.cargo/bin
 
 step() { printf '\n== %s (at %d s)\n' "$1" "$SECONDS" >&2; }
 fail() { printf 'error: %s\n' "$1" >&2 && exit 1; }
 have() { command -v "$1" >/dev/null; }
+
+# Asks before anything outside the checkout is changed, except in CI.
+agree() {
+  [ -z "${CI:-}" ] || return 0
+  [ -t 0 ] && read -r -p "$1 [y/N] " && [[ $REPLY == [yY]* ]]
+}
 
 rust_builds_wasm() {
   [ -d "$(rustc --print target-libdir --target $wasm_target 2>/dev/null)" ]
@@ -53,7 +61,7 @@ need_node_modules() {
 need_chromium() {
   if [ -z "${CHROMIUM:-}" ] && ! have chromium-headless-shell && ! have chromium; then
     step "Installing Chromium"
-    if [ "$(id -u)" = 0 ] && have apt-get; then
+    if [ "$(id -u)" = 0 ] && have apt-get && agree "Install chromium-headless-shell with apt-get?"; then
       apt-get update --quiet && apt-get install --quiet --yes chromium-headless-shell
     else
       playwright install --only-shell chromium
@@ -79,27 +87,73 @@ build_site() {
   vite build web
 }
 
-# $1 is the cargo profile.
 build_package() {
-  build_module package "$1" pkg/dist --remove-name-section
+  build_module package release pkg/dist --remove-name-section --experimental-reset-state-function
   tsc --project pkg
   cp LICENSE-* pkg
 }
 
 build() {
   build_site
-  build_package release
+  build_package
+}
+
+need_python_linters() {
+  PATH=$python_tools/bin:$PATH
+  have ruff && have mypy && return
+  step "Installing ruff and mypy"
+  python3 -m venv "$python_tools"
+  "$python_tools/bin/pip" install --quiet ruff mypy
 }
 
 # Clippy takes the profiles of the tests, and so shares their macros and build scripts.
-lint() {
+test_lint() {
   step "Linting"
   cargo fmt --all --check
   cargo fmt --manifest-path fuzz/Cargo.toml --check
   biome ci
   cargo clippy --profile checked --all-targets --all-features -- --deny warnings
+  # Without the feature `internals`, the lint for dead code sees every module.
   cargo clippy --profile quick --target $wasm_target --features page,package --lib -- --deny warnings
   cargo clippy --profile quick --package xtask -- --deny warnings
+  need_python_linters
+  ruff check --quiet host
+  ruff format --quiet --check host
+  mypy --strict --ignore-missing-imports --cache-dir "$target_dir/mypy" host
+}
+
+# Arguments choose tests by parts of their names.
+test_native() {
+  step "Testing natively"
+  cargo test --profile checked --all-features ${1:+--test suite} -- "$@"
+}
+
+native_build() {
+  GENPLAY=$(realpath --canonicalize-missing "$target_dir/checked/genplay")
+  export GENPLAY
+  [ -n "${has_native:-}" ] || cargo test --profile checked --all-features --test suite --no-run
+}
+
+test_wasm() {
+  native_build
+  step "Testing the wasm build"
+  cargo test --profile quick --target $wasm_target --features page --test wasm
+}
+
+# It takes the site and the package as they have been built. Arguments go to Playwright.
+test_built() {
+  need_chromium
+  native_build
+  step "Checking types"
+  tsc --project web
+  tsc --project benches --noEmit
+  step "Testing the page and the package"
+  playwright test --config web --project tests "$@"
+}
+
+test_web() {
+  build
+  test_built "$@"
 }
 
 test_all() {
@@ -107,24 +161,16 @@ test_all() {
   # A module's link keeps one core busy for minutes, so the native checks run beside it. Job
   # control gives the build a process group, which a failure here can end.
   set -m
-  { build_site; build_package quick; } &
+  build &
   set +m
   trap "kill -- -$! 2>/dev/null" EXIT
-  lint
-  step "Testing natively"
-  cargo test --profile checked --all-features
+  test_lint
+  test_native
   wait $!
   trap - EXIT
-
-  step "Testing the wasm build"
-  GENPLAY=$(realpath "$target_dir/checked/genplay")
-  export GENPLAY
-  cargo test --profile quick --target $wasm_target --features page --test wasm
-  step "Checking types"
-  tsc --project web
-  tsc --project benches --noEmit
-  step "Testing the page and the package"
-  playwright test --config web --project tests
+  has_native=1
+  test_wasm
+  test_built
   step "All passed"
 }
 
@@ -135,7 +181,13 @@ case $command in
 esac
 case $command in
   serve) build_site; vite preview web "$@" ;;
-  test) test_all ;;
+  test)
+    case ${1:-all} in
+      all | lint | native | wasm | web) "test_${1:-all}" "${@:2}" ;;
+      *) fail "the parts of the tests are lint, native, wasm and web" ;;
+    esac
+    ;;
+  bless) INSTA_UPDATE=always cargo test --profile checked --all-features --test suite -- "$@" ;;
   build) build ;;
   dev) build_module page quick web/module; vite web "$@" ;;
   pack)
@@ -143,7 +195,7 @@ case $command in
     need_chromium
     tests/package/check.sh "$@"
     ;;
-  fuzz) cargo run --profile checked --example fuzz -- "$@" ;;
+  fuzz) cargo run --profile checked --all-features --example fuzz -- "$@" ;;
   bench)
     build
     need_chromium

@@ -24,7 +24,8 @@ jobs:
       - uses: actions/setup-node@v4
         with:
           node-version: 22
-      - run: ./x build
+      # This also leaves the site, with clang and its licence, in web/dist.
+      - run: ./x test
       - uses: actions/upload-pages-artifact@v3
         with:
           path: web/dist

@@ -164,7 +164,8 @@ pub fn simulator() {
         let image = probe::probe_text_to_code(&case.read("kernel.gir"), &Options::default()).image;
         if image.simd == 16 {
             let launch = Launch::from_json(&case.read("launch.json")).unwrap();
-            let set_up = || sim::Run::new(&image, &launch, &sim::Settings::default()).unwrap();
+            let set_up =
+                || sim::Run::new(&image, launch.clone().into(), &sim::Settings::default()).unwrap();
             let finish = |mut run: sim::Run| {
                 while !run.advance(u64::MAX) {}
                 run.outcome()

@@ -27,7 +27,9 @@ pub fn saxpy(target: Target) -> KernelImage {
     static IMAGES: LazyLock<Vec<KernelImage>> = LazyLock::new(|| {
         let kernel =
             &frontend::kernels(include_str!("../../tests/corpus/saxpy/kernel.gir")).unwrap()[0];
-        let compile = |&target| pipeline::compile(kernel.clone(), target, &Options::default());
+        let compile = |&target| {
+            pipeline::compile_checked(kernel.clone(), target, &Options::default(), &mut |_, _| {})
+        };
         Target::ALL.iter().map(|target| compile(target).unwrap().image).collect()
     });
     IMAGES[target as usize].clone()
@@ -43,8 +45,12 @@ pub fn check_refusal(error: &Diagnostic, text: &str) {
 pub fn check_kernels(read: Result<Vec<Function>>, text: &str) {
     for kernel in read.inspect_err(|error| check_refusal(error, text)).unwrap_or_default() {
         ir::verify(&kernel).unwrap();
-        if let Err(error) = pipeline::compile(kernel, target(text.as_bytes()), &Options::default())
-        {
+        if let Err(error) = pipeline::compile_checked(
+            kernel,
+            target(text.as_bytes()),
+            &Options::default(),
+            &mut |_, _| {},
+        ) {
             check_refusal(&error, text);
         }
     }
@@ -52,5 +58,5 @@ pub fn check_kernels(read: Result<Vec<Function>>, text: &str) {
 
 /// Any outcome will do, but a panic or a hang.
 pub fn simulate(image: &KernelImage, launch: &Launch) {
-    let _ = sim::run(image, launch, &sim::Settings { order: None, step_limit: 2000 });
+    let _ = sim::run(image, launch, &sim::Settings { step_limit: 2000, ..Default::default() });
 }

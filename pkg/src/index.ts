@@ -1,4 +1,6 @@
+import { runner } from "./clang.js";
 import instantiate, * as wasm from "./genplay.js";
+import * as clang from "./translate.js";
 
 export type Target = "ivb" | "hsw" | "bdw" | "chv" | "skl" | "bxt";
 
@@ -12,16 +14,24 @@ export interface Settings {
   compact?: Switch;
   "byte-gather"?: "auto" | Switch;
   workgroup?: "slm" | "gateway";
+  abi?: "beignet" | "intel";
+  /** Names of optimisations, between commas. */
+  skip?: string;
+  registers?: number;
   undo?: "none" | "wg-barrier" | "wg-mask" | "long-deps";
 }
 
 export interface Options {
   target: Target;
   /** By default the kernel or the compiler chooses. */
-  simd?: 8 | 16;
+  simd?: 8 | 16 | 32;
   /** By default the first. */
   kernel?: string;
   set?: Settings;
+  /** For OpenCL C: the build options, as `clBuildProgram` takes them. */
+  options?: string;
+  /** For OpenCL C: the text of each header, by the name that includes it. */
+  headers?: Record<string, string>;
 }
 
 export interface Message {
@@ -33,13 +43,44 @@ export interface Message {
 
 export interface Kernel {
   name: string;
-  simd: 8 | 16;
+  simd: 8 | 16 | 32;
   code: Uint8Array;
   /** In the syntax of Intel's `iga64`. */
   assembly: string;
   /** The kernel image, as JSON text. */
   image: string;
   warnings: Message[];
+  stats: Stats;
+}
+
+/** What `genplay stats --json` gives for one kernel. */
+export interface Stats {
+  kernel: string;
+  target: Target;
+  simd: number;
+  instructions: number;
+  sends: number;
+  bytes: number;
+  /** The most that are live. */
+  registers: number;
+  scratch_bytes: number;
+  stack_bytes: number;
+  slm_bytes: number;
+}
+
+/** What `genplay run --profile` writes. */
+export interface Profile {
+  bound: string;
+  advice: string[];
+  lines: { file?: string; line: number; issued: number; cycles: number }[];
+  instructions: {
+    offset: number;
+    executed: number;
+    lanes: number;
+    stall_cycles: number;
+    cache_lines?: number;
+    bank_conflicts?: number;
+  }[];
 }
 
 export interface Run {
@@ -49,7 +90,10 @@ export interface Run {
   sends: number;
   /** A model's estimate. */
   cycles: number;
-  findings: { kind: string; message: string }[];
+  findings: { kind: string; message: string; location?: string }[];
+  /** What the kernel printed. */
+  output?: string;
+  profile: Profile;
 }
 
 /** The input or the options were refused, or genplay itself failed. */
@@ -95,13 +139,17 @@ async function call<Result>(action: () => Result): Promise<Result> {
   try {
     return action();
   } catch (error) {
-    if (error instanceof WebAssembly.RuntimeError) {
+    if (error instanceof WebAssembly.RuntimeError || error instanceof RangeError) {
       const message = `internal error: ${wasm.lastPanic() ?? error.message}`;
-      throw new GenplayError({ message, line: null, column: null });
+      // A trap leaves the instance's stack and heap as they were in mid-call.
+      wasm.__wbg_reset_state();
+      throw refusal(message);
     }
     throw error instanceof Error ? error : new GenplayError(error as Message);
   }
 }
+
+const refusal = (message: string) => new GenplayError({ message, line: null, column: null });
 
 /** The module reads whatever it is given as a string, so anything else must not reach it. */
 function text(value: string, what: string): string {
@@ -109,24 +157,107 @@ function text(value: string, what: string): string {
   return value;
 }
 
-/** Compiles Gen IR or LLVM IR text. */
-export function compile(source: string, options: Options): Promise<Kernel> {
-  return call(() => wasm.compile(text(source, "the source"), options));
+const bytesOf = (view: ArrayBufferView) => new Uint8Array(view.buffer, view.byteOffset, view.byteLength);
+
+/** The user's getters run here, since an exception must not unwind through the module. */
+function plain(options: Options) {
+  if (typeof options?.target !== "string")
+    throw refusal('the options need a target, as in { target: "skl" }');
+  const { target, simd, kernel, set, options: build, headers } = options;
+  const settings = Object.entries(set ?? {}).filter(([, value]) => value !== undefined);
+  const request = { target, simd, kernel, set: Object.fromEntries(settings.map(([key, value]) => [key, String(value)])) };
+  return { request: JSON.stringify(request), target, build: build ?? "", headers: { ...headers } };
 }
 
-/** Runs a kernel image in the simulator. Each of the two is JSON text, or the object in it. */
-export function run(image: string | object, launch: string | object): Promise<Run> {
-  const json = (value: string | object) =>
-    typeof value === "string" ? value : JSON.stringify(value ?? null);
-  return call(() => JSON.parse(wasm.run(json(image), json(launch))));
+/** Text or the bytes of a file. */
+export type Input = string | ArrayBufferView;
+
+/** OpenCL C and bitcode go through clang first. The module then reads the IR, beside its source. */
+async function read<Result>(
+  input: Input,
+  options: Options,
+  action: (bytes: Uint8Array, source: string | undefined, request: string) => Result,
+) {
+  const { request, target, build, headers } = plain(options);
+  const bytes = ArrayBuffer.isView(input) ? bytesOf(input) : new TextEncoder().encode(text(input, "the source"));
+  const kind = await call(() => wasm.clangKind(bytes));
+  if (!kind) return call(() => action(bytes, undefined, request));
+  const source = kind === "source" ? new TextDecoder().decode(bytes) : undefined;
+  const made =
+    source === undefined
+      ? clang.disassemble(wasm, runner, bytes)
+      : clang.translate(wasm, runner, { name: "", text: source, options: build, headers }, target);
+  const { ir, problems } = await made.catch((error: Error) => {
+    throw refusal(error.message);
+  });
+  if (ir !== null) return call(() => action(new TextEncoder().encode(ir), source, request));
+  const { message = "", place } = problems.find(({ level }) => level === "error") ?? {};
+  throw new GenplayError({ message, line: place?.line ?? null, column: place?.column ?? null });
+}
+
+/** Compiles OpenCL C, SPIR-V or IR. The machine code of a zebin or a kernel image is taken as it is. */
+export function compile(input: Input, options: Options): Promise<Kernel> {
+  return read(input, options, wasm.compile);
+}
+
+/** The names of the input's kernels. */
+export function kernels(input: Input, options: Options): Promise<string[]> {
+  return read(input, options, wasm.kernels);
+}
+
+/** Compiles all of the input's kernels, or the named one, into a program for Intel's driver. */
+export function zebin(input: Input, options: Options): Promise<Uint8Array> {
+  return read(input, options, wasm.zebin);
+}
+
+const ELEMENTS: Record<string, string> = {
+  Int8Array: "i8",
+  Uint8Array: "u8",
+  Uint8ClampedArray: "u8",
+  Int16Array: "i16",
+  Uint16Array: "u16",
+  Int32Array: "i32",
+  Uint32Array: "u32",
+  BigInt64Array: "i64",
+  BigUint64Array: "u64",
+  Float16Array: "f16",
+  Float32Array: "f32",
+  Float64Array: "f64",
+};
+
+/** An argument's typed array becomes hex of its own type. */
+function withHex(_: string, argument: unknown) {
+  const entries = Object.entries(argument ?? {});
+  const [key, view] = entries.find(([, value]) => ArrayBuffer.isView(value)) ?? [];
+  if (!ArrayBuffer.isView(view)) return argument;
+  const hex = Array.from(bytesOf(view), (byte) => byte.toString(16).padStart(2, "0")).join("");
+  const rest = Object.fromEntries(entries.filter(([name]) => name !== key));
+  return { type: ELEMENTS[view.constructor.name], ...rest, [key === "value" ? key : "buffer"]: hex };
+}
+
+const json = (value: string | object) => (typeof value === "string" ? value : JSON.stringify(value ?? null, withHex));
+
+/**
+ * Runs a kernel, or a kernel image, in the simulator. An image and a launch are JSON text, or the
+ * object in it. With no launch, one is proposed.
+ */
+export async function run(kernel: Kernel | string | object, launch?: string | object): Promise<Run> {
+  const image = json((kernel as Kernel)?.image ?? kernel);
+  const given = launch === undefined ? await propose(image) : json(launch);
+  return call(() => JSON.parse(wasm.run(image, given)));
+}
+
+/** The JSON of a small launch that suits a kernel or a kernel image. */
+export async function propose(kernel: Kernel | string | object): Promise<string> {
+  const image = json((kernel as Kernel)?.image ?? kernel);
+  return call(() => wasm.propose(image));
 }
 
 /** Turns machine code into the syntax of Intel's `iga64`. */
 export function disassemble(code: Uint8Array, target: Target): Promise<string> {
   return call(() => {
     if (!ArrayBuffer.isView(code)) throw new TypeError("the code must be a Uint8Array");
-    const bytes = new Uint8Array(code.buffer, code.byteOffset, code.byteLength);
-    return wasm.disassemble(bytes, text(target, "the target"));
+    return wasm.disassemble(bytesOf(code), text(target, "the target"));
   });
 }
 

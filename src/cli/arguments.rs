@@ -23,13 +23,15 @@ pub enum Command {
     Link,
     Reduce,
     Bisect,
+    Launch,
+    Stats,
 }
 
 const COMPILE: &[&str] = &["target", "simd", "kernel", "set", "options"];
 const LAUNCH: &[&str] = &["launch", "order", "expect"];
 
 /// Each command's name, its help, and its groups of flags.
-const COMMANDS: [(Command, &str, &str, &[&[&str]]); 7] = [
+const COMMANDS: [(Command, &str, &str, &[&[&str]]); 9] = [
     (
         Command::Compile,
         "compile",
@@ -40,7 +42,11 @@ const COMMANDS: [(Command, &str, &str, &[&[&str]]); 7] = [
         Command::Run,
         "run",
         "Run a kernel in the simulator or the interpreter",
-        &[COMPILE, LAUNCH, &["interpret", "trace"]],
+        &[
+            COMPILE,
+            LAUNCH,
+            &["interpret", "trace", "profile", "numbers", "save", "max-steps", "groups", "strict"],
+        ],
     ),
     (
         Command::Disasm,
@@ -67,11 +73,28 @@ const COMMANDS: [(Command, &str, &str, &[&[&str]]); 7] = [
         "Name the first pass after which the results differ",
         &[COMPILE, LAUNCH],
     ),
+    (
+        Command::Launch,
+        "launch",
+        "Propose a launch, or write the given one as hex",
+        &[COMPILE, &["launch", "output"]],
+    ),
+    (
+        Command::Stats,
+        "stats",
+        "Give the figures of every kernel in the inputs",
+        &[COMPILE, &["json", "baseline"]],
+    ),
 ];
 
 /// What was typed. A flag that the command lacks is absent.
+#[derive(Clone)]
 pub struct Arguments {
     pub input: OsString,
+    /// All of them, for the command that takes several.
+    pub inputs: Vec<OsString>,
+    /// The command works on every kernel of an input.
+    pub takes_all: bool,
     pub target: Option<Target>,
     /// The target as it was typed, which may name one product of several.
     pub product: String,
@@ -89,6 +112,15 @@ pub struct Arguments {
     pub expect: Option<PathBuf>,
     pub interpret: bool,
     pub trace: bool,
+    pub profile: Option<PathBuf>,
+    pub numbers: bool,
+    /// The names of buffers, and their files.
+    pub saves: Vec<(String, PathBuf)>,
+    pub max_steps: Option<u64>,
+    pub groups: Option<u32>,
+    pub strict: bool,
+    pub json: bool,
+    pub baseline: Option<PathBuf>,
     pub pin: bool,
     pub base: String,
 }
@@ -101,6 +133,10 @@ fn parse_setting(text: &str) -> std::result::Result<(String, String), String> {
     let (key, value) = text.split_once('=').ok_or("write KEY=VALUE, as in compact=off")?;
     options::Options::default().set(key, value)?;
     Ok((key.into(), value.into()))
+}
+
+fn parse_save(text: &str) -> std::result::Result<(String, PathBuf), &'static str> {
+    text.split_once('=').map(|(name, path)| (name.into(), path.into())).ok_or("write NAME=FILE.npy")
 }
 
 /// A seed has 32 bits, so that the page can hold it. A longer one is folded.
@@ -152,6 +188,21 @@ fn flag(name: &'static str, command: Command) -> Arg {
             .value_parser(value_parser!(u32)),
         "output" => file(arg.short('o'), "Write here, not to standard output"),
         "launch" => file(arg, "The work-items and the arguments, as JSON"),
+        "profile" => file(arg, "Write the counts for each line and instruction, as JSON")
+            .conflicts_with("interpret"),
+        "numbers" => switch(arg, "Print the buffers as numbers, not as hex"),
+        "save" => value(arg, "NAME=FILE.npy", "Save a buffer in NumPy's format")
+            .action(ArgAction::Append)
+            .value_parser(parse_save),
+        "max-steps" => value(arg, "N", "Stop after so many instructions")
+            .value_parser(value_parser!(u64).range(1..)),
+        "groups" => value(arg, "N", "Run only the first work-groups")
+            .value_parser(value_parser!(u32).range(1..)),
+        "strict" => {
+            switch(arg, "Check the whole run for faults of the source, and fail on any finding")
+        }
+        "json" => switch(arg, "Print JSON, which can serve as a baseline"),
+        "baseline" => file(arg, "Show the changes from these figures, and fail if one grew"),
         "order" => {
             value(arg, "SEED", "Shuffle the threads and the groups").value_parser(parse_seed)
         }
@@ -174,7 +225,11 @@ fn definition() -> clap::Command {
         .help("A file, - for standard input, or a share link");
     let commands = COMMANDS.map(|(command, name, help, flags)| {
         let flags = flags.concat().into_iter().map(|name| flag(name, command));
-        clap::Command::new(name).about(help).arg(input.clone()).args(flags).args_override_self(true)
+        clap::Command::new(name)
+            .about(help)
+            .arg(input.clone().num_args(1..=if name == "stats" { usize::MAX } else { 1 }))
+            .args(flags)
+            .args_override_self(true)
     });
     clap::Command::new("genplay")
         .version(crate::VERSION)
@@ -191,6 +246,10 @@ fn get<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Op
     matches.try_get_one(name).ok().flatten().cloned()
 }
 
+fn all<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Vec<T> {
+    matches.try_get_many(name).ok().flatten().into_iter().flatten().cloned().collect()
+}
+
 /// Does not return after `--help` or `--version`.
 pub fn parse() -> Result<(Command, Arguments)> {
     let matches = definition().try_get_matches().map_err(|error| match error.use_stderr() {
@@ -199,9 +258,12 @@ pub fn parse() -> Result<(Command, Arguments)> {
     })?;
     let (name, matches) = matches.subcommand().expect("a command is required");
     let (command, ..) = COMMANDS.into_iter().find(|row| row.1 == name).expect("it is in the table");
-    let settings = matches.try_get_many("set").ok().flatten();
+
     let arguments = Arguments {
         input: get(matches, "input").unwrap_or_default(),
+        inputs: all(matches, "input"),
+        takes_all: name == "stats"
+            || get::<String>(matches, "emit").is_some_and(|it| it == "zebin"),
         target: get(matches, "target"),
         product: matches
             .get_raw("target")
@@ -211,7 +273,7 @@ pub fn parse() -> Result<(Command, Arguments)> {
             .collect(),
         simd: get(matches, "simd"),
         kernel: get(matches, "kernel"),
-        settings: settings.into_iter().flatten().cloned().collect(),
+        settings: all(matches, "set"),
         options: get(matches, "options"),
         emit: get(matches, "emit"),
         stage: get(matches, "stage"),
@@ -222,6 +284,14 @@ pub fn parse() -> Result<(Command, Arguments)> {
         expect: get(matches, "expect"),
         interpret: get(matches, "interpret").unwrap_or_default(),
         trace: get(matches, "trace").unwrap_or_default(),
+        profile: get(matches, "profile"),
+        numbers: get(matches, "numbers").unwrap_or_default(),
+        saves: all(matches, "save"),
+        max_steps: get(matches, "max-steps"),
+        groups: get(matches, "groups"),
+        strict: get(matches, "strict").unwrap_or_default(),
+        json: get(matches, "json").unwrap_or_default(),
+        baseline: get(matches, "baseline"),
         pin: get(matches, "pin").unwrap_or_default(),
         base: get(matches, "base").unwrap_or_default(),
     };

@@ -1,6 +1,6 @@
 //! The input with its target, options and launch, from the flags and from any link.
 
-use std::{cell::OnceCell, path::Path, rc::Rc};
+use std::{cell::OnceCell, path::Path, sync::Arc};
 
 use super::{
     arguments::Arguments,
@@ -8,16 +8,17 @@ use super::{
     terminal::{self, Failure, Result},
 };
 use crate::{
-    driver::{clang::Source, reading::Reading},
+    driver::{clang::Source, product::Product, reading::Reading},
     frontend::{self, Content, Language, NoteKind, SourceMap, opencl},
     hardware::{
-        abi::{KernelCode, KernelImage},
+        abi::{Interface, KernelCode, KernelImage},
         target::Target,
     },
     ir::Function,
-    run::launch::{Expected, Launch},
+    run::launch::{self, Expected, Launch, WrittenExpected, WrittenLaunch},
     support::{
         diagnostic::Diagnostic,
+        json,
         limits::Limit,
         options::{Options, Simd},
         text::Text,
@@ -37,18 +38,18 @@ const DEFAULT_TARGET: Target = Target::Skl;
 pub struct Job {
     pub arguments: Arguments,
     /// What messages call the input.
-    name: String,
-    pub text: Rc<Text>,
+    pub name: String,
+    pub text: Arc<Text>,
     /// The OpenCL C of which `text` is the IR.
     pub source: Option<Source>,
     /// Known once the input has been read.
-    source_map: OnceCell<Rc<SourceMap>>,
+    source_map: OnceCell<Arc<SourceMap>>,
     /// What a link brought, with its input's text moved to `text`.
     pub link: Option<Shared>,
     pub target: Target,
     pub options: Options,
-    pub launch: Option<Launch>,
-    pub expected: Option<Expected>,
+    pub launch: Option<WrittenLaunch>,
+    pub expected: Option<WrittenExpected>,
     pub order: Option<u32>,
 }
 
@@ -56,13 +57,21 @@ pub struct Job {
 fn read_json<T>(
     path: Option<&Path>,
     linked: Option<&String>,
-    parse: fn(&str) -> crate::run::launch::Result<T>,
+    parse: fn(&str) -> launch::Result<T>,
+    load: fn(&mut T, launch::Files) -> launch::Result<()>,
 ) -> Result<Option<T>> {
     // Hex takes two characters for a byte, and the rest of the file needs room too.
     let most = 3 * Limit::Buffers.most();
     let parsed = match path {
         Some(path) => parse(&String::from_utf8_lossy(&read_file(path, most)?))
-            .map(Some)
+            .and_then(|mut written| {
+                let beside = |name: &str| match read_file(&path.with_file_name("").join(name), most)
+                {
+                    Err(Failure::Refused(cause)) => Err(launch::Error(cause)),
+                    read => Ok(read.unwrap_or_default()),
+                };
+                load(&mut written, &beside).map(|()| Some(written))
+            })
             .map_err(|error| format!("{}: {error}", path.display())),
         None => linked
             .map(|text| parse(text))
@@ -76,18 +85,20 @@ fn spare_inputs(arguments: &Arguments) -> Result<()> {
     let real = |path: Option<&Path>| path?.canonicalize().ok();
     let Arguments { input, launch, expect, output, .. } = arguments;
     let inputs = [Some(Path::new(input)), launch.as_deref(), expect.as_deref()].map(real);
-    match real(output.as_deref()) {
-        Some(output) if output.is_file() && inputs.iter().flatten().any(|it| *it == output) => {
-            Err(terminal::usage("-o names an input, which would be lost"))
-        }
-        _ => Ok(()),
+    let saves = arguments.saves.iter().map(|it| &it.1);
+    let mut outputs =
+        output.iter().chain(&arguments.profile).chain(saves).filter_map(|it| real(Some(it)));
+    match outputs.find(|output| output.is_file() && inputs.iter().flatten().any(|it| it == output))
+    {
+        Some(_) => Err(terminal::usage("an output names an input, which would be lost")),
+        None => Ok(()),
     }
 }
 
 /// A kernel image and a program binary bring their own target, and bare machine code says nothing of one.
 fn default_target(name: &str, text: &str) -> Result<Target> {
     let own =
-        || Reading::new(Rc::new(Text::new(text.into())), DEFAULT_TARGET).map(|it| it.own_target());
+        || Reading::new(Arc::new(Text::new(text.into())), DEFAULT_TARGET).map(|it| it.own_target());
     match frontend::read(text.as_bytes()).map(|input| input.content) {
         Ok(Content::Image(image)) => Ok(image.target),
         Ok(Content::Container(_)) => Ok(own().ok().flatten().unwrap_or(DEFAULT_TARGET)),
@@ -136,7 +147,7 @@ impl Job {
         }
         Ok(Self {
             name,
-            text: Rc::new(Text::new(text)),
+            text: Arc::new(Text::new(text)),
             source,
             source_map: OnceCell::new(),
             target,
@@ -144,12 +155,14 @@ impl Job {
             launch: read_json(
                 arguments.launch.as_deref(),
                 state.and_then(|it| it.launch.as_ref()),
-                Launch::from_json,
+                WrittenLaunch::from_json,
+                WrittenLaunch::load_files,
             )?,
             expected: read_json(
                 arguments.expect.as_deref(),
                 state.and_then(|it| it.expected.as_ref()),
-                Expected::from_json,
+                WrittenExpected::from_json,
+                WrittenExpected::load_files,
             )?,
             order: arguments.order.or(state.and_then(|state| state.order)),
             link,
@@ -174,8 +187,21 @@ impl Job {
         Failure::Reported
     }
 
-    pub fn launch(&self) -> Result<&Launch> {
-        self.launch.as_ref().ok_or_else(|| terminal::usage("give --launch FILE"))
+    /// The launch that was given, with the kernel's types, and the results that are expected of it.
+    /// Their files' forms are let go, since they may be large.
+    pub fn take_launch(
+        &mut self,
+        kernel: &Interface,
+        propose: impl FnOnce() -> Result<Launch>,
+    ) -> Result<(Launch, Option<Expected>)> {
+        let launch = match self.launch.take() {
+            Some(written) => {
+                written.resolve(Some(kernel)).map_err(|error| format!("in the launch: {error}"))?
+            }
+            None => propose()?,
+        };
+        let expected = self.expected.take().map(|it| it.resolve(Some(&launch))).transpose();
+        Ok((launch, expected.map_err(|error| error.0)?))
     }
 
     /// Reads the input, and prints its warnings and what else was skipped or guessed.
@@ -195,7 +221,7 @@ impl Job {
             }
         }
         if let (None, names @ [first, _, ..]) = (self.kernel(&reading), &reading.kernels()[..])
-            && self.arguments.emit.as_deref() != Some("zebin")
+            && !self.arguments.takes_all
         {
             let count = names.len();
             let note = format!("of {count} kernels this is {first}; choose with --kernel");
@@ -267,7 +293,10 @@ impl Job {
         let image =
             KernelImage::from_json(&text).map_err(|error| format!("in the link: {error}"))?;
         let kernel = KernelCode::of_image(image, Default::default());
-        Ok(Some(Compilation::of_code(Rc::new(Text::new(text)), Language::KernelImage, kernel)))
+        Ok(Some(Compilation::new(
+            Product::foreign(Arc::new(Text::new(text)), kernel),
+            Language::KernelImage,
+        )))
     }
 
     /// All of the job, as the page would hold it.
@@ -283,9 +312,9 @@ impl Job {
                 simd: self.options.simd.map(Simd::lanes),
                 settings: self.options.settings(),
             },
-            launch: self.launch.as_ref().map(Launch::to_json),
+            launch: self.launch.as_ref().map(json::to_json),
             order: self.order,
-            expected: self.expected.as_ref().map(Expected::to_json),
+            expected: self.expected.as_ref().map(json::to_json),
             view: linked.and_then(|state| state.view.clone()),
             selection: linked.and_then(|state| state.selection.clone()),
         })

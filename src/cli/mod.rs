@@ -6,10 +6,12 @@ mod input;
 mod job;
 mod output;
 mod run;
+mod stats;
 mod terminal;
 
 use std::process::ExitCode;
 
+use arguments::Command;
 use terminal::Failure;
 
 /// All that the program `genplay` does.
@@ -17,15 +19,17 @@ pub fn command_line() -> ExitCode {
     terminal::report_panics();
     let outcome = std::panic::catch_unwind(|| {
         let (command, arguments) = arguments::parse()?;
-        let job = job::Job::new(arguments)?;
+        let job = || job::Job::new(arguments.clone());
         match command {
-            arguments::Command::Compile => code::compile(&job),
-            arguments::Command::Run => run::run(&job),
-            arguments::Command::Disasm => code::disassemble(&job),
-            arguments::Command::Asm => code::assemble(&job),
-            arguments::Command::Link => code::link(&job),
-            arguments::Command::Bisect => run::bisect(&job),
-            arguments::Command::Reduce => run::reduce(&job),
+            Command::Compile => code::compile(&job()?),
+            Command::Run => run::run(job()?),
+            Command::Disasm => code::disassemble(&job()?),
+            Command::Asm => code::assemble(&job()?),
+            Command::Link => code::link(&job()?),
+            Command::Bisect => run::bisect(job()?),
+            Command::Reduce => run::reduce(job()?),
+            Command::Launch => run::launch(job()?),
+            Command::Stats => stats::stats(&arguments),
         }
     });
     match outcome.unwrap_or(Err(Failure::Reported)) {

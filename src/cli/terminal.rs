@@ -5,8 +5,9 @@ use std::{
     process::ExitCode,
 };
 
-use crate::support::{diagnostic::Diagnostic, escape, text::Text};
 use unicode_width::UnicodeWidthStr;
+
+use crate::support::{diagnostic::Diagnostic, escape, text::Text};
 
 /// Characters of a long source line that are shown on each side of the place.
 const REACH: usize = 80;
@@ -97,5 +98,33 @@ pub fn diagnose(name: &str, text: &Text, diagnostic: &Diagnostic) {
     if let Some(fix) = problem.fix {
         let verb = if fix.range.from == fix.range.to { "add" } else { "write" };
         say("      = help", &format!("{verb} `{}`", fix.insert.trim()));
+    }
+}
+
+/// A line on a terminal that says how far a run has come, and that goes when it is dropped.
+#[derive(Default)]
+pub struct Progress {
+    is_shown: bool,
+}
+
+impl Progress {
+    pub fn show(&mut self, issued: u64, share: f64) {
+        self.is_shown = io::IsTerminal::is_terminal(&io::stderr());
+        if self.is_shown {
+            let _ = write!(
+                io::stderr(),
+                "\r{:3.0}%, {} million instructions",
+                100.0 * share,
+                issued / 1_000_000
+            );
+        }
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        if self.is_shown {
+            let _ = write!(io::stderr(), "\r\x1b[K");
+        }
     }
 }

@@ -7,5 +7,7 @@ pub mod outcome;
 pub mod passes;
 pub mod pipeline;
 pub mod product;
+pub mod profile;
 pub mod reading;
 pub mod reduce;
+mod trial_launch;

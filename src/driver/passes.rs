@@ -35,7 +35,9 @@ const fn required<Run>(name: &'static str, run: Run) -> Pass<Run> {
 
 pub const IR: &[IrPass] = &[
     // It comes first, so that what is refused does not depend on the options.
-    required("refuse", |unit| lower::refuse_unsupported(unit).map(|()| false)),
+    required("refuse", |unit| {
+        lower::refuse_unsupported(unit).and(unit.function.check_edges()).map(|()| false)
+    }),
     // Folding must know which floats are flushed.
     required("denormals", |unit| {
         Ok(lower::denormals::run(unit.function, &unit.cfg, !unit.target.float_denormals))

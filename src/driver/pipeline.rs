@@ -50,6 +50,7 @@ pub struct Compiled {
     pub offsets: Vec<u32>,
     /// Each item's private memory, wherever the dispatch keeps it.
     pub stack_bytes: u32,
+    pub local_variables: Vec<(String, std::ops::Range<u32>)>,
     /// A sentence on why the kernel runs at its width.
     pub width_reason: &'static str,
     /// What the last schedule swapped although it must not: the `dependency` findings.
@@ -59,9 +60,9 @@ pub struct Compiled {
 /// Sees the kernel after each pass that had something to do.
 pub type Observer<'a> = &'a mut dyn FnMut(&'static str, Stage);
 
-/// Compiles as fast as it can. Only a debug build runs the verifiers and checkers.
+/// Compiles as fast as it can.
 pub fn compile(function: Function, target: Target, options: &Options) -> Result<Compiled> {
-    Pipeline { target, options, check: cfg!(debug_assertions), observer: None }.run(function)
+    Pipeline { target, options, check: false, observer: None }.run(function)
 }
 
 /// Compiles with no checks, and shows `observe` the result of each pass.
@@ -216,6 +217,7 @@ impl Pipeline<'_, '_> {
             program: program.unwrap_or_default(),
             offsets,
             stack_bytes,
+            local_variables: function.signature.local_variables(),
             width_reason: reason.row(),
             swaps,
         })

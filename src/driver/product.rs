@@ -1,20 +1,27 @@
-//! What is made of a compiled kernel: its code with source lines, and a program for Intel's driver.
+//! One kernel's code with what it was made from, and a program of several for Intel's driver.
+
+use std::sync::Arc;
 
 use super::{
     pipeline::{self, Compiled},
     reading::{Reading, refusal},
 };
 use crate::{
-    backend::{mir::InstrId, sched::Swap},
+    backend::{
+        mir::{self, InstrId, lives},
+        sched::Swap,
+    },
     frontend::SourceMap,
     hardware::{
         abi::{
-            KernelCode, LineRow, LineTable,
+            KernelCode, KernelImage, LineRow, LineTable,
             zebin::{self, Device},
         },
+        isa,
         isa::footprint::Unit,
         target::Target,
     },
+    ir::Function,
     run::sim::{Finding, FindingKind},
     support::{
         diagnostic::Result,
@@ -26,9 +33,89 @@ use crate::{
 /// More findings than these would not be read.
 const MAX_SWAPS: usize = 64;
 
+#[derive(Clone)]
+pub struct Product {
+    pub text: Arc<Text>,
+    pub source_map: Arc<SourceMap>,
+    pub kernel: KernelCode,
+    /// The kernel as it was read, and what was made of it. Foreign code has neither.
+    pub made: Option<Box<(Function, Compiled)>>,
+}
+
+/// The figures of code that need no run.
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub struct Stats {
+    pub kernel: String,
+    pub target: Target,
+    pub simd: Option<u8>,
+    pub instructions: u32,
+    pub sends: u32,
+    pub bytes: u32,
+    /// The most that are live.
+    pub registers: u32,
+    pub scratch_bytes: u32,
+    pub stack_bytes: u32,
+    pub slm_bytes: u32,
+}
+
+impl Product {
+    pub fn foreign(text: Arc<Text>, kernel: KernelCode) -> Self {
+        Self { text, source_map: Default::default(), kernel, made: None }
+    }
+
+    pub fn new(
+        text: Arc<Text>,
+        source_map: Arc<SourceMap>,
+        function: Function,
+        compiled: Compiled,
+    ) -> Self {
+        let kernel = compiled.kernel_code(&text, &source_map);
+        Self { text, source_map, kernel, made: Some((function, compiled).into()) }
+    }
+
+    /// As it was read.
+    pub fn function(&self) -> Option<&Function> {
+        self.made.as_ref().map(|made| &made.0)
+    }
+
+    pub fn compiled(&self) -> Option<&Compiled> {
+        self.made.as_ref().map(|made| &made.1)
+    }
+
+    pub fn image(&self) -> std::result::Result<&KernelImage, String> {
+        self.kernel.image.as_ref().map_err(String::clone)
+    }
+
+    pub fn stats(&self) -> Stats {
+        let KernelCode { name, target, code, image, .. } = &self.kernel;
+        let (decoded, image) = (isa::decode_program(code, *target), image.as_ref().ok());
+        let program = self
+            .compiled()
+            .map_or_else(|| mir::from_decoded(&decoded, *target), |it| it.program.clone());
+        let instrs: Vec<_> = program.instrs().copied().collect();
+        let live =
+            lives::pressure(&lives::lives(&instrs, &lives::blocks_of(&program), &[]), instrs.len());
+        let of_image = |figure: fn(&KernelImage) -> u32| image.map_or(0, figure);
+        Stats {
+            kernel: name.clone(),
+            target: *target,
+            simd: image.map(|it| it.simd),
+            instructions: decoded.len() as u32,
+            sends: instrs.iter().filter(|it| it.inst.send().is_some()).count() as u32,
+            bytes: code.len() as u32,
+            registers: live.into_iter().max().unwrap_or(0).div_ceil(isa::GRF_BYTES as u32),
+            scratch_bytes: of_image(|it| it.scratch_bytes),
+            stack_bytes: self
+                .compiled()
+                .map_or(of_image(|it| it.stack_bytes_per_lane), |it| it.stack_bytes),
+            slm_bytes: of_image(|it| it.slm_bytes),
+        }
+    }
+}
+
 impl Compiled {
     /// The lines are those of the source where the input has debug information, and else its own.
-    pub fn kernel_code(&self, text: &Text, source_map: &SourceMap) -> KernelCode {
+    fn kernel_code(&self, text: &Text, source_map: &SourceMap) -> KernelCode {
         let files: Vec<_> = source_map.files().iter().map(|file| file.name.clone()).collect();
         let row = |(span, &offset)| {
             let location = source_map.in_main_file(span).or_else(|| source_map.locate(span));

@@ -1,6 +1,6 @@
 //! The input, read but not yet compiled.
 
-use std::rc::Rc;
+use std::sync::Arc;
 
 use crate::{
     frontend::{
@@ -8,7 +8,7 @@ use crate::{
         machine_code::Bytes,
     },
     hardware::{
-        abi::{KernelCode, KernelImage, LineRow, LineTable, zebin},
+        abi::{KernelCode, LineRow, LineTable, zebin},
         isa,
         target::Target,
     },
@@ -20,11 +20,11 @@ use crate::{
 };
 
 pub struct Reading {
-    pub text: Rc<Text>,
+    pub text: Arc<Text>,
     pub kind: Language,
     pub warnings: Vec<Diagnostic>,
     pub notes: Vec<Note>,
-    pub source_map: Rc<SourceMap>,
+    pub source_map: Arc<SourceMap>,
     body: Body,
 }
 
@@ -87,7 +87,7 @@ pub fn hex_lines(mut code: &[u8]) -> String {
 
 impl Reading {
     /// `target` is what bare machine code is read for.
-    pub fn new(text: Rc<Text>, target: Target) -> Result<Self> {
+    pub fn new(text: Arc<Text>, target: Target) -> Result<Self> {
         let frontend::Input { mut language, content, warnings, notes } =
             frontend::read(text.string.as_bytes())?;
         let mut remarks = Remarks { warnings, notes };
@@ -120,7 +120,7 @@ impl Reading {
             }
         };
         let Remarks { warnings, notes } = remarks;
-        let source_map = Rc::new(match &body {
+        let source_map = Arc::new(match &body {
             Body::Program(program) => program.source_map(&text.string),
             _ => SourceMap::default(),
         });

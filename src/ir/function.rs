@@ -5,6 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Fence, Input, Names, Op, Origin, Signature, Type, Width};
+use crate::support::limits::Limit;
 
 define_index_type! { pub struct Value = u32; }
 define_index_type! { pub struct InstId = u32; }
@@ -280,5 +281,17 @@ impl Function {
             Def::Result(inst) => Some(&self.insts[inst]),
             _ => None,
         }
+    }
+}
+
+impl Function {
+    /// Each argument of an edge becomes a copy, so a few lines can otherwise ask for millions.
+    pub fn check_edges(&self) -> crate::support::diagnostic::Result<()> {
+        let mut count = 0;
+        self.blocks.iter().try_for_each(|block| {
+            count +=
+                block.terminator.edges().iter().map(|edge| edge.args.len() as u64).sum::<u64>();
+            Limit::Carried.check(count, block.origin.span)
+        })
     }
 }

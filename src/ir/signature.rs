@@ -104,6 +104,11 @@ impl Signature {
         Some(pair[0].0.max(pair[1].0))
     }
 
+    pub fn local_variables(&self) -> Vec<(String, std::ops::Range<u32>)> {
+        let local = self.objects.iter().filter(|it| it.space == Space::Local);
+        local.map(|it| (it.name.clone(), it.offset..it.offset + it.bytes)).collect()
+    }
+
     /// The index of the buffer or image with this binding.
     pub fn bound_at(&self, binding: u8) -> Option<usize> {
         self.arguments.iter().position(|argument| argument.kind.bti() == Some(binding))

@@ -22,7 +22,7 @@ table! {
         Translation => (10_000_000, "steps in the translation of an LLVM file"),
         Joins => (4_000_000, "steps in joining variables where paths meet"),
         Register => (1_000_000, "as the number of a register"),
-        Carried => (250_000, "values carried into or out of loops, each counted at every edge"),
+        Carried => (250_000, "values carried from block to block, each counted at every edge"),
         Liveness => (50_000_000, "registers × the blocks that they are live in"),
         Arguments => (250, "arguments of a kernel"),
         ArgumentBytes => (2048, "bytes of kernel arguments"),
@@ -36,12 +36,12 @@ table! {
         Buffers => (64 << 20, "bytes of buffers in a launch"),
         PrivateMemory => (4 << 30, "bytes of stack, scratch and local memory in a whole run"),
         GroupItems => (1024, "items in a work-group"),
-        Steps => (10_000_000, "instructions in a run"),
+        Steps => (1_000_000_000, "instructions in a run"),
         InterpretedValues => (1 << 24, "values × items of a group in the interpreter"),
     }
 }
 
-/// The steps that a slow instruction counts for, so that any endless loop stops about as soon.
+/// The steps that a slow instruction counts for in the interpreter, so that any endless loop stops about as soon.
 pub const SLOW_WEIGHT: u64 = 12;
 
 impl Limit {

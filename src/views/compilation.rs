@@ -1,6 +1,6 @@
 //! One kernel's machine code, whoever made it, with the stages that led to it.
 
-use std::{cell::OnceCell, rc::Rc};
+use std::{cell::OnceCell, sync::Arc};
 
 use super::{
     Result,
@@ -15,19 +15,16 @@ use super::{
     rows::Changes,
 };
 use crate::{
+    backend::mir::lives,
     driver::{
         link,
-        pipeline::{self, Compiled, stage},
+        pipeline::{self, stage},
+        product::Product,
         reading::{Chosen, Reading},
     },
     frontend::{Language, SourceMap},
-    hardware::{
-        abi::{KernelCode, KernelImage},
-        isa::message::Message,
-        target::Target,
-    },
+    hardware::{isa::message::Message, target::Target},
     ir::Function,
-    run::sim::Finding,
     support::{diagnostic, options::Options, sort, text::Text},
 };
 
@@ -61,14 +58,10 @@ pub enum Scrutiny {
 pub type Clock = fn() -> f64;
 
 pub struct Compilation {
-    pub text: Rc<Text>,
+    product: Product,
     pub kind: Language,
     pub target: Target,
     pub options: Options,
-    pub source_map: Rc<SourceMap>,
-    pub kernel: KernelCode,
-    /// The kernel as it was read, and what was made of it. Foreign code has neither.
-    made: Option<Box<(Function, Compiled)>>,
     /// The last is the binary.
     stages: Vec<KeptStage>,
     fates: OnceCell<Fates>,
@@ -98,11 +91,25 @@ impl KeptStage {
     }
 }
 
+impl std::ops::Deref for Compilation {
+    type Target = Product;
+
+    fn deref(&self) -> &Product {
+        &self.product
+    }
+}
+
 impl Compilation {
-    pub fn of_code(text: Rc<Text>, kind: Language, kernel: KernelCode) -> Self {
+    pub fn new(product: Product, kind: Language) -> Self {
         let stages = vec![KeptStage::new(BINARY, stage::FINAL, None)];
-        let (target, (options, source_map, fates)) = (kernel.target, Default::default());
-        Self { text, kind, target, options, source_map, kernel, made: None, stages, fates }
+        Self {
+            target: product.kernel.target,
+            product,
+            kind,
+            options: Options::default(),
+            stages,
+            fates: OnceCell::new(),
+        }
     }
 
     /// Compiles the chosen kernel of the input. Foreign code is taken as it is.
@@ -116,7 +123,7 @@ impl Compilation {
         let input = (reading.text.clone(), reading.kind, reading.source_map.clone());
         match reading.choose(kernel)? {
             Chosen::Ir(function) => Self::of_function(input, *function, target, options, scrutiny),
-            Chosen::Machine(kernel) => Ok(Self::of_code(input.0, input.1, *kernel)),
+            Chosen::Machine(kernel) => Ok(Self::new(Product::foreign(input.0, *kernel), input.1)),
         }
     }
 
@@ -130,7 +137,7 @@ impl Compilation {
     }
 
     fn of_function(
-        (text, kind, source_map): (Rc<Text>, Language, Rc<SourceMap>),
+        (text, kind, source_map): (Arc<Text>, Language, Arc<SourceMap>),
         function: Function,
         target: Target,
         options: Options,
@@ -163,10 +170,8 @@ impl Compilation {
                 })
             }
         }?;
-        let kernel = compiled.kernel_code(&text, &source_map);
-        let made = Some((function, compiled).into());
         let mut compilation =
-            Self { options, source_map, made, ..Self::of_code(text, kind, kernel) };
+            Self { options, ..Self::new(Product::new(text, source_map, function, compiled), kind) };
         if !stages.is_empty() {
             compilation.stages = stages;
         }
@@ -175,7 +180,7 @@ impl Compilation {
 
     /// Compiles again with every verifier and checker, which also find the `dependency` findings.
     pub fn check(&mut self) -> diagnostic::Result<()> {
-        if let Some((function, compiled)) = self.made.as_deref_mut() {
+        if let Some((function, compiled)) = self.product.made.as_deref_mut() {
             *compiled = pipeline::compile_checked(
                 function.clone(),
                 self.target,
@@ -184,23 +189,6 @@ impl Compilation {
             )?;
         }
         Ok(())
-    }
-
-    /// As it was read. Foreign code has none.
-    pub fn function(&self) -> Option<&Function> {
-        self.made.as_ref().map(|made| &made.0)
-    }
-
-    pub fn compiled(&self) -> Option<&Compiled> {
-        self.made.as_ref().map(|made| &made.1)
-    }
-
-    pub fn dependency_findings(&self) -> Vec<Finding> {
-        self.compiled().map(Compiled::dependency_findings).unwrap_or_default()
-    }
-
-    pub fn image(&self) -> Result<&KernelImage> {
-        self.kernel.image.as_ref().map_err(String::clone)
     }
 
     pub fn code(&self) -> &[u8] {
@@ -262,7 +250,7 @@ impl Compilation {
         Figures {
             instructions: binary.len() as u32,
             bytes: self.code().len() as u32,
-            registers: registers::count(binary.physical()),
+            registers: lives::count(binary.physical()),
             spills: self.scratch_rows(true).len() as u32,
             cycles: binary.cycles().iter().sum(),
         }

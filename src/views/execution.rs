@@ -1,5 +1,8 @@
 //! A run in slices: the simulator first, and then the interpreter to compare it with.
 
+use crate::run::interpret;
+use std::rc::Rc;
+
 use super::{
     Compilation, Result,
     data::run::{Finding, Progress, RunRequest},
@@ -7,23 +10,25 @@ use super::{
     verdict,
 };
 use crate::{
-    driver::outcome,
+    driver::{outcome::RunOptions, profile::Profile},
+    hardware::abi::Interface,
     run::{
-        interpret::{self, Interpreter},
-        launch::{Expected, Launch},
+        interpret::Interpreter,
+        launch::{Expected, Launch, WrittenExpected, WrittenLaunch},
         sim,
     },
-    support::options::Simd,
 };
 
 /// Instructions in one slice, which takes some tens of milliseconds.
 const SLICE: u64 = 100_000;
 
 pub struct Execution {
-    launch: Launch,
+    launch: Rc<Launch>,
     pub(super) debugger: sim::Debugger,
     simulator: sim::Run,
     is_simulated: bool,
+    /// The interpreter's steps since a simulation that was stopped.
+    steps_in_vain: u64,
     /// Until the results have taken it. An error says why there is none.
     interpreter: Option<Result<Interpreter>>,
     expected: Option<Expected>,
@@ -31,36 +36,34 @@ pub struct Execution {
 }
 
 impl RunRequest {
-    pub fn parse(&self) -> Result<(Launch, Option<Expected>)> {
-        let launch = Launch::from_json(&self.launch).map_err(|error| error.0)?;
-        let expected = self.expected.as_deref().map(Expected::from_json).transpose();
-        Ok((launch, expected.map_err(|error| error.0)?))
+    pub fn parse(&self, kernel: Option<&Interface>) -> Result<(Launch, Option<Expected>)> {
+        let launch = WrittenLaunch::from_json(&self.launch)
+            .and_then(|it| it.resolve(kernel))
+            .map_err(|error| error.0)?;
+        let expected = self
+            .expected
+            .as_deref()
+            .map(|text| WrittenExpected::from_json(text)?.resolve(Some(&launch)));
+        Ok((launch, expected.transpose().map_err(|error| error.0)?))
     }
 }
 
 impl Execution {
     pub fn start(code: &Compilation, request: &RunRequest) -> Result<Self> {
-        let (image, (launch, expected)) = (code.image()?, request.parse()?);
-        let settings = outcome::settings(request.order);
-        let simulator = sim::Run::new(image, &launch, &settings).map_err(|error| error.0)?;
-        let debugger = sim::Debugger::new(image, &launch, &settings).map_err(|error| error.0)?;
-        let simd = Simd::try_from(u32::from(image.simd)).unwrap_or(Simd::X16);
-        let interpret = |function| {
-            Interpreter::new(
-                function,
-                &launch,
-                interpret::Settings { simd, target: Some(code.target), ..Default::default() },
-            )
-        };
-        let interpreter = match code.function().cloned().map(interpret) {
-            Some(interpreter) => interpreter.map_err(|error| error.0),
-            None => Err("there is no IR to interpret, and no expected results".into()),
-        };
+        let image = code.image()?;
+        let (launch, expected) = request.parse(Some(&image.interface()))?;
+        let options = RunOptions { order: request.order, ..RunOptions::default() };
+        let (launch, settings) = (Rc::new(launch), code.settings(&options));
+        let simulator = sim::Run::new(image, launch.clone(), &settings).map_err(|error| error.0)?;
+        let debugger =
+            sim::Debugger::new(image, launch.clone(), &settings).map_err(|error| error.0)?;
+        let interpreter = code.interpreter(&launch, &options);
         Ok(Self {
             launch,
             debugger,
             simulator,
             is_simulated: false,
+steps_in_vain: 0,
             interpreter: Some(interpreter),
             expected,
             results: None,
@@ -70,18 +73,29 @@ impl Execution {
     pub fn advance(&mut self, code: &Compilation) -> Progress {
         self.is_simulated = self.is_simulated || self.simulator.advance(SLICE);
         let is_simulated = self.is_simulated;
+self.steps_in_vain += if self.simulator.was_stopped() { SLICE } else { 0 };
+if self.steps_in_vain > interpret::PATIENCE && let Some(interpreter @ Ok(_)) = &mut self.interpreter {
+*interpreter = Err("the kernel does not end in the interpreter either".into());
+}
         let has_ended = |it: &mut Result<Interpreter>| {
             is_simulated && it.as_mut().map_or(true, |it| it.advance(SLICE))
         };
         if let Some(interpreter) = self.interpreter.take_if(has_ended) {
-            let outcome =
-                self.simulator.outcome().completed(code.dependency_findings(), &code.kernel.lines);
-            let findings = outcome.findings.iter().map(|it| finding(code, it)).collect();
             let (threads, interpreted) =
                 (self.simulator.threads(), interpreter.map(Interpreter::finish));
+            let faults = interpreted.as_ref().map_or(&[][..], |it| &it.faults);
+            let outcome = code.complete(self.simulator.outcome(), faults);
+            let findings = outcome.findings.iter().map(|it| finding(code, it)).collect();
             let judgement =
                 verdict::judge(&outcome, &interpreted, self.expected.take(), &code.text);
-            self.results = Some(Results::new(&outcome, findings, threads, &self.launch, judgement));
+            self.results = Some(Results::new(
+                &outcome,
+                findings,
+                Profile::new(&outcome.profile, &code.kernel.lines),
+                threads,
+                &self.launch,
+                judgement,
+            ));
         }
         let simulated = self.simulator.progress();
         Progress {

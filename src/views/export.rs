@@ -14,7 +14,6 @@ use crate::{
         product,
         reading::{Reading, hex_block, hex_lines},
     },
-    hardware::isa::text,
     support::escape,
 };
 

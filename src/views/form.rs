@@ -1,5 +1,7 @@
 //! A launch as numbers that can be edited.
 
+use serde_json::Value;
+
 use super::{
     Result,
     data::run::{ArgumentForm, ArgumentKind, ImageForm, LaunchForm},
@@ -8,7 +10,7 @@ use crate::{
     hardware::abi::{Interface, Parameter},
     run::{
         device::Memory,
-        launch::{self, Argument, Content, Element, ImageShape, Launch},
+        launch::{self, Argument, Content, Element, ImageShape, Launch, Numbers},
     },
 };
 
@@ -85,7 +87,7 @@ pub fn to_launch(form: LaunchForm, before: Launch, kernel: &Interface) -> Result
     };
     let args = arguments.into_iter().zip(before.args).enumerate().map(argument);
     let args = args.collect::<Result<_>>()?;
-    let launch = Launch { kernel: kernel.kernel.clone(), global, local, offset, args, ..before };
+    let launch = Launch { kernel: kernel.kernel.clone(), global, local, offset, args };
     launch.validate().map_err(|error| error.0)?;
     check_fit(&launch, kernel)?;
     Ok(launch)
@@ -142,6 +144,9 @@ fn to_argument(
 
 /// Numbers stand between spaces, commas or semicolons, perhaps in brackets. Hex gives the bits.
 fn parse_numbers(text: &str, element: Element) -> launch::Result<Vec<u8>> {
+    if text.trim_start().starts_with("count") {
+        return recipe(text)?.bytes(element, 0);
+    }
     let is_gap = |c: char| c.is_whitespace() || ";[]{}".contains(c);
     let words: Vec<_> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
     let has_inner_comma = |word: &&&str| word.trim_matches(',').contains(',');
@@ -168,4 +173,21 @@ fn parse_numbers(text: &str, element: Element) -> launch::Result<Vec<u8>> {
         );
     }
     Ok(data)
+}
+
+/// Such as "count 64 random 0 1 seed 7", in the words of a launch file.
+fn recipe(text: &str) -> launch::Result<Numbers> {
+    let (mut fields, mut key) = (serde_json::Map::new(), "");
+    for word in text.split([' ', ',', ':', '[', ']']).filter(|word| !word.is_empty()) {
+        if ["count", "fill", "range", "random", "seed"].contains(&word) {
+            key = word;
+            continue;
+        }
+        let number = word.parse::<u64>().map_or(word.into(), Value::from);
+        let value = fields.remove(key).map_or(number.clone(), |first| [first, number].into());
+        fields.insert(key.into(), value);
+    }
+    let usage =
+        "write \"count N\" and then \"fill X\", \"range START STEP\" or \"random LOW HIGH\"";
+    serde_json::from_value(fields.into()).map_err(|_| launch::Error(usage.into()))
 }

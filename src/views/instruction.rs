@@ -7,9 +7,9 @@ use super::{
         listing::{Role, Token},
     },
     listing::{self, Binary},
-    registers,
 };
 use crate::{
+    backend::mir::lives,
     hardware::{
         abi::KernelImage,
         isa::{
@@ -163,7 +163,7 @@ impl Compilation {
             };
             let binary = self.binary();
             let (writers, from_entry) =
-                registers::writers(binary.physical(), &binary.blocks, row as usize, bytes);
+                lives::writers(binary.physical(), &binary.blocks, row as usize, bytes);
             let text = listing::text_of_role(tokens, role)?.into();
             Some(OperandRegion { role, text, element_bytes, elements, writers, from_entry })
         };

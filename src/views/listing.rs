@@ -1,6 +1,6 @@
 //! The kernel at one stage, as rows in blocks.
 
-use std::{cell::OnceCell, fmt::Display, ops::Range};
+use std::{cell::OnceCell, fmt::Display};
 
 use super::{
     align::{self, Shape},
@@ -8,13 +8,16 @@ use super::{
 };
 use crate::{
     backend::{
-        mir::{self, Instr, InstrId, Program, Rule, VInstr},
+        mir::{
+            self, Instr, InstrId, Program, Rule, VInstr,
+            lives::{Block, blocks_of},
+        },
         sched::{Graph, Precision, Timeline},
     },
     driver::pipeline::Stage,
     hardware::{
         isa::{
-            self, COMPACT_BYTES, Decoded, Detail, Exec, Inst, Opcode, Operand,
+            self, COMPACT_BYTES, Decoded, Detail, Inst,
             message::Message,
             text::{self, Labels},
         },
@@ -28,11 +31,6 @@ pub struct Listing {
     pub blocks: Vec<Block>,
     body: Body,
     cycles: OnceCell<Vec<u32>>,
-}
-
-pub struct Block {
-    pub rows: Range<usize>,
-    pub successors: Vec<usize>,
 }
 
 enum Body {
@@ -94,9 +92,7 @@ impl Listing {
         let program = match program {
             Some(program) => program,
             None => {
-                let nop = Inst::new(Opcode::Nop, Exec::SCALAR, Operand::ABSENT, &[]);
-                let entry = |it: &Decoded| (it.offset as u32, *it.inst.as_ref().unwrap_or(&nop));
-                foreign = mir::from_decoded(&decoded.iter().map(entry).collect::<Vec<_>>(), target);
+                foreign = mir::from_decoded(&decoded, target);
                 &foreign
             }
         };
@@ -192,16 +188,6 @@ impl Listing {
             |block| self.graph(block, Precision::Exact).map_or(0, |it| Timeline::new(&it).cycles);
         self.cycles.get_or_init(|| (0..self.blocks.len()).map(cycles).collect())
     }
-}
-
-fn blocks_of<R, F>(program: &Program<R, F>) -> Vec<Block> {
-    let mut end = 0;
-    let block = |block: &mir::Block<R, F>| {
-        end += block.instrs.len();
-        let successors = block.successors().map(|next| next.index()).collect();
-        Block { rows: end - block.instrs.len()..end, successors }
-    };
-    program.blocks.iter().map(block).collect()
 }
 
 pub fn role(role: isa::Role) -> Role {

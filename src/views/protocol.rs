@@ -46,12 +46,16 @@ macro_rules! for_each_query {
             adopt_launch(String) -> String;
             launch_form(String) -> run::LaunchForm;
             launch_text(run::LaunchEdit) -> String;
+            /// The launch with one argument's data taken from a NumPy file.
+            launch_array(run::ArrayRequest) -> String;
             start_run(run::RunRequest) -> run::Progress;
             /// Runs a short slice. To stop, ask no more.
             continue_run(()) -> run::Progress;
             elements(run::ElementsRequest) -> Vec<run::Element>;
             picture(run::PictureRequest) -> run::Picture;
             step(run::StepRequest) -> run::Step;
+            /// The lanes that are on at each step of a thread, as far as a grid can show.
+            lane_masks(u32) -> Vec<u32>;
             /// The store that last wrote an element of a buffer.
             trace_element(run::ElementRequest) -> Option<run::Writer>;
             /// Null where the value is as the thread began.

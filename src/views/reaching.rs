@@ -5,9 +5,8 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
-use super::{listing::Block, registers};
 use crate::{
-    backend::mir::Instr,
+    backend::mir::{Instr, lives, lives::Block},
     hardware::isa::{
         GRF_BYTES, GRF_COUNT,
         footprint::{Touch, Unit},
@@ -78,7 +77,7 @@ fn bytes_of(mask: u32) -> impl Iterator<Item = usize> {
 }
 
 fn write(instr: &Instr, row: usize, state: &mut State, sets: &mut Sets) {
-    let (definition, merges) = (row as SetId + 1, registers::merges(instr));
+    let (definition, merges) = (row as SetId + 1, lives::merges(instr));
     instr.footprint(|touch| {
         let Some(slot) = slot(touch).filter(|_| touch.writes) else { return };
         let register = Rc::make_mut(&mut state[slot]);
@@ -92,7 +91,7 @@ fn write(instr: &Instr, row: usize, state: &mut State, sets: &mut Sets) {
 /// The state at the start of each block that can be reached. Only live bytes are joined, which
 /// keeps the sets small.
 fn block_entries(instrs: &[Instr], blocks: &[Block], sets: &mut Sets) -> Vec<Option<State>> {
-    let live_in = registers::live_in(instrs, blocks);
+    let live_in = lives::live_in(instrs, blocks);
     let mut entries: Vec<Option<State>> = vec![None; blocks.len()];
     let mut is_pending = vec![false; blocks.len()];
     if !blocks.is_empty() {

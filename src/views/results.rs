@@ -6,10 +6,13 @@ use super::{
     verdict::Judgement,
     window,
 };
-use crate::run::{
-    device::image,
-    launch::{self, Content, Encoding, Expected, ImageShape, Launch},
-    sim::{FindingKind, Outcome},
+use crate::{
+    driver::profile::Profile,
+    run::{
+        device::image,
+        launch::{self, Content, Encoding, Expected, ImageShape, Launch},
+        sim::Outcome,
+    },
 };
 
 pub struct Results {
@@ -31,6 +34,7 @@ impl Results {
     pub fn new(
         ran: &Outcome,
         findings: Vec<Finding>,
+        profile: Profile,
         threads: u32,
         launch: &Launch,
         judgement: Judgement,
@@ -38,7 +42,7 @@ impl Results {
         let Judgement { verdict, sentence, reference, blames_compiler } = judgement;
         let expected = reference.as_ref().map(|(_, expected)| expected);
         // A thread's cycles are counted as it ends.
-        let was_stopped = ran.findings.iter().any(|it| it.kind == FindingKind::Deadlock);
+        let was_stopped = ran.was_stopped();
         let columns: Vec<_> =
             ran.buffers.iter().map(|it| Columns::new(it, launch, expected)).collect();
         let describe = |(buffer, columns): (&launch::Buffer, &Columns)| Buffer {
@@ -59,6 +63,8 @@ impl Results {
             reference: reference.as_ref().map(|(kind, _)| *kind),
             sentence,
             output: ran.output.clone(),
+            notes: ran.notes.clone(),
+            profile,
             blames_compiler,
             findings,
             verdict,

@@ -1,6 +1,6 @@
 //! What one playground's worker keeps between queries. `protocol` lists the queries.
 
-use std::{cell::OnceCell, rc::Rc};
+use std::{cell::OnceCell, sync::Arc};
 
 use super::{
     Clock, Compilation, Result, Scrutiny, bug,
@@ -21,8 +21,9 @@ use crate::{
     },
     frontend::gen_ir::{self, Outline},
     hardware::target::Target,
-    run::launch::{self, Element, Launch, Usage},
+    run::launch::{Element, WrittenLaunch},
     support::{
+        json,
         options::{Form, Optimisation, SETTINGS},
         text::Text,
     },
@@ -32,7 +33,7 @@ use crate::{
 pub struct Session {
     clock: Option<Clock>,
     /// The last input, whether or not it compiled, with its text moved out of it.
-    last: Option<(Rc<Text>, source::Input)>,
+    last: Option<(Arc<Text>, source::Input)>,
     outlines: OnceCell<Vec<Outline>>,
     problems: Vec<source::Problem>,
     is_stale: bool,
@@ -52,9 +53,9 @@ const NO_RUN: &str = "no run has been started";
 fn summarise(
     input: &mut source::Input,
     scrutiny: Scrutiny,
-) -> (Rc<Text>, source::Summary, Option<Compilation>) {
+) -> (Arc<Text>, source::Summary, Option<Compilation>) {
     let choices = input.choices();
-    let text = Rc::new(Text::new(std::mem::take(&mut input.text)));
+    let text = Arc::new(Text::new(std::mem::take(&mut input.text)));
     let needs_clang = clang::recognise("", text.string.as_bytes()).is_some();
     let mut summary = source::Summary { needs_clang, ..Default::default() };
     let compilation = choices.map_err(reading::refusal).and_then(|(target, options)| {
@@ -255,31 +256,40 @@ impl Session {
     }
 
     pub fn propose_launch(&mut self, seed: u32) -> Result<String> {
-        let code = self.code()?;
-        let image = code.image()?;
-        let usage = code.function().map_or_else(|| Usage::from(image), Usage::from);
-        Ok(launch::propose(&image.interface(), &usage, seed.into()).to_json())
+        Ok(self.code()?.propose(seed.into())?.to_json())
     }
 
     pub fn launch_fits(&mut self, launch: String) -> Result<bool> {
-        let launch = Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?;
-        Ok(form::check_fit(&launch, &self.code()?.image()?.interface()).is_ok())
+        WrittenLaunch::from_json(&launch).map_err(|error| error.0)?;
+        Ok(self.adopt_launch(launch).is_ok())
     }
 
     pub fn adopt_launch(&mut self, launch: String) -> Result<String> {
-        let launch = Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?;
-        let kernel = self.code()?.image()?.interface();
-        form::check_fit(&launch, &kernel)?;
-        Ok(Launch { kernel: kernel.kernel, ..launch }.to_json())
+        let (code, mut written) =
+            (self.code()?, WrittenLaunch::from_json(&launch).map_err(|error| error.0)?);
+        form::check_fit(&code.launch(&launch)?, &code.image()?.interface())?;
+        written.kernel = code.name().into();
+        Ok(json::to_json(&written))
     }
 
     pub fn launch_form(&mut self, launch: String) -> Result<run::LaunchForm> {
-        Ok(form::from_launch(Launch::from_json(&launch).map_err(|launch::Error(cause)| cause)?))
+        Ok(form::from_launch(self.code()?.launch(&launch)?))
     }
 
     pub fn launch_text(&mut self, edit: run::LaunchEdit) -> Result<String> {
-        let before = Launch::from_json(&edit.launch).map_err(|launch::Error(cause)| cause)?;
+        let before = self.code()?.launch(&edit.launch)?;
         Ok(form::to_launch(edit.form, before, &self.code()?.image()?.interface())?.to_json())
+    }
+
+    pub fn launch_array(&mut self, request: run::ArrayRequest) -> Result<String> {
+        let mut launch = WrittenLaunch::from(self.code()?.launch(&request.launch)?);
+        launch.name_file(request.argument as usize);
+        launch.load_files(&|_| Ok(request.bytes.clone())).map_err(|error| error.0)?;
+        self.adopt_launch(json::to_json(&launch))
+    }
+
+    pub fn lane_masks(&mut self, thread: u32) -> Result<Vec<u32>> {
+        Ok(self.running()?.0.debugger.masks(thread, 1 << 16))
     }
 
     pub fn start_run(&mut self, request: run::RunRequest) -> Result<run::Progress> {
@@ -319,7 +329,12 @@ impl Session {
     /// The last input, which need not have compiled, with what it is to be tried on.
     fn trial(&self, request: &run::RunRequest) -> Result<(&str, Trial)> {
         let (text, input) = self.last.as_ref().ok_or(NO_CODE)?;
-        let ((target, options), (mut launch, expected)) = (input.choices()?, request.parse()?);
+        let ((target, options), (mut launch, expected)) = (
+            input.choices()?,
+            request.parse(
+                self.current().and_then(|it| it.image().ok()).map(|it| it.interface()).as_ref(),
+            )?,
+        );
         launch.kernel = input.kernel.clone().unwrap_or_default();
         let order = request.order.map(u64::from);
         Ok((&text.string, Trial { launch, expected, target, options, order }))

@@ -16,7 +16,7 @@ use crate::{
         reading,
     },
     hardware::target::Target,
-    run::launch::{Expected, Launch},
+    run::launch::{WrittenExpected, WrittenLaunch},
     support::options::Options,
 };
 
@@ -64,8 +64,9 @@ pub fn to_link(state: State, code: Option<&Compilation>, pin: bool) -> Result<Li
         input: input.text,
         source,
         other,
-        launch: launch.map(|text| Launch::from_json(&text).map_or(text, |it| compact(&it))),
-        expected: expected.map(|text| Expected::from_json(&text).map_or(text, |it| compact(&it))),
+        launch: launch.map(|text| WrittenLaunch::from_json(&text).map_or(text, |it| compact(&it))),
+        expected: expected
+            .map(|text| WrittenExpected::from_json(&text).map_or(text, |it| compact(&it))),
         image,
     })
 }

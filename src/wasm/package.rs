@@ -6,8 +6,8 @@ use js_sys::{Reflect, Uint8Array};
 use serde::{Deserialize, Serialize};
 use wasm_bindgen::prelude::{JsValue, wasm_bindgen};
 
-use super::{from_js, to_js};
-use crate::{Kernel, Message, Options};
+use super::to_js;
+use crate::{Kernel, Message, Options, driver::clang, support::json};
 
 #[derive(Deserialize)]
 struct Request {
@@ -31,6 +31,7 @@ struct Compiled<'a> {
     assembly: String,
     image: String,
     warnings: Vec<Placed<'a>>,
+    stats: serde_json::Value,
 }
 
 fn placed(message: &Message) -> Placed<'_> {
@@ -43,7 +44,14 @@ fn thrown(message: Message) -> JsValue {
     to_js(&placed(&message)).unwrap_or_else(JsValue::from)
 }
 
-fn options(request: Request) -> Result<Options, Message> {
+/// `source` is the OpenCL C that the input is the IR of.
+fn options(request: &str, source: Option<String>) -> Result<Options, JsValue> {
+    let refusal = |error: json::Error| thrown(Message::new(error));
+    let options = checked(json::from_json("options", request).map_err(refusal)?).map_err(thrown)?;
+    Ok(source.into_iter().fold(options, Options::translated_from))
+}
+
+fn checked(request: Request) -> Result<Options, Message> {
     let mut options = Options::new(&request.target)?;
     if let Some(lanes) = request.simd {
         options = options.simd(lanes)?;
@@ -60,24 +68,51 @@ pub fn version() -> String {
 }
 
 #[wasm_bindgen]
-pub fn compile(source: &str, request: JsValue) -> Result<JsValue, JsValue> {
-    let options = options(from_js(request)?).map_err(thrown)?;
-    let kernel = crate::compile(source, &options).map_err(thrown)?;
+pub fn compile(input: &[u8], source: Option<String>, request: &str) -> Result<JsValue, JsValue> {
+    let kernel = crate::open(input, &options(request, source)?).map_err(thrown)?;
     let compiled = to_js(&Compiled {
         name: kernel.name(),
         simd: kernel.simd(),
         assembly: kernel.assembly(),
         image: kernel.image(),
         warnings: kernel.warnings().iter().map(placed).collect(),
+        stats: kernel.stats().parse().unwrap_or_default(),
     })?;
     Reflect::set(&compiled, &"code".into(), &Uint8Array::from(kernel.code()))?;
     Ok(compiled)
 }
 
-/// Gives the JSON that `genplay run` prints.
+#[wasm_bindgen]
+pub fn kernels(
+    input: &[u8],
+    source: Option<String>,
+    request: &str,
+) -> Result<Vec<String>, JsValue> {
+    crate::kernels(input, &options(request, source)?).map_err(thrown)
+}
+
+#[wasm_bindgen]
+pub fn zebin(input: &[u8], source: Option<String>, request: &str) -> Result<Vec<u8>, JsValue> {
+    crate::zebin(input, &options(request, source)?).map_err(thrown)
+}
+
+/// What the input is, if it must go through clang.
+#[wasm_bindgen(js_name = clangKind)]
+pub fn clang_kind(input: &[u8]) -> Option<String> {
+    clang::recognise("", input)
+        .map(|kind| if kind == clang::Kind::Source { "source" } else { "bitcode" }.into())
+}
+
+#[wasm_bindgen]
+pub fn propose(image: &str) -> Result<String, JsValue> {
+    Kernel::from_image(image).and_then(|kernel| kernel.propose_launch()).map_err(thrown)
+}
+
+/// Gives the JSON that `genplay run` prints, with the profile in it.
 #[wasm_bindgen]
 pub fn run(image: &str, launch: &str) -> Result<String, JsValue> {
-    Ok(Kernel::from_image(image).and_then(|kernel| kernel.run(launch)).map_err(thrown)?.to_json())
+    let run = Kernel::from_image(image).and_then(|kernel| kernel.run(launch)).map_err(thrown)?;
+    Ok(format!("{{\"profile\":{},{}", run.profile(), &run.to_json()[1..]))
 }
 
 #[wasm_bindgen]

@@ -1,5 +1,4 @@
-//! The corpus cases under `tests/corpus`, and the reference files beside the checkout.
-#![allow(dead_code)]
+//! The corpus cases under `tests/corpus`.
 
 use std::{
     fs,
@@ -10,15 +9,6 @@ use genplay::hardware::target::Target;
 
 pub fn root() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
-}
-
-/// A path under `../shared`. Where that folder is absent, the test reports itself as skipped.
-pub fn shared(path: &str) -> Option<PathBuf> {
-    let path = root().join("../shared").join(path);
-    if !path.exists() {
-        eprintln!("skipped: {} is absent", path.display());
-    }
-    path.exists().then_some(path)
 }
 
 pub struct Case {
@@ -36,6 +26,7 @@ pub fn cases() -> Vec<Case> {
 }
 
 impl Case {
+    #[allow(dead_code, reason = "the benchmarks share this file")]
     pub fn named(name: &str) -> Self {
         Self { name: name.to_owned() }
     }

@@ -10,6 +10,7 @@ mod corpus;
 mod gen_ir;
 mod harness;
 mod isa;
+mod layers;
 mod llvm;
 mod opt;
 mod shell;

@@ -40,12 +40,16 @@ export interface Queries {
   adopt_launch: { request: string; answer: string };
   launch_form: { request: string; answer: LaunchForm };
   launch_text: { request: LaunchEdit; answer: string };
+  /** The launch with one argument's data taken from a NumPy file. */
+  launch_array: { request: ArrayRequest; answer: string };
   start_run: { request: RunRequest; answer: Progress };
   /** Runs a short slice. To stop, ask no more. */
   continue_run: { request: null; answer: Progress };
   elements: { request: ElementsRequest; answer: Array<Element> };
   picture: { request: PictureRequest; answer: Picture };
   step: { request: StepRequest; answer: Step };
+  /** The lanes that are on at each step of a thread, as far as a grid can show. */
+  lane_masks: { request: number; answer: Array<number> };
   /** The store that last wrote an element of a buffer. */
   trace_element: { request: ElementRequest; answer: Writer | null };
   /** Null where the value is as the thread began. */
@@ -53,6 +57,9 @@ export interface Queries {
   start_reduce: { request: RunRequest; answer: Reduction };
   /** Tries a few smaller kernels. To stop, ask no more. */
   continue_reduce: { request: null; answer: Reduction };
+  start_bisect: { request: RunRequest; answer: Bisecting };
+  /** Judges one more pass. To stop, ask no more. */
+  continue_bisect: { request: null; answer: Bisecting };
   make_link: { request: LinkRequest; answer: string };
   /** Takes a whole address or its fragment, and compiles nothing. */
   open_link: { request: string; answer: Shared };
@@ -82,6 +89,22 @@ numbers: string,
 omitted: number, image: ImageForm | null, };
 
 export type ArgumentKind = "buffer" | "value" | "local" | "sameAs" | "null";
+
+export type ArrayRequest = {
+/**
+ * The text of a launch file.
+ */
+launch: string, argument: number,
+/**
+ * A NumPy file.
+ */
+bytes: Uint8Array, };
+
+export type Bisecting = { judged: number, passes: number,
+/**
+ * Names the pass, once the search has ended.
+ */
+verdict: string | null, };
 
 export type Buffer = { name: string, elementType: string, elements: number,
 /**
@@ -131,9 +154,9 @@ stages: Array<Stage>,
  */
 lines: Array<number>, hash: string,
 /**
- * False for bare machine code, which says nothing of its arguments.
+ * Why the code can only be shown.
  */
-runnable: boolean,
+notRunnable: string | null,
 /**
  * The banner's sentence, while a fix is undone.
  */
@@ -208,7 +231,7 @@ export type ElementRequest = { buffer: number, element: number, };
 
 export type ElementsRequest = { buffer: number, start: number, count: number, };
 
-export type Export = "assembly" | "hex" | "image" | "svg" | "dot";
+export type Export = "assembly" | "hex" | "image" | "zebin" | "svg" | "dot";
 
 export type ExportRequest = { format: Export,
 /**
@@ -244,11 +267,7 @@ export type FileRequest = { bytes: Uint8Array, };
 
 export type FindRequest = { stage: string, text: string, };
 
-export type Finding = { kind: string, message: string,
-/**
- * Of the first of its rows in the source, such as "saxpy.cl:3".
- */
-location: string | null, rows: Array<number>, threads: Array<number>, lanes: Array<number>, };
+export type Finding = { kind: string, message: string, rows: Array<number>, threads: Array<number>, lanes: Array<number>, };
 
 export type FlagValue = { name: string, bits: number, undefined: number, };
 
@@ -333,7 +352,9 @@ fields: Array<Field>, operands: Array<OperandRegion>,
  */
 faults: Array<string>, };
 
-export type Language = "genIr" | "llvmIr" | "ownIr" | "machineCode" | "kernelImage";
+export type InstructionProfile = { offset: number, executed: number, lanes: number, cycles: number, stall_cycles: number };
+
+export type Language = "genIr" | "llvmIr" | "ownIr" | "machineCode" | "kernelImage" | "container";
 
 export type LaunchEdit = {
 /**
@@ -347,6 +368,16 @@ launch: string, form: LaunchForm, };
 export type LaunchForm = { kernel: string, global: Array<number>, local: Array<number>, offset: Array<number>, arguments: Array<ArgumentForm>, };
 
 export type Level = "error" | "warning" | "internal";
+
+export type LineProfile = {
+/**
+ * Null for a line of the input itself.
+ */
+file: string | null, line: number, issued: number,
+/**
+ * Of threads: the line's issue, and the stalls that it causes.
+ */
+cycles: number, };
 
 /**
  * The session's last compilation must be of `state.input`, or have crashed.
@@ -434,6 +465,28 @@ export type Place = { range: TextRange, line: number,
 column: number, };
 
 export type Problem = { level: Level, message: string, place: Place | null, fix: TextEdit | null, };
+
+export type Profile = {
+/**
+ * The unit that limits the kernel.
+ */
+bound: string,
+/**
+ * The model's cycles for each unit, with the whole launch on one core.
+ */
+units: [string, number][],
+/**
+ * The share of the lanes that were on.
+ */
+simd_efficiency: number,
+/**
+ * The share of a core's threads that can be resident, and what keeps out more.
+ */
+occupancy: number, occupancy_bound: string,
+/**
+ * Sentences, worst first.
+ */
+advice: Array<string>, lines: Array<LineProfile>, instructions: Array<InstructionProfile>, };
 
 export type Progress = { issued: number,
 /**
@@ -575,7 +628,15 @@ reference: Reference | null,
 /**
  * What `printf` wrote.
  */
-output: string, verdict: Verdict,
+output: string,
+/**
+ * Where the search for findings stopped short.
+ */
+notes: Array<string>,
+/**
+ * Its instructions are the rows of the binary.
+ */
+profile: Profile, verdict: Verdict,
 /**
  * With the first wrong value, if there is one.
  */
@@ -607,11 +668,11 @@ export type Side = {
 row: number, line: number | null, tokens: Array<Token>, };
 
 /**
- * OpenCL C, with all that clang needs to compile it.
+ * OpenCL C, with all but the target that decides its IR.
  */
 export type Source = {
 /**
- * Of its file.
+ * Of its file, as messages and the IR give it. Headers are sought beside it.
  */
 name: string, text: string,
 /**
@@ -619,7 +680,7 @@ name: string, text: string,
  */
 options: string,
 /**
- * The text of each, by its name.
+ * The text of each, by its name. These need not be on any disk.
  */
 headers: Record<string, string>, };
 

@@ -1,5 +1,5 @@
 import { execFileSync } from "node:child_process";
-import { readdirSync } from "node:fs";
+import { cpSync, readdirSync } from "node:fs";
 import { expect, test } from "@playwright/test";
 import { corpus, corpusPath, fromRoot } from "./support/files.ts";
 
@@ -38,4 +38,44 @@ test("the package takes code in dwords as its bytes", async () => {
   const { compile, disassemble } = await load();
   const { code } = await compile(corpus("saxpy"), { target: "skl" });
   expect(await disassemble(new Uint32Array(code.buffer), "skl")).toBe(await disassemble(code, "skl"));
+});
+
+test("the package outlives traps, and options that throw or are missing", async () => {
+  const { compile } = await load();
+  const wasm = await import(fromRoot("pkg/dist/genplay.js"));
+  const source = corpus("saxpy");
+  const { code } = await compile(source, { target: "skl" });
+  const throwing = {
+    target: "skl",
+    get set() {
+      throw new Error("mine");
+    },
+  };
+  for (let round = 0; round < 5; round++) {
+    await expect(compile(source, throwing)).rejects.toThrow("mine");
+    wasm.__wbg_reset_state();
+  }
+  for (const options of [undefined, {}])
+    await expect(compile(source, options)).rejects.toMatchObject({ name: "GenplayError", message: /target/ });
+  expect((await compile(source, { target: "skl" })).code).toEqual(code);
+});
+
+test("the package takes C, zebins and typed arrays", async () => {
+  // clang is the page's dependency, so the package finds it only beside the page.
+  const copy = fromRoot("web/node_modules/.cache/genplay/package");
+  cpSync(fromRoot("pkg"), copy, { recursive: true });
+  const { compile, kernels, run, zebin } = await import(`${copy}/dist/index.js`);
+  const source = "kernel void k(global float *y, float a) {\n  y[get_global_id(0)] *= a + N;\n}";
+  const options = { target: "skl", options: "-DN=1" };
+  const binary = await zebin(source, options);
+  expect(await kernels(binary, options)).toEqual(["k"]);
+  const args = [
+    { name: "y", values: new Float32Array([1, 2]) },
+    { name: "a", value: 1 },
+  ];
+  const { buffers, profile } = await run(await compile(binary, options), { global: [2], local: [2], args });
+  expect(buffers.y).toBe("0000004000008040");
+  expect(profile.instructions.some(({ cache_lines }) => cache_lines === 1)).toBe(true);
+  await expect(compile(source, { target: "skl" })).rejects.toMatchObject({ name: "GenplayError", line: 2 });
+  await expect((await load()).compile(source, options)).rejects.toThrow("@yowasp/clang");
 });

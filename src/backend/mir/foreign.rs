@@ -3,14 +3,14 @@
 use super::{Block, BlockId, Ids, Instr, Label, MemoryEffect, Program, Role, Rule};
 use crate::{
     hardware::{
-        isa::{Detail, GRF_COUNT, Grf, Inst, Opcode, Operand, Place},
+        isa::{Decoded, Detail, Exec, GRF_COUNT, Grf, Inst, Opcode, Operand, Place},
         target::Target,
     },
     ir::Origin,
 };
 
-/// Instructions with their byte offsets, as a program. The ids count them from 0.
-pub fn from_decoded(code: &[(u32, Inst)], target: Target) -> Program {
+/// The ids count the instructions from 0. One that cannot be decoded stands as a `nop`.
+pub fn from_decoded(code: &[Decoded], target: Target) -> Program {
     let mut ids = Ids::default();
     // Nothing is known beyond the fields, so whatever may be so is taken to be.
     let mut instr = |inst: Inst| {
@@ -27,7 +27,11 @@ pub fn from_decoded(code: &[(u32, Inst)], target: Target) -> Program {
             ..ids.instr(inst, Origin::default(), Rule::Foreign)
         }
     };
-    let code: Vec<_> = code.iter().map(|&(offset, inst)| (offset, instr(inst))).collect();
+    let nop = Inst::new(Opcode::Nop, Exec::SCALAR, Operand::ABSENT, &[]);
+    let code: Vec<_> = code
+        .iter()
+        .map(|it| (it.offset as u32, instr(*it.inst.as_ref().unwrap_or(&nop))))
+        .collect();
     cut_into_blocks(&code, ids)
 }
 

@@ -13,6 +13,7 @@
 
 mod builder;
 mod foreign;
+pub mod lives;
 mod memory;
 mod registers;
 mod rule;

@@ -207,7 +207,7 @@ impl Trial {
             return Err(Diagnostic::error(fault.span, message));
         }
         let step_limit = Self::steps_allowed_after(&reference);
-        let settings = sim::Settings { order: self.order, step_limit };
+        let settings = sim::Settings { order: self.order, step_limit, ..Default::default() };
         let simulate =
             || sim::run(&compiled.image, &self.launch, &settings).map_err(|it| refusal(it.0));
         let outcome = match Self::guarded(simulate) {

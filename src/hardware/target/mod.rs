@@ -1,10 +1,11 @@
 //! The table of targets. Passes ask for a capability, never for a generation.
 
+mod core;
 mod costs;
 
 use std::{fmt, str::FromStr};
 
-pub use self::costs::Costs;
+pub use self::{core::Core, costs::Costs};
 use crate::support::table::table;
 
 /// The layout of instructions and messages. Only `isa` and `sim` look at it.
@@ -92,6 +93,7 @@ pub struct Capabilities {
     /// The furthest that `jmpi` reaches, in bytes.
     pub jump_reach: u32,
     pub costs: Costs,
+    pub core: Core,
 }
 
 /// Sixteen signed bits that count eight bytes, less the length of the branch itself.
@@ -143,6 +145,7 @@ const IVB: Capabilities = Capabilities {
     branch_reach: SHORT_REACH,
     jump_reach: SHORT_REACH,
     costs: costs::GEN7_TO_GEN9,
+    core: Core::new(8, 8),
 };
 
 const HSW: Capabilities = Capabilities {
@@ -157,6 +160,7 @@ const HSW: Capabilities = Capabilities {
     sets_local_index: true,
     images_in_render_cache: false,
     rotated_thread_id: true,
+    core: Core::new(10, 7),
     least_scratch: 2 << 10,
     most_scratch: MAX_SCRATCH,
     scratch_doubles: true,
@@ -174,6 +178,7 @@ const BDW: Capabilities = Capabilities {
     doubles: true,
     halves: true,
     group_threads: 56,
+    core: Core::new(8, 7),
     float_denormals: true,
     slow_byte_gather: true,
     inverting_logic: true,
@@ -199,6 +204,7 @@ const CHV: Capabilities = Capabilities {
     aliases: &["bsw"],
     replicates_halves: true,
     group_threads: 42,
+    core: Core::new(6, 7),
     mixes_floats: true,
     restricted_regions: true,
     ..BDW
@@ -224,6 +230,7 @@ const BXT: Capabilities = Capabilities {
     title: "Broxton (Gen9 LP)",
     aliases: &["apl", "glk"],
     group_threads: 36,
+    core: Core::new(6, 6),
     restricted_regions: true,
     ..SKL
 };

@@ -60,5 +60,6 @@ pub fn structure(function: &mut Function) -> Result<Structure> {
     multiway::pass_values_to_exits(function, &cfg, &loops, &plan);
     let structure = nest::nest(function, &cfg, &loops, &plan)?;
     lcssa::run(function, &structure)?;
+    function.check_edges()?;
     Ok(structure)
 }

@@ -39,6 +39,17 @@ impl Geometry {
         self.groups.iter().product()
     }
 
+    /// The global id of a group's item, such as "3" or "(3, 1)".
+    pub fn name_item(&self, group: Group, item: u32) -> String {
+        let local = group.local_id(item);
+        let id = |axis: usize| {
+            u64::from(self.offset[axis])
+                + u64::from(group.id[axis] * self.local[axis] + local[axis])
+        };
+        let ids: Vec<_> = (0..self.dimensions as usize).map(|axis| id(axis).to_string()).collect();
+        if ids.len() == 1 { ids.concat() } else { format!("({})", ids.join(", ")) }
+    }
+
     /// The group with this linear index. Group 0 is as large as any.
     pub fn group(&self, index: u32) -> Group {
         let id = unflatten(index, self.groups);

@@ -43,6 +43,8 @@ pub struct Memory {
     /// The constants, the stack, and then the global and image arguments, by rising address.
     pub surfaces: Vec<Surface>,
     pub local_bytes: u32,
+    /// What lies in local memory, as far as that is known.
+    pub local_variables: Vec<(String, Range<u32>)>,
     values: Vec<Vec<u8>>,
     /// Each argument whose value is an address, with the surface that it points to.
     pointers: Vec<(usize, usize)>,
@@ -81,6 +83,7 @@ impl Memory {
         let mut memory = Self {
             surfaces: Vec::new(),
             local_bytes: 0,
+            local_variables: Vec::new(),
             values: Vec::new(),
             pointers: Vec::new(),
             buffers: Vec::new(),
@@ -105,7 +108,12 @@ impl Memory {
             memory.values.push(value);
         }
         // Intel's kernels put their own data first, and move the arguments up behind it.
-        memory.reserve_local(if is_beignet { 0 } else { kernel.slm_bytes }, 1)?;
+        let shift = if is_beignet { 0 } else { kernel.slm_bytes };
+        memory.reserve_local(shift, 1)?;
+        memory
+            .local_variables
+            .iter_mut()
+            .for_each(|(_, it)| *it = it.start + shift..it.end + shift);
         memory.local_bytes = memory.local_bytes.next_multiple_of(4);
         memory.printf = printf::Buffer::append(kernel, &mut memory.surfaces[Self::CONSTANTS].bytes);
         memory.assign_addresses();
@@ -146,6 +154,39 @@ impl Memory {
             Buffer { name, element, data: bytes[range].to_vec() }
         };
         self.buffers.iter().cloned().map(read).collect()
+    }
+
+    fn typed_buffer(&self, surface: usize) -> Option<&Placed> {
+        self.buffers.iter().find(|it| it.surface == surface && surface != Self::CONSTANTS)
+    }
+
+    /// Such as "y[5]", by the launch's type for the buffer.
+    pub fn name_element(&self, surface: usize, offset: i64) -> String {
+        match self.typed_buffer(surface) {
+            Some(Placed { name, element, .. }) => {
+                format!("{name}[{}]", offset.div_euclid(element.bytes() as i64))
+            }
+            None => format!("byte {offset} of {}", self.surfaces[surface].name),
+        }
+    }
+
+    /// Such as "y has 64 elements".
+    pub fn name_size(&self, surface: usize) -> String {
+        match self.typed_buffer(surface) {
+            Some(Placed { name, element, range, .. }) => format!(
+                "{name} has {} elements of {}",
+                range.len() / element.bytes(),
+                element.name()
+            ),
+            None => format!("it has {} bytes", self.surfaces[surface].bytes.len()),
+        }
+    }
+
+    pub fn name_local(&self, offset: i64) -> String {
+        match self.local_variables.iter().find(|(_, bytes)| bytes.contains(&(offset as u32))) {
+            Some((name, bytes)) => format!("byte {} of {name}", offset as u32 - bytes.start),
+            None => format!("byte {offset} of local memory"),
+        }
     }
 
     /// What the kernel has printed.
@@ -209,7 +250,9 @@ impl Memory {
                 return Ok(data.clone());
             }
             (ParameterKind::Local, Content::LocalBytes(bytes)) => {
-                return Ok(self.reserve_local(*bytes, align)?.to_le_bytes().into());
+                let start = self.reserve_local(*bytes, align)?;
+                self.local_variables.push((name.clone(), start as u32..self.local_bytes));
+                return Ok(start.to_le_bytes().into());
             }
             (ParameterKind::Constant, Content::Null) => return Ok(vec![0; 8]),
             (ParameterKind::Global, Content::Null) => {

@@ -7,6 +7,7 @@
 mod bits;
 mod collective;
 mod order;
+mod sanitize;
 mod step;
 mod storage;
 mod thread;
@@ -23,6 +24,8 @@ use crate::{
     support::{diagnostic::Span, limits::Limit, options::Simd, sort},
 };
 
+/// The steps after which a kernel that may be endless is taken to be.
+pub const PATIENCE: u64 = 10_000_000;
 /// The steps after which a thread gives way, since it may be polling for another.
 const TURN: u64 = 1 << 14;
 
@@ -37,17 +40,30 @@ pub struct Settings {
     pub reversed: bool,
     /// Whose floats to imitate, since Gen7 flushes denormals whatever the kernel asks for.
     pub target: Option<Target>,
+    /// Also looks for the faults that machine code no longer shows.
+    pub sanitizes: bool,
+    /// Only so many groups are run.
+    pub groups: Option<u32>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { simd: Simd::X16, step_limit: Limit::Steps.most(), reversed: false, target: None }
+        Self {
+            simd: Simd::X16,
+            step_limit: PATIENCE, reversed: false,
+            target: None,
+            sanitizes: false,
+            groups: None,
+        }
     }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FaultKind {
     Undefined,
+    OutOfBounds,
+    Misaligned,
+    Race,
     /// Ends the run.
     Deadlock,
     /// Ends the run.
@@ -92,6 +108,7 @@ struct Machine {
     issued: u64,
     steps: u64,
     faults: Vec<Fault>,
+    sanitizer: Option<sanitize::Sanitizer>,
 }
 
 impl Machine {
@@ -112,6 +129,7 @@ pub struct Interpreter {
     function: Function,
     machine: Machine,
     step_limit: u64,
+    groups: u32,
     groups_started: u32,
     threads_started: u32,
     /// The last one is running.
@@ -139,7 +157,8 @@ impl Interpreter {
         let geometry = Geometry::new(launch);
         let lanes = u64::from(geometry.group(0).threads(simd) * simd);
         let stack_bytes = lanes * u64::from(function.signature.stack_bytes);
-        let memory = Memory::bind(&Interface::from(&function.signature), launch, stack_bytes)?;
+        let mut memory = Memory::bind(&Interface::from(&function.signature), launch, stack_bytes)?;
+        memory.local_variables.extend(function.signature.local_variables());
         // Only threads that wait or poll are in flight together.
         let waits = |inst: &Inst| inst.op.waits_for_group() || inst.op.synchronises();
         let interleaves = function.insts.iter().any(waits);
@@ -161,11 +180,13 @@ impl Interpreter {
             issued: 0,
             steps: 0,
             faults: Vec::new(),
+            sanitizer: settings.sanitizes.then(|| sanitize::Sanitizer::new(&function)),
         };
         Ok(Self {
             function,
             machine,
             step_limit: settings.step_limit,
+            groups: geometry.group_count().min(settings.groups.unwrap_or(u32::MAX)).max(1),
             groups_started: 0,
             threads_started: 0,
             ready: Vec::new(),
@@ -210,7 +231,7 @@ impl Interpreter {
     /// The share of the groups that have finished, from 0 to 1.
     pub fn progress(&self) -> f64 {
         let finished = self.groups_started.saturating_sub((!self.is_done).into());
-        f64::from(finished) / f64::from(self.machine.geometry.group_count())
+        f64::from(finished) / f64::from(self.groups)
     }
 
     pub fn finish(self) -> Outcome {
@@ -235,7 +256,7 @@ impl Interpreter {
         if self.start_thread() {
             return;
         }
-        let (machine, groups) = (&self.machine, self.machine.geometry.group_count());
+        let (machine, groups) = (&self.machine, self.groups);
         if !self.waiting.is_empty() {
             self.release(machine.group.threads(machine.simd) as usize);
         } else if self.groups_started < groups {
@@ -282,6 +303,7 @@ impl Interpreter {
                 message,
             );
         };
+        self.waiting.iter_mut().for_each(|thread| thread.touches.clear());
         sort::by_key(&mut self.waiting, |thread| thread.number);
         collective::run(
             &self.function.insts[inst],

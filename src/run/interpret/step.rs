@@ -141,7 +141,8 @@ impl Machine {
     fn run(&mut self, function: &Function, inst: &Inst, thread: &mut Thread, mut mask: u32) {
         let width = inst.results.first().map_or(Width::Bool, |&result| function.width(result));
         match inst.op {
-            Op::Fence(_) | Op::DebuggerWait | Op::Keep => return,
+            Op::Fence(_) => return thread.touches.clear(),
+            Op::DebuggerWait | Op::Keep => return,
             Op::Collective { .. } | Op::Vote { .. } | Op::Shuffle => {
                 return collective::run(
                     inst,
@@ -172,6 +173,7 @@ impl Machine {
                 continue;
             }
             args.iter_mut().zip(&inst.args).for_each(|(bits, &arg)| *bits = thread.get(arg, lane));
+            self.sanitize(function, inst, &args, thread, lane);
             let results = self.access(function, inst, &args, thread, lane);
             for (index, &result) in inst.results.iter().enumerate() {
                 thread.set(
@@ -203,9 +205,15 @@ impl Machine {
             return (args[0].undefined == 0 && is_aligned).then(read).into_iter().collect();
         }
         self.require_defined(address, "an address", inst.origin.span, thread, lane);
-        // The stack carries undefined bits as registers do.
-        let is_private = || matches!(inst.op, Op::Store(_)) && self.storage.is_stack(args);
-        if data.iter().any(|bits| bits.undefined != 0) && !is_private() {
+        // The stack and local memory carry undefined bits as registers do, and padding may go anywhere.
+        let has_defined_byte = |bits: &Bits| {
+            bits.undefined.to_le_bytes()[..inst.ty.width().bytes() as usize].contains(&0)
+        };
+        let is_carried = || {
+            matches!(inst.op, Op::Store(_))
+                && (self.storage.carries_undefined(args) || data.iter().any(has_defined_byte))
+        };
+        if data.iter().any(|bits| bits.undefined != 0) && !is_carried() {
             self.require_defined(data, "a store", inst.origin.span, thread, lane);
         }
         match inst.op {
@@ -232,9 +240,14 @@ impl Machine {
         }
     }
 
+    /// Whether a fault at this place would be worth reporting.
+    pub(super) fn is_new(&self, span: Span) -> bool {
+        self.faults.len() < MAX_FAULTS && self.faults.iter().all(|fault| fault.span != span)
+    }
+
     #[cold]
     fn report_undefined(&mut self, cause: impl Display, span: Span, thread: &Thread, lane: usize) {
-        if self.faults.len() < MAX_FAULTS && !self.faults.iter().any(|fault| fault.span == span) {
+        if self.is_new(span) {
             let item = self.group.local_id(thread.number * self.simd + lane as u32);
             let message = format!("{cause}, in item {item:?} of group {:?}", self.group.id);
             self.faults.push(Fault { kind: FaultKind::Undefined, span, message });

@@ -60,7 +60,7 @@ impl Storage {
     }
 
     /// The index of a surface, and the offset in it.
-    fn find(&self, space: u64, address: u64) -> Option<(usize, i64)> {
+    pub fn find(&self, space: u64, address: u64) -> Option<(usize, i64)> {
         let index = match Space::from_tag(space)? {
             Space::Absolute => return Some(self.memory.locate(address)),
             Space::Local => return None,
@@ -71,9 +71,9 @@ impl Storage {
         Some((index, address as i64))
     }
 
-    /// Whether an access with these arguments goes to the stack.
-    pub fn is_stack(&self, args: &[Bits]) -> bool {
-        matches!(self.find(args[0].value, args[1].value), Some((Memory::STACK, _)))
+    /// Whether an access with these arguments goes where undefined bits are kept track of.
+    pub fn carries_undefined(&self, args: &[Bits]) -> bool {
+        matches!(self.find(args[0].value, args[1].value), None | Some((Memory::STACK, _)))
     }
 
     fn place(&mut self, space: u64, address: u64) -> Cursor<'_> {

@@ -30,6 +30,7 @@ pub struct Thread {
     pub paths: Vec<Path>,
     /// Room for an edge's arguments, which move in parallel.
     passed: Vec<Bits>,
+    pub touches: super::sanitize::Touches,
 }
 
 const MAX_LANES: usize = 32;
@@ -37,6 +38,7 @@ const MAX_LANES: usize = 32;
 impl Thread {
     pub fn start(&mut self, number: u32, mask: u32) {
         self.number = number;
+        self.touches.clear();
         self.paths.push(Path { turn: 0, block: Function::ENTRY, index: 0, mask });
     }
 

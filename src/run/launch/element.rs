@@ -40,6 +40,26 @@ impl Element {
         bytes.chunks(self.bytes()).map(join)
     }
 
+    /// The reverse of [`Self::split`].
+    pub fn join(self, elements: impl IntoIterator<Item = u64>) -> Vec<u8> {
+        let elements = elements.into_iter();
+        let mut bytes = Vec::with_capacity(elements.size_hint().0 * self.bytes());
+        elements.for_each(|bits| bytes.extend(&bits.to_le_bytes()[..self.bytes()]));
+        bytes
+    }
+
+    /// The element and the number of lanes of an OpenCL type such as `float4*`.
+    pub fn of_type(name: &str) -> Option<(Self, usize)> {
+        const NAMES: [&str; 11] = [
+            "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float",
+            "double",
+        ];
+        let name = name.trim_end_matches(['*', ' ']).trim_start_matches("atomic_");
+        let scalar = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
+        let element = Self::ALL[NAMES.iter().position(|it| *it == scalar)?];
+        Some((element, name[scalar.len()..].parse().unwrap_or(1)))
+    }
+
     /// The format of a real element, and `None` for an integer.
     pub const fn format(self) -> Option<Real> {
         match self {
@@ -74,7 +94,7 @@ impl Element {
         Ok(bytes)
     }
 
-    fn parse_one(self, word: &str) -> Option<u64> {
+    pub(super) fn parse_one(self, word: &str) -> Option<u64> {
         match self.format() {
             // Going through a double would round twice.
             Some(Real::F32WithDenormals) => Some(word.parse::<f32>().ok()?.to_bits().into()),

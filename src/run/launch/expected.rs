@@ -4,7 +4,7 @@ use std::{collections::BTreeMap, fmt};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Buffer, Element, Result, Version, ensure};
+use super::{Buffer, Element, Result, Version};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Expected {
@@ -48,10 +48,7 @@ pub enum Mismatch {
 
 impl Expected {
     pub fn from_json(text: &str) -> Result<Self> {
-        let expected: Self = super::from_json("expected results", text)?;
-        let is_usable = expected.tolerance >= 0.0;
-        ensure!(is_usable, "the expected results have a negative \"tolerance\"");
-        Ok(expected)
+        super::WrittenExpected::from_json(text)?.resolve(None)
     }
 
     pub fn to_json(&self) -> String {

@@ -2,17 +2,22 @@
 
 mod element;
 mod expected;
+pub mod npy;
+mod numbers;
 mod picture;
 mod proposal;
 mod request;
 mod usage;
+mod written;
 
 pub use element::Element;
 pub use expected::{Expected, ExpectedBuffer, Mismatch};
+pub use numbers::Numbers;
 pub use picture::{Channel, ChannelOrder, Encoding, ImageFormat, ImageShape};
-pub use proposal::propose;
+pub use proposal::{Shape, propose, propose_shaped};
 pub use request::{Argument, Buffer, Content, Launch};
 pub use usage::Usage;
+pub use written::{Files, WrittenExpected, WrittenLaunch};
 
 pub use crate::support::json::{Error, Result, Version};
 pub(crate) use crate::support::json::{ensure, within};

@@ -1,27 +1,20 @@
 //! A launch: the range of work-items, and the arguments.
 
-use serde::{Deserialize, Deserializer, Serialize};
-
-use super::{Element, Error, ImageShape, Result, Version, ensure, within};
+use super::{Element, ImageShape, Result, WrittenLaunch, ensure, within};
 use crate::support::limits::Limit;
 
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Launch {
-    #[serde(default)]
-    pub version: Version,
-    #[serde(default)]
     pub kernel: String,
     /// Work-items in each of one to three dimensions.
     pub global: Vec<u32>,
     pub local: Vec<u32>,
     /// Dimensions that are left out start at 0.
-    #[serde(default)]
     pub offset: Vec<u32>,
     pub args: Vec<Argument>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(try_from = "StoredArgument", into = "StoredArgument")]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Argument {
     pub name: String,
     pub element: Element,
@@ -55,14 +48,13 @@ pub struct Buffer {
 }
 
 impl Launch {
+    /// With no kernel to give them, numbers need a `type`.
     pub fn from_json(text: &str) -> Result<Self> {
-        let launch: Self = super::from_json("launch", text)?;
-        launch.validate()?;
-        Ok(launch)
+        WrittenLaunch::from_json(text)?.resolve(None)
     }
 
     pub fn to_json(&self) -> String {
-        super::to_json(self)
+        super::to_json(&WrittenLaunch::from(self.clone()))
     }
 
     pub fn validate(&self) -> Result<()> {
@@ -124,73 +116,5 @@ impl Launch {
             u32::MAX
         );
         Ok(())
-    }
-}
-
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(transparent)]
-struct Hex(#[serde(with = "hex")] Vec<u8>);
-
-#[derive(Clone, Default, Serialize, Deserialize)]
-struct StoredArgument {
-    name: String,
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
-    element: Option<Element>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    image: Option<ImageShape>,
-    /// `Some(None)` is a `null` that was written.
-    #[serde(default, deserialize_with = "written", skip_serializing_if = "Option::is_none")]
-    buffer: Option<Option<Hex>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    same_as: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    value: Option<Hex>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    local_bytes: Option<u32>,
-}
-
-fn written<'a, D: Deserializer<'a>>(
-    input: D,
-) -> std::result::Result<Option<Option<Hex>>, D::Error> {
-    Option::deserialize(input).map(Some)
-}
-
-impl TryFrom<StoredArgument> for Argument {
-    type Error = Error;
-
-    fn try_from(stored: StoredArgument) -> Result<Self> {
-        let StoredArgument { name, element, image, buffer, same_as, value, local_bytes } = stored;
-        let content = match (buffer, image, same_as, value, local_bytes) {
-            (Some(Some(Hex(data))), None, None, None, None) => Content::Buffer(data),
-            (Some(Some(Hex(data))), Some(shape), None, None, None) => Content::Image(shape, data),
-            (Some(None), None, None, None, None) => Content::Null,
-            // Programs that write every key leave `"buffer": null` beside the one that counts.
-            (None | Some(None), None, Some(other), None, None) => Content::SameAs(other),
-            (None | Some(None), None, None, Some(Hex(data)), None) => Content::Value(data),
-            (None | Some(None), None, None, None, Some(bytes)) => Content::LocalBytes(bytes),
-            _ => {
-                return Err(Error(format!(
-                    "argument {name:?} must have exactly one of \"buffer\" (perhaps with \
-                     \"image\"), \"same_as\", \"value\" and \"local_bytes\""
-                )));
-            }
-        };
-        Ok(Self { name, element: element.unwrap_or_default(), content })
-    }
-}
-
-impl From<Argument> for StoredArgument {
-    fn from(Argument { name, element, content }: Argument) -> Self {
-        let typed = Self { name, element: Some(element), ..Self::default() };
-        match content {
-            Content::Buffer(data) => Self { buffer: Some(Some(Hex(data))), ..typed },
-            Content::Image(shape, data) => {
-                Self { image: Some(shape), buffer: Some(Some(Hex(data))), ..typed }
-            }
-            Content::Value(data) => Self { value: Some(Hex(data)), ..typed },
-            Content::LocalBytes(bytes) => Self { element: None, local_bytes: Some(bytes), ..typed },
-            Content::SameAs(name) => Self { element: None, same_as: Some(name), ..typed },
-            Content::Null => Self { element: None, buffer: Some(None), ..typed },
-        }
     }
 }

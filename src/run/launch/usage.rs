@@ -12,8 +12,7 @@ use crate::{
 pub struct Usage {
     /// The highest dimension whose ids it reads, counting from 0.
     pub last_axis: u8,
-    /// The local size that the kernel demands.
-    pub group_size: Option<[u32; 3]>,
+
     pub arguments: Vec<ArgumentUsage>,
 }
 
@@ -36,7 +35,7 @@ impl From<&KernelImage> for Usage {
         };
         Self {
             last_axis: image.payload.iter().map(|entry| axis(entry.what)).max().unwrap_or(0),
-            group_size: None,
+
             arguments: image.args.iter().map(argument).collect(),
         }
     }
@@ -47,7 +46,7 @@ impl From<&Function> for Usage {
         let facts = Facts::new(function);
         let mut usage = Self {
             last_axis: 0,
-            group_size: function.signature.group_size,
+
             arguments: vec![Default::default(); function.signature.arguments.len()],
         };
         for inst in insts(function) {

@@ -103,14 +103,16 @@ impl Cause {
         let (instructions, threads) = ([here, self.instruction().unwrap_or(here)], [thread]);
         let count = if instructions[1] == here { 1 } else { 2 };
         let site = Site { instructions: &instructions[..count], threads: &threads, ..site };
+        let (items, lanes) = (findings.items, site.lanes);
+        let who = || items.name(thread, lanes);
         let fate = || format!("{} at {here:#x}", used.phrase());
         let source: &dyn Fn() -> String = match self {
-            Self::Race(race) => return race.report(site.lanes, memory, findings),
+            Self::Race(race) => return race.report(site.lanes, false, memory, findings),
             Self::OutOfBounds { at, space, offset } => {
                 let site = Site { instructions: &[at], ..site };
                 return findings.report(FindingKind::OutOfBounds, site, || {
                     let place = space.outside(offset, memory);
-                    format!("The send at {at:#x} reads {place}, and what it reads {}.", fate())
+                    format!("{} reads {place}. What the send at {at:#x} reads {}.", who(), fate())
                 });
             }
             Self::Unawaited { at, sender } => {
@@ -141,7 +143,9 @@ impl Cause {
             },
             Self::Spoiled { at, what } => &move || format!("{what} at {at:#x}"),
         };
-        let message = || format!("An undefined value {}. It comes from {}.", fate(), source());
+        let message = || {
+            format!("{} has an undefined value that {}. It comes from {}.", who(), fate(), source())
+        };
         findings.report(FindingKind::Undefined, site, message);
     }
 }
@@ -181,6 +185,11 @@ impl Causes {
 
     pub fn get(&self, id: CauseId) -> Option<Cause> {
         self.all.get(id.0.checked_sub(1)? as usize).copied()
+    }
+
+    /// Whether the bytes were only copied from memory that nothing had written, as padding is.
+    pub fn is_unwritten_memory(&self, id: CauseId) -> bool {
+        matches!(self.get(id), Some(Cause::UnwrittenMemory { .. }))
     }
 
     /// Of two causes that meet in one value, the one to keep: a fault goes before a mere overrun.

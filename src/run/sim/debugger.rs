@@ -35,7 +35,11 @@ pub struct Debugger {
 }
 
 impl Debugger {
-    pub fn new(image: &KernelImage, launch: &Launch, settings: &Settings) -> launch::Result<Self> {
+    pub fn new(
+        image: &KernelImage,
+        launch: Rc<Launch>,
+        settings: &Settings,
+    ) -> launch::Result<Self> {
         Ok(Self { setup: Setup::new(image, launch, settings)?, cursor: None, path: None })
     }
 
@@ -62,6 +66,21 @@ impl Debugger {
             self.path = Some((thread, offsets));
         }
         self.path.as_ref().map_or(&[], |path| &path.1)
+    }
+
+    /// The lanes that control flow has on at each of a thread's first steps.
+    pub fn masks(&self, thread: u32, most: usize) -> Vec<u32> {
+        let mut masks = Vec::new();
+        self.restart().advance(
+            u64::MAX,
+            Some(&mut |op, running| {
+                let is_own = running.number == thread;
+                masks.extend(is_own.then_some(running.active));
+                let ends = is_own && op.inst.send().is_some_and(|send| send.end_of_thread);
+                if ends || masks.len() == most { Flow::Pause } else { Flow::Go }
+            }),
+        );
+        masks
     }
 
     /// `None` if the thread does not get that far.
@@ -95,8 +114,8 @@ impl Debugger {
 
     /// The store that last wrote a byte of a buffer argument.
     pub fn last_store(&mut self, buffer: &str, byte: usize) -> Option<Writer> {
-        let (surface, range) = self.setup.memory.place_of(buffer)?;
         let mut machine = self.restart();
+        let (surface, range) = machine.shared.memory.place_of(buffer)?;
         machine.shared.watched_byte = Some((surface, range.into_iter().nth(byte)?));
         machine.advance(u64::MAX, None);
         let store = machine.shared.watched_store?;
@@ -120,7 +139,11 @@ impl Debugger {
 pub struct Trace(Machine);
 
 impl Trace {
-    pub fn new(image: &KernelImage, launch: &Launch, settings: &Settings) -> launch::Result<Self> {
+    pub fn new(
+        image: &KernelImage,
+        launch: Rc<Launch>,
+        settings: &Settings,
+    ) -> launch::Result<Self> {
         Ok(Self(Machine::new(Setup::new(image, launch, settings)?, Default::default())))
     }
 }

@@ -105,6 +105,8 @@ impl Dispatch<'_> {
             barriers_sent: 0,
             barriers_passed: 0,
             scoreboard: Default::default(),
+            is_fenced: false,
+            spin: Default::default(),
         };
         self.write_header(&mut thread, group.id);
         self.write_payload(&mut thread, group);

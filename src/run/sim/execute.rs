@@ -6,8 +6,9 @@ use super::{
     cells::{Cells, low_bits},
     file,
     finding::{FindingKind, Findings, Site},
+    profile::Counter,
     program::{Action, Op},
-    race::{Races, Summary},
+    race::{Races, Summaries},
     send::Request,
     thread::Thread,
 };
@@ -23,8 +24,8 @@ use crate::{
 #[derive(Debug)]
 pub struct Shared {
     pub memory: Memory,
-    /// For each surface, from its first access.
-    pub summaries: Vec<Vec<Summary>>,
+    /// For each surface.
+    pub summaries: Vec<Summaries>,
     pub races: Races,
     pub causes: Causes,
     pub findings: Findings,
@@ -34,6 +35,12 @@ pub struct Shared {
     pub watched_store: Option<WatchedStore>,
     /// By their indices among the surfaces.
     pub written_images: Vec<usize>,
+    /// For each instruction.
+    pub counters: Vec<Counter>,
+    pub messages: u64,
+    /// Goes up whenever something happens that another thread could be waiting for.
+    pub changes: u64,
+    pub judges_lanes: bool,
 }
 
 /// A step of a thread that stored to the watched byte.
@@ -54,7 +61,7 @@ pub struct GroupState {
     /// Haswell's index of the group's local memory.
     pub local_index: u32,
     pub local: Cells,
-    pub summaries: Vec<Summary>,
+    pub summaries: Summaries,
 }
 
 /// Why the whole run cannot go on.
@@ -82,7 +89,13 @@ impl Executor<'_> {
     pub fn step(&mut self) -> Result<Option<Request>, Fatal> {
         let op = self.op;
         self.thread.next += 1;
-        self.thread.scoreboard.issue(&op.cost);
+        let counter = &mut self.shared.counters[op.number as usize];
+        counter.executed += 1;
+        counter.lanes += u64::from(unmasked(op, self.thread).count_ones());
+        if let Some((stall, producer)) = self.thread.scoreboard.issue(&op.cost, op.number) {
+            counter.stall(stall, producer);
+            self.shared.counters[producer as usize].caused_cycles += stall;
+        }
         if let Some(journal) = &mut self.thread.registers.journal {
             journal.now = self.thread.steps;
         }
@@ -177,7 +190,14 @@ impl Executor<'_> {
 
     /// The bit of a lane of this instruction among the thread's channels.
     pub fn channel(&self, lane: Option<usize>) -> u32 {
-        lane.map_or(0, |lane| 1 << ((usize::from(self.op.inst.exec.offset) + lane) % 32))
+        let exec = self.op.inst.exec;
+        // A scalar stands for every lane that is on.
+        let first = if exec.size == 1 && exec.no_mask {
+            self.thread.active.trailing_zeros()
+        } else {
+            exec.offset.into()
+        };
+        lane.map_or(0, |lane| 1 << ((first as usize + lane) % 32))
     }
 
     /// Reports a finding that involves this instruction and this thread alone.
@@ -191,7 +211,11 @@ impl Executor<'_> {
         let (at, lanes) = (self.op.offset, self.channel(lane));
         let site = Site { instructions: &[at], threads: &[self.thread.number], lanes };
         let (name, memory) = (self.op.inst.opcode.name(), &self.shared.memory);
-        let message = || format!("The {name} at {at:#x} {}.", what(memory));
+        let (items, thread) = (self.shared.findings.items, self.thread.number);
+        let message = || match kind {
+            FindingKind::Rule => format!("The {name} at {at:#x} {}.", what(memory)),
+            _ => format!("{} {} (the {name} at {at:#x}).", items.name(thread, lanes), what(memory)),
+        };
         self.shared.findings.report(kind, site, message);
     }
 

@@ -4,10 +4,14 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 
-use crate::{hardware::abi::LineTable, run::device::lanes_of, support::table::table};
+use crate::{
+    hardware::abi::LineTable,
+    run::device::{Geometry, lanes_of},
+    support::table::table,
+};
 
 /// A run reports no more findings of one kind than this, and a finding names no more threads.
-const MOST: usize = 64;
+const MAX_LISTED: usize = 64;
 
 table! {
     /// A row is the name, and whether it makes the run fail.
@@ -18,10 +22,17 @@ table! {
         Undefined => ("undefined", true),
         /// Reported by the compiler's check of its schedule, never by a run.
         Dependency => ("dependency", true),
-        /// No thread can go on, or the run reached its step limit.
+        /// No thread can go on.
         Deadlock => ("deadlock", true),
         OutOfBounds => ("out-of-bounds", false),
         Rule => ("rule", true),
+        /// The items of a group do not all reach one barrier.
+        Barrier => ("barrier", true),
+        Misaligned => ("misaligned", true),
+        /// The run was stopped at its step limit.
+        Limit => ("limit", true),
+        /// It is worth knowing, and does no harm.
+        Note => ("note", false),
     }
 }
 
@@ -62,6 +73,29 @@ impl fmt::Display for Finding {
     }
 }
 
+/// How the launch's work-items lie in threads and lanes.
+#[derive(Clone, Copy, Debug)]
+pub struct Items {
+    pub geometry: Geometry,
+    pub simd: u32,
+}
+
+impl Items {
+    /// Names the item in the lowest of `lanes`, or with no lane those of the whole thread.
+    pub fn name(self, thread: u32, lanes: u32) -> String {
+        let Self { geometry, simd } = self;
+        let threads = geometry.group(0).threads(simd);
+        let (group, first) = (geometry.group(thread / threads), thread % threads * simd);
+        let id = |lane: u32| geometry.name_item(group, (first + lane).min(group.items() - 1));
+        match lanes {
+            0 if id(0) != id(simd - 1) => {
+                format!("One of work-items {} to {}", id(0), id(simd - 1))
+            }
+            _ => format!("Work-item {}", id(lanes.trailing_zeros() % simd)),
+        }
+    }
+}
+
 /// Where a finding occurred.
 #[derive(Clone, Copy)]
 pub struct Site<'a> {
@@ -71,8 +105,9 @@ pub struct Site<'a> {
     pub lanes: u32,
 }
 
-#[derive(Debug, Default)]
+#[derive(Debug)]
 pub struct Findings {
+    pub items: Items,
     /// Each with whether later occurrences merge into it.
     found: Vec<(Finding, bool)>,
     /// Why the run stopped short.
@@ -80,6 +115,10 @@ pub struct Findings {
 }
 
 impl Findings {
+    pub fn new(items: Items) -> Self {
+        Self { items, found: Vec::new(), last: None }
+    }
+
     /// Reports something that can happen many times.
     pub fn report(&mut self, kind: FindingKind, site: Site, message: impl FnOnce() -> String) {
         let is_same = |it: &Finding| it.kind == kind && it.instructions == site.instructions;
@@ -108,7 +147,7 @@ impl Findings {
     }
 
     fn has_room(&self, kind: FindingKind) -> bool {
-        self.found.iter().filter(|(finding, _)| finding.kind == kind).count() < MOST
+        self.found.iter().filter(|(finding, _)| finding.kind == kind).count() < MAX_LISTED
     }
 }
 
@@ -120,9 +159,13 @@ impl Finding {
     /// Puts the line of its first instruction in front.
     pub fn locate(&mut self, lines: &LineTable) {
         let row = self.instructions.iter().find_map(|&offset| lines.at(offset));
-        self.location = row.map(|row| lines.name(row));
-        self.message
-            .insert_str(0, &self.location.as_ref().map_or(String::new(), |it| format!("{it}: ")));
+        *self = self.clone().located(row.map(|row| lines.name(row)));
+    }
+
+    pub fn located(self, location: Option<String>) -> Self {
+        let message =
+            location.as_ref().map_or(String::new(), |it| format!("{it}: ")) + &self.message;
+        Self { message, location, ..self }
     }
 
     fn new(kind: FindingKind, site: Site, message: String) -> Self {
@@ -133,7 +176,7 @@ impl Finding {
 
     fn extend(&mut self, site: Site) {
         let insert = |list: &mut Vec<u32>, value| {
-            if let (Err(place), true) = (list.binary_search(&value), list.len() < MOST) {
+            if let (Err(place), true) = (list.binary_search(&value), list.len() < MAX_LISTED) {
                 list.insert(place, value);
             }
         };

@@ -25,6 +25,8 @@ pub struct Group {
     /// The threads that have reached the barrier, by index, and all that they had seen.
     pub arrived: Vec<usize>,
     pub barrier_clock: Clock,
+    /// The offset of the first one's message.
+    pub barrier_at: u32,
 }
 
 impl Group {
@@ -36,6 +38,19 @@ impl Group {
             let message =
                 || format!("Thread {} reaches one barrier twice, at {at:#x}.", thread.number);
             findings.report(FindingKind::Rule, site, message);
+        }
+        let (items, number, absent) =
+            (findings.items, thread.number, thread.dispatched & !thread.active);
+        if self.arrived.is_empty() {
+            self.barrier_at = at;
+        }
+        if absent != 0 {
+            let site = Site { instructions: &[at], threads: &[number], lanes: absent };
+            findings.report(FindingKind::Barrier, site, || format!("{} does not reach a barrier that others of its group reach (thread {number}, at {at:#x}).", items.name(number, absent)));
+        } else if at != self.barrier_at {
+            let other = self.barrier_at;
+            let site = Site { instructions: &[at, other], threads: &[number], lanes: 0 };
+            findings.report(FindingKind::Barrier, site, || format!("{} is at another barrier than others of its group (thread {number} at {at:#x}, and they at {other:#x}).", items.name(number, 1)));
         }
         self.barrier_clock.resize(thread.clock.len(), 0);
         race::join(&mut self.barrier_clock, &thread.clock);
@@ -112,6 +127,21 @@ impl Group {
     /// Reports that no thread is ready although some have not ended.
     pub fn report_deadlock(&self, program: &Program, findings: &mut Findings) {
         let ended = self.threads.iter().filter(|thread| thread.status == Status::Ended).count();
+        if let Some(gone) = self.threads.iter().find(|it| {
+            it.status == Status::Ended
+                && !self.arrived.is_empty()
+                && !self.arrived.contains(&it.index)
+        }) {
+            let (items, at) = (findings.items, self.barrier_at);
+            let site = Site { instructions: &[at], threads: &[gone.number], lanes: 0 };
+            findings.report(FindingKind::Barrier, site, || {
+                format!(
+                    "{} ends while others of its group wait at a barrier (thread {}, at {at:#x}).",
+                    items.name(gone.number, 1),
+                    gone.number
+                )
+            });
+        }
         for thread in &self.threads {
             let Status::Waiting(register) = thread.status else { continue };
             let at = program.ops[thread.next as usize].offset;

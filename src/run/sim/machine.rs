@@ -9,7 +9,7 @@ use super::{
     dispatch::Dispatch,
     execute::{Executor, Fatal, GroupState, Shared},
     file,
-    finding::{FindingKind, Site},
+    finding::{FindingKind, Findings, Items, Site},
     group::Group,
     order::Order,
     program::{Op, Program},
@@ -36,7 +36,10 @@ pub struct Setup {
     pub program: Program,
     pub geometry: Geometry,
     pub settings: Settings,
-    pub memory: Memory,
+    pub launch: Rc<Launch>,
+    stack_bytes: u64,
+    /// How many are run.
+    pub groups: u32,
     /// In a whole group.
     pub group_threads: u32,
 }
@@ -44,12 +47,12 @@ pub struct Setup {
 impl Setup {
     pub fn new(
         image: &KernelImage,
-        launch: &Launch,
+        launch: Rc<Launch>,
         settings: &Settings,
     ) -> launch::Result<Rc<Self>> {
         image.validate()?;
         launch.validate()?;
-        let geometry = Geometry::new(launch);
+        let geometry = Geometry::new(&launch);
         let group_threads = geometry.group(0).threads(image.simd.into());
         let (target, most) = (image.target, image.target.group_threads);
         ensure!(
@@ -58,30 +61,45 @@ impl Setup {
              choose a smaller group or a greater width",
             image.simd
         );
-        let threads = u64::from(geometry.group_count()) * u64::from(group_threads);
+        let groups = geometry.group_count().min(settings.groups.unwrap_or(u32::MAX)).max(1);
+        let threads = u64::from(groups) * u64::from(group_threads);
         within(Limit::Steps, threads, "even one instruction for each of the launch's threads")?;
-        let order = Order::new(settings.order, geometry.group_count());
+        let order = Order::new(settings.order, groups);
         let resident = u64::from(order.resident_groups(group_threads) * group_threads);
         let stack = u64::from(image.stack_bytes_per_lane) * u64::from(image.simd);
         let private = stack + u64::from(image.scratch_bytes);
         let in_flight = "the stacks and scratch space of the threads in flight";
         within(Limit::Buffers, resident * private, in_flight)?;
-        let memory = Memory::bind(
-            &image.interface(),
-            launch,
-            (u64::from(FIRST_HARDWARE_ID) + resident) * stack,
-        )?;
+        let stack_bytes = (u64::from(FIRST_HARDWARE_ID) + resident) * stack;
+        let memory = Memory::bind(&image.interface(), &launch, stack_bytes)?;
         // Clearing these takes time that no instruction counts.
-        let local = u64::from(geometry.group_count()) * u64::from(memory.local_bytes);
+        let local = u64::from(groups) * u64::from(memory.local_bytes);
         within(Limit::PrivateMemory, threads * private + local, "what the threads start with")?;
         let image = dispatch::loaded(image, &memory);
-        let (program, settings) = (Program::new(&image), *settings);
-        Ok(Rc::new(Self { image, program, geometry, settings, memory, group_threads }))
+        let (program, settings) = (Program::new(&image), settings.clone());
+        Ok(Rc::new(Self {
+            image,
+            program,
+            geometry,
+            settings,
+            launch,
+            stack_bytes,
+            groups,
+            group_threads,
+        }))
+    }
+
+    /// Each pass makes its own from the launch, so that no third copy of the buffers is kept.
+    fn memory(&self) -> Memory {
+        let memory = Memory::bind(&self.image.interface(), &self.launch, self.stack_bytes);
+        let mut memory = memory.expect("the launch was bound once already");
+        memory.local_variables.extend_from_slice(&self.settings.local_variables);
+        memory
     }
 
     /// Thread numbers lie below this. Where the last groups are smaller, some are not used.
     pub fn threads(&self) -> u32 {
-        self.geometry.group_count() * self.group_threads
+        self.groups * self.group_threads
     }
 }
 
@@ -97,8 +115,7 @@ pub enum Flow {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Counts {
     pub issued: u64,
-    /// Towards the step limit: the instructions by their weight, and the accesses that may race.
-    pub steps: u64,
+
     pub sends: u64,
     /// Of the threads that have ended.
     pub cycles: u64,
@@ -111,6 +128,8 @@ struct Turn {
     group: usize,
     thread: usize,
     left: u64,
+    /// The instructions issued before it began.
+    since: u64,
 }
 
 #[derive(Debug)]
@@ -131,23 +150,31 @@ pub struct Machine {
 
 impl Machine {
     pub fn new(setup: Rc<Setup>, races: Races) -> Self {
+        let memory = setup.memory();
         let shared = Shared {
-            memory: setup.memory.clone(),
-            summaries: vec![Vec::new(); setup.memory.surfaces.len()],
+            summaries: memory.surfaces.iter().map(|_| Default::default()).collect(),
+            memory,
             races,
             causes: Default::default(),
-            findings: Default::default(),
+            findings: Findings::new(Items {
+                geometry: setup.geometry,
+                simd: setup.image.simd.into(),
+            }),
             workspace: Default::default(),
             watched_byte: None,
             watched_store: None,
             written_images: Vec::new(),
+            counters: vec![Default::default(); setup.program.ops.len()],
+            messages: 0,
+            changes: 0,
+            judges_lanes: setup.settings.judges_lanes,
         };
         Self {
             shared,
             counts: Counts::default(),
             is_finished: false,
             journalled: None,
-            order: Order::new(setup.settings.order, setup.geometry.group_count()),
+            order: Order::new(setup.settings.order, setup.groups),
             groups: Vec::new(),
             groups_started: 0,
             turn: Turn::default(),
@@ -167,14 +194,15 @@ impl Machine {
         while !self.is_finished && self.counts.issued < end {
             if self.turn.left == 0 {
                 self.pass_turn();
-            } else if self.counts.steps >= setup.settings.step_limit {
+            } else if self.counts.issued >= setup.settings.step_limit {
                 let limit = setup.settings.step_limit;
                 self.stop(
-                    FindingKind::Deadlock,
+                    FindingKind::Limit,
                     &format!("it has reached the limit of {limit} {}", Limit::Steps.unit()),
                 );
             } else {
-                let steps = (end - self.counts.issued).min(self.turn.left);
+                let steps =
+                    (end.min(setup.settings.step_limit) - self.counts.issued).min(self.turn.left);
                 match self.take_turn(&setup, steps, &mut observer) {
                     Ok(Flow::Go) => {}
                     Ok(Flow::Pause) => return,
@@ -205,6 +233,9 @@ impl Machine {
             if observer.as_mut().is_some_and(|observer| observer(op, thread) == Flow::Pause) {
                 return Ok(Flow::Pause);
             }
+            if thread.next == thread.spin.at {
+                thread.compare_with_snapshot(self.shared.changes);
+            }
             self.turn.left -= 1;
             self.counts.issued += 1;
             self.counts.sends += u64::from(op.inst.send().is_some());
@@ -230,7 +261,7 @@ impl Machine {
                 }
                 Ok(())
             });
-            self.counts.steps += op.weight + self.shared.races.take_contests();
+
             let thread = &mut group.threads[index];
             done.inspect_err(|_| thread.next = number as u32)?;
             if thread.status == Status::Ended {
@@ -238,16 +269,36 @@ impl Machine {
                 self.turn.left = 0;
                 break;
             }
-            if self.counts.steps >= setup.settings.step_limit {
-                break;
-            }
         }
         Ok(Flow::Go)
+    }
+
+    /// Ends the turn, and says whether every thread that is ready only repeats itself.
+    fn is_spinning(&mut self) -> bool {
+        let (changes, steps) = (self.shared.changes, self.counts.issued - self.turn.since);
+        let Some(group) = self.groups.get_mut(self.turn.group) else { return false };
+        let thread = &mut group.threads[self.turn.thread];
+        thread.end_turn(steps, changes);
+        let spins = |thread: &Thread| {
+            thread.status == Status::Ready && thread.spin.spins_under == Some(changes)
+        };
+        spins(thread)
+            && self
+                .groups
+                .iter()
+                .flat_map(|group| &group.threads)
+                .all(|it| it.status != Status::Ready || spins(it))
     }
 
     /// Retires the last turn's group if it can go no further, starts new ones, and picks a thread.
     fn pass_turn(&mut self) {
         let is_ready = |thread: &Thread| thread.status == Status::Ready;
+        if self.is_spinning() {
+            return self.stop(
+                FindingKind::Deadlock,
+                "it loops with nothing changing, and no other thread can run",
+            );
+        }
         let mut next = self.turn.thread + 1;
         if self.groups.get(self.turn.group).is_some_and(|group| !group.threads.iter().any(is_ready))
         {
@@ -257,7 +308,7 @@ impl Machine {
         }
         for slot in 0..self.order.resident_groups(self.setup.group_threads) {
             let is_free = self.groups.iter().all(|group| group.slot != slot);
-            if is_free && self.groups_started < self.setup.geometry.group_count() {
+            if is_free && self.groups_started < self.setup.groups {
                 self.start_group(slot);
                 next = 0;
             }
@@ -275,6 +326,7 @@ impl Machine {
             group,
             thread: thread.unwrap_or(0),
             left: thread.map_or(0, |_| self.order.turn()),
+            since: self.counts.issued,
         };
     }
 
@@ -285,7 +337,7 @@ impl Machine {
             barrier_id: self.order.barrier_id(self.groups_started, slot, image.target),
             local_index: slot + 1,
             local: Cells::new(self.shared.memory.local_bytes as usize),
-            summaries: Vec::new(),
+            summaries: Default::default(),
         };
         self.groups_started += 1;
         let mut dispatch = Dispatch { image, geometry, state: &state, shared: &mut self.shared };
@@ -305,6 +357,7 @@ impl Machine {
             state,
             threads,
             arrived: Vec::new(),
+            barrier_at: 0,
             barrier_clock: Vec::new(),
         });
     }

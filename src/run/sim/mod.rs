@@ -18,19 +18,22 @@ mod group;
 mod machine;
 mod operand;
 mod order;
+mod profile;
 mod program;
 mod race;
 mod row;
 mod send;
+mod spin;
 mod step;
 mod thread;
 mod timing;
 
-use std::fmt;
+use std::{fmt, ops::Range, rc::Rc};
 
 pub use debugger::{Debugger, Trace, Writer};
 pub use finding::{Finding, FindingKind};
 use machine::{Machine, Setup};
+pub use profile::{Bound, Counter, Profile, Traffic};
 use serde::{Serialize, Serializer};
 pub use step::{FlagBits, Lane, OperandLanes, Step};
 
@@ -40,34 +43,52 @@ use crate::{
     support::limits::Limit,
 };
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Settings {
     /// Shuffles and interleaves the groups and threads, and hands out Gen9's high barrier ids.
     pub order: Option<u64>,
-    /// The steps after which the run stops, with a `Deadlock` finding. Slow work counts for more.
+    /// The instructions after which the run stops, with a `Limit` finding.
     pub step_limit: u64,
+    /// Only so many groups are run.
+    pub groups: Option<u32>,
+    /// Lanes of one message that store different values in one place are a race. Where there is
+    /// IR, the interpreter finds that and more.
+    pub judges_lanes: bool,
+    /// The names of the kernel's own data in local memory, for findings.
+    pub local_variables: Vec<(String, Range<u32>)>,
 }
 
 impl Default for Settings {
     fn default() -> Self {
-        Self { order: None, step_limit: Limit::Steps.most() }
+        Self {
+            order: None,
+            step_limit: Limit::Steps.most(),
+            groups: None,
+            judges_lanes: false,
+            local_variables: Vec::new(),
+        }
     }
 }
 
 /// Its JSON is what `genplay run` prints.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
 pub struct Outcome {
     #[serde(serialize_with = "by_name")]
     pub buffers: Vec<Buffer>,
     /// Each instruction that a thread executed counts once, whatever its mask or width.
     pub issued: u64,
     pub sends: u64,
-    /// A model's estimate: the sum over the threads, each as if it ran alone.
+    /// A model's estimate for the whole launch on one core.
     pub cycles: u64,
     pub findings: Vec<Finding>,
     /// What the kernel printed.
     #[serde(skip_serializing_if = "String::is_empty")]
     pub output: String,
+    /// Where the search for findings stopped short.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
+    #[serde(skip)]
+    pub profile: Profile,
 }
 
 fn by_name<S: Serializer>(buffers: &[Buffer], out: S) -> Result<S::Ok, S::Error> {
@@ -87,6 +108,10 @@ impl Serialize for StreamedHex<'_> {
 }
 
 impl Outcome {
+    pub fn was_stopped(&self) -> bool {
+        self.findings.iter().any(|it| matches!(it.kind, FindingKind::Deadlock | FindingKind::Limit))
+    }
+
     pub fn has_fault(&self) -> bool {
         self.findings.iter().any(|finding| finding.kind.is_fault())
     }
@@ -95,9 +120,23 @@ impl Outcome {
 /// Runs a launch to its end. An error means that it does not fit the kernel; whatever the code
 /// itself does wrong is a finding.
 pub fn run(image: &KernelImage, launch: &Launch, settings: &Settings) -> launch::Result<Outcome> {
-    let mut run = Run::new(image, launch, settings)?;
+    let mut run = Run::new(image, launch.clone().into(), settings)?;
     while !run.advance(u64::MAX) {}
     Ok(run.finish())
+}
+
+/// What the launch's first thread finds from r1 on.
+#[cfg(feature = "internals")]
+pub fn first_payload(image: &KernelImage, launch: &Launch) -> launch::Result<Vec<u8>> {
+    let mut machine = Run::new(image, launch.clone().into(), &Settings::default())?.machine;
+    machine.advance(1, Some(&mut |_, _| machine::Flow::Pause));
+    let registers = machine.current_thread().map_or(&[][..], |thread| &thread.registers.bytes);
+    Ok(registers
+        .iter()
+        .copied()
+        .skip(crate::hardware::isa::GRF_BYTES)
+        .take(image.payload_bytes as usize)
+        .collect())
 }
 
 /// A run that goes forward in slices.
@@ -107,7 +146,11 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn new(image: &KernelImage, launch: &Launch, settings: &Settings) -> launch::Result<Self> {
+    pub fn new(
+        image: &KernelImage,
+        launch: Rc<Launch>,
+        settings: &Settings,
+    ) -> launch::Result<Self> {
         let machine = Machine::new(Setup::new(image, launch, settings)?, Default::default());
         Ok(Self { machine })
     }
@@ -116,7 +159,7 @@ impl Run {
     pub fn advance(&mut self, steps: u64) -> bool {
         let machine = &mut self.machine;
         machine.advance(steps, None);
-        let is_endless = machine.counts.steps >= machine.setup.settings.step_limit;
+        let is_endless = machine.counts.issued >= machine.setup.settings.step_limit;
         if machine.is_finished
             && !is_endless
             && let Some(races) = machine.shared.races.second_pass()
@@ -129,6 +172,11 @@ impl Run {
         machine.is_finished
     }
 
+    /// Whether it was ended before its threads were.
+    pub fn was_stopped(&self) -> bool {
+        self.machine.is_finished && self.machine.counts.groups_ended < self.machine.setup.groups
+    }
+
     pub fn issued(&self) -> u64 {
         self.machine.counts.issued
     }
@@ -136,8 +184,8 @@ impl Run {
     /// From 0 to 1. A run that may have a race is made twice, and the second time takes the last tenth.
     pub fn progress(&self) -> f64 {
         let Machine { counts, setup, is_finished, .. } = &self.machine;
-        let groups = f64::from(counts.groups_ended) / f64::from(setup.geometry.group_count());
-        let done = groups.max(counts.steps as f64 / setup.settings.step_limit.max(1) as f64);
+        let groups = f64::from(counts.groups_ended) / f64::from(setup.groups);
+        let done = groups.max(counts.issued as f64 / setup.settings.step_limit.max(1) as f64);
         match () {
             () if *is_finished => 1.0,
             () if self.machine.shared.races.is_second_pass() => 0.9 + 0.1 * done,
@@ -162,12 +210,17 @@ impl Run {
     }
 
     fn without_buffers(&self) -> Outcome {
-        let Machine { counts, shared, .. } = &self.machine;
+        let Machine { counts, shared, setup, .. } = &self.machine;
+        let profile =
+            Profile::new(setup, shared.memory.local_bytes, shared.counters.clone(), counts.cycles);
+        let full = "the race detector's records filled up, so races in the rest of the run went unseen; try fewer groups";
         Outcome {
             buffers: Vec::new(),
             issued: counts.issued,
             sends: counts.sends,
-            cycles: counts.cycles,
+            cycles: profile.cycles(),
+            profile,
+            notes: shared.races.is_full().then(|| full.into()).into_iter().collect(),
             findings: shared.findings.to_vec(),
             output: shared.memory.output(),
         }

@@ -10,17 +10,14 @@ use super::{
     send::Envelope,
     timing::Cost,
 };
-use crate::{
-    hardware::{
-        abi::KernelImage,
-        isa::{
-            self, Decoded, Detail, GRF_BYTES, Inst, MathFn, Opcode, Type,
-            message::Message,
-            rules::{self, Rule},
-        },
-        target::Target,
+use crate::hardware::{
+    abi::KernelImage,
+    isa::{
+        self, Decoded, Detail, GRF_BYTES, Inst, MathFn, Opcode, Type,
+        message::Message,
+        rules::{self, Rule},
     },
-    support::limits::SLOW_WEIGHT,
+    target::Target,
 };
 
 /// Rules about fields that play no part in what the instruction does. A run passes over them.
@@ -36,6 +33,7 @@ const MERE_SPELLING: [Rule; 6] = [
 /// An instruction, with all that does not depend on the thread worked out.
 #[derive(Debug)]
 pub struct Op {
+    pub number: u32,
     /// Bytes from the start of the code.
     pub offset: u32,
     pub inst: Inst,
@@ -44,8 +42,7 @@ pub struct Op {
     pub all: u32,
     pub action: Action,
     pub cost: Cost,
-    /// Its steps towards the limit.
-    pub weight: u64,
+
     /// The hardware's rules that it breaks whatever its data.
     pub broken: Vec<Rule>,
 }
@@ -75,19 +72,6 @@ pub enum Action {
     Nothing,
     /// It cannot be run, for this reason.
     Refuse(String),
-}
-
-impl Action {
-    fn is_slow(&self) -> bool {
-        match self {
-            Self::Compute(computation) => computation.function.is_some(),
-            Self::Send(Some(Envelope { message, .. })) => {
-                message.is_atomic()
-                    || matches!(message, Message::Sampler { .. } | Message::Typed { .. })
-            }
-            _ => false,
-        }
-    }
 }
 
 #[derive(Debug)]
@@ -161,7 +145,7 @@ impl Op {
         let lanes = usize::from(inst.exec.size);
         let cost = Cost::new(&inst, &action, target);
         Self {
-            weight: if action.is_slow() { SLOW_WEIGHT } else { 1 },
+            number: number_at(0).unwrap_or(0),
             offset: decoded.offset as u32,
             inst,
             lanes,

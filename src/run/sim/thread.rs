@@ -10,6 +10,7 @@ use super::{
     file,
     program::{Action, Op},
     race::{Access, AccessKind, Clock, Party},
+    spin::SpinWatch,
     timing::Scoreboard,
 };
 use crate::{ir::Rounding, support::real::Real};
@@ -80,6 +81,9 @@ pub struct Thread {
     pub barriers_sent: u32,
     pub barriers_passed: u32,
     pub scoreboard: Scoreboard,
+    /// A fence has come since its last atomic.
+    pub is_fenced: bool,
+    pub spin: SpinWatch,
 }
 
 impl Thread {
@@ -121,10 +125,10 @@ impl Thread {
 
     /// Its access to memory by the send at the offset `at`.
     #[inline]
-    pub fn access(&self, kind: AccessKind, at: u32, group: u32) -> Access<'_> {
+    pub fn access(&self, kind: AccessKind, at: u32, group: u32, serial: u64) -> Access<'_> {
         let phase = (self.barriers_sent == self.barriers_passed).then_some(self.barriers_passed);
         let party = Party { kind, at, thread: self.number };
-        Access { party, group, index: self.index, phase, clock: &self.clock }
+        Access { party, group, index: self.index, phase, clock: &self.clock, serial }
     }
 
     pub fn note_uses(&mut self, op: &Op) {

@@ -25,7 +25,7 @@ const SLOTS: usize = REGISTER_SLOTS + 4;
 /// What an instruction waits for and what it makes others wait for, as slots.
 #[derive(Debug)]
 pub struct Cost {
-    timing: Timing,
+    pub timing: Timing,
     /// The slots that it writes come first.
     slots: SmallVec<[u8; 16]>,
     written: usize,
@@ -89,11 +89,13 @@ pub struct Scoreboard {
     /// When the thread can issue next.
     now: u64,
     ready: [u64; SLOTS],
+    /// The number of the instruction that last wrote each slot.
+    producers: [u32; SLOTS],
 }
 
 impl Default for Scoreboard {
     fn default() -> Self {
-        Self { now: 0, ready: [0; SLOTS] }
+        Self { now: 0, ready: [0; SLOTS], producers: [0; SLOTS] }
     }
 }
 
@@ -102,21 +104,33 @@ impl Scoreboard {
         self.now
     }
 
+    /// Gives the cycles that it stalls, if any, and the instruction that it waits for.
     #[inline]
-    pub fn issue(&mut self, cost: &Cost) {
-        let start = cost
-            .slots
-            .iter()
-            .fold(self.now, |start, &slot| start.max(self.ready[usize::from(slot)]));
-        for &slot in &cost.slots[..cost.written] {
-            self.ready[usize::from(slot)] = start + u64::from(cost.timing.result);
+    pub fn issue(&mut self, cost: &Cost, number: u32) -> Option<(u64, u32)> {
+        let (mut start, mut last) = (self.now, 0);
+        for slot in cost.slots.iter().map(|&slot| usize::from(slot)) {
+            if self.ready[slot] > start {
+                (start, last) = (self.ready[slot], slot);
+            }
+        }
+        let stall = (start > self.now).then(|| (start - self.now, self.producers[last]));
+        for slot in cost.slots[..cost.written].iter().map(|&slot| usize::from(slot)) {
+            (self.ready[slot], self.producers[slot]) =
+                (start + u64::from(cost.timing.result), number);
         }
         self.now = start + u64::from(cost.timing.issue);
+        stall
+    }
+
+    /// The message just issued holds the thread, and its own response, for so much longer.
+    pub fn delay(&mut self, cost: &Cost, cycles: u64) {
+        self.now += cycles;
+        cost.slots[..cost.written].iter().for_each(|&slot| self.ready[usize::from(slot)] += cycles);
     }
 
     /// Issues a send again, now that a0 has told which registers it moves.
     pub fn reissue(&mut self, op: &Op, envelope: &Envelope, target: Target) {
         self.now -= u64::from(op.cost.timing.issue);
-        self.issue(&Cost::of_send(&op.inst, envelope, target));
+        self.issue(&Cost::of_send(&op.inst, envelope, target), op.number);
     }
 }

@@ -19,6 +19,16 @@ requests! {
         pub form: LaunchForm,
     }
 
+    pub struct ArrayRequest {
+        /// The text of a launch file.
+        pub launch: String,
+        pub argument: u32,
+        /// A NumPy file.
+        #[cfg_attr(feature = "typescript", ts(type = "Uint8Array"))]
+        #[serde(deserialize_with = "serde_bytes::deserialize")]
+        pub bytes: Vec<u8>,
+    }
+
     pub struct ElementsRequest {
         pub buffer: u32,
         pub start: u32,
@@ -130,6 +140,10 @@ answers! {
         pub reference: Option<Reference>,
         /// What `printf` wrote.
         pub output: String,
+        /// Where the search for findings stopped short.
+        pub notes: Vec<String>,
+        /// Its instructions are the rows of the binary.
+        pub profile: crate::driver::profile::Profile,
         pub verdict: Verdict,
         /// With the first wrong value, if there is one.
         pub sentence: String,

@@ -7,7 +7,7 @@ use fastrand::Rng;
 use genplay::{
     driver::reduce::Trial,
     hardware::target::Target,
-    support::options::{ByteGather, Optimisation, Options, Simd, Workgroup},
+    support::options::{Abi, ByteGather, Optimisation, Options, Simd, Workgroup},
 };
 
 /// Any random kernel fits in these, with its payload and its longest message.
@@ -39,6 +39,13 @@ pub fn conditions(seed: u64) -> Trial {
     }
     for _ in 0..rng.u32(..8).saturating_sub(5) {
         options.skip = options.skip.with(pick(&mut rng, Optimisation::ALL));
+    }
+    if target.has_absolute_addresses() && rng.bool() {
+        (options.abi, options.workgroup) = (Some(Abi::Intel), Workgroup::Slm);
+        if rng.u32(..3) == 0 {
+            (options.simd, options.registers) =
+                (Some(Simd::X32), options.registers.max(2 * FEWEST_REGISTERS));
+        }
     }
     Trial { launch: Default::default(), expected: None, target, options, order }
 }

@@ -2,9 +2,9 @@
 
 use genplay::{
     driver::pipeline::Compiled,
-    hardware::target::Target,
+    hardware::{abi, target::Target},
     run::launch::{Expected, Launch},
-    support::options::{ByteGather, Options, Simd, Workgroup},
+    support::options::{Abi, ByteGather, Options, Workgroup},
 };
 
 use crate::corpus::cases;
@@ -24,14 +24,13 @@ fn check_with(
         let text = case.read("kernel.gir");
         let launch = Launch::from_json(&case.read("launch.json")).unwrap();
         let expected = Expected::from_json(&case.read("expected.json")).unwrap();
-        let widths = if text.contains("\n.simd") {
-            vec![None]
-        } else {
-            vec![Some(Simd::X16), Some(Simd::X8)]
-        };
+        let is_intel = options.abi == Some(Abi::Intel);
+        let widths = abi::widths(options.abi.unwrap_or(Abi::Beignet)).iter().copied().map(Some);
+        let widths = if text.contains("\n.simd") { vec![None] } else { widths.collect() };
         for (target, &simd) in case
             .targets()
             .into_iter()
+            .filter(|target| target.qwords || !is_intel)
             .flat_map(|target| widths.iter().map(move |simd| (target, simd)))
         {
             let outcome =
@@ -53,6 +52,11 @@ fn check_with(
 #[test]
 fn as_built_under_three_orders() {
     check("", &[None, Some(1), Some(2), Some(3)], Options::default());
+}
+
+#[test]
+fn under_intels_dispatch() {
+    check("", &[None, Some(1)], Options { abi: Some(Abi::Intel), ..Options::default() });
 }
 
 #[test]

@@ -7,7 +7,7 @@
 //! which ends with a line of just its opcodes; `needs: wide types`;
 //! and `needs: whole threads`.
 
-use std::{fmt::Write, fs};
+use std::{fmt::Write, fs, path::PathBuf};
 
 use genplay::{
     backend::mir::Rule,
@@ -22,7 +22,7 @@ use genplay::{
 };
 use serde_json::json;
 
-use crate::corpus::root;
+use crate::harness::{Named, files, snapshot};
 
 const PROLOGUE: &str = "\
 .decl_function test
@@ -123,28 +123,19 @@ fn assembly(body: &str, target: Target) -> String {
         .collect()
 }
 
-#[test]
-fn every_file_agrees_with_the_interpreter() {
-    let mut all = Vec::new();
-    for entry in fs::read_dir(root().join("tests/backend")).unwrap() {
-        let path = entry.unwrap().path();
-        let (name, body) =
-            (path.file_stem().unwrap().to_string_lossy(), fs::read_to_string(&path).unwrap());
-        all.extend(failures(&name, &body, Workgroup::Slm));
-        for (word, is_wanted) in [(" has: ", true), (" lacks: ", false)] {
-            for (target, text) in
-                body.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(word))
-            {
-                let assembly = assembly(&body, target.parse().unwrap());
-                all.extend(
-                    (assembly.contains(text) != is_wanted).then(|| {
-                        format!("{name} on {target} at SIMD16: not{word}{text}\n{assembly}")
-                    }),
-                );
-            }
+#[test(each = files("tests/backend", "gir"))]
+fn agrees_with_the_interpreter(path: PathBuf) {
+    let body = fs::read_to_string(&path).unwrap();
+    assert_eq!(failures(&path.name(), &body, Workgroup::Slm), Vec::<String>::new());
+    for (word, is_wanted) in [(" has: ", true), (" lacks: ", false)] {
+        for (target, text) in
+            body.lines().filter_map(|line| line.strip_prefix("// ")?.split_once(word))
+        {
+            let assembly = assembly(&body, target.parse().unwrap());
+            assert!(assembly.contains(text) == is_wanted, "{target}{word}{text}\n{assembly}");
         }
     }
-    assert!(all.is_empty(), "{}", all.join("\n"));
+    snapshot(&path, assembly(&body, Target::Skl).rsplit_once('\n').unwrap().0);
 }
 
 #[test]
@@ -334,10 +325,11 @@ fn the_timestamp_and_the_debuggers_wait_compile() {
 #[test]
 fn a_width_that_the_kernel_forbids_is_refused() {
     let function = frontend::kernels(&kernel(".simd 8")).unwrap().remove(0);
-    let error = pipeline::compile(
+    let error = pipeline::compile_checked(
         function,
         Target::Skl,
         &Options { simd: Some(Simd::X16), ..Options::default() },
+        &mut |_, _| {},
     )
     .unwrap_err();
     assert!(error.message.contains("requires SIMD8"), "{error}");
@@ -430,5 +422,11 @@ fn products_ahead_of_their_sums_do_not_spill() {
     }
     let function = frontend::kernels(&kernel(&(start + &text))).unwrap().remove(0);
     let options = Options { simd: Some(Simd::X16), ..Options::default() };
-    assert_eq!(pipeline::compile(function, Target::Skl, &options).unwrap().image.scratch_bytes, 0);
+    assert_eq!(
+        pipeline::compile_checked(function, Target::Skl, &options, &mut |_, _| {})
+            .unwrap()
+            .image
+            .scratch_bytes,
+        0
+    );
 }

@@ -224,10 +224,7 @@ fn dwords_and_words_of_qwords_reach_the_second_register_as_sources_and_destinati
         let code =
             genplay::hardware::isa::text::assemble(&format!("{first}\n{second}\n"), Target::Bdw)
                 .unwrap();
-        let decoded: Vec<_> = genplay::hardware::isa::decode_program(&code, Target::Bdw)
-            .into_iter()
-            .map(|each| (each.offset as u32, each.inst.unwrap()))
-            .collect();
+        let decoded = genplay::hardware::isa::decode_program(&code, Target::Bdw);
         let program = genplay::backend::mir::from_decoded(&decoded, Target::Skl);
         assert_eq!(ties(&program, Precision::Exact), [(0, 1, Unit::Grf(11))], "{second}");
         assert_eq!(ties(&program, Precision::FirstRegisterOfStrided), [], "{second}");

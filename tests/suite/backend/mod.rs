@@ -1,5 +1,6 @@
 //! The backend, from the IR to simulated results.
 
+mod checker;
 mod corpus;
 mod files;
 mod fixes;

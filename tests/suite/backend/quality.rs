@@ -14,7 +14,10 @@ use genplay::{
 };
 use serde_json::Value;
 
-use crate::corpus::{Case, cases, root, shared};
+use crate::{
+    corpus::{Case, cases, root},
+    harness::needs,
+};
 
 struct Figures {
     issued: u64,
@@ -45,7 +48,8 @@ fn of_peer(peer: &Value, figure: &str) -> Option<u64> {
 }
 
 fn beignet_cycles(case: &Case, launch: &Launch) -> Option<u64> {
-    let path = shared(&format!("corpus/{}/beignet/skl.json", case.name))?;
+    let path = Some(needs::shared(&format!("corpus/{}/beignet/skl.json", case.name)))
+        .filter(|path| path.exists())?;
     let image = KernelImage::from_json(&fs::read_to_string(path).unwrap()).unwrap();
     Some(sim::run(&image, launch, &sim::Settings::default()).unwrap().cycles)
 }

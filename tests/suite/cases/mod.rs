@@ -30,6 +30,7 @@ struct Case {
     flags: Vec<String>,
     #[serde(default)]
     may_refuse: bool,
+    finding: Option<String>,
     listing_has: Option<String>,
     listing_lacks: Option<String>,
     message_names: Option<String>,
@@ -78,6 +79,17 @@ impl Case {
         match &*self.outcome {
             "runs" => {
                 succeeds(self.command("run --launch launch.json --expect expected.json", on));
+            }
+            "clean" => drop(succeeds(self.command("run --launch launch.json", on))),
+            "finding" => {
+                let findings =
+                    self.command("run --launch launch.json", on).json()["findings"].take();
+                let words = self.message_names.as_deref().unwrap_or_default();
+                let is_it = |it: &serde_json::Value| {
+                    it["kind"].as_str() == self.finding.as_deref()
+                        && it["message"].as_str().unwrap().contains(words)
+                };
+                assert!(findings.as_array().unwrap().iter().any(is_it), "with {on:?}: {findings}");
             }
             "results" => {
                 let checked = self.check_results(&self.command("run --launch launch.json", on));

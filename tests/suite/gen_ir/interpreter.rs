@@ -29,7 +29,7 @@ fn run(function: Function) -> Outcome {
         content: Content::Buffer(vec![0; 48]),
     };
     let launch = Launch { global: vec![12], local: vec![12], args: vec![out], ..Launch::default() };
-    let settings = Settings { simd: Simd::X8, step_limit: 40_000, reversed: false, target: None };
+    let settings = Settings { simd: Simd::X8, step_limit: 40_000, ..Settings::default() };
     let mut interpreter = Interpreter::new(function, &launch, settings).unwrap();
     while !interpreter.advance(3) {}
     interpreter.finish()

@@ -8,10 +8,9 @@
 //! #[test(each = files("tests/backend", "gir"))]
 //! fn compiles(path: PathBuf) {
 //!     let assembler = needs::program("iga64"); // Without it, the test shows as ignored.
-//!     snapshot(&path, &listing); // `INSTA_UPDATE=always` writes `saxpy.snap` anew.
+//!     snapshot(&path, &listing); // `./x bless` writes `saxpy.snap` anew.
 //! }
 //! ```
-#![allow(dead_code)]
 
 pub mod command;
 pub mod needs;

@@ -25,8 +25,12 @@ fn corpus_code(target: Target) -> Vec<u8> {
             vec![Some(Simd::X8), Some(Simd::X16)]
         };
         for simd in widths {
-            let compiled =
-                pipeline::compile(kernel.clone(), target, &Options { simd, ..Options::default() });
+            let compiled = pipeline::compile_checked(
+                kernel.clone(),
+                target,
+                &Options { simd, ..Options::default() },
+                &mut |_, _| {},
+            );
             code.extend(
                 compiled
                     .unwrap_or_else(|error| panic!("{} {target}: {error}", case.name))

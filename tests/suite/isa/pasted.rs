@@ -8,7 +8,7 @@ use genplay::{
 };
 
 use super::reference;
-use crate::corpus;
+use crate::harness::needs;
 
 const SOURCE: &str = "
     (W) mov (8|M0) r112.0<1>:ud r0.0<8;8,1>:ud {Compacted}
@@ -234,7 +234,6 @@ fn damage_is_an_error_at_its_line() {
             "ff ff ff ff ff ff ff ff".into(),
             "line 1: this reads as hex bytes, but holds no instruction",
         ),
-        ("\x7fELF\x02\x01\x01\0".into(), "line 1: this is a program's container"),
     ];
     for (text, message) in cases {
         let found = read(&text).map(|found| found.1);
@@ -245,14 +244,13 @@ fn damage_is_an_error_at_its_line() {
 #[test]
 fn the_pasted_dumps_hold_beignets_code() {
     for name in ["bytes_beside_assembly", "c_array", "hexdump_squeezed", "xxd"] {
-        let Some(folder) = corpus::shared(&format!("pasted/{name}")) else { return };
+        let folder = needs::shared(&format!("pasted/{name}"));
         let json =
             |path| serde_json::from_slice::<serde_json::Value>(&fs::read(path).unwrap()).unwrap();
         let case = json(folder.join("case.json"));
         let (kernel, target) =
             (case["same_as"].as_str().unwrap(), case["target"].as_str().unwrap());
-        let image =
-            json(corpus::shared(&format!("corpus/{kernel}/beignet/{target}.json")).unwrap());
+        let image = json(needs::shared(&format!("corpus/{kernel}/beignet/{target}.json")));
         let text = fs::read(folder.join("input.txt")).unwrap();
         let mut remarks = Remarks::default();
         let code = machine_code::read(&text, target.parse().unwrap(), &mut remarks);

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use genplay::hardware::{isa, target::Target};
 
-use crate::corpus;
+use crate::{corpus, harness::needs};
 
 pub struct Binary {
     pub name: String,
@@ -26,7 +26,7 @@ fn files(folder: PathBuf, extension: &str) -> Vec<PathBuf> {
 
 /// Mesa's assembler tests, a binary for each opcode and generation.
 pub fn mesa() -> Vec<Binary> {
-    let Some(root) = corpus::shared("mesa-asm") else { return Vec::new() };
+    let root = needs::shared("mesa-asm");
     let generations = ["gen7", "gen7.5", "gen8", "gen9"].into_iter();
     let binaries = generations.flat_map(|generation| {
         files(root.join(generation), "expected").into_iter().map(move |path| Binary {
@@ -39,7 +39,7 @@ pub fn mesa() -> Vec<Binary> {
 }
 
 fn peer(peer: &str, extension: &str, code: fn(&str) -> Vec<u8>) -> Vec<Binary> {
-    let Some(root) = corpus::shared("corpus") else { return Vec::new() };
+    let root = needs::shared("corpus");
     let binaries = corpus::cases().into_iter().flat_map(|case| {
         files(root.join(&case.name).join(peer), extension).into_iter().map(move |path| {
             let target = path.file_stem().unwrap().to_str().unwrap().parse().unwrap();

@@ -58,7 +58,8 @@ fn interpreted(kernel: &Function, launch: &Launch) -> Result<Vec<Buffer>, String
 }
 
 fn simulated(kernel: &Function, launch: &Launch, target: Target) -> Result<sim::Outcome, String> {
-    let compiled = pipeline::compile(kernel.clone(), target, &Default::default());
+    let compiled =
+        pipeline::compile_checked(kernel.clone(), target, &Default::default(), &mut |_, _| {});
     let image = compiled.map_err(|error| error.message)?.image;
     let outcome = sim::run(&image, launch, &Default::default()).map_err(|error| error.0)?;
     match outcome.findings.first() {

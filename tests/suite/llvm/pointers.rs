@@ -99,7 +99,12 @@ fn lowering_lets_no_dword_address_be_absolute() {
     let load = kernel.insts.position(|inst| matches!(inst.op, Op::Load(_))).unwrap();
     for surface in [0xff, 0x1ff, 0xffff_ffff] {
         kernel.insts[load].args[0] = kernel.constant(surface, Width::Dword);
-        let refusal = pipeline::compile(kernel.clone(), Target::Skl, &Default::default());
+        let refusal = pipeline::compile_checked(
+            kernel.clone(),
+            Target::Skl,
+            &Default::default(),
+            &mut |_, _| {},
+        );
         assert!(refusal.unwrap_err().message.contains("which is no surface"));
     }
 }

@@ -66,7 +66,9 @@ fn refusal(body: &str) -> String {
         {body}\nSTORE.int64.global.aligned %27 {{%50}} bti:2\nRET\n.end_function"
     );
     let kernel = frontend::kernels(&text).unwrap().remove(0);
-    pipeline::compile(kernel, "hsw".parse().unwrap(), &Options::default()).unwrap_err().message
+    pipeline::compile_checked(kernel, "hsw".parse().unwrap(), &Options::default(), &mut |_, _| {})
+        .unwrap_err()
+        .message
 }
 
 #[test]

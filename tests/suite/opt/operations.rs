@@ -104,7 +104,7 @@ fn results(function: &Function, operands: &[[u64; 3]]) -> Vec<u64> {
         "kernel": "k", "global": [operands.len()], "local": [1], "offset": [0],
         "args": [{ "name": "io", "type": "u64", "buffer": "" }],
     });
-    let mut launch: Launch = serde_json::from_value(launch).unwrap();
+    let mut launch: Launch = Launch::from_json(&launch.to_string()).unwrap();
     launch.args[0].content = Content::Buffer(records.collect());
     let buffers =
         interpreted(function, &launch).unwrap_or_else(|error| panic!("{error}\n{function}"));

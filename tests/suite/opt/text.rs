@@ -23,7 +23,7 @@ fn read(text: &str) -> Function {
 }
 
 fn runs_right(case: &Case, kernel: Function, target: Target, options: &Options) {
-    let image = pipeline::compile(kernel, target, options).unwrap().image;
+    let image = pipeline::compile_checked(kernel, target, options, &mut |_, _| {}).unwrap().image;
     let launch = Launch::from_json(&case.read("launch.json")).unwrap();
     let outcome = sim::run(&image, &launch, &Default::default()).unwrap();
     Expected::from_json(&case.read("expected.json")).unwrap().check(&outcome.buffers).unwrap();

@@ -125,7 +125,15 @@ fn every_form_of_the_code_reads_back_as_the_same_bytes() {
     for format in ["bin", "image", "asm"] {
         let read_back = |line| genplay_with(line, &[], &emit(format)).stdout;
         assert_eq!(read_back("disasm - --target skl --emit bin"), code, "{format}");
-        assert_eq!(read_back("disasm - --target skl"), emit("asm"), "{format}");
+        // Only an image knows the arguments' names.
+        let bare = |text: Vec<u8>| {
+            String::from_utf8(text)
+                .unwrap()
+                .lines()
+                .map(|it| it.split("//").next().unwrap().to_owned())
+                .collect::<Vec<_>>()
+        };
+        assert_eq!(bare(read_back("disasm - --target skl")), bare(emit("asm")), "{format}");
     }
     genplay_with("asm - --target skl -o", &[&output], &emit("asm")).text();
     assert_eq!(fs::read(output).unwrap(), code);

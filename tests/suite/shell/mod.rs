@@ -5,12 +5,15 @@ mod launches;
 mod links;
 mod opencl;
 mod pasted;
+mod profiles;
 #[cfg(feature = "typescript")]
 mod protocol;
 mod runs;
 mod searches;
 mod text_stays_text;
 mod views;
+mod written;
+mod zebins;
 
 use std::path::PathBuf;
 

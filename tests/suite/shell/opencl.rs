@@ -144,3 +144,25 @@ fn with_no_clang_the_message_says_how_to_get_one() {
     with("PATH", "/absent").refuses(1, "apt install clang");
     with("GENPLAY_CLANG", "absent-clang").refuses(1, "cannot run absent-clang");
 }
+
+#[test]
+fn listings_errors_and_findings_name_the_line_of_c() {
+    let source =
+        "kernel void k(global int *p) {\n  int i = get_global_id(0);\n  p[i + 4096] = i;\n}";
+    let listing = compile(&[], source);
+    assert!(listing.text().contains("// kernel.cl:3\n") && listing.text().contains(" p"));
+    let run = genplay_with("run -", &[], source.replace("4096", "(1 << 24)").as_bytes());
+    assert_eq!(run.json()["findings"][0]["location"], "kernel.cl:3");
+    let refused =
+        "kernel void k(global long *p) {\n  atom_inc(p);\n}\nlong atom_inc(global long *);";
+    compile(&["--target", "ivb"], refused).refuses(1, ":2:3: error");
+}
+
+#[test]
+fn a_link_holds_the_source_and_stays_short() {
+    needs::clangs();
+    let link = genplay("link ../../web/examples/saxpy.cl");
+    assert!(link.text().len() < 2500, "{}", link.text().len());
+    let source = genplay::driver::link::Link::from_url(link.text().trim()).unwrap().source.unwrap();
+    assert!(source.name == "saxpy.cl" && source.text.contains("kernel void"));
+}

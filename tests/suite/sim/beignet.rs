@@ -15,10 +15,14 @@ use genplay::{
 };
 use serde_json::Value;
 
-use crate::corpus::{self, Case};
+use crate::{
+    corpus::{self, Case},
+    harness::needs,
+};
 
 pub fn image(case: &Case, target: Target) -> Option<KernelImage> {
-    let path = corpus::shared(&format!("corpus/{}/beignet/{target}.json", case.name))?;
+    let path = Some(needs::shared(&format!("corpus/{}/beignet/{target}.json", case.name)))
+        .filter(|path| path.exists())?;
     Some(KernelImage::from_json(&fs::read_to_string(path).unwrap()).unwrap())
 }
 
@@ -95,7 +99,7 @@ fn a_wrong_value_leads_back_to_the_move_that_overwrote_a_live_register() {
         panic!("the image should give a wrong value");
     };
 
-    let mut debugger = Debugger::new(&image, &launch, &settings).unwrap();
+    let mut debugger = Debugger::new(&image, launch.clone().into(), &settings).unwrap();
     let store = debugger.last_store(&buffer, index * element.bytes()).unwrap();
     let mut trail =
         Vec::from_iter(debugger.writer(store.thread, store.step, store.operand, store.lane));

@@ -121,8 +121,9 @@ fn check_steps(claim: &str, steps: &[&Step]) -> Result<(), String> {
 
 fn check_program(text: &str, target: Target, launch: &Launch) -> Vec<String> {
     let image = assemble(text, target);
-    let settings = |order| Settings { order, step_limit: 2000 };
-    let steps: Vec<_> = Trace::new(&image, launch, &settings(None)).unwrap().collect();
+    let settings = |order| Settings { order, step_limit: 2000, ..Settings::default() };
+    let steps: Vec<_> =
+        Trace::new(&image, launch.clone().into(), &settings(None)).unwrap().collect();
     let is_instruction =
         |line: &&str| !(line.is_empty() || line.starts_with("//") || line.ends_with(':'));
     let lines = (0..).step_by(FULL_BYTES).zip(text.lines().map(str::trim).filter(is_instruction));
@@ -194,7 +195,7 @@ again:
 #[test]
 fn a_debugger_steps_both_ways_and_knows_who_wrote_a_register() {
     let image = assemble(COUNT_TO_THREE, Target::Skl);
-    let mut debugger = Debugger::new(&image, &launch(32, 2), &Settings::default()).unwrap();
+    let mut debugger = Debugger::new(&image, launch(32, 2).into(), &Settings::default()).unwrap();
     assert_eq!(debugger.path(3), [0, 16, 32, 48, 16, 32, 48, 16, 32, 48, 64, 80]);
     for (step, count) in [(7, "3"), (1, "1"), (4, "2")] {
         assert_eq!(results(&debugger.step(3, step).unwrap())[0].as_deref(), Some(count));
@@ -208,7 +209,7 @@ fn a_debugger_steps_both_ways_and_knows_who_wrote_a_register() {
 #[test]
 fn a_trace_line_has_the_mask_the_instruction_and_the_result() {
     let image = assemble(COUNT_TO_THREE, Target::Skl);
-    let trace = Trace::new(&image, &launch(3, 1), &Settings::default()).unwrap();
+    let trace = Trace::new(&image, launch(3, 1).into(), &Settings::default()).unwrap();
     insta::assert_snapshot!(trace.take(4).map(|step| format!("{step}\n")).collect::<String>());
 }
 
@@ -216,7 +217,7 @@ fn a_trace_line_has_the_mask_the_instruction_and_the_result() {
 fn slices_do_not_change_a_run() {
     let (image, launch) = (assemble(COUNT_TO_THREE, Target::Skl), launch(40, 5));
     let settings = Settings { order: Some(9), ..Settings::default() };
-    let mut run = sim::Run::new(&image, &launch, &settings).unwrap();
+    let mut run = sim::Run::new(&image, launch.clone().into(), &settings).unwrap();
     let mut progress = vec![run.progress()];
     while !run.advance(7) {
         progress.push(run.progress());
@@ -230,7 +231,8 @@ fn seeds_give_different_orders_of_the_same_steps() {
     let (image, launch) = (assemble(COUNT_TO_THREE, Target::Skl), launch(32, 6));
     let threads = |order| -> Vec<_> {
         let trace =
-            Trace::new(&image, &launch, &Settings { order, ..Settings::default() }).unwrap();
+            Trace::new(&image, launch.clone().into(), &Settings { order, ..Settings::default() })
+                .unwrap();
         trace.map(|step| step.thread).collect()
     };
     let (plain, mut shuffled) = (threads(None), threads(Some(1)));
@@ -256,7 +258,7 @@ fn cycles_count_the_stalls_of_dependent_instructions() {
 fn slow_instructions_reach_the_step_limit_sooner() {
     let issued = |body: &str| {
         let image = assemble(&format!("again:\n{body}\njmpi again"), Target::Skl);
-        let settings = Settings { order: None, step_limit: 1300 };
+        let settings = Settings { order: None, step_limit: 1300, ..Settings::default() };
         sim::run(&image, &launch(16, 1), &settings).unwrap().issued
     };
     assert_eq!(issued("mov (16|M0) r4.0<1>:f r1.0<8;8,1>:f"), 1300);

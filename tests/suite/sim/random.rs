@@ -11,9 +11,13 @@ use crate::corpus;
 
 /// Has to end without a panic, whatever it finds.
 fn survive(image: &KernelImage, order: Option<u64>) {
-    let (launch, settings) = (launch(24, 2), Settings { order, step_limit: 400 });
+    let (launch, settings) =
+        (launch(24, 2), Settings { order, step_limit: 400, ..Settings::default() });
     assert!(sim::run(image, &launch, &settings).unwrap().issued <= settings.step_limit);
-    Trace::new(image, &launch, &settings).unwrap().take(40).for_each(|step| drop(step.to_string()));
+    Trace::new(image, launch.clone().into(), &settings)
+        .unwrap()
+        .take(40)
+        .for_each(|step| drop(step.to_string()));
 }
 
 #[test]
@@ -112,12 +116,12 @@ fn short_cuts_agree_with_the_general_path() {
         text.extend((0..12).map(|_| random_message(&mut random)));
         let (image, launch, settings) =
             (assemble(&text, target), launch(13, 1), Settings::default());
-        let mut debugger = Debugger::new(&image, &launch, &settings).unwrap();
+        let mut debugger = Debugger::new(&image, launch.clone().into(), &settings).unwrap();
         let state = |step: &Step| {
             let lanes = step.operands.iter().flat_map(|operand| &operand.lanes);
             (lanes.map(|lane| (lane.bits, lane.is_defined)).collect::<Vec<_>>(), step.flags)
         };
-        for step in Trace::new(&image, &launch, &settings).unwrap() {
+        for step in Trace::new(&image, launch.clone().into(), &settings).unwrap() {
             assert_eq!(state(&step), state(&debugger.step(0, step.step).unwrap()), "{step}");
         }
     }

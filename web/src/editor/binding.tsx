@@ -20,6 +20,8 @@ import { Help } from "./Help.tsx";
 import { highlighting } from "./highlight.ts";
 import { keys } from "./keys.ts";
 import {
+  heat,
+  heatMarks,
   lineMarks,
   occurrenceMarks,
   occurrences,
@@ -66,6 +68,7 @@ export class Binding {
       effect(() => this.#showText()),
       effect(() => this.#showOutcome()),
       effect(() => this.#showSelection()),
+      effect(() => this.#showHeat()),
       asyncEffect(
         (abort) => this.#showHelp(abort),
         () => this.#setHelp(null),
@@ -96,7 +99,7 @@ export class Binding {
       highlightSpecialChars(),
       language.of([]),
       folding,
-      [tints, selectedLines, occurrences, problems].map(({ field }) => field),
+      [tints, heat, selectedLines, occurrences, problems].map(({ field }) => field),
       wrapping.of([]),
       placeholder("Paste OpenCL C, LLVM IR, Gen IR, machine code or a kernel image."),
       keymap.of([{ key: "Mod-z", run: () => this.#undoReplacement() }]),
@@ -210,6 +213,14 @@ export class Binding {
         ]
       : [];
     this.#view.dispatch({ effects: [problems.set.of(problemMarks(doc, here)), ...effects] });
+  }
+
+  #showHeat() {
+    const { runner, tab, source } = this.#store;
+    if (this.#generation.value === 0) return;
+    const file = tab.value === "input" ? null : tab.value === "source" ? source.value?.name : tab.value.slice("header:".length);
+    const lines = runner.result.value?.profile.lines.filter((line) => line.file === file) ?? [];
+    this.#view.dispatch({ effects: heat.set.of(heatMarks(this.#view.state.doc, lines)) });
   }
 
   #showSelection() {

@@ -1,6 +1,7 @@
 import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
-import type { Hover, Problem, TextRange } from "../protocol.ts";
+import type { Hover, LineProfile, Problem, TextRange } from "../protocol.ts";
+import { heatStyle, percent } from "../ui/format.ts";
 
 /** Decorations that are set from outside, and that move with the text until they are set again. */
 function layer() {
@@ -17,6 +18,7 @@ function layer() {
 }
 
 export const tints = layer();
+export const heat = layer();
 export const selectedLines = layer();
 export const occurrences = layer();
 export const problems = layer();
@@ -33,6 +35,17 @@ export const lineMarks = (doc: Text, lines: number[], classOf: (line: number) =>
   lines
     .filter((line) => line >= 1 && line <= doc.lines)
     .map((line) => lineDecoration(classOf(line)).range(doc.line(line).from));
+
+/** Each line's cycles, as a bar at its end. */
+export function heatMarks(doc: Text, lines: LineProfile[]) {
+  const total = lines.reduce((sum, { cycles }) => sum + cycles, 0) || 1;
+  return lines
+    .filter(({ line, cycles }) => line <= doc.lines && cycles >= total / 100)
+    .map(({ line, cycles }) => {
+      const attributes = { class: "hot", "data-share": percent(cycles / total), style: heatStyle(cycles / total) };
+      return Decoration.line({ attributes }).range(doc.line(line).from);
+    });
+}
 
 export const within = (doc: Text, { from, to }: TextRange) => ({
   from: Math.min(from, doc.length),

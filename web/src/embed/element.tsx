@@ -4,6 +4,7 @@ import { mount, styledRoot } from "../shell/mount.tsx";
 import { plainInput, plainSource } from "../store/document.ts";
 import { Layout, parsePanes } from "../store/layout.ts";
 import { Store } from "../store/store.ts";
+import { decodeOther } from "../store/view.ts";
 import { Embed } from "./Embed.tsx";
 
 const TAG = "gen-playground";
@@ -72,7 +73,13 @@ class GenPlayground extends HTMLElement {
       );
     }
     const pairs = this.getAttribute("set")?.match(/[^\s,]+/g) ?? [];
+    const [launch, expected, order, view] = ["launch", "expected", "order", "view"].map((name) => this.getAttribute(name));
     store.open({
+      launch,
+      expected,
+      order: order ? Number(order) : null,
+      view,
+      other: view === null ? null : decodeOther(view, null),
       source: isSource ? source : null,
       input: {
         ...plain,
@@ -84,6 +91,7 @@ class GenPlayground extends HTMLElement {
     });
     mount(this.#root, store, <Embed />);
     this.#store = store;
+    if (this.hasAttribute("run")) store.compiled().then((code) => code && store.runner.start());
   }
 }
 

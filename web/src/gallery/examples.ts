@@ -60,6 +60,8 @@ function openclC(
   return { name, about, load };
 }
 
+const slowKernel = (name: string, about: string) => openclC(name, about, [`${name}.cl`, `${name}.launch.json`]);
+
 export const EXAMPLES: Record<string, Example[]> = {
   "OpenCL C": [
     { name: "saxpy", about: "y = a·x + y, behind a bounds check", load: async () => FIRST_EXAMPLE },
@@ -71,6 +73,13 @@ export const EXAMPLES: Record<string, Example[]> = {
     openclC("sobel", "An edge filter"),
     openclC("black_scholes", "Option pricing, with math functions"),
     openclC("hello", "printf, with its output under Run", ["hello.cl", "hello.launch.json"]),
+  ],
+  "Why is it slow? Run it, change its macro, and run it again": [
+    slowKernel("strided", "A cache line for each lane"),
+    slowKernel("banks", "A tile whose columns lie in one bank"),
+    slowKernel("product", "A matrix product with no tiles"),
+    slowKernel("divergent", "Neighbouring items that take different loops"),
+    slowKernel("spilling", "More sums than registers"),
   ],
   "Gen IR, as Beignet prints it": [
     corpusCase("saxpy", "The first example, after Beignet's front end"),

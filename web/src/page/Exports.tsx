@@ -8,6 +8,7 @@ const FORMATS: [Export, string][] = [
   ["assembly", "assembly"],
   ["hex", "bytes"],
   ["image", "kernel image"],
+  ["zebin", "zebin for Intel's driver"],
   ["svg", "graph as SVG"],
   ["dot", "graph as DOT"],
 ];
@@ -17,7 +18,7 @@ const NOTHING = "There is nothing to export until the input compiles.";
 const bytesOf = (hex: string) =>
   Uint8Array.from(hex.match(/\w\w/g) ?? [], (pair) => Number.parseInt(pair, 16));
 
-/** Copies or downloads what the compiler made. The bytes are copied as hex, and downloaded raw. */
+/** Copies or downloads what the compiler made. Binaries are copied as hex, and downloaded raw. */
 export function Exports() {
   const store = useStore();
   async function fetchFile(format: Export) {
@@ -29,7 +30,7 @@ export function Exports() {
   async function save(format: Export) {
     const { name, text } = await fetchFile(format);
     if (format === "hex") download(name.replace(/\w+$/, "bin"), bytesOf(text));
-    else download(name, text);
+    else download(name, format === "zebin" ? bytesOf(text) : text);
   }
   return (
     <Popover label="Export">

@@ -2,6 +2,7 @@ import { useState } from "preact/hooks";
 import { trueInput } from "../store/document.ts";
 import { useAsync, useStore } from "../store/hooks.ts";
 import { copyReport, makeLink, SITE } from "../store/sharing.ts";
+import { encodeView } from "../store/view.ts";
 import type { Store } from "../store/store.ts";
 import { Checkbox, Note } from "../ui/controls.tsx";
 import { counted } from "../ui/format.ts";
@@ -20,7 +21,7 @@ function markup(tag: string, attributes: Record<string, string | number | null>,
 
 async function elementMarkup(store: Store) {
   await store.compiled();
-  const { source } = store.content.value;
+  const { source, launch, expected, order } = store.content.value;
   const { text, settings, ...choices } = trueInput(store.content.value);
   const headers = Object.keys(source?.headers ?? {}).length > 0 ? JSON.stringify(source?.headers) : null;
   const built = source && { file: source.name, options: source.options, headers, ir: text };
@@ -28,11 +29,14 @@ async function elementMarkup(store: Store) {
   const set = Object.entries(settings)
     .map((pair) => pair.join("="))
     .join(" ");
+  const tool = store.layout.tool.value;
+  const panes = tool === "run" || tool === "compare" ? tool : EMBED_PANES;
+  const running = tool === "run" && { launch, expected, order, run: store.runner.result.value && "run" };
   return [
     markup("script", { type: "module", src: `${SITE}embed.js` }),
     markup(
       "gen-playground",
-      { ...choices, target, set, panes: EMBED_PANES, ...built },
+      { ...choices, target, set, panes, ...built, ...running, view: encodeView(store).replace(/(tool|solo)=\w+&?/g, "") },
       source ? source.text : `\n${text}`,
     ),
   ].join("\n");

@@ -101,7 +101,7 @@ function Figures() {
       <span>{counted(bytes, "byte")}</span>
       <span>{counted(registers, "register")}</span>
       {spills > 0 && <span>{counted(spills, "spill")}</span>}
-      <span>{counted(cycles, "cycle")} (estimated)</span>
+      <span title="A model's estimate. Run counts the loops too.">{counted(cycles, "cycle")} (each block once)</span>
     </p>
   );
 }

@@ -33,6 +33,7 @@ export class Comparer {
   readonly #last = signal<{
     code: Code;
     other: Partial<Input>;
+    input: Input;
     comparison: Comparison;
     differing: ReadonlySet<number>;
   } | null>(null);
@@ -42,6 +43,7 @@ export class Comparer {
   });
   /** Of the code on show and the other side as it is chosen, and of nothing else. */
   readonly comparison = computed(() => this.#shown.value?.comparison ?? null);
+  readonly otherInput = computed(() => this.#shown.value?.input ?? null);
   /** In a tour, the rows of the binary that differ from the other side. */
   readonly differing = computed(() => (this.#store.tour.value && this.#shown.value?.differing) || NO_ROWS);
   readonly #isWanted = computed(() => this.#store.tour.value !== null || this.#store.layout.shows("compare"));
@@ -63,6 +65,6 @@ export class Comparer {
     const comparison = await session.ask("compare", input, abort);
     const pairs = tour.peek() ? await session.ask("pairs", { start: 0, count: comparison.total }, abort) : [];
     const differing = new Set(notable(comparison).flatMap((index) => pairs[index]?.left?.row ?? []));
-    this.#last.value = { code, other, comparison, differing };
+    this.#last.value = { code, other, input, comparison, differing };
   }
 }

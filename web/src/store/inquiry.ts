@@ -62,3 +62,9 @@ export async function* shrink(session: Session, request: RunRequest, abort: Abor
     yield { reduction, request };
   yield { reduction, request };
 }
+
+export async function* bisect(session: Session, request: RunRequest, abort: AbortSignal) {
+  let state = await session.ask("start_bisect", request, abort);
+  for (; state.verdict === null; state = await session.ask("continue_bisect", null, abort)) yield state;
+  yield state;
+}

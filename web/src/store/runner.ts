@@ -45,6 +45,7 @@ export class Runner {
   formRead: Promise<unknown> = Promise.resolve();
   /** Rows of the binary. */
   readonly breakpoints = signal<number[]>([]);
+  readonly showsProfile = signal(false);
   readonly inputs: ReadonlySignal<RunInputs>;
 
   readonly #last = signal<Run | null>(null);
@@ -53,6 +54,12 @@ export class Runner {
   );
   readonly result = computed(() => this.#current.value?.progress?.result ?? null);
   readonly progress = computed(() => (!this.result.value && this.#current.value?.progress) || null);
+  /** For each row of the binary, its cycles as a share of the hottest row's. */
+  readonly heat = computed(() => {
+    const cycles = this.result.value?.profile.instructions.map(({ cycles }) => cycles) ?? [];
+    const most = cycles.reduce((most, each) => Math.max(most, each), 1);
+    return cycles.map((each) => each / most);
+  });
   readonly error = computed(() => this.#current.value?.error ?? null);
   readonly step = computed(() => this.#current.value?.step ?? null);
   /** There was a run, of other inputs. */

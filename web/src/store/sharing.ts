@@ -14,7 +14,7 @@ async function currentState(store: Store): Promise<State> {
   const code = compiler.slow.peek() || store.builder.download.peek() ? null : await store.compiled();
   const inputs = await runner.settled();
   const content = store.content.peek();
-  const used = code?.runnable ? await runner.resolve(inputs) : inputs;
+  const used = code?.notRunnable === null ? await runner.resolve(inputs) : inputs;
   // A proposal is worth its length only once it has been seen.
   const isShown = used.launch === inputs.launch || runner.result.peek() || store.layout.shows("run");
   return {
@@ -88,7 +88,7 @@ export async function openShared(store: Store, { state, provenance, pinned }: Sh
   const holds = () => store.input.value === input && store.source.value === document.original.source;
   if (!manner.quiet || !same)
     store.notices.post("link", { tone: same ? "good" : "warning", text: sentence, actions, holds });
-  if (code?.runnable && launch) {
+  if (code?.notRunnable === null && launch) {
     if (state.view === null) store.layout.show("run");
     await store.runner.start();
   }

@@ -15,7 +15,7 @@ import {
   type Trail,
   trailInMemory,
 } from "./document.ts";
-import { Inquiry, shrink } from "./inquiry.ts";
+import { bisect, Inquiry, shrink } from "./inquiry.ts";
 import type { Layout } from "./layout.ts";
 import { Notices } from "./notices.ts";
 import { Runner } from "./runner.ts";
@@ -40,6 +40,7 @@ export class Store {
   readonly runner: Runner;
   readonly comparer: Comparer;
   readonly shrinking;
+  readonly bisecting;
   readonly notices = new Notices();
   trail: Trail = trailInMemory((document) => this.show(document));
 
@@ -109,12 +110,14 @@ export class Store {
     this.runner = new Runner(this.session, this.#compilable, this.content);
     this.comparer = new Comparer(this);
     this.shrinking = new Inquiry(engine, this.runner, shrink);
-    const parts = [this.builder, this.compiler, this.runner, this.comparer, this.shrinking];
+    this.bisecting = new Inquiry(engine, this.runner, bisect);
+    const parts = [this.builder, this.compiler, this.runner, this.comparer, this.shrinking, this.bisecting];
     this.#disposers = [
       ...parts.map((part) => part.dispose),
       effect(() => {
         this.document.value.title = this.compiler.current.value?.kernel ?? this.document.value.title;
       }),
+      asyncEffect((abort) => this.#openHottestBlock(abort), this.notices.fail),
       // A link may select a row that today's code lacks.
       asyncEffect(
         (abort) => this.#relate(abort),
@@ -254,6 +257,13 @@ export class Store {
 
   #existing(stage: string) {
     return this.compiler.code.value?.stages.some(({ id }) => id === stage) ? stage : BINARY;
+  }
+
+  async #openHottestBlock(abort: AbortSignal) {
+    const start = this.runner.heat.value.indexOf(1);
+    if (start < 0 || this.selection.peek() || this.graphStage.peek() !== BINARY) return;
+    const { rows } = await this.session.ask("rows", { stage: BINARY, start, count: 1 }, abort);
+    this.block.value = rows[0]?.block ?? null;
   }
 
   async #relate(abort: AbortSignal) {

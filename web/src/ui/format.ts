@@ -18,3 +18,8 @@ export const tintColour = (line: number | null) => (line !== null && TINTS[line 
 export const tint = (line: number | null) => (line === null ? "" : `tinted ${tintColour(line)}`);
 
 export const messageOf = (error: unknown) => (error instanceof Error ? error.message : String(error));
+
+export const percent = (share: number) => `${Math.round(100 * share)}%`;
+
+/** For an element whose style sheet draws a bar of this share. */
+export const heatStyle = (share: number) => `--heat: ${percent(share)}`;

@@ -3,7 +3,7 @@ import type { Row } from "../protocol.ts";
 import { lazy } from "../shell/lazy.tsx";
 import { useStore } from "../store/hooks.ts";
 import { BINARY } from "../store/store.ts";
-import { classes, hex } from "../ui/format.ts";
+import { classes, heatStyle, hex } from "../ui/format.ts";
 import { VirtualList } from "../ui/VirtualList.tsx";
 import { Pane, ROW_HEIGHT, splitComment, Tokens, useListing } from "./parts.tsx";
 
@@ -22,12 +22,14 @@ interface Mark {
 }
 
 /** Drawn again only for a new row or mark, however often the selection moves. */
-const Line = ({ row, sign, title, kind }: Mark & { row: Row }) =>
+const Line = ({ row, heat, sign, title, kind }: Mark & { row: Row; heat: number | undefined }) =>
   useMemo(() => {
     const { instruction, comment } = splitComment(row.tokens);
     return (
       <>
-        <span class="gutter">{hex(row.offset ?? 0, 4)} </span>
+        <span class={classes("gutter", heat !== undefined && "heat")} style={heat === undefined ? undefined : heatStyle(heat)}>
+          {hex(row.offset ?? 0, 4)}{" "}
+        </span>
         <span class={classes("mark", kind)} title={title}>
           {sign}
         </span>
@@ -37,7 +39,7 @@ const Line = ({ row, sign, title, kind }: Mark & { row: Row }) =>
         {row.label !== null && <span class="label"> {row.label}</span>}
       </>
     );
-  }, [row, sign, title, kind]);
+  }, [row, heat, sign, title, kind]);
 
 /** Offsets, bytes and assembly, and the bits of the chosen instruction. */
 export function Binary() {
@@ -52,6 +54,8 @@ export function Binary() {
     store.runner.breakpoints.value,
     store.runner.step.value,
   ];
+
+  const heat = store.runner.heat.value;
 
   function markOf({ index, faults }: Row): Mark | undefined {
     if (step?.row === index) return { sign: "▶", title: "The thread is here", kind: "moved" };
@@ -79,7 +83,7 @@ export function Binary() {
             store.inspecting.value = true;
           }}
         >
-          {(row) => <Line row={row} {...markOf(row)} />}
+          {(row) => <Line row={row} heat={heat[row.index]} {...markOf(row)} />}
         </VirtualList>
         {inspected !== null && (
           <Inspector key={`${inspected} ${store.compiler.code.value?.hash}`} row={inspected} />

@@ -58,7 +58,7 @@ export function Inspector({ row }: { row: number }) {
           {instruction && `0x${hex(instruction.offset)}`}{" "}
           {instruction?.compact && <span class="hint">compact</span>}
         </h3>
-        {code?.runnable && store.layout.shows("run") && (
+        {code?.notRunnable === null && store.layout.shows("run") && (
           <Checkbox
             label="Breakpoint"
             checked={store.runner.breakpoints.value.includes(row)}

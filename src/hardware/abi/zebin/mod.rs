@@ -16,9 +16,6 @@ pub use devices::Device;
 pub use read::{read, recognises};
 pub use write::write;
 
-use super::KernelImage;
-use crate::hardware::target::Target;
-
 const MACHINE: u16 = 205;
 const TEXT: &str = ".text.";
 const CONSTANTS: &str = ".data.const";

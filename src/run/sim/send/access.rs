@@ -16,7 +16,7 @@ use crate::{
             execute::{Executor, WatchedStore},
             file,
             finding::FindingKind,
-            race::{self, AccessKind, Race, Space},
+            race::{AccessKind, Race, Space},
         },
     },
 };
@@ -25,7 +25,7 @@ use crate::{
 const INCOHERENT_SURFACE: u8 = 253;
 
 /// A byte of memory. The offset may be outside the space.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location {
     pub space: Space,
     pub offset: i64,
@@ -157,12 +157,26 @@ impl Executor<'_> {
     }
 
     /// Stores up to 8 bytes from the registers at `from`. The stack and scratch space only carry
-    /// undefined bits, as registers do.
+    /// undefined bits, as registers do. Unwritten bytes may also be copied within local memory, and
+    /// anywhere as the padding of an aggregate that has defined ones.
     #[inline]
-    pub(super) fn store(&mut self, to: Location, size: usize, from: usize, lane: Option<usize>) {
+    pub(super) fn store(
+        &mut self,
+        to: Location,
+        size: usize,
+        from: usize,
+        lane: Option<usize>,
+        is_aggregate: bool,
+    ) {
+        let (registers, causes) = (&self.thread.registers, &self.shared.causes);
+        let is_copy = || {
+            (from..from + size).all(|at| {
+                registers.undefined[at] == 0 || causes.is_unwritten_memory(registers.causes[at])
+            })
+        };
         let is_private = matches!(to.space, Space::Stack | Space::Scratch);
-        let bits = match is_private {
-            true => self.thread.registers.bits(from, size),
+        let bits = match is_private || ((is_aggregate || to.space == Space::Local) && is_copy()) {
+            true => registers.bits(from, size),
             false => self.require(from, low_bits(8 * size), Use::Stored, lane),
         };
         self.write(to, size, bits, AccessKind::Write, (from, lane));
@@ -186,18 +200,27 @@ impl Executor<'_> {
                 self.write(to.plus(byte), 1, bits >> (8 * byte), kind, (from + byte, lane))
             });
         };
+        let is_same = self.space(to.space).0[range.clone()] == bits.to_le_bytes()[..size];
         match to.space {
             Space::Surface(index) => {
                 let bytes = &mut self.shared.memory.surfaces[index].bytes;
                 bytes[range.clone()].copy_from_slice(&bits.to_le_bytes()[..size]);
             }
-            Space::Local => self.group.local.set(range.start, size, bits),
+            Space::Local => {
+                self.group.local.set(range.start, size, bits);
+                for (to, from) in range.clone().zip(from..).filter(|_| kind == AccessKind::Write) {
+                    let Cell { undefined, cause, .. } = self.thread.registers.cell(from);
+                    if undefined != 0 && self.shared.causes.is_unwritten_memory(cause) {
+                        self.group.local.taint(to, undefined.into(), cause);
+                    }
+                }
+            }
             Space::Stack | Space::Scratch => {
                 self.write_private(to.space, range.clone(), bits, from)
             }
             Space::Unbound(_) => {}
         }
-        self.watch_store(to.space, range, kind, source);
+        self.watch_store(to.space, range, (kind, is_same), source);
     }
 
     fn write_private(&mut self, space: Space, range: Range<usize>, bits: u64, from: usize) {
@@ -244,7 +267,7 @@ impl Executor<'_> {
         &mut self,
         space: Space,
         range: Range<usize>,
-        kind: AccessKind,
+        (kind, is_same): (AccessKind, bool),
         (from, lane): (usize, Option<usize>),
     ) {
         if let Some((surface, offset)) = self.shared.watched_byte
@@ -256,7 +279,12 @@ impl Executor<'_> {
             self.shared.watched_store = Some(WatchedStore { thread, step, register_byte });
         }
         self.watch(space, range, kind, &mut |this, race| {
-            race.report(this.channel(lane), &this.shared.memory, &mut this.shared.findings);
+            race.report(
+                this.channel(lane),
+                is_same,
+                &this.shared.memory,
+                &mut this.shared.findings,
+            );
         });
     }
 
@@ -271,21 +299,16 @@ impl Executor<'_> {
     ) {
         for dword in range.start / 4..range.end.div_ceil(4) {
             let (shared, thread) = (&mut *self.shared, &*self.thread);
-            let (summaries, length) = match space {
-                Space::Surface(index) => {
-                    (&mut shared.summaries[index], shared.memory.surfaces[index].bytes.len())
-                }
-                Space::Local => (&mut self.group.summaries, self.group.local.bytes.len()),
+            let summaries = match space {
+                Space::Surface(index) => &mut shared.summaries[index],
+                Space::Local => &mut self.group.summaries,
                 Space::Stack | Space::Scratch | Space::Unbound(_) => return,
             };
-            let summaries = race::summaries(summaries, length);
-            let access = thread.access(kind, self.op.offset, self.group.number);
+            let access = thread.access(kind, self.op.offset, self.group.number, shared.messages);
             let before = range.start.saturating_sub(4 * dword);
             let after = (4 * dword + 4).saturating_sub(range.end);
             let bytes = 15 >> after & 15 << before;
-            if let Some(races) =
-                shared.races.note(&access, &mut summaries[dword], (space, dword as u32), bytes)
-            {
+            if let Some(races) = shared.races.note(&access, summaries, (space, dword), bytes) {
                 races.into_iter().flatten().for_each(|race| found(self, race));
             }
         }

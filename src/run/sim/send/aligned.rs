@@ -1,7 +1,7 @@
 //! A short cut for the commonest messages: elements that are defined, aligned and inside a surface.
 //! It finds the surface once, and must do just what `access` does for each lane.
 
-use super::{Envelope, data_port::REST_OF_A_BYTE_READ};
+use super::{Envelope, access::Location, data_port::REST_OF_A_BYTE_READ};
 use crate::{
     hardware::isa::{GRF_BYTES, message::Access},
     run::{
@@ -10,7 +10,7 @@ use crate::{
             cause::Cause,
             cells::{Cells, JUNK, low_bits},
             execute::{Executor, Shared},
-            race::{self, AccessKind, Space},
+            race::{AccessKind, Space},
             row::{self, LANES, Row},
         },
     },
@@ -39,7 +39,9 @@ impl Executor<'_> {
     ) -> bool {
         let Rows { bti, simd, scale, size, present } = rows;
         let space = self.in_surface(bti, 0).space;
-        let Shared { memory, summaries, races, causes, watched_byte, .. } = self.shared;
+        let Shared {
+            memory, summaries, races, causes, watched_byte, messages, judges_lanes, ..
+        } = self.shared;
         let (bytes, mut undefined, summaries) = match space {
             Space::Surface(index) if memory.bound_at(bti).is_some() => {
                 (&mut memory.surfaces[index].bytes, None, &mut summaries[index])
@@ -73,6 +75,13 @@ impl Executor<'_> {
                 flaws |= row::any(&in_payload(&registers.undefined, row), &on) & element;
             }
         }
+        if *judges_lanes && access == Access::Write {
+            flaws |= u32::from(
+                !lanes_of(enabled)
+                    .map(|lane| offsets[lane % LANES] as usize)
+                    .is_sorted_by(|a, b| a + reach <= *b),
+            );
+        }
         if flaws != 0 {
             return false;
         }
@@ -93,15 +102,31 @@ impl Executor<'_> {
         }
 
         let kind = if access == Access::Read { AccessKind::Read } else { AccessKind::Write };
-        let seen = self.thread.access(kind, self.op.offset, self.group.number);
-        let mut notes = races.first_pass(&seen, race::summaries(summaries, bytes.len()), space);
+        let seen = self.thread.access(kind, self.op.offset, self.group.number, *messages);
+        // Neighbouring elements are shown to the race detector together.
+        let (mut line, mut in_line, mut in_dword) = (0, 0u16, 0);
         for lane in lanes_of(enabled) {
             for index in lanes_of(present) {
                 let at = start_of(lane, index);
-                notes(at / 4, ((1 << size) - 1) << (at % 4));
+                let next = (at / 64, ((1u8 << size) - 1) << (at % 4));
+                if next != (line, in_dword) && in_line != 0 {
+                    races.note_line(
+                        &seen,
+                        summaries,
+                        (space, line),
+                        std::mem::take(&mut in_line),
+                        in_dword,
+                    );
+                }
+                (line, in_dword) = next;
+                in_line |= 1 << (at / 4 % 16);
             }
         }
-        drop(notes);
+        if in_line != 0 {
+            races.note_line(&seen, summaries, (space, line), in_line, in_dword);
+        }
+        let locations =
+            lanes_of(enabled).map(|lane| Location { space, offset: offsets[lane % LANES].into() });
 
         let (dwords, _) = bytes.as_chunks_mut();
         let registers = &mut self.thread.registers;
@@ -122,6 +147,7 @@ impl Executor<'_> {
                     }
                 }
             }
+            self.count_traffic(locations, reach);
             return true;
         }
         let rest = Cause::Spoiled { at: self.op.offset, what: REST_OF_A_BYTE_READ };
@@ -138,6 +164,7 @@ impl Executor<'_> {
             row::blend(&mut registers.bytes[start..], &values, &on);
             row::blend(&mut registers.undefined[start..], &[!element; LANES], &on);
         }
+        self.count_traffic(locations, reach);
         true
     }
 }

@@ -58,6 +58,7 @@ impl Executor<'_> {
             Access::Read => envelope.expect(0, bytes.end)?,
             Access::Write => envelope.expect(bytes.end, 0)?,
         }
+        self.count_traffic([start].into_iter(), bytes.len());
         // Sixteen channels serve each pair of registers, however few the send enables.
         let is_on = |dword: usize| enabled >> (dword % 16) & 1 != 0;
         for byte in bytes.clone().step_by(4) {
@@ -70,7 +71,7 @@ impl Executor<'_> {
             match access {
                 Access::Read if moves => self.load(location, 4, envelope.response.start + byte),
                 Access::Write if moves => {
-                    self.store(location, 4, envelope.at(GRF_BYTES + byte), Some(dword % 16))
+                    self.store(location, 4, envelope.at(GRF_BYTES + byte), Some(dword % 16), true)
                 }
                 _ => {}
             }

@@ -6,6 +6,7 @@ use crate::{
     run::{
         device::lanes_of,
         sim::{
+            FindingKind,
             cause::Use,
             cells::low_bits,
             execute::{Executor, Fatal},
@@ -232,13 +233,43 @@ impl Executor<'_> {
             return Ok(());
         }
         let locations = self.locations(envelope, enabled, addressing);
+        self.count_traffic(
+            lanes_of(enabled).map(|lane| locations[lane]),
+            size * (32 - present.leading_zeros()) as usize,
+        );
+        let data_at = |row: usize, lane: usize| {
+            envelope.at(envelope.body() + addressing.bytes() + row * row_bytes + lane * slot)
+        };
         for lane in lanes_of(enabled) {
+            let rows = || (0..present.count_ones() as usize).map(|row| data_at(row, lane));
+            let is_aggregate = access == Access::Write
+                && rows().any(|at| self.thread.registers.undefined[at..at + size].contains(&0));
+            if access == Access::Write && self.shared.judges_lanes {
+                let data = |lane| self.thread.registers.bits(data_at(0, lane), size);
+                let clashes = |&other: &usize| {
+                    other < lane && locations[other] == locations[lane] && data(other) != data(lane)
+                };
+                if let Some(other) = lanes_of(enabled).find(clashes) {
+                    let other = self
+                        .shared
+                        .findings
+                        .items
+                        .name(self.thread.number, self.channel(Some(other)))
+                        .to_lowercase();
+                    let Location { space, offset } = locations[lane];
+                    self.report(FindingKind::Race, Some(lane), &|memory| {
+                        format!(
+                            "writes {}, and {other} writes another value there",
+                            space.element(offset, memory)
+                        )
+                    });
+                }
+            }
             for (row, element) in lanes_of(present).enumerate() {
                 let (location, place) =
                     (locations[lane].plus(element * size), row * row_bytes + lane * slot);
                 if access == Access::Write {
-                    let from = envelope.at(envelope.body() + addressing.bytes() + place);
-                    self.store(location, size, from, Some(lane));
+                    self.store(location, size, data_at(row, lane), Some(lane), is_aggregate);
                 } else {
                     let to = envelope.response.start + place;
                     self.load(location, size, to);
@@ -264,7 +295,8 @@ impl Executor<'_> {
             .expect(addressing.bytes() + count * row_bytes, if returns { row_bytes } else { 0 })?;
         let enabled = enabled & low_bits(addressing.simd) as u32;
         let locations = self.locations(envelope, enabled, addressing);
-        let mut replies = Vec::new();
+        self.count_traffic(lanes_of(enabled).map(|lane| locations[lane]), size);
+        let (mut replies, is_fenced) = (Vec::new(), std::mem::take(&mut self.thread.is_fenced));
         for lane in lanes_of(enabled) {
             let place = |row| {
                 envelope.at(envelope.body() + addressing.bytes() + row * row_bytes + lane * size)
@@ -281,6 +313,14 @@ impl Executor<'_> {
             } else {
                 place(count - 1)
             };
+            self.shared.changes += u64::from(new != old);
+            let access = self.thread.access(
+                AccessKind::Atomic,
+                self.op.offset,
+                self.group.number,
+                self.shared.messages,
+            );
+            self.shared.races.note_atomic(&access, (at.space, at.offset as usize / 4), is_fenced);
             self.write(at, size, new, AccessKind::Atomic, (from, Some(lane)));
             if let Some(cause) =
                 cause.filter(|_| at.space == Space::Local && op != AtomicOp::Exchange)
@@ -290,6 +330,8 @@ impl Executor<'_> {
             }
             replies.push((lane, if op == AtomicOp::PreDec { new } else { old }, cause));
         }
+        // What the thread does next is no part of what it has released.
+        self.thread.clock[self.thread.index] += u32::from(is_fenced);
         for (lane, bits, cause) in replies.into_iter().filter(|_| returns) {
             let to = envelope.response.start + lane * size;
             self.thread.registers.set(to, size, bits);

@@ -302,7 +302,12 @@ impl Executor<'_> {
             if let Some(position) = stored.iter().position(|&component| component == channel) {
                 texel[channel] = self.require(from, DWORD, Use::Stored, Some(lane)) as u32;
                 let start = start + position * size;
-                self.watch_store(space, start..start + size, AccessKind::Write, (from, Some(lane)));
+                self.watch_store(
+                    space,
+                    start..start + size,
+                    (AccessKind::Write, false),
+                    (from, Some(lane)),
+                );
             }
         }
         image::write(&shape, &mut self.shared.memory.surfaces[index].bytes, at, texel);
@@ -351,6 +356,7 @@ impl Executor<'_> {
                     1,
                     envelope.at(GRF_BYTES + byte),
                     None,
+                    false,
                 );
             }
         }

@@ -6,6 +6,7 @@ mod blocks;
 mod data_port;
 mod gateway;
 mod images;
+mod traffic;
 
 use std::ops::Range;
 
@@ -19,7 +20,10 @@ use super::{
 };
 use crate::{
     hardware::{
-        isa::{self, Detail, GRF_BYTES, Inst, message::Message},
+        isa::{
+            self, Detail, GRF_BYTES, Inst,
+            message::{Access, Message},
+        },
         target::Target,
     },
     run::device::lanes_of,
@@ -145,6 +149,11 @@ impl Executor<'_> {
         if known.is_none() {
             self.thread.scoreboard.reissue(self.op, envelope, target);
         }
+        self.shared.messages += 1;
+        let is_quiet = envelope.message.is_atomic()
+            || envelope.message.access() == Some(Access::Read)
+            || matches!(envelope.message, Message::Fence { .. });
+        self.shared.changes += u64::from(!is_quiet);
         self.report_predicate(unsure, Use::Predicate);
         if unmasked != self.op.all {
             self.note_masked_response(envelope, self.op.all & !unmasked);
@@ -186,6 +195,7 @@ impl Executor<'_> {
         envelope.expect_header()?;
         envelope.expect(0, if commit { GRF_BYTES } else { 0 })?;
         self.spoil(envelope.response.clone(), "the reply to the fence");
+        self.thread.is_fenced = true;
         Ok(())
     }
 

@@ -1,6 +1,6 @@
 //! Checks kernels in batches, each of which costs two runs of clang.
 
-use std::{fmt, fs, process::Command, rc::Rc};
+use std::{fmt, fs, process::Command, sync::Arc};
 
 use fastrand::Rng;
 use genplay::{
@@ -87,7 +87,7 @@ impl Tools {
 
     /// Those that fail. It is an error if clang or the reference does.
     pub fn check(&self, kernels: &[Kernel], build: &Build) -> Result<Vec<Failed>, String> {
-        let text = Rc::new(Text::new(self.ir(kernels, build)?));
+        let text = Arc::new(Text::new(self.ir(kernels, build)?));
         let expected = host::results(&self.host, self.folder.path(), kernels)?;
         let mut reading = Reading::new(text, conditions(0).target);
         let check = |(kernel, expected): (&Kernel, _)| {

@@ -40,5 +40,30 @@ function Shrink() {
   );
 }
 
+/** Names the first pass after which the results differ. */
+function Bisect() {
+  const store = useStore();
+  const { state, running } = store.bisecting.current.value ?? {};
+  if (state?.verdict) return <span role="status" class="capital">{state.verdict}.</span>;
+  return running ? (
+    <button type="button" onClick={() => store.bisecting.stop()}>
+      Stop bisecting {state && `(${state.judged} of ${state.passes})`}
+    </button>
+  ) : (
+    <button
+      type="button"
+      title="Find the first pass after which the results differ"
+      onClick={() => store.notices.attempt(() => store.bisecting.start())}
+    >
+      Bisect
+    </button>
+  );
+}
+
 /** The ways to look for the cause of a failure that is the compiler's. */
-export const Inquiries = () => <Shrink />;
+export const Inquiries = () => (
+  <>
+    <Shrink />
+    <Bisect />
+  </>
+);

@@ -53,9 +53,11 @@ function read(form: LaunchForm, data: FormData): LaunchForm {
 function Argument({
   argument: { name, kind, elementType, numbers, omitted, image },
   index,
+  onArray,
 }: {
   argument: ArgumentForm;
   index: number;
+  onArray(file: File): void;
 }) {
   const types = useStore().compiler.catalog.value?.elementTypes ?? [];
   const field = {
@@ -78,12 +80,13 @@ function Argument({
           ))}
         </select>
       )}
+      {kind === "buffer" && !image && <FileButton quiet label=".npy" onFile={onArray} />}
       {omitted > 0 ? (
         <p class="long hint">
           {numbers} and {grouped(omitted)} more, too many to edit here
         </p>
       ) : kind === "buffer" ? (
-        <textarea {...field} rows={2} />
+        <textarea {...field} rows={2} title="Numbers, or such as: count 1024 random 0 1" />
       ) : (
         kind !== "null" && <input {...field} />
       )}
@@ -123,7 +126,7 @@ export function useLaunch() {
   const { count } = typed.current;
   const loading = useAsync(
     async (abort) => {
-      if (!code?.runnable) return null;
+      if (code?.notRunnable !== null) return null;
       const inputs = runner.inputs.peek();
       const { launch: text } = await runner.resolve(inputs);
       const form = await session.ask("launch_form", text, abort);
@@ -149,8 +152,8 @@ export function Launch({ value, error, typed }: ReturnType<typeof useLaunch>) {
     [value?.key],
   );
 
-  function onInput({ currentTarget }: TargetedEvent<HTMLFormElement>) {
-    if (!value) return;
+  function onInput({ currentTarget, target }: TargetedEvent<HTMLFormElement>) {
+    if (!value || (target as HTMLInputElement).type === "file") return;
     const write = async () => {
       const form = read(value.form, new FormData(currentTarget));
       const launch = await session.ask("launch_text", { launch: value.text, form });
@@ -174,6 +177,10 @@ export function Launch({ value, error, typed }: ReturnType<typeof useLaunch>) {
     const keeps = !value?.isStandIn && before === (await session.ask("propose_launch", FIRST_SEED));
     if (keeps) store.update({ launch });
     else setLaunch(store, { launch, expected: before === launch ? expected : null });
+  };
+  const openArray = async (argument: number, file: File) => {
+    const [{ launch }, bytes] = [await runner.resolve(await runner.settled()), new Uint8Array(await file.arrayBuffer())];
+    setLaunch(store, { launch: await session.ask("launch_array", { launch, argument, bytes }), expected: null });
   };
   const propose = async () => {
     setSeed(seed + 1);
@@ -216,7 +223,7 @@ export function Launch({ value, error, typed }: ReturnType<typeof useLaunch>) {
               ))}
             </div>
             {value.form.arguments.map((argument, index) => (
-              <Argument argument={argument} index={index} />
+              <Argument argument={argument} index={index} onArray={(file) => notices.attempt(() => openArray(index, file))} />
             ))}
           </form>
         )}

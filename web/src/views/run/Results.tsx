@@ -2,20 +2,21 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Buffer, Element, Finding, RunResult } from "../../protocol.ts";
 import { useAnswer, useStore } from "../../store/hooks.ts";
-import { Note, Scroller, Select, VERDICT_TONES } from "../../ui/controls.tsx";
+import { Note, plainChoices, Scroller, Segments, Select, VERDICT_TONES } from "../../ui/controls.tsx";
 import { useViewport, VirtualList } from "../../ui/VirtualList.tsx";
 import { ROW_HEIGHT, RowLink } from "../parts.tsx";
+import { Profile } from "./Profile.tsx";
 import { useStepping } from "./Stepper.tsx";
 
-const MOST_FINDINGS = 20;
-const MOST_LISTED = 16;
+const MAX_FINDINGS = 20;
+const MAX_LISTED = 16;
 
 const listed = (noun: string, numbers: number[]) =>
   numbers.length > 0 &&
-  ` ${noun} ${numbers.slice(0, MOST_LISTED).join(", ")}${numbers.length > MOST_LISTED ? "…" : "."}`;
+  ` ${noun} ${numbers.slice(0, MAX_LISTED).join(", ")}${numbers.length > MAX_LISTED ? "…" : "."}`;
 
 export function FindingItem({
-  finding: { kind, message, rows, threads, lanes, location },
+  finding: { kind, message, rows, threads, lanes },
 }: {
   finding: Finding;
 }) {
@@ -23,11 +24,10 @@ export function FindingItem({
     <li>
       <span class="badge">{kind}</span> {message}
       <span class="hint">
-        {location && ` At ${location}.`}
         {listed("Threads", threads)}
         {listed("Lanes", lanes)}
       </span>{" "}
-      {rows.slice(0, MOST_LISTED).map((row) => (
+      {rows.slice(0, MAX_LISTED).map((row) => (
         <RowLink row={row} />
       ))}
     </li>
@@ -132,21 +132,40 @@ function Elements({
 }
 
 /** The verdict, the findings, and each buffer beside its reference. */
-export function Results({ result }: { result: RunResult }) {
+export function Results({ result, isProposal }: { result: RunResult; isProposal: boolean }) {
   const { buffers, findings } = result;
   const [index, setIndex] = useState(() => {
     const telling =
       buffers.find(({ differences }) => differences > 0) ?? buffers.find(({ written }) => written);
     return telling ? buffers.indexOf(telling) : 0;
   });
-  const buffer = buffers[index];
+  const { runner } = useStore();
+  const [buffer, showsProfile] = [buffers[index], runner.showsProfile.value];
   const choices = buffers.map(({ name, elementType, differences }, at) => ({
     value: String(at),
     label: `${name}: ${elementType}${differences > 0 ? `, ${differences} wrong` : ""}`,
   }));
   return (
     <>
-      <Note tone={VERDICT_TONES[result.verdict]}>{result.sentence}</Note>
+      <Note
+        tone={VERDICT_TONES[result.verdict]}
+        actions={
+          <Segments
+            label="Show"
+            value={showsProfile ? "Profile" : "Values"}
+            choices={plainChoices(["Values", "Profile"])}
+            onChange={(shown) => {
+              runner.showsProfile.value = shown === "Profile";
+            }}
+          />
+        }
+      >
+        {result.sentence}
+        {findings.length > 0 && isProposal && " The launch is only a proposal, and may be the cause."}
+      </Note>
+      {result.notes.map((note) => (
+        <Note tone="warning">Note that {note}.</Note>
+      ))}
       {result.output && (
         <Scroller class="output">
           <output aria-label="Output of printf">{result.output}</output>
@@ -155,16 +174,17 @@ export function Results({ result }: { result: RunResult }) {
       {findings.length > 0 && (
         <Scroller class="findings">
           <ul aria-label="Findings">
-            {findings.slice(0, MOST_FINDINGS).map((finding) => (
+            {findings.slice(0, MAX_FINDINGS).map((finding) => (
               <FindingItem finding={finding} />
             ))}
-            {findings.length > MOST_FINDINGS && (
-              <li class="hint">And {findings.length - MOST_FINDINGS} more.</li>
+            {findings.length > MAX_FINDINGS && (
+              <li class="hint">And {findings.length - MAX_FINDINGS} more.</li>
             )}
           </ul>
         </Scroller>
       )}
-      {buffer && (
+      {showsProfile && <Profile profile={result.profile} />}
+      {buffer && !showsProfile && (
         <Elements key={index} buffer={buffer} index={index} reference={result.reference}>
           <Select
             label="Buffer"

@@ -75,11 +75,12 @@ export function Run() {
   const { runner, compiler } = useStore();
   const [result, error] = [runner.result.value, runner.error.value];
   const launch = useLaunch();
-  if (compiler.code.value?.runnable === false) {
+  const refusal = compiler.code.value?.notRunnable;
+  if (refusal) {
     return (
       <Pane view="run">
         <Note tone="info">
-          Bare machine code says nothing of its arguments, so it cannot be run. A kernel image can.
+          This cannot be run: {refusal}.
         </Note>
       </Pane>
     );
@@ -91,7 +92,7 @@ export function Run() {
         <div class="results">
           {error && <Note tone="error">{error}</Note>}
           {result ? (
-            <Results result={result} />
+            <Results result={result} isProposal={runner.inputs.value.launch === null || !!launch.value?.isStandIn} />
           ) : (
             <p class="empty hint">
               {runner.stale.value

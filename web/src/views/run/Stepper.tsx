@@ -6,6 +6,7 @@ import { Scroller } from "../../ui/controls.tsx";
 import { clamp, classes, hex, range } from "../../ui/format.ts";
 import { IconButton } from "../../ui/Icon.tsx";
 import { RowLink, Tokens } from "../parts.tsx";
+import { Divergence } from "./Divergence.tsx";
 
 /** Moves through a thread, and selects the instruction that it comes to. */
 export function useStepping() {
@@ -143,6 +144,7 @@ export function Stepper({ threads }: { threads: number }) {
           />
         </span>
       </div>
+      <Divergence thread={thread} step={step.step} onPick={(next) => go({ thread, step: next })} />
       <p class="subject" role="status">
         <RowLink row={step.row} /> <Tokens tokens={step.tokens} />
       </p>

@@ -5,12 +5,17 @@
 //! are followed byte by byte with vector clocks. Knowing the stores still to come, the second pass
 //! can tell at each load whether it races, and so follow the loaded bytes to see if they are used.
 
+mod release;
+mod summary;
+
 use std::{collections::VecDeque, rc::Rc};
 
+use release::Releases;
 use rustc_hash::FxHashMap;
+pub use summary::Summaries;
 
 use super::finding::{FindingKind, Findings, Site};
-use crate::run::device::Memory;
+use crate::run::device::{Memory, lanes_of};
 
 /// The most stores that the first pass hands to the second, and the most dwords.
 const MAX_RECORDS: usize = 1 << 20;
@@ -46,19 +51,29 @@ impl Space {
         }
     }
 
+    /// Such as "y[5]" or "byte 8 of tile".
+    pub fn element(self, offset: i64, memory: &Memory) -> String {
+        match self {
+            Self::Surface(index) => memory.name_element(index, offset),
+            Self::Local => memory.name_local(offset),
+            _ => format!("byte {offset} of {}", self.name(memory)),
+        }
+    }
+
     /// Names a byte that is out of bounds.
     pub fn outside(self, offset: i64, memory: &Memory) -> String {
         let name = self.name(memory);
-        let size = match self {
+        match self {
             Self::Surface(index) if memory.surfaces[index].image.is_some() => {
-                return format!("a texel outside {name}");
+                format!("a texel outside {name}")
             }
-            Self::Surface(index) => memory.surfaces[index].bytes.len(),
-            Self::Local => memory.local_bytes as usize,
-            Self::Stack | Self::Scratch => return format!("outside {name}, at byte {offset}"),
-            Self::Unbound(_) => return format!("{name}, where nothing is bound"),
-        };
-        format!("byte {offset} of {name}, which has {size}")
+            Self::Surface(index) => {
+                format!("{}, but {}", self.element(offset, memory), memory.name_size(index))
+            }
+            Self::Local => format!("byte {offset} of {name}, which has {}", memory.local_bytes),
+            Self::Stack | Self::Scratch => format!("outside {name}, at byte {offset}"),
+            Self::Unbound(_) => format!("{name}, where nothing is bound"),
+        }
     }
 }
 
@@ -103,23 +118,25 @@ pub struct Race {
 }
 
 impl Race {
-    pub fn report(self, lanes: u32, memory: &Memory, findings: &mut Findings) {
+    /// Two stores that leave the same value get only a note.
+    pub fn report(self, lanes: u32, is_same_value: bool, memory: &Memory, findings: &mut Findings) {
         let Self { space, offset, later, store } = self;
         let instructions = [later.at, store.at];
         let instructions = &instructions[..if later.at == store.at { 1 } else { 2 }];
         let site = Site { instructions, threads: &[later.thread, store.thread], lanes };
-        findings.report(FindingKind::Race, site, || {
-            let [later, store] = [later, store].map(|it| (it.thread, it.kind.verb(), it.at));
+        let is_harmless = is_same_value && [later.kind, store.kind] == [AccessKind::Write; 2];
+        let (kind, items) =
+            (if is_harmless { FindingKind::Note } else { FindingKind::Race }, findings.items);
+        findings.report(kind, site, || {
             format!(
-                "Thread {} {} byte {offset} of {} at {:#x}, and thread {} {} it at {:#x}, with no \
-                 barrier or notification between.",
-                later.0,
-                later.1,
-                space.name(memory),
-                later.2,
-                store.0,
-                store.1,
-                store.2
+                "{} {} {}, and {} {} it{}, with no barrier or notification between (thread {} at {:#x}, and thread {} at {:#x}).",
+                items.name(later.thread, lanes),
+                later.kind.verb(),
+                space.element(offset.into(), memory),
+                items.name(store.thread, 0).to_lowercase(),
+                store.kind.verb(),
+                if is_harmless { " with the same value" } else { "" },
+                later.thread, later.at, store.thread, store.at,
             )
         });
     }
@@ -135,58 +152,8 @@ pub struct Access<'a> {
     /// The barriers that it has passed, or `None` between its barrier message and its `wait`.
     pub phase: Option<u32>,
     pub clock: &'a Clock,
-}
-
-/// What the first pass knows of a dword. It goes by barriers alone, so it may see too much.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Summary {
-    group: u32,
-    phase: u16,
-    /// The one thread that has touched it in this phase, or `SEVERAL`.
-    index: u8,
-    /// Two bits of `AccessKind` each for this phase, this group and other groups, then `CONTESTED`.
-    seen: u8,
-}
-
-impl Summary {
-    const SEVERAL: u8 = u8::MAX;
-    const CONTESTED: u8 = 1 << 6;
-
-    /// Notes an access, and says whether the dword is now contested.
-    #[inline]
-    fn note(&mut self, access: &Access) -> bool {
-        let [mut in_phase, mut in_group, mut elsewhere] =
-            [0, 2, 4].map(|shift| self.seen >> shift & 3);
-        let (kind, index, phase) =
-            (access.party.kind, access.index as u8, access.phase.unwrap_or(0) as u16);
-        if self.group != access.group {
-            (in_phase, in_group, elsewhere) = (0, 0, elsewhere | in_group);
-        } else if self.phase != phase {
-            in_phase = 0;
-        }
-        let is_alone = in_phase == 0 || self.index == index;
-        let is_contested = self.seen & Self::CONTESTED != 0
-            || access.phase.is_none()
-            || kind.conflicts(elsewhere)
-            || (!is_alone && kind.conflicts(in_phase));
-        let seen = (in_phase | kind as u8) | (in_group | kind as u8) << 2 | elsewhere << 4;
-        *self = Self {
-            group: access.group,
-            phase,
-            index: if is_alone { index } else { Self::SEVERAL },
-            seen: if is_contested { seen | Self::CONTESTED } else { seen },
-        };
-        is_contested
-    }
-}
-
-/// The summaries of a space of so many bytes, which are made at its first access.
-#[inline]
-pub fn summaries(summaries: &mut Vec<Summary>, bytes: usize) -> &mut [Summary] {
-    if summaries.is_empty() {
-        summaries.resize(bytes / 4, Summary::default());
-    }
-    summaries
+    /// The place of its message among all those of the run.
+    pub serial: u64,
 }
 
 #[derive(Clone, Debug)]
@@ -197,7 +164,6 @@ struct Store {
     clock: Rc<Clock>,
     /// A bit for each byte of the dword.
     bytes: u8,
-    /// Its place among all the stores of the run.
     serial: u64,
 }
 
@@ -206,12 +172,24 @@ impl Store {
         (self.party, self.bytes) == (old.party, old.bytes) && self.clock == old.clock
     }
 
-    fn precedes(&self, access: &Access) -> bool {
-        self.group == access.group && self.clock[self.index] <= access.clock[self.index]
+    fn precedes(&self, access: &Access, releases: &Releases) -> bool {
+        let time = self.clock[self.index];
+        (self.group == access.group && time <= access.clock[self.index])
+            || releases.orders(
+                (self.group, self.index, time),
+                self.serial,
+                (access.group, access.serial),
+            )
     }
 
-    fn follows(&self, access: &Access) -> bool {
-        self.group == access.group && access.clock[access.index] <= self.clock[access.index]
+    fn follows(&self, access: &Access, releases: &Releases) -> bool {
+        let time = access.clock[access.index];
+        (self.group == access.group && time <= self.clock[access.index])
+            || releases.orders(
+                (access.group, access.index, time),
+                access.serial,
+                (self.group, self.serial),
+            )
     }
 }
 
@@ -224,14 +202,16 @@ struct History {
 /// A dword, with the group whose local memory it is in.
 type Key = (Space, u32, u32);
 
+fn key(access: &Access, space: Space, dword: usize) -> Key {
+    (space, if space == Space::Local { access.group } else { 0 }, dword as u32)
+}
+
 #[derive(Debug, Default)]
 pub struct Races {
     contested: FxHashMap<Key, History>,
     is_second_pass: bool,
     records: usize,
-    stores: u64,
-    /// The accesses to contested dwords since the last [`Self::take_contests`].
-    contests: u64,
+    releases: Releases,
     /// The clock of the last store, to share with the next.
     clock: Rc<Clock>,
 }
@@ -241,6 +221,8 @@ impl Races {
     pub fn second_pass(&mut self) -> Option<Self> {
         (!self.is_second_pass && !self.contested.is_empty()).then(|| Self {
             contested: std::mem::take(&mut self.contested),
+            releases: std::mem::take(&mut self.releases),
+            records: self.records,
             is_second_pass: true,
             ..Self::default()
         })
@@ -250,58 +232,56 @@ impl Races {
         self.is_second_pass
     }
 
-    /// Each takes the first pass about as long as an instruction.
-    pub fn take_contests(&mut self) -> u64 {
-        std::mem::take(&mut self.contests)
+    /// Whether the first pass ran out of room, so that later races went unseen.
+    pub fn is_full(&self) -> bool {
+        self.records >= MAX_RECORDS
     }
 
     /// Notes an access to some `bytes` of a dword. In the second pass, gives the race on each byte.
-    #[inline(always)]
+    #[inline]
     pub fn note(
         &mut self,
         access: &Access,
-        summary: &mut Summary,
-        (space, dword): (Space, u32),
+        summaries: &mut Summaries,
+        (space, dword): (Space, usize),
         bytes: u8,
     ) -> Option<[Option<Race>; 4]> {
-        self.stores += u64::from(access.party.kind != AccessKind::Read);
-        let key = || (space, if space == Space::Local { access.group } else { 0 }, dword);
         if self.is_second_pass {
-            return self.judge(access, key(), bytes);
+            return self.judge(access, key(access, space, dword), bytes);
         }
-        if summary.note(access) {
-            self.remember(access, key(), bytes);
-        }
+        self.note_line(access, summaries, (space, dword / 16), 1 << (dword % 16), bytes);
         None
     }
 
-    /// As [`Self::note`] in the first pass, for the many dwords of one access. Most of them have the
-    /// summary that the one before had, and so get the one that it got.
+    /// As [`Self::note`] in the first pass, for several of a line's sixteen dwords.
     #[inline]
-    pub fn first_pass(
+    pub fn note_line(
         &mut self,
         access: &Access,
-        summaries: &mut [Summary],
-        space: Space,
-    ) -> impl FnMut(usize, u8) {
-        let mut last = None;
-        move |dword, bytes| match (&mut summaries[dword], last) {
-            (summary, Some((old, new))) if *summary == old => {
-                self.stores += u64::from(access.party.kind != AccessKind::Read);
-                *summary = new;
-            }
-            (summary, _) => {
-                let old = *summary;
-                self.note(access, summary, (space, dword as u32), bytes);
-                last = (summary.seen & Summary::CONTESTED == 0).then_some((old, *summary));
-            }
+        summaries: &mut Summaries,
+        (space, line): (Space, usize),
+        dwords: u16,
+        bytes: u8,
+    ) {
+        for dword in lanes_of(summaries.note(access, line, dwords, bytes).into()) {
+            self.remember(access, key(access, space, 16 * line + dword), bytes);
+        }
+    }
+
+    pub fn note_atomic(
+        &mut self,
+        access: &Access,
+        (space, dword): (Space, usize),
+        is_fenced: bool,
+    ) {
+        if !self.is_second_pass && !self.is_full() {
+            self.records += self.releases.note_atomic(access, key(access, space, dword), is_fenced);
         }
     }
 
     #[cold]
     fn remember(&mut self, access: &Access, key: Key, bytes: u8) {
-        self.contests += 1;
-        if self.records < MAX_RECORDS {
+        if !self.is_full() {
             let store = self.store(access, bytes);
             self.records += usize::from(store.is_some() || !self.contested.contains_key(&key));
             let to_come = &mut self.contested.entry(key).or_default().to_come;
@@ -320,11 +300,12 @@ impl Races {
     fn judge(&mut self, access: &Access, key: Key, bytes: u8) -> Option<[Option<Race>; 4]> {
         let (store, kind) = (self.store(access, bytes), access.party.kind);
         let History { past, to_come } = self.contested.get_mut(&key)?;
-        while to_come.pop_front_if(|store| store.serial <= self.stores).is_some() {}
+        while to_come.pop_front_if(|store| store.serial <= access.serial).is_some() {}
         // A store that is still to come finds its races with earlier stores for itself.
         let ahead = if kind == AccessKind::Read { WINDOW } else { 0 };
-        let earlier = past.iter().rev().filter(|store| !store.precedes(access));
-        let later = to_come.iter().take(ahead).filter(|store| !store.follows(access));
+        let earlier = past.iter().rev().filter(|store| !store.precedes(access, &self.releases));
+        let later =
+            to_come.iter().take(ahead).filter(|store| !store.follows(access, &self.releases));
         let mut races = [None; 4];
         for other in earlier.chain(later).filter(|store| kind.conflicts(store.party.kind as u8)) {
             for byte in (0..4).filter(|byte| (bytes & other.bytes) >> byte & 1 != 0) {
@@ -342,7 +323,7 @@ impl Races {
             let covers = |old: &Store| {
                 old.bytes & !bytes == 0 && (kind == AccessKind::Write || old.party.kind == kind)
             };
-            past.retain(|old| !(covers(old) && old.precedes(access)));
+            past.retain(|old| !(covers(old) && old.precedes(access, &self.releases)));
             if past.len() == WINDOW {
                 past.remove(WINDOW / 2);
             }
@@ -359,6 +340,6 @@ impl Races {
         if *self.clock != *clock {
             self.clock = Rc::new(clock.clone());
         }
-        Some(Store { party, group, index, clock: self.clock.clone(), bytes, serial: self.stores })
+        Some(Store { party, group, index, clock: self.clock.clone(), bytes, serial: access.serial })
     }
 }

@@ -1,21 +1,27 @@
 //! The public interface. Nothing here may ever change its meaning, so it is kept small.
 
-use std::{fmt, rc::Rc};
+mod input;
+
+use std::fmt;
+
+use input::Input;
 
 use crate::{
     driver::{
         clang::{self, Source},
-        outcome, pipeline, product,
-        reading::{self, Chosen, Reading},
+        product,
+        product::Product,
+        profile::Profile,
+        reading::Chosen,
     },
     hardware::{
         abi::{KernelCode, KernelImage},
         isa,
         target::Target,
     },
-    run::{launch::Launch, sim::Finding},
     support::{
         diagnostic::{Diagnostic, Severity},
+        json,
         options::{self, Simd},
         text::Text,
     },
@@ -32,7 +38,7 @@ pub struct Message {
 }
 
 impl Message {
-    fn new(text: impl fmt::Display) -> Self {
+    pub(crate) fn new(text: impl fmt::Display) -> Self {
         Self { text: text.to_string(), place: None }
     }
 
@@ -81,6 +87,8 @@ pub struct Options {
     product: String,
     /// All of an OpenCL C source but its text.
     source: Source,
+    /// The caller has run clang itself, and `source` has the text that the input is the IR of.
+    translated: bool,
 }
 
 impl Options {
@@ -93,6 +101,7 @@ impl Options {
             settings,
             product,
             source,
+            translated: false,
         })
     }
 
@@ -120,6 +129,12 @@ impl Options {
         self
     }
 
+    #[cfg(all(target_arch = "wasm32", feature = "package"))]
+    pub(crate) fn translated_from(mut self, source: String) -> Self {
+        (self.source.text, self.translated) = (source, true);
+        self
+    }
+
     /// Does what `--set KEY=VALUE` does.
     pub fn set(mut self, key: &str, value: &str) -> Result<Self, Message> {
         self.settings.set(key, value).map_err(Message::new)?;
@@ -128,11 +143,16 @@ impl Options {
 }
 
 /// Machine code, with all that is needed to dispatch it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Kernel {
-    code: KernelCode,
+    product: Product,
     warnings: Vec<Message>,
-    dependencies: Vec<Finding>,
+}
+
+impl fmt::Debug for Kernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Kernel").field("name", &self.name()).finish_non_exhaustive()
+    }
 }
 
 /// Compiles OpenCL C, LLVM IR, Gen IR or genplay's own IR. OpenCL C needs `clang` on the PATH.
@@ -174,85 +194,28 @@ pub fn zebin(input: &[u8], options: &Options) -> Result<Vec<u8>, Message> {
     binary.map_err(|error| input.message(&error))
 }
 
-struct Input {
-    reading: Reading,
-    /// The OpenCL C that the reading is the IR of.
-    source: Option<Text>,
-}
-
-impl Input {
-    fn read(bytes: &[u8], options: &Options) -> Result<Self, Message> {
-        let (text, source) = match clang::recognise("", bytes) {
-            #[cfg(not(target_arch = "wasm32"))]
-            Some(kind) => {
-                let source = Source {
-                    text: String::from_utf8_lossy(bytes).into(),
-                    ..options.source.clone()
-                };
-                let output = clang::native::Clang::find().and_then(|clang| match kind {
-                    clang::Kind::Source => clang.compile(&source, options.target),
-                    clang::Kind::Bitcode => clang.disassemble(bytes),
-                });
-                let clang::native::Output { ir, log, .. } = output.map_err(Message::new)?;
-                let ir = ir.map_err(|cause| Message::new(cause.unwrap_or(log)))?;
-                (ir, (kind == clang::Kind::Source).then(|| Text::new(source.text)))
-            }
-            _ => (reading::text_of(bytes.into()).map_err(Message::new)?, None),
-        };
-        let text = Rc::new(Text::new(text));
-        let reading = Reading::new(text.clone(), options.target)
-            .map_err(|error| Message::about(&text, &error))?;
-        Ok(Self { reading, source })
-    }
-
-    fn message(&self, diagnostic: &Diagnostic) -> Message {
-        let Reading { text, source_map, .. } = &self.reading;
-        match &self.source {
-            Some(source) => Message::about(source, &source_map.relocate(diagnostic, source)),
-            None => Message::about(text, &source_map.annotate(diagnostic)),
-        }
-    }
-
-    fn kernel(mut self, options: &Options) -> Result<Kernel, Message> {
-        let Options { target, kernel, settings, .. } = options;
-        let (code, dependencies) =
-            match self.reading.choose(kernel.as_deref()).map_err(|error| self.message(&error))? {
-                Chosen::Machine(code) => (*code, Vec::new()),
-                Chosen::Ir(function) => {
-                    let compiled = match settings.undo {
-                        options::Undo::None => pipeline::compile(*function, *target, settings),
-                        _ => {
-                            pipeline::compile_checked(*function, *target, settings, &mut |_, _| {})
-                        }
-                    };
-                    let compiled = compiled.map_err(|error| self.message(&error))?;
-                    (
-                        compiled.kernel_code(&self.reading.text, &self.reading.source_map),
-                        compiled.dependency_findings(),
-                    )
-                }
-            };
-        code.image.as_ref().map_err(Message::new)?;
-        let warnings = self.reading.warnings.iter().map(|warning| self.message(warning)).collect();
-        Ok(Kernel { code, warnings, dependencies })
-    }
-}
-
 impl Kernel {
     /// Reads a kernel image, which any compiler may have made.
     pub fn from_image(json: &str) -> Result<Self, Message> {
         let image = KernelImage::from_json(json).map_err(Message::new)?;
         let code = KernelCode::of_image(image, Default::default());
-        Ok(Self { code, warnings: Vec::new(), dependencies: Vec::new() })
+        Ok(Self {
+            product: Product::foreign(Text::new(String::new()).into(), code),
+            warnings: Vec::new(),
+        })
     }
 
     fn dispatch(&self) -> &KernelImage {
-        self.code.image.as_ref().expect("a kernel is made only of code that has a dispatch")
+        self.product
+            .kernel
+            .image
+            .as_ref()
+            .expect("a kernel is made only of code that has a dispatch")
     }
 
     /// The kernel's name.
     pub fn name(&self) -> &str {
-        &self.code.name
+        &self.product.kernel.name
     }
 
     /// The lanes in one thread.
@@ -262,12 +225,12 @@ impl Kernel {
 
     /// The machine code.
     pub fn code(&self) -> &[u8] {
-        &self.code.code
+        &self.product.kernel.code
     }
 
     /// The code in the syntax of Intel's `iga64`.
     pub fn assembly(&self) -> String {
-        self.code.assembly()
+        self.product.kernel.assembly()
     }
 
     /// The kernel image, as JSON.
@@ -282,16 +245,29 @@ impl Kernel {
 
     /// Runs the code in the simulator, on the JSON of a launch.
     pub fn run(&self, launch: &str) -> Result<Run, Message> {
-        let launch = Launch::from_json(launch).map_err(Message::new)?;
-        outcome::simulate(&self.code, &launch, &Default::default(), self.dependencies.clone())
-            .map(Run)
-            .map_err(Message::new)
+        let launch = self.product.launch(launch).map_err(Message::new)?;
+        let outcome = self
+            .product
+            .run(launch.into(), &Default::default(), &mut |_, _| {})
+            .map_err(Message::new)?;
+        let profile = Profile::new(&outcome.profile, &self.product.kernel.lines);
+        Ok(Run(outcome, profile))
+    }
+
+    /// The JSON of a small launch that suits the kernel, as `genplay launch` prints it.
+    pub fn propose_launch(&self) -> Result<String, Message> {
+        Ok(self.product.propose(1).map_err(Message::new)?.to_json())
+    }
+
+    /// The JSON of its figures, as `genplay stats --json` has them for one kernel.
+    pub fn stats(&self) -> String {
+        json::to_json(&self.product.stats())
     }
 }
 
 /// The end of a simulated run.
 #[derive(Clone, Debug)]
-pub struct Run(crate::run::sim::Outcome);
+pub struct Run(crate::run::sim::Outcome, Profile);
 
 impl Run {
     /// What the launch's buffer of this name holds now.
@@ -311,7 +287,12 @@ impl Run {
 
     /// All of it, as `genplay run` prints it.
     pub fn to_json(&self) -> String {
-        self.0.to_json()
+        serde_json::to_string(&self.0).expect("every key is a string")
+    }
+
+    /// The JSON that `genplay run --profile` writes.
+    pub fn profile(&self) -> String {
+        json::to_json(&self.1)
     }
 }
 

@@ -1,0 +1,26 @@
+//! One core of the GPU, which Intel calls a subslice: what the timing model shares among threads.
+
+/// The counts and the widths are from Intel's papers "The Compute Architecture of Intel Processor
+/// Graphics" for Gen7.5, Gen8 and Gen9, and from the volume "Configurations" of each manual.
+#[derive(Debug)]
+pub struct Core {
+    /// Execution units, each with two pipes that take four dwords a cycle. One of them does math.
+    pub units: u64,
+    pub threads_per_unit: u64,
+}
+
+impl Core {
+    /// The data port moves one line in a cycle.
+    pub const LINE_BYTES: u64 = 64;
+    /// Local memory moves one dword of each bank in a cycle (Intel's OpenCL optimisation guide).
+    pub const BANKS: usize = 16;
+    pub const LOCAL_BYTES: u64 = 64 << 10;
+    /// Work-groups with a barrier that can be resident.
+    pub const BARRIERS: u64 = 16;
+    /// The sampler moves 64 bytes in a cycle, which is four lanes of four channels.
+    pub const SAMPLER_LANES: u64 = 4;
+
+    pub const fn new(units: u64, threads_per_unit: u64) -> Self {
+        Self { units, threads_per_unit }
+    }
+}
