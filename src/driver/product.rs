@@ -14,7 +14,7 @@ use crate::{
     frontend::SourceMap,
     hardware::{
         abi::{
-            KernelCode, KernelImage, LineRow, LineTable,
+            KernelCode, KernelImage, LineRow, LineTable, ParameterKind,
             zebin::{self, Device},
         },
         isa,
@@ -174,7 +174,20 @@ pub fn zebin(
         return Err(refusal("this is machine code already; a zebin is made from source or IR"));
     }
     let compile = |name: &String| {
-        Ok(pipeline::compile(reading.function(Some(name))?, target, &options)?.image)
+        let image = pipeline::compile(reading.function(Some(name))?, target, &options)?.image;
+        let has_buffer = image
+            .args
+            .iter()
+            .any(|it| matches!(it.kind, ParameterKind::Global | ParameterKind::Constant));
+        if !image.images.is_empty()
+            && !has_buffer
+            && image.intel.as_ref().is_some_and(|it| it.has_ordered_ids)
+        {
+            return Err(refusal(format!(
+                "{name} needs its items in order, and Intel's driver deals them out in tiles where a kernel has images and no buffer; give it a buffer argument"
+            )));
+        }
+        Ok(image)
     };
     Ok(zebin::write(&names.iter().map(compile).collect::<Result<Vec<_>>>()?, device))
 }

@@ -23,6 +23,7 @@ table! {
         Joins => (4_000_000, "steps in joining variables where paths meet"),
         Register => (1_000_000, "as the number of a register"),
         Carried => (250_000, "values carried from block to block, each counted at every edge"),
+        Relays => (20_000, "exits from loops, each counted at every loop that it leaves"),
         Liveness => (50_000_000, "registers × the blocks that they are live in"),
         Arguments => (250, "arguments of a kernel"),
         ArgumentBytes => (2048, "bytes of kernel arguments"),

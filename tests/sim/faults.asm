@@ -2,7 +2,7 @@
 (W) cmp (1|M0) (eq)f0.0 null<1>:d r3.0<0;1,0>:d 1:d
 (W&f0.0) jmpi (1|M0) end
 (W) and (8|M0) r20.0<1>:ud r0.2<0;1,0>:ud 0x8f000000:ud
-(W) send (8|M0) null r20 BARRIER
+(W) send (8|M0) null r20 BARRIER // finds barrier: Work-item 16 ends while
 wait n0.0<0;1,0>:ud // finds deadlock: only 1 of its group's 2 threads reach; 1 of them ended
 end:
 
@@ -11,7 +11,7 @@ wait n0.2<0;1,0>:ud // finds deadlock: n0.2
 
 == an endless loop
 loop:
-(W) jmpi (1|M0) loop // finds deadlock: at 0x0: it has reached the limit of 2000
+(W) jmpi (1|M0) loop // finds limit: at 0x0: it has reached the limit of 2000
 
 == a wrong barrier id
 (W) mov (8|M0) r20.0<1>:ud 0x0f000000:ud

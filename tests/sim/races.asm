@@ -22,7 +22,7 @@ send (16|M0) null r4 STORE_DATA
 shl (16|M0) r4.0<1>:ud r1.0<8;8,1>:ud 2:ud
 mov (16|M0) r6.0<1>:ud r1.0<8;8,1>:ud
 xor (16|M0) r8.0<1>:ud r4.0<8;8,1>:ud 64:ud
-send (16|M0) r6 r8 LOAD_DATA // finds race: reads byte
+send (16|M0) r6 r8 LOAD_DATA // finds race: reads data[
 send (16|M0) null r4 STORE_DATA
 
 == only the wait ends a barrier items=32
@@ -33,7 +33,7 @@ xor (16|M0) r8.0<1>:ud r4.0<8;8,1>:ud 64:ud
 (W) send (8|M0) null r20 BARRIER
 send (16|M0) null r4 STORE_DATA
 wait n0.0<0;1,0>:ud
-send (16|M0) r6 r8 LOAD_DATA // finds race: of data
+send (16|M0) r6 r8 LOAD_DATA // finds race: data[
 send (16|M0) null r4 STORE_LOCAL
 
 == a barrier does not order groups groups=2
@@ -42,7 +42,7 @@ mov (16|M0) r6.0<1>:ud r1.0<8;8,1>:ud
 (W) and (8|M0) r20.0<1>:ud r0.2<0;1,0>:ud 0x8f000000:ud
 (W) send (8|M0) null r20 BARRIER
 wait n0.0<0;1,0>:ud
-send (16|M0) null r4 STORE_DATA // finds race: writes byte 0 of data
+send (16|M0) null r4 STORE_DATA // finds race: writes data[0]
 
 == a byte that is loaded with its neighbours does not race with them items=32
 // The two threads have alternate bytes.
@@ -57,7 +57,7 @@ send (16|M0) null r4 STORE_BYTE
 == but it does if the neighbour is used items=32
 and (16|M0) r4.0<1>:ud r1.0<8;8,1>:ud 15:ud
 shl (16|M0) r4.0<1>:ud r4.0<8;8,1>:ud 2:ud
-send (16|M0) r6 r4 LOAD_DATA // finds race: Thread 1 reads byte 0 of data
+send (16|M0) r6 r4 LOAD_DATA // finds race: Work-item 16 reads data[0]
 add (16|M0) r4.0<1>:ud r4.0<8;8,1>:ud r3.0<0;1,0>:ud
 send (16|M0) null r4 STORE_BYTE
 
@@ -141,7 +141,7 @@ mov (16|M0) r4.0<1>:ud 0:ud
 mov (16|M0) r8.0<1>:ud 1:ud
 mov (16|M0) r10.0<1>:ud 0:ud
 cmp (16|M0) (eq)f0.0 null<1>:ud r3.0<0;1,0>:ud 0:ud
-(f0.0) send (16|M0) r6 r4 LOAD_BYTE // finds race: reads byte 0
+(f0.0) send (16|M0) r6 r4 LOAD_BYTE // finds race: reads data[0]
 and (16|M0) r6.0<1>:ud r6.0<8;8,1>:ud 0xff:ud
 (f0.0) send (16|M0) null r4 STORE_LOCAL
 cmp (16|M0) (eq)f0.0 null<1>:ud r3.0<0;1,0>:ud 1:ud

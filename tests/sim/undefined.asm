@@ -83,7 +83,7 @@ cmp (16|M0) (lt)f0.0 null<1>:d r1.0<8;8,1>:d 14:d
 == a load past the end is used
 shl (16|M0) r4.0<1>:ud r1.0<8;8,1>:ud 2:ud
 add (16|M0) r8.0<1>:ud r4.0<8;8,1>:ud 196:ud
-send (16|M0) r6 r8 LOAD_DATA // finds out-of-bounds: reads byte 256 of data, which has 256
+send (16|M0) r6 r8 LOAD_DATA // finds out-of-bounds: reads data[64], but data has 64 elements
 send (16|M0) null r4 STORE_DATA
 
 == a store past the end

@@ -140,7 +140,9 @@ impl Source {
             arguments.push("-fgnu89-inline".into());
         }
         let name = self.path();
-        arguments.push(name.clone());
+        // Without this, the debug information calls the main file `<stdin>`.
+        let base = name.rsplit(['/', '\\']).next().unwrap_or_default();
+        arguments.extend(["-main-file-name".into(), base.into(), name.clone()]);
         let mut files = self.headers.clone();
         files.extend([(name, unfenced(&self.text)), (PRELUDE.into(), prelude::text(target))]);
         Ok(Invocation { arguments, files })

@@ -34,6 +34,9 @@ use crate::{
 /// The bits of r0.5 that say where the thread's scratch space starts.
 pub const SCRATCH_BASE: u32 = !0x3ff;
 
+/// IGC sets this bit in local pointers, so that none is null. The data port ignores it.
+pub const LOCAL_POINTER_MARK: u32 = 1 << 28;
+
 /// The dispatch of a kernel that is compiled for a target, perhaps at a fixed width.
 pub fn choose(asked: Option<Abi>, target: Target, simd: Option<Simd>) -> Result<Abi, String> {
     let needs_intel = match simd {

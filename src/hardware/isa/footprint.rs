@@ -163,10 +163,17 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
             Some(end @ 1..=64) => u128::from(u64::MAX >> (64 - end) & u64::MAX << offset),
             _ => self.operand_bytes(operand, offset.into(), writes),
         };
+        // Before legalization, 32 lanes of qwords fill eight registers, in two halves that are alike.
+        let stride = || if writes { Some(hstride) } else { operand.region.uniform_stride() };
+        let is_doubled =
+            self.exec.size == 32 && stride().is_some_and(|it| it * operand.ty.bytes() == 8);
         let mut nth = 0;
         while bytes != 0 {
             if bytes as u32 != 0 {
                 touch(nth, bytes as u32);
+                if is_doubled {
+                    touch(nth + 4, bytes as u32);
+                }
             }
             bytes >>= GRF_BYTES;
             nth += 1;

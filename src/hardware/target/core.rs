@@ -10,8 +10,9 @@ pub struct Core {
 }
 
 impl Core {
-    /// The data port moves one line in a cycle.
     pub const LINE_BYTES: u64 = 64;
+    /// A slice takes one line a cycle from memory, and Gen9's has three cores. Hits are not modelled.
+    pub const CYCLES_PER_LINE: u64 = 3;
     /// Local memory moves one dword of each bank in a cycle (Intel's OpenCL optimisation guide).
     pub const BANKS: usize = 16;
     pub const LOCAL_BYTES: u64 = 64 << 10;

@@ -86,7 +86,7 @@ fn split_deep_exits(function: &mut Function, cfg: &Cfg, loops: &mut Loops) -> Re
         };
         // Each relay becomes a `break`.
         let span = function.blocks[block].origin.span;
-        Limit::Instructions.check(relays.len() as u64, span)?;
+        Limit::Relays.check(relays.len() as u64, span)?;
         Limit::Carried.check((function.values.len() - given) as u64, span)?;
         for index in 0..function.blocks[block].terminator.edges().len() {
             let to = function.blocks[block].terminator.edges()[index].to;

@@ -205,13 +205,24 @@ impl Machine {
             return (args[0].undefined == 0 && is_aligned).then(read).into_iter().collect();
         }
         self.require_defined(address, "an address", inst.origin.span, thread, lane);
-        // The stack and local memory carry undefined bits as registers do, and padding may go anywhere.
+        // The stack carries undefined bits as registers do. What was loaded may be copied within local
+        // memory, and anywhere as the padding of an aggregate that has defined bytes.
         let has_defined_byte = |bits: &Bits| {
             bits.undefined.to_le_bytes()[..inst.ty.width().bytes() as usize].contains(&0)
         };
+        let is_copy = |(bits, &value): (&Bits, &Value)| {
+            bits.undefined == 0
+                || function.producer(value).is_some_and(|it| matches!(it.op, Op::Load(_)))
+        };
         let is_carried = || {
             matches!(inst.op, Op::Store(_))
-                && (self.storage.carries_undefined(args) || data.iter().any(has_defined_byte))
+                && match self.storage.find(args[0].value, args[1].value) {
+                    Some((Memory::STACK, _)) => true,
+                    place => {
+                        data.iter().zip(&inst.args[2..]).all(is_copy)
+                            && (place.is_none() || data.iter().any(has_defined_byte))
+                    }
+                }
         };
         if data.iter().any(|bits| bits.undefined != 0) && !is_carried() {
             self.require_defined(data, "a store", inst.origin.span, thread, lane);

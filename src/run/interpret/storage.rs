@@ -71,11 +71,6 @@ impl Storage {
         Some((index, address as i64))
     }
 
-    /// Whether an access with these arguments goes where undefined bits are kept track of.
-    pub fn carries_undefined(&self, args: &[Bits]) -> bool {
-        matches!(self.find(args[0].value, args[1].value), None | Some((Memory::STACK, _)))
-    }
-
     fn place(&mut self, space: u64, address: u64) -> Cursor<'_> {
         let found = self.find(space, address);
         let [unset_local, unset_stack] = &mut self.unset;

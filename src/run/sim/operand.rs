@@ -250,16 +250,6 @@ impl Operand {
         }
     }
 
-    /// Makes it the destination of an `smov`, whose lanes each have a word of a0.
-    pub fn scatter_through(&mut self, _controls: Option<Self>, lanes: usize) -> Result<(), String> {
-        let Place::Indirect { words, offsets } = &mut self.place else {
-            return Err("its destination is not indirect".into());
-        };
-        **words = array::from_fn(|lane| (words[0] + lane.min(lanes - 1) as u8) % 16);
-        **offsets = [offsets[0]; MAX_LANES];
-        Ok(())
-    }
-
     pub fn span(&self) -> Option<Range<usize>> {
         match &self.place {
             Place::Direct { span, .. } => Some(span.clone()),

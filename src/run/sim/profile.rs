@@ -142,7 +142,7 @@ impl Profile {
                 _ => (Bound::Alu, counter.executed),
             };
             units[unit as usize] += cycles;
-            units[Bound::Global as usize] += counter.global.turns;
+            units[Bound::Global as usize] += counter.global.turns * Core::CYCLES_PER_LINE;
             units[Bound::Local as usize] += counter.local.turns;
         }
         let (core_threads, group) =

@@ -84,7 +84,7 @@ pub struct Computation {
     pub sources: SmallVec<[Operand; 3]>,
     /// Where AccWrEn puts the result, or where the remainder of a division goes.
     pub second_dst: Option<Operand>,
-    /// The lanes that an Align16 destination enables.
+    /// The lanes that an Align16 destination, or an `smov`, enables.
     pub write_mask: u32,
     pub kind: Domain,
     pub short_cut: Option<ShortCut>,
@@ -234,10 +234,15 @@ impl Computation {
         let source = |source| Operand::source(source, shape);
         let mut sources: SmallVec<[_; 3]> =
             inst.src[..inst.source_count()].iter().map(source).collect::<Result<_, _>>()?;
+        let mut moved = u32::MAX;
         match inst.opcode {
             Opcode::F16to32 => sources[0].ty = Type::HF,
             Opcode::F32to16 => dst.ty = Type::HF,
-            Opcode::Smov => dst.scatter_through(sources.pop(), shape.lanes)?,
+            // Its second source has a bit for each lane that it moves.
+            Opcode::Smov => match sources.pop().map(|it| it.place) {
+                Some(Place::Immediate(bits)) => moved = bits as u32,
+                _ => return Err("the simulator models smov only with an immediate mask".into()),
+            },
             _ => {}
         }
         let opcode = match inst.opcode {
@@ -272,8 +277,7 @@ impl Computation {
         Ok(Self {
             opcode,
             function,
-            write_mask: channels
-                .map_or(u32::MAX, |channels| u32::from(channels & 15) * 0x1111_1111),
+            write_mask: channels.map_or(moved, |channels| u32::from(channels & 15) * 0x1111_1111),
             kind,
             short_cut: None,
             is_indirect,

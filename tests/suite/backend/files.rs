@@ -396,7 +396,7 @@ fn too_many_values_at_too_many_exits_are_refused() {
     ];
     let refusal = super::compile(&kernel(&body.concat()), Target::Skl, &Options::default());
     let refusal = refusal.unwrap_err();
-    assert!(refusal.contains("out of loops"), "{refusal}");
+    assert!(refusal.contains("from block to block"), "{refusal}");
 }
 
 #[test]

@@ -79,7 +79,8 @@ fn undefined_bits_count_only_where_they_are_used() {
     let low_byte_set = "LOADI.int8 %60 7\nSTORE.int8.local.aligned %27 {%60} bti:254
         LOAD.int32.local.aligned {%61} %27 bti:254\n";
     for (rest, opcode) in [
-        ("MOV.int32 %99 %61", Some("STORE")),
+        ("MOV.int32 %99 %61", None),
+        ("XOR.int32 %99 %61 %0", Some("STORE")),
         ("LOADI.int32 %62 255\nAND.int32 %99 %61 %62", None),
         ("LOADI.int32 %62 256\nAND.int32 %99 %61 %62", Some("STORE")),
         ("LOADI.int32 %62 24\nSHL.int32 %99 %61 %62", None),
@@ -89,7 +90,7 @@ fn undefined_bits_count_only_where_they_are_used() {
         ("LOAD.int32.global.aligned {%99} %61 bti:2", Some("LOAD")),
         ("LT.int32 %62 %61 %0\nBRA<%62> -> label$1\nLABEL $1\nMOV.int32 %99 %0", Some("BRA")),
         ("STORE.int32.private.aligned %21 {%61} bti:1\nMOV.int32 %99 %0", None),
-        ("STORE.int32.local.aligned %27 {%61} bti:254\nMOV.int32 %99 %0", Some("STORE")),
+        ("STORE.int32.local.aligned %27 {%61} bti:254\nMOV.int32 %99 %0", None),
         ("MUL.int32 %99 %61 %27", None),
         ("LOADI.int32 %62 16777216\nMUL.int32 %99 %62 %61", None),
         ("LOADI.int32 %62 8388608\nMUL.int32 %99 %62 %61", Some("STORE")),

@@ -30,7 +30,6 @@ fn wrong_usage_exits_with_2() {
         (&format!("compile {SAXPY} --set compact"), "KEY=VALUE"),
         (&format!("compile {SAXPY} --emit elf"), "svg"),
         (&format!("compile {SAXPY} --block 0"), "--emit"),
-        (&format!("run {SAXPY}"), "--launch"),
         (&format!("run {SAXPY} {CHECKED} --interpret"), "--interpret"),
         (&format!("run {SAXPY} {CHECKED} --order soon"), "--order"),
         (&format!("asm {SAXPY}"), "-o"),

@@ -150,7 +150,7 @@ fn listings_errors_and_findings_name_the_line_of_c() {
     let source =
         "kernel void k(global int *p) {\n  int i = get_global_id(0);\n  p[i + 4096] = i;\n}";
     let listing = compile(&[], source);
-    assert!(listing.text().contains("// kernel.cl:3\n") && listing.text().contains(" p"));
+    assert!(listing.text().contains("// kernel.cl:3\n") && listing.text().contains("(p)"));
     let run = genplay_with("run -", &[], source.replace("4096", "(1 << 24)").as_bytes());
     assert_eq!(run.json()["findings"][0]["location"], "kernel.cl:3");
     let refused =

@@ -90,6 +90,8 @@ fn intels_tools_take_what_is_written(case: Case) {
             |index| image.args[index as usize].kind == genplay::hardware::abi::ParameterKind::Value;
         let (at, bytes) = (entry.offset as usize, image.entry_bytes(entry) as usize);
         let (start, bytes) = match entry.what {
+            // The driver deals out the items of such a kernel in tiles.
+            PayloadKind::LocalId(_) if image.images.len() == image.args.len() => continue,
             PayloadKind::LocalId(_) => {
                 (shared + at, bytes.min(2 * launch.local.iter().product::<u32>() as usize))
             }
@@ -111,7 +113,7 @@ fn a_program_has_every_kernel_and_a_choice_of_them() {
         genplay::kernels(&binary, &genplay::Options::new("skl").unwrap()).unwrap(),
         ["a", "b"]
     );
-    assert!(genplay_with("disasm - --kernel b", &[], &binary).text().contains(" 2:"));
+    assert!(genplay_with("disasm - --kernel b", &[], &binary).text().contains(" 0x2:"));
     genplay_with("compile - --emit zebin --target hsw", &[], source.as_bytes())
         .refuses(1, "no binaries for");
 }
@@ -139,10 +141,13 @@ fn archives_patch_tokens_and_line_tables_open() {
     let folder = TempDir::new().unwrap();
     let build = |flags: &str| {
         let mut ocloc = needs::program("ocloc");
-        ocloc.args(format!("compile -q -output_no_suffix -o out {flags} -file").split(' '));
+        ocloc.args(format!("compile -q -output_no_suffix -output out {flags} -file").split(' '));
         Exit::of(ocloc.arg(Case::named("saxpy").path("kernel.cl")).current_dir(&folder), b"")
             .text();
-        fs::read(folder.path().join("out")).unwrap()
+        let files = ["out", "out.bin", "out.ar"].map(|name| folder.path().join(name));
+        let made = files.iter().find_map(|path| fs::read(path).ok()).unwrap();
+        files.iter().for_each(|path| drop(fs::remove_file(path)));
+        made
     };
     let archive = build("--format zebin -device bdw,skl");
     assert_eq!(

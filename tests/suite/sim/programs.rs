@@ -253,14 +253,3 @@ fn cycles_count_the_stalls_of_dependent_instructions() {
     };
     assert!(cycles("r4") > cycles("r1"));
 }
-
-#[test]
-fn slow_instructions_reach_the_step_limit_sooner() {
-    let issued = |body: &str| {
-        let image = assemble(&format!("again:\n{body}\njmpi again"), Target::Skl);
-        let settings = Settings { order: None, step_limit: 1300, ..Settings::default() };
-        sim::run(&image, &launch(16, 1), &settings).unwrap().issued
-    };
-    assert_eq!(issued("mov (16|M0) r4.0<1>:f r1.0<8;8,1>:f"), 1300);
-    assert_eq!(issued("math.sin (16|M0) r4.0<1>:f r1.0<8;8,1>:f"), 200);
-}

@@ -101,9 +101,14 @@ pub fn read(kernel: &Node, names: &Node, target: Target) -> Result<KernelImage, 
             u8::try_from(each.number("bti_value")?).map_err(|_| "a `bti_value` is too great")?;
         parameter(&mut image, each.number("arg_index")?)?.bti = Some(bti);
     }
-    kernel
+    // An image's sizes may be listed before the image.
+    let (pointers, others): (Vec<_>, Vec<_>) = kernel
         .list("payload_arguments")
         .iter()
+        .partition(|it| it.text("arg_type") == "arg_bypointer");
+    pointers
+        .into_iter()
+        .chain(others)
         .try_for_each(|each| read_entry(&mut image, each, local_id_bytes))?;
     image.payload_bytes =
         image.payload_bytes.checked_next_multiple_of(REGISTER).unwrap_or(u32::MAX);
@@ -168,8 +173,15 @@ fn read_entry(image: &mut KernelImage, entry: &Node, start: u32) -> Result<(), S
             offset as i32;
     } else if name == "arg_byvalue" {
         let (start, parameter) = (entry.number("source_offset")?, parameter(image, index)?);
-        parameter.size = parameter.size.max(start.saturating_add(size));
-        image.payload.push(piece(PayloadKind::Argument, start));
+        if parameter.type_name.is_empty() {
+            parameter.size = parameter.size.max(start.saturating_add(size));
+        }
+        // A byte gets the room of a dword.
+        let bytes = size.min(parameter.size.saturating_sub(start));
+        image.payload.push(PayloadEntry {
+            piece: Some(Piece { start, bytes }),
+            ..whole(PayloadKind::Argument)
+        });
     } else if name == "arg_bypointer" {
         read_pointer(image, entry, index)?;
         image.payload.extend((size > 0).then(|| {

@@ -57,9 +57,9 @@ impl Writer {
         let entry = bytes![self.name(name), kind, 0u8, section as u16, offset, bytes];
         let symbols = &mut self.parts[SYMBOLS as usize];
         symbols.data.extend(entry);
-        // This counts the local symbols, which all are.
-        symbols.info += 1;
-        u64::from(symbols.info) - 1
+        // This counts the local symbols, which must come first.
+        symbols.info += u32::from(kind >> 4 == elf::STB_LOCAL);
+        symbols.data.len() as u64 / symbols.entry_bytes - 1
     }
 
     /// Appends to a section of data, which is made if need be. Gives its index and the offset.
@@ -72,7 +72,8 @@ impl Writer {
         (index, start as u64)
     }
 
-    fn kernel(&mut self, image: &KernelImage, sections: &mut [Option<u32>; 2]) {
+    /// Gives the index of its section.
+    fn code(&mut self, image: &KernelImage) -> u32 {
         let name = info::section_name(image);
         let text = self.add(
             &format!("{TEXT}{name}"),
@@ -80,6 +81,12 @@ impl Writer {
             [&image.code[..], &[0; PADDING]].concat(),
         );
         self.symbol(&name, elf::STT_FUNC, text, 0, image.code.len() as u64);
+        text
+    }
+
+    /// The driver resolves only global symbols.
+    fn relocate(&mut self, image: &KernelImage, text: u32, sections: &mut [Option<u32>; 2]) {
+        let name = info::section_name(image);
         let end = image.constants.iter().map(|it| it.offset as usize + it.data.len()).max();
         // A read of bytes may take the whole dword that they end in.
         let mut data = vec![0; end.unwrap_or(0).next_multiple_of(4) + 4];
@@ -96,7 +103,7 @@ impl Writer {
             let offset = start + u64::from(relocation.offset);
             let symbol = self.symbol(
                 &format!("{name}.{}", relocation.at),
-                elf::STT_OBJECT,
+                elf::STB_GLOBAL << 4 | elf::STT_OBJECT,
                 section,
                 offset,
                 0,
@@ -172,7 +179,8 @@ pub fn write(images: &[KernelImage], device: Device) -> Vec<u8> {
         writer.parts[index as usize].name = writer.name(name);
     }
     let mut sections = [None; 2];
-    images.iter().for_each(|image| writer.kernel(image, &mut sections));
+    let texts: Vec<_> = images.iter().map(|image| writer.code(image)).collect();
+    images.iter().zip(texts).for_each(|(image, text)| writer.relocate(image, text, &mut sections));
     writer.add(INFO, INFO_TYPE, info::write(images).into());
     let owner = [NOTE_OWNER.as_bytes(), &[0]].concat();
     let note = [bytes![owner.len() as u32, 4u32, PRODUCT_NOTE], owner, bytes![device.product]];

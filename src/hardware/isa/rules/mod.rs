@@ -51,6 +51,11 @@ impl<'a> Check<'a> {
         self.forbid(rule, !holds);
     }
 
+    /// Of Gen8 and Gen9, the parts whose code from IGC the rules are checked against.
+    fn is_big_core(&self) -> bool {
+        matches!(self.target, Target::Bdw | Target::Skl)
+    }
+
     fn before(&self, generation: Generation) -> bool {
         self.target.generation < generation
     }

@@ -101,9 +101,9 @@ impl Check<'_> {
             (Opcode::Sel, _) => {
                 self.require(Rule::Select, inst.pred.is_some() != inst.cond.is_some());
                 let widest = inst.sources().map(|source| source.ty.bytes()).fold(2, u8::max);
-                // IGC is seen to let it widen a choice between scalars.
+                // IGC is seen to let it widen words on the big cores.
                 let converts = inst.dst.ty.bytes() > widest;
-                self.forbid(Rule::SelectConverts, converts && !inst.sources().all(is_scalar));
+                self.forbid(Rule::SelectConverts, converts && !self.is_big_core());
             }
             (Opcode::Csel, _) => {
                 self.require(Rule::NeedsCondition, inst.cond.is_some());

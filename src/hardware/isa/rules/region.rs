@@ -216,7 +216,8 @@ impl Check<'_> {
         else {
             return;
         };
-        if written.0.abs_diff(read.0) > 1 {
+        // IGC is seen to rely on the big cores reading both halves first.
+        if written.0.abs_diff(read.0) > 1 || self.is_big_core() {
             return;
         }
         let [written, read] = [written, read].map(|reg| u32::from(reg.0) * REGISTER);

@@ -98,7 +98,8 @@ impl Executor<'_> {
         let sources: SmallVec<[_; 3]> = job.sources.iter().map(addressed).collect();
         let dst = addressed(job.dst);
         if let Place::Indirect { words, .. } = &job.dst.place {
-            let mut lanes = lanes_of(self.unmasked() & job.predicate.value);
+            let mut lanes =
+                lanes_of(self.unmasked() & job.predicate.value & job.computation.write_mask);
             if let Some(lane) = lanes.find(|&lane| dst.at(lane) == Some(file::NULL)) {
                 self.require(
                     file::ADDRESS + 2 * usize::from(words[lane]),

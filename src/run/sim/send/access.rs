@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use crate::{
     hardware::{
+        abi::LOCAL_POINTER_MARK,
         isa::message::{LOCAL_SURFACE, STATELESS_SURFACE},
         target::Generation,
     },
@@ -45,7 +46,10 @@ impl Executor<'_> {
             (_, Some(index)) => self.in_bound_surface(index, offset.into()),
             (LOCAL_SURFACE, _) => {
                 self.check_local_index();
-                Location { space: Space::Local, offset: offset.into() }
+                Location {
+                    space: Space::Local,
+                    offset: (offset & !self.ignored_bits(Space::Local)).into(),
+                }
             }
             // Intel's driver counts stateless offsets from the scratch space of all threads.
             (STATELESS_SURFACE | INCOHERENT_SURFACE, _) if self.image.intel.is_some() => {
@@ -61,6 +65,10 @@ impl Executor<'_> {
             (STATELESS_SURFACE | INCOHERENT_SURFACE, _) => self.at_address(offset.into()),
             _ => Location { space: Space::Unbound(bti), offset: offset.into() },
         }
+    }
+
+    pub(super) fn ignored_bits(&self, space: Space) -> u32 {
+        if space == Space::Local && self.image.intel.is_some() { LOCAL_POINTER_MARK } else { 0 }
     }
 
     pub(super) fn at_address(&self, address: u64) -> Location {

@@ -39,6 +39,7 @@ impl Executor<'_> {
     ) -> bool {
         let Rows { bti, simd, scale, size, present } = rows;
         let space = self.in_surface(bti, 0).space;
+        let ignored = self.ignored_bits(space);
         let Shared {
             memory, summaries, races, causes, watched_byte, messages, judges_lanes, ..
         } = self.shared;
@@ -64,7 +65,8 @@ impl Executor<'_> {
             row::of_halves(plane, half(0), half(4 * simd - GRF_BYTES))
         };
         let (on, element) = (row::spread(enabled), low_bits(8 * size) as u32);
-        let offsets = in_payload(&registers.bytes, 0).map(|offset| offset.wrapping_mul(scale));
+        let offsets =
+            in_payload(&registers.bytes, 0).map(|offset| offset.wrapping_mul(scale) & !ignored);
         let reach = size * (present.ilog2() as usize + 1);
         let Some(last) = bytes.len().checked_sub(reach) else { return false };
         let strays = offsets.map(|at| at & (size as u32 - 1) | u32::from(at > last as u32));

@@ -1,18 +1,18 @@
 //! A random kernel's arguments, its launch, and the numbers of its items.
 
 use fastrand::Rng;
-
-use super::{
-    Feature, Recipe,
-    generator::{RESULT_BYTES, Value},
-    writer::{Register, Writer},
-};
 use genplay::{
     hardware::abi::surface,
     ir::{Type, Width},
     run::launch::{
         Argument, Channel, ChannelOrder, Content, Element, ImageFormat, ImageShape, Launch,
     },
+};
+
+use super::{
+    Feature, Recipe,
+    generator::{RESULT_BYTES, Value},
+    writer::{Register, Writer},
 };
 
 /// Of each buffer that nothing writes.
@@ -202,7 +202,7 @@ impl Binder<'_> {
         let is_array = dimensions > 1 && self.rng.u32(..3) == 0;
         let source = self.image("picture", channel, &[8, 4, 2][..dimensions], is_array);
         let canvas = self.image("canvas", Channel::U32, &[items, 2, 2][..dimensions], is_array);
-        [source, canvas, self.image("rows", Channel::U8, &[16, 2 * threads], false)]
+        [source, canvas, self.image("rows", Channel::U8, &[32, 2 * threads], false)]
     }
 }
 
@@ -214,7 +214,7 @@ impl Arguments {
         out: &mut Writer,
     ) -> (Self, Launch) {
         let shapes: &[[u32; 3]] = match recipe.has(Feature::Blocks) {
-            true => &[[16, 1, 1], [32, 1, 1], [8, 2, 1], [4, 4, 3]],
+            true => &[[64, 1, 1], [32, 1, 1], [8, 4, 1], [4, 4, 2]],
             false => {
                 &[[1, 1, 1], [5, 1, 1], [16, 1, 1], [21, 1, 1], [40, 1, 1], [6, 3, 1], [3, 4, 3]]
             }
