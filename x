@@ -114,6 +114,7 @@ test_lint() {
   biome ci
   cargo clippy --profile checked --all-targets --all-features -- --deny warnings
   # Without the feature `internals`, the lint for dead code sees every module.
+  cargo clippy --profile checked --lib -- --deny warnings
   cargo clippy --profile quick --target $wasm_target --features page,package --lib -- --deny warnings
   cargo clippy --profile quick --package xtask -- --deny warnings
   need_python_linters
@@ -199,7 +200,7 @@ case $command in
   bench)
     build
     need_chromium
-    cargo test --profile checked --all-features --test suite -- --nocapture quality llvm::corpus::code_is
+    cargo test --profile checked --all-features --test suite -- --nocapture --test-threads 1 quality against_igc code_is_as_good
     cargo bench
     playwright test --config web --project bench
     ;;

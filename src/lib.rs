@@ -1,6 +1,6 @@
 //! A compiler backend and a simulator for Intel Gen7 to Gen9 GPUs.
 //!
-//! [`compile`] turns Beignet's Gen IR, or the LLVM IR that clang makes of OpenCL C, into a
+//! [`compile`] turns OpenCL C, SPIR-V, LLVM IR or Beignet's Gen IR into a
 //! [`Kernel`], whose machine code can be shown, saved and run in the simulator.
 //!
 //! ```
@@ -27,32 +27,56 @@
 //! # Ok::<(), genplay::Message>(())
 //! ```
 
+// Much of the crate serves only the command line, so the lint for dead code runs natively.
+#![cfg_attr(target_arch = "wasm32", allow(dead_code, unused_imports))]
+
 pub use api::{
     Kernel, Message, Options, Run, VERSION, assemble, compile, disassemble, kernels, open, zebin,
 };
 #[cfg(not(target_arch = "wasm32"))]
 #[doc(hidden)]
 pub use cli::command_line;
+// The page's queries count as used, so that the lint for dead code sees what they need.
+#[doc(hidden)]
+pub use views::Session;
 
-// The hidden modules are public for this repository's tests and tools. They may change at any time.
-#[doc(hidden)]
+// The layers are public only for this repository's tests and tools.
+#[cfg(feature = "internals")]
 pub mod backend;
-#[doc(hidden)]
+#[cfg(not(feature = "internals"))]
+mod backend;
+#[cfg(feature = "internals")]
 pub mod driver;
-#[doc(hidden)]
+#[cfg(not(feature = "internals"))]
+mod driver;
+#[cfg(feature = "internals")]
 pub mod frontend;
-#[doc(hidden)]
+#[cfg(not(feature = "internals"))]
+mod frontend;
+#[cfg(feature = "internals")]
 pub mod hardware;
-#[doc(hidden)]
+#[cfg(not(feature = "internals"))]
+mod hardware;
+#[cfg(feature = "internals")]
 pub mod ir;
-#[doc(hidden)]
+#[cfg(not(feature = "internals"))]
+mod ir;
+#[cfg(feature = "internals")]
 pub mod middle;
-#[doc(hidden)]
+#[cfg(not(feature = "internals"))]
+mod middle;
+#[cfg(feature = "internals")]
 pub mod run;
-#[doc(hidden)]
+#[cfg(not(feature = "internals"))]
+mod run;
+#[cfg(feature = "internals")]
 pub mod support;
-#[doc(hidden)]
+#[cfg(not(feature = "internals"))]
+mod support;
+#[cfg(feature = "internals")]
 pub mod views;
+#[cfg(not(feature = "internals"))]
+mod views;
 #[cfg(all(target_arch = "wasm32", any(feature = "page", feature = "package")))]
 #[doc(hidden)]
 pub mod wasm;

@@ -1,8 +1,6 @@
-//! The LLVM IR reader, and the compiler on what it accepts.
+//! The reader of LLVM IR, and the compiler on what it accepts.
 #![no_main]
 
-use genplay::frontend::llvm;
-
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    genplay_fuzz::check_kernels(llvm::read(text, &mut Vec::new()), text);
+    genplay_fuzz::check_kernels(genplay::frontend::kernels(text), text);
 });

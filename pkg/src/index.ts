@@ -32,6 +32,8 @@ export interface Options {
   options?: string;
   /** For OpenCL C: the text of each header, by the name that includes it. */
   headers?: Record<string, string>;
+  /** For SPIR-V: the values of specialisation constants, by their ids. */
+  spec?: Record<number, number | bigint | boolean>;
 }
 
 export interface Message {
@@ -163,9 +165,12 @@ const bytesOf = (view: ArrayBufferView) => new Uint8Array(view.buffer, view.byte
 function plain(options: Options) {
   if (typeof options?.target !== "string")
     throw refusal('the options need a target, as in { target: "skl" }');
-  const { target, simd, kernel, set, options: build, headers } = options;
-  const settings = Object.entries(set ?? {}).filter(([, value]) => value !== undefined);
-  const request = { target, simd, kernel, set: Object.fromEntries(settings.map(([key, value]) => [key, String(value)])) };
+  const { target, simd, kernel, set, spec, options: build, headers } = options;
+  const spelt = (values: object | undefined) => {
+    const given = Object.entries(values ?? {}).filter(([, value]) => value !== undefined);
+    return Object.fromEntries(given.map(([key, value]) => [key, String(value)]));
+  };
+  const request = { target, simd, kernel, set: spelt(set), spec: spelt(spec) };
   return { request: JSON.stringify(request), target, build: build ?? "", headers: { ...headers } };
 }
 

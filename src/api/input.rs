@@ -9,6 +9,7 @@ use crate::{
         product::Product,
         reading::{self, Chosen, Reading},
     },
+    frontend::spirv,
     support::{diagnostic::Diagnostic, options, text::Text},
 };
 
@@ -40,7 +41,11 @@ impl Input {
                 options.translated.then(|| Text::new(options.source.text.clone())),
             ),
         };
-        let text = Arc::new(Text::new(text));
+        let specialise =
+            |text: String, (id, value): &(u32, String)| spirv::specialise(&text, *id, value);
+        let text = Arc::new(Text::new(
+            options.specs.iter().try_fold(text, specialise).map_err(Message::new)?,
+        ));
         let reading = Reading::new(text.clone(), options.target)
             .map_err(|error| Message::about(&text, &error))?;
         Ok(Self { reading, source })

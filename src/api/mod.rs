@@ -89,6 +89,7 @@ pub struct Options {
     source: Source,
     /// The caller has run clang itself, and `source` has the text that the input is the IR of.
     translated: bool,
+    specs: Vec<(u32, String)>,
 }
 
 impl Options {
@@ -102,6 +103,7 @@ impl Options {
             product,
             source,
             translated: false,
+            specs: Vec::new(),
         })
     }
 
@@ -135,6 +137,12 @@ impl Options {
         self
     }
 
+    /// For SPIR-V: the value of the specialisation constant with this `SpecId`.
+    pub fn spec(mut self, id: u32, value: &str) -> Self {
+        self.specs.push((id, value.into()));
+        self
+    }
+
     /// Does what `--set KEY=VALUE` does.
     pub fn set(mut self, key: &str, value: &str) -> Result<Self, Message> {
         self.settings.set(key, value).map_err(Message::new)?;
@@ -155,7 +163,7 @@ impl fmt::Debug for Kernel {
     }
 }
 
-/// Compiles OpenCL C, LLVM IR, Gen IR or genplay's own IR. OpenCL C needs `clang` on the PATH.
+/// Compiles OpenCL C, SPIR-V text, LLVM IR, Gen IR or genplay's own IR. OpenCL C needs `clang` on the PATH.
 ///
 /// ```
 /// let options = genplay::Options::new("skl")?;

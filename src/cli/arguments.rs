@@ -27,7 +27,7 @@ pub enum Command {
     Stats,
 }
 
-const COMPILE: &[&str] = &["target", "simd", "kernel", "set", "options"];
+const COMPILE: &[&str] = &["target", "simd", "kernel", "set", "options", "spec"];
 const LAUNCH: &[&str] = &["launch", "order", "expect"];
 
 /// Each command's name, its help, and its groups of flags.
@@ -35,7 +35,7 @@ const COMMANDS: [(Command, &str, &str, &[&[&str]]); 9] = [
     (
         Command::Compile,
         "compile",
-        "Compile OpenCL C, LLVM IR, Gen IR or genplay's own IR",
+        "Compile OpenCL C, SPIR-V, LLVM IR, Gen IR or genplay's own IR",
         &[COMPILE, &["emit", "stage", "block", "output"]],
     ),
     (
@@ -103,6 +103,8 @@ pub struct Arguments {
     pub settings: Vec<(String, String)>,
     /// OpenCL's build options.
     pub options: Option<String>,
+    /// Values for SPIR-V's specialisation constants, by their ids.
+    pub specs: Vec<(u32, String)>,
     pub emit: Option<String>,
     pub stage: Option<String>,
     pub block: Option<u32>,
@@ -181,6 +183,14 @@ fn flag(name: &'static str, command: Command) -> Arg {
                 .allow_hyphen_values(true)
                 .value_parser(|text: &str| clang::check_options(text).map(|()| text.to_owned()))
         }
+        "spec" => value(arg, "ID=VALUE", "For SPIR-V: the value of a specialisation constant")
+            .action(ArgAction::Append)
+            .value_parser(|text: &str| {
+                let pair = text.split_once('=').and_then(|(id, value)| {
+                    Some((id.trim().parse::<u32>().ok()?, value.to_owned()))
+                });
+                pair.ok_or("write ID=VALUE, as in 3=64")
+            }),
         "emit" => value(arg, "FORMAT", "What to write; by default asm")
             .value_parser(PossibleValuesParser::new(formats)),
         "stage" => value(arg, "NAME", "With --emit ir or selection: the code after this pass"),
@@ -275,6 +285,7 @@ pub fn parse() -> Result<(Command, Arguments)> {
         kernel: get(matches, "kernel"),
         settings: all(matches, "set"),
         options: get(matches, "options"),
+        specs: all(matches, "spec"),
         emit: get(matches, "emit"),
         stage: get(matches, "stage"),
         block: get(matches, "block"),

@@ -117,6 +117,10 @@ impl Job {
         spare_inputs(&arguments)?;
         let input::Input { name, mut text, mut source, link } =
             input::Input::read(Path::new(&arguments.input))?;
+        for (id, value) in &arguments.specs {
+            text = frontend::spirv::specialise(&text, *id, value)
+                .map_err(|error| format!("--spec: {error}"))?;
+        }
         let state = link.as_ref().map(|link| &link.state);
         let choices = state.map(|state| state.input.choices()).transpose()?;
         let mut options = choices.map(|(_, options)| options).unwrap_or_default();

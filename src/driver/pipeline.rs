@@ -86,6 +86,7 @@ pub fn compile_checked(
 }
 
 /// Runs only these passes from IR to IR, with the checks on.
+#[cfg(feature = "internals")]
 pub fn run_passes(unit: &mut Unit, passes: &[IrPass], observe: Observer) -> Result<()> {
     let (target, options) = (unit.target, unit.options);
     Pipeline { target, options, check: true, observer: Some(observe) }.run_ir(unit, passes)

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::{
     frontend::{
         self, Content, Language, Note, NoteKind, Program, Remarks, SourceMap, machine_code,
-        machine_code::Bytes,
+        machine_code::Bytes, spirv,
     },
     hardware::{
         abi::{KernelCode, LineRow, LineTable, zebin},
@@ -48,6 +48,9 @@ pub fn refusal(message: impl Into<String>) -> Diagnostic {
 
 /// A file's content as text, which for a binary is hex.
 pub fn text_of(bytes: Vec<u8>) -> Result<String> {
+    if spirv::is_binary(&bytes) {
+        return spirv::print(&bytes);
+    }
     if zebin::recognises(&bytes) {
         return Ok(hex_block(&bytes));
     }

@@ -10,6 +10,7 @@ pub mod opencl;
 mod program;
 mod remarks;
 mod source_map;
+pub mod spirv;
 
 pub use program::Program;
 pub use remarks::{Note, NoteKind, Remarks};
@@ -30,6 +31,7 @@ use crate::{
 pub enum Language {
     GenIr,
     LlvmIr,
+    SpirV,
     /// What `--emit ir` prints.
     OwnIr,
     MachineCode,
@@ -69,6 +71,7 @@ pub fn read(bytes: &[u8]) -> Result<Input> {
 }
 
 /// The kernels of Gen IR or LLVM IR.
+#[cfg(feature = "internals")]
 pub fn kernels(text: &str) -> Result<Vec<Function>> {
     match read(text.as_bytes())?.content {
         Content::Kernels(kernels) => Ok(kernels),
@@ -96,6 +99,13 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
         let kernels = crate::ir::text::read(text, &mut remarks.warnings)?;
         remarks.note(NoteKind::Recognised, Span::default(), "genplay's IR".to_owned());
         return Ok((Language::OwnIr, Content::Kernels(kernels)));
+    }
+    if spirv::recognises(text) {
+        remarks.note(NoteKind::Recognised, Span::default(), "SPIR-V".to_owned());
+        return Ok((
+            Language::SpirV,
+            Content::Program(Program::SpirV(spirv::File::new(text)?).into()),
+        ));
     }
     if !gen_ir::has_function(text) {
         if let Some(plain) = llvm::find(text) {

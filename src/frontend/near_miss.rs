@@ -3,18 +3,14 @@
 use crate::support::diagnostic::{Diagnostic, Result, Span};
 
 /// The first bytes of a kind of file, and the advice for it.
-const MAGIC: [(&[&[u8]], &str); 4] = [
+const MAGIC: [(&[&[u8]], &str); 3] = [
     (
         &[b"BC\xc0\xde", b"\xde\xc0\x17\x0b"],
         "this is LLVM bitcode, and text is needed here: `llvm-dis kernel.bc` makes it",
     ),
-    (&[b"\x03\x02\x23\x07", b"\x07\x23\x02\x03"], SPIR_V),
     (&[b"\xff\xfe", b"\xfe\xff"], "this is UTF-16 text: save it as UTF-8"),
     (&[b"\x1f\x8b\x08", b"PK\x03\x04"], "this is a compressed file: unpack it first"),
 ];
-
-const SPIR_V: &str = "this is SPIR-V: turn the binary into LLVM IR with \
-    `llvm-spirv -r kernel.spv && llvm-dis kernel.bc`";
 
 type Sign = (fn(&str) -> bool, &'static str);
 
@@ -31,8 +27,10 @@ pub const LISTING: Sign = (
      the code's bytes, or the Gen IR that OCL_OUTPUT_GEN_IR=1 prints",
 );
 
-pub const SPIR_V_TEXT: Sign =
-    (|line| line.contains("; SPIR-V") || line.contains("OpCapability "), SPIR_V);
+pub const SPIR_V_TEXT: Sign = (
+    |line| line.contains("; SPIR-V") || line.contains("OpCapability "),
+    "this is only a part of a SPIR-V module: paste all of it, from its first `OpCapability`",
+);
 
 pub const OPENCL_C: Sign = (
     |line| {

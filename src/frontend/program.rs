@@ -10,6 +10,7 @@ use crate::{
 #[derive(Debug)]
 pub enum Program {
     Llvm(llvm::File),
+    SpirV(super::spirv::File),
 }
 
 impl Program {
@@ -17,12 +18,14 @@ impl Program {
     pub fn names(&self) -> Vec<String> {
         match self {
             Self::Llvm(file) => file.kernels(),
+            Self::SpirV(file) => file.kernels(),
         }
     }
 
     pub fn source_map(&self, text: &str) -> SourceMap {
         match self {
             Self::Llvm(file) => file.source_map(text),
+            Self::SpirV(file) => file.source_map(),
         }
     }
 
@@ -67,6 +70,7 @@ impl Program {
     ) -> Result<Function> {
         let module = match self {
             Self::Llvm(file) => file.module(text, position, steps, remarks)?,
+            Self::SpirV(file) => file.module(position, steps)?,
         };
         opencl::translate(&module, steps)
     }

@@ -15,6 +15,7 @@ struct Request {
     simd: Option<u32>,
     kernel: Option<String>,
     set: Option<BTreeMap<String, String>>,
+    spec: BTreeMap<u32, String>,
 }
 
 #[derive(Serialize)]
@@ -59,6 +60,7 @@ fn checked(request: Request) -> Result<Options, Message> {
     if let Some(name) = &request.kernel {
         options = options.kernel(name);
     }
+    options = request.spec.iter().fold(options, |options, (&id, value)| options.spec(id, value));
     request.set.iter().flatten().try_fold(options, |options, (key, value)| options.set(key, value))
 }
 

@@ -38,7 +38,7 @@ send (16|M0) null r4 STORE_LOCAL
 
 == a barrier does not order groups groups=2
 shl (16|M0) r4.0<1>:ud r1.0<8;8,1>:ud 2:ud
-mov (16|M0) r6.0<1>:ud r1.0<8;8,1>:ud
+add (16|M0) r6.0<1>:ud r1.0<8;8,1>:ud r0.1<0;1,0>:ud
 (W) and (8|M0) r20.0<1>:ud r0.2<0;1,0>:ud 0x8f000000:ud
 (W) send (8|M0) null r20 BARRIER
 wait n0.0<0;1,0>:ud

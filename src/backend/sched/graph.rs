@@ -72,12 +72,9 @@ impl Graph {
         Builder::default().build(instrs, target, precision)
     }
 
+    #[allow(clippy::len_without_is_empty, reason = "nothing asks")]
     pub fn len(&self) -> usize {
         self.timings.len()
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.timings.is_empty()
     }
 
     pub fn incoming(&self, node: usize) -> &[Edge] {

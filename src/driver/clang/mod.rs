@@ -3,6 +3,7 @@
 //! This is the one place that says how clang is called. `native` runs the user's clang for the
 //! command line and the crate; the page and the npm package run a WebAssembly build of it.
 
+#[cfg(any(target_arch = "wasm32", feature = "internals"))]
 mod log;
 #[cfg(not(target_arch = "wasm32"))]
 pub mod native;
@@ -11,9 +12,13 @@ mod prelude;
 
 use std::collections::BTreeMap;
 
+#[cfg(any(target_arch = "wasm32", feature = "internals"))]
 pub use log::{FileProblem, RANGE_FLAGS, problems};
 
-use crate::hardware::target::Target;
+use crate::{
+    frontend::spirv,
+    hardware::{abi::zebin, target::Target},
+};
 
 /// The seconds in which clang must get through the source. Only a fault takes longer, such as a
 /// macro that expands without end.
@@ -50,12 +55,18 @@ pub fn recognise(name: &str, bytes: &[u8]) -> Option<Kind> {
     if [b"BC\xc0\xde", b"\xde\xc0\x17\x0b"].iter().any(|magic| bytes.starts_with(*magic)) {
         return Some(Kind::Bitcode);
     }
+    // A binary may hold its own source.
+    if spirv::is_binary(bytes) || zebin::recognises(bytes) {
+        return None;
+    }
     let is_named = name.ends_with(".cl") || name.ends_with(".clcpp");
     // UTF-16 and other binaries get their advice from the readers.
     let (mut is_source, mut last) = (is_named && !bytes.contains(&0), &b""[..]);
     for word in words(bytes) {
         match (last, word) {
-            (_, b"spir_kernel" | b"decl_function" | b"datalayout") => return None,
+            (_, b"spir_kernel" | b"OpCapability" | b"decl_function" | b"datalayout") => {
+                return None;
+            }
             (b"kernel" | b"__kernel", b"void" | b"__attribute__")
             | (b"void", b"kernel" | b"__kernel")
             | (b"get_global_id" | b"get_local_id", b"(") => is_source = true,

@@ -93,6 +93,8 @@ impl Reducer {
         if !matches!(failure.symptom, Symptom::Unexpected(_)) {
             trial.expected = None;
         }
+        // SPIR-V is cut down as the IR that it is read into.
+        let language = if language == Language::SpirV { Language::OwnIr } else { language };
         let name = &kernel.signature.name;
         let text = match language {
             Language::GenIr => frontend::gen_ir::tidy(text, name)?,
@@ -142,11 +144,6 @@ impl Reducer {
 
     pub fn trials(&self) -> usize {
         self.tried.len()
-    }
-
-    /// How far the current round has come, from 0 to 1. Rounds go on until one finds nothing.
-    pub fn progress(&self) -> f64 {
-        1.0 - self.passes.len() as f64 / self.passes_in_round.max(1) as f64
     }
 
     /// Works for a short while, and tells whether the search is over.

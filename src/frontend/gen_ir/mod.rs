@@ -22,8 +22,10 @@ mod tidy;
 mod translate;
 mod volatile;
 
-pub use opcodes::{OPCODES, Opcode, help};
-pub use outline::{InstructionOutline, Outline, RegisterOutline, outline, widths};
+#[cfg(feature = "internals")]
+pub use opcodes::OPCODES;
+pub use opcodes::help;
+pub use outline::{Outline, RegisterOutline, outline, widths};
 pub use statement::type_name;
 pub use tidy::tidy;
 

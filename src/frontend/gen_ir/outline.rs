@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::{dump, opcodes::Opcode, release::Numbering, statement::Operand, translate::translate};
+use super::{dump, release::Numbering, statement::Operand, translate::translate};
 use crate::{
     frontend::Remarks,
     ir::Width,
@@ -10,7 +10,6 @@ use crate::{
 };
 
 pub struct Outline {
-    pub name: String,
     pub span: Span,
     pub registers: Vec<RegisterOutline>,
     pub instructions: Vec<InstructionOutline>,
@@ -20,15 +19,12 @@ pub struct RegisterOutline {
     pub number: u32,
     /// Of a special register or an argument, or else empty.
     pub name: String,
-    /// The whole `.decl` statement, or nowhere.
-    pub declaration: Span,
     /// Where it is written, or declared to hold an argument.
     pub definitions: Vec<Span>,
     pub uses: Vec<Span>,
 }
 
 pub struct InstructionOutline {
-    pub opcode: &'static Opcode,
     pub span: Span,
     /// Indices into the registers, each with its place.
     pub writes: Vec<(usize, Span)>,
@@ -66,7 +62,7 @@ fn outline_of(dump: &dump::Dump) -> Outline {
                 Some((name, _)) if register.width.is_none() => name.to_owned(),
                 _ => register.name.to_owned(),
             },
-            declaration: register.declaration,
+
             definitions: Vec::new(),
             uses: Vec::new(),
         })
@@ -81,7 +77,6 @@ fn outline_of(dump: &dump::Dump) -> Outline {
     let place = |operand: Operand| (operand.register.index(), operand.span);
     let instructions: Vec<_> = (dump.instructions.iter())
         .map(|statement| InstructionOutline {
-            opcode: statement.opcode,
             span: statement.span,
             writes: statement.destinations.iter().copied().map(place).collect(),
             reads: statement.reads().map(place).collect(),
@@ -93,5 +88,5 @@ fn outline_of(dump: &dump::Dump) -> Outline {
         instruction.writes.iter().for_each(|&(at, span)| registers[at].definitions.push(span));
         instruction.reads.iter().for_each(|&(at, span)| registers[at].uses.push(span));
     }
-    Outline { name: dump.name().to_owned(), span: dump.span, registers, instructions }
+    Outline { span: dump.span, registers, instructions }
 }

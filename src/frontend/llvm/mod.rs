@@ -22,11 +22,8 @@ use std::borrow::Cow;
 pub use help::help;
 
 use self::index::Index;
-use super::{Program, Remarks, SourceMap, margin, opencl::Module};
-use crate::{
-    ir::Function,
-    support::diagnostic::{Diagnostic, Result},
-};
+use super::{Remarks, SourceMap, margin, opencl::Module};
+use crate::support::diagnostic::Result;
 
 /// The text as LLVM IR, if it is that, without a mail's quote marks or a log's prefixes.
 pub fn find(text: &str) -> Option<Cow<'_, str>> {
@@ -94,13 +91,4 @@ impl File {
     pub fn source_map(&self, text: &str) -> SourceMap {
         debug_info::source_map(self.cleaned.as_deref().unwrap_or(text), &self.index)
     }
-}
-
-/// Every kernel of the text that is not refused.
-pub fn read(text: &str, warnings: &mut Vec<Diagnostic>) -> Result<Vec<Function>> {
-    let mut remarks = Remarks::default();
-    let program = Program::Llvm(File::new(text.into(), &mut remarks)?);
-    let kernels = program.kernels(text, usize::MAX, &mut remarks);
-    warnings.append(&mut remarks.warnings);
-    kernels
 }

@@ -1,10 +1,10 @@
 //! Instructions to bytes. A value that its field cannot hold is an error, and unused bits are zero.
 
 use super::{
-    Arf, COMPACT_BYTES, Detail, FULL_BYTES, GRF_BYTES, GRF_COUNT, Grf, Inst, Opcode, Operand,
-    Place, Region, Result, Send, Type,
+    Arf, Detail, FULL_BYTES, GRF_BYTES, GRF_COUNT, Grf, Inst, Opcode, Operand, Place, Region,
+    Result, Send, Type,
     bits::{Field, Writer},
-    codes, compact, decode,
+    codes, decode,
     field::{self, PlaceFields, split},
     ternary,
 };
@@ -22,25 +22,11 @@ impl Encoding {
     pub fn bytes(&self) -> &[u8] {
         &self.0[..decode::length(&self.0)]
     }
-
-    pub fn is_compact(&self) -> bool {
-        self.bytes().len() == COMPACT_BYTES
-    }
 }
 
 /// The full-size form of `inst`.
 pub fn encode(inst: &Inst, target: Target) -> Result<Encoding> {
     full_word(inst, target, FULL_BYTES).map(Encoding::new)
-}
-
-/// Decodes the first instruction of `bytes` and encodes it again. Only the bits that the hardware
-/// ignores, where other compilers leave what they like, are carried over as they are.
-pub fn reencode(bytes: &[u8], target: Target) -> Result<Encoding> {
-    let (original, length) = (decode::full_word(bytes, target)?, decode::length(bytes));
-    let (inst, significant) = decode::significant_bits(original, length, target)?;
-    let word = full_word(&inst, target, length)? & significant | original & !significant;
-    let compact = (length == COMPACT_BYTES).then(|| compact::shrink(word, u128::MAX, target));
-    Ok(Encoding::new(compact.flatten().map_or(word, u128::from)))
 }
 
 /// `length` is the size that the instruction will have, from which `jmpi` counts.
@@ -341,4 +327,16 @@ fn send(bits: &mut Writer, inst: &Inst, send: &Send) {
         let name = inst.opcode.name();
         bits.fail(format!("{name} has no room for bits {unwritten:#x} of the extended descriptor"));
     }
+}
+
+/// Decodes the first instruction of `bytes` and encodes it again. Only the bits that the hardware
+/// ignores, where other compilers leave what they like, are carried over as they are.
+#[cfg(feature = "internals")]
+pub fn reencode(bytes: &[u8], target: Target) -> Result<Encoding> {
+    let (original, length) = (decode::full_word(bytes, target)?, decode::length(bytes));
+    let (inst, significant) = decode::significant_bits(original, length, target)?;
+    let word = full_word(&inst, target, length)? & significant | original & !significant;
+    let compact =
+        (length == super::COMPACT_BYTES).then(|| super::compact::shrink(word, u128::MAX, target));
+    Ok(Encoding::new(compact.flatten().map_or(word, u128::from)))
 }

@@ -20,7 +20,9 @@ pub mod text;
 
 pub use compact::{encode_compact, encode_compact_exactly};
 pub use decode::{Decoded, decode, decode_program, length};
-pub use encode::{Encoding, encode, reencode};
+#[cfg(feature = "internals")]
+pub use encode::reencode;
+pub use encode::{Encoding, encode};
 pub use explain::{Explained, explain, set_field};
 pub use inst::{Cond, Control, Detail, Exec, Inst, PredMode, Predicate, Send, ThreadControl};
 pub use opcode::{MathFn, Opcode};

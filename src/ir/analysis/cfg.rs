@@ -71,14 +71,6 @@ impl Cfg {
         self.subtree[above].contains(&self.subtree[below].start)
     }
 
-    pub fn common_dominator(&self, mut a: BlockId, mut b: BlockId) -> BlockId {
-        while a != b {
-            let later = if self.position[a] > self.position[b] { &mut a } else { &mut b };
-            *later = self.immediate_dominator[*later];
-        }
-        a
-    }
-
     fn number_dominator_tree(&mut self) {
         let mut size: IndexVec<BlockId, u32> = index_vec![1; self.subtree.len()];
         for &block in self.order[1..].iter().rev() {

@@ -35,7 +35,7 @@ pub use finding::{Finding, FindingKind};
 use machine::{Machine, Setup};
 pub use profile::{Bound, Counter, Profile, Traffic};
 use serde::{Serialize, Serializer};
-pub use step::{FlagBits, Lane, OperandLanes, Step};
+pub use step::{FlagBits, OperandLanes, Step};
 
 use crate::{
     hardware::abi::KernelImage,

@@ -25,6 +25,7 @@ pub struct Step {
     pub target: Target,
     pub thread: u32,
     /// How many instructions the thread had executed before.
+    #[cfg(feature = "internals")]
     pub step: u32,
     pub offset: u32,
     pub inst: Inst,
@@ -148,6 +149,7 @@ impl Step {
         Self {
             target,
             thread: thread.number,
+            #[cfg(feature = "internals")]
             step: thread.steps,
             offset: op.offset,
             inst: op.inst,

@@ -2,7 +2,7 @@
 
 mod settings;
 
-pub use self::settings::{Form, SETTINGS, Setting};
+pub use self::settings::{Form, SETTINGS};
 use super::table::table;
 
 /// Lanes in one hardware thread.

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use serde::Deserialize;
 
 use super::listing::Stage;
-pub use crate::support::text::{Level, Place, Problem, TextEdit, TextRange};
+pub use crate::support::text::{Level, Place, Problem, TextRange};
 
 answers! {
     /// Everything that a compilation depends on.

@@ -1,5 +1,6 @@
 //! The backend, from the IR to simulated results.
 
+mod against_igc;
 mod checker;
 mod corpus;
 mod files;

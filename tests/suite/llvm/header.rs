@@ -79,7 +79,7 @@ fn every_declared_function_is_built_in() {
                 format!("#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n{}", part.concat());
             let text = clang(&program, &source, &flags).unwrap();
             let mut warnings = Vec::new();
-            for kernel in genplay::frontend::llvm::read(&text, &mut warnings).unwrap() {
+            for kernel in super::read_llvm(&text, &mut warnings).unwrap() {
                 failures.note(
                     version,
                     genplay::ir::verify(&kernel).map_err(|error| explain(&text, &error)),

@@ -75,7 +75,7 @@ fn refusals_name_their_cause_and_place() {
 fn a_refused_kernel_among_others_is_a_warning() {
     let other = "define spir_kernel void @other(target(\"spirv.Pipe\", 0) %pipe) {\nret void\n}";
     let mut warnings = Vec::new();
-    assert_eq!(llvm::read(&kernel("", other), &mut warnings).unwrap().len(), 1);
+    assert_eq!(super::read_llvm(&kernel("", other), &mut warnings).unwrap().len(), 1);
     assert!(warnings[0].message.contains("\"other\" is left out: pipes"));
 }
 
@@ -106,7 +106,7 @@ fn nesting_and_inlining_stop_at_their_limits() {
         ),
         (kernel(&folding, ""), "steps in the translation"),
     ] {
-        let error = llvm::read(&text, &mut Vec::new()).unwrap_err();
+        let error = super::read_llvm(&text, &mut Vec::new()).unwrap_err();
         assert!(error.message.contains(limit), "{error}");
     }
 }
@@ -117,7 +117,7 @@ fn moving_a_variable_counts_its_bytes_and_the_depth_of_its_type() {
     for (element, size, count) in [("i8", 512, 10_000), ("i8", 1, 20_000), (&deep, 1, 1000)] {
         let copy = format!("call void @llvm.memcpy(ptr %a, ptr %a, i32 {size}, i1 false)\n");
         let text = kernel(&format!("%a = alloca [512 x {element}]\n{}", copy.repeat(count)), "");
-        let error = llvm::read(&text, &mut Vec::new()).unwrap_err();
+        let error = super::read_llvm(&text, &mut Vec::new()).unwrap_err();
         assert!(error.message.contains("steps in the translation"), "{error}");
     }
 }
@@ -204,7 +204,7 @@ fn damaged_text_is_refused_or_valid() {
                 alike.filter(|_| random.u8(..4) > 0).unwrap_or(odd[random.usize(..odd.len())]);
         }
         let text = words.concat();
-        match llvm::read(&text, &mut Vec::new()) {
+        match super::read_llvm(&text, &mut Vec::new()) {
             Err(error) => {
                 assert!(text.get(error.span.start as usize..error.span.end as usize).is_some())
             }

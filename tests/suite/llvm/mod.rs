@@ -37,7 +37,7 @@ fn explain(text: &str, error: &Diagnostic) -> String {
 fn kernels(text: &str) -> Result<Vec<Function>, String> {
     let mut warnings = Vec::new();
     let kernels =
-        frontend::llvm::read(text, &mut warnings).map_err(|error| explain(text, &error))?;
+        read_llvm(text, &mut warnings).map_err(|error| explain(text, &error))?;
     if let Some(warning) = warnings.iter().find(|warning| warning.message.contains("left out")) {
         return Err(explain(text, warning));
     }
@@ -156,4 +156,20 @@ impl Failures {
     fn assert_none(self) {
         assert!(self.0.is_empty(), "{} failed:\n{}", self.0.len(), self.0.join("\n"));
     }
+}
+
+/// Every kernel of the text that is not refused.
+fn read_llvm(
+    text: &str,
+    warnings: &mut Vec<genplay::support::diagnostic::Diagnostic>,
+) -> genplay::support::diagnostic::Result<Vec<genplay::ir::Function>> {
+    use genplay::frontend::{Program, Remarks, llvm::File};
+    let mut remarks = Remarks::default();
+    let kernels = Program::Llvm(File::new(text.into(), &mut remarks)?).kernels(
+        text,
+        usize::MAX,
+        &mut remarks,
+    );
+    warnings.append(&mut remarks.warnings);
+    kernels
 }

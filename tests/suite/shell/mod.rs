@@ -10,6 +10,7 @@ mod profiles;
 mod protocol;
 mod runs;
 mod searches;
+mod spirv;
 mod text_stays_text;
 mod views;
 mod written;

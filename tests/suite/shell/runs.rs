@@ -115,7 +115,7 @@ fn a_proposed_launch_runs_beside_the_interpreter() {
 
 #[test]
 fn an_endless_run_comes_back_after_each_slice() {
-    let source = ".decl_function spin\nLABEL $0\nSYNC.global_read\nBRA -> label$0\nLABEL $1\nRET\n.end_function";
+    let source = ".decl_function spin\nLABEL $0\nSYNC.workgroup\nBRA -> label$0\nLABEL $1\nRET\n.end_function";
     let (mut session, _) = open(input(source, "skl", ""));
     let launch = r#"{"global": [1], "local": [1], "args": []}"#.into();
     let first = session.start_run(RunRequest { launch, order: None, expected: None }).unwrap();

@@ -37,7 +37,7 @@ const wrapping = new Compartment();
 const language = new Compartment();
 
 /** The first line of a kernel in each language. */
-const KERNEL = /^(define .*spir_kernel|\.decl_function|(__)?kernel\b)/m;
+const KERNEL = /^(define .*spir_kernel|\.decl_function|(__)?kernel\b|.* = OpFunction )/m;
 /** A kernel that starts within this many lines is in sight from the top. */
 const FIRST_SCREEN = 12;
 
@@ -101,7 +101,7 @@ export class Binding {
       folding,
       [tints, heat, selectedLines, occurrences, problems].map(({ field }) => field),
       wrapping.of([]),
-      placeholder("Paste OpenCL C, LLVM IR, Gen IR, machine code or a kernel image."),
+      placeholder("Paste OpenCL C, SPIR-V, LLVM IR, Gen IR or machine code, or drop a zebin."),
       keymap.of([{ key: "Mod-z", run: () => this.#undoReplacement() }]),
       keys,
       hoverTooltip((_view, at) => this.#tooltipAt(at), { hideOnChange: true }),

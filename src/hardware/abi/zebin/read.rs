@@ -113,10 +113,18 @@ impl<'a> Zebin<'a> {
                     .symbols
                     .symbol(object::SymbolIndex(entry.r_sym(LE, false) as usize))
                     .map_err(&broken)?;
+                // The debug sections name a kernel's code by a symbol that only has its section's name.
+                let name = self
+                    .symbols
+                    .symbol_name(LE, symbol)
+                    .ok()
+                    .filter(|it| it.starts_with(TEXT.as_bytes()));
+                let named = || self.sections.section_by_name(LE, name?);
+                let own = SectionIndex(symbol.st_shndx(LE).into());
                 all.push(Reference {
                     at: entry.r_offset(LE),
                     kind: entry.r_type(LE, false),
-                    section: SectionIndex(symbol.st_shndx(LE).into()),
+                    section: named().map_or(own, |it| it.0),
                     offset: symbol.st_value(LE).wrapping_add_signed(entry.r_addend(LE)),
                 });
             }

@@ -18,6 +18,7 @@ use crate::{
 };
 
 /// Assembles what [`listing`](super::listing) prints, and what `iga64` prints.
+#[cfg(feature = "internals")]
 pub fn assemble(text: &str, target: Target) -> Result<Vec<u8>> {
     assemble_with_spans(text, target).map(|(code, _)| code)
 }

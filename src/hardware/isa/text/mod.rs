@@ -12,8 +12,10 @@ mod parse;
 mod print;
 mod scanner;
 
-pub use assemble::{Spans, assemble, assemble_over, assemble_with_spans, looks_like_instruction};
+#[cfg(feature = "internals")]
+pub use assemble::assemble;
+pub use assemble::{Spans, assemble_over, assemble_with_spans, looks_like_instruction};
 pub use listing::{Annotation, Labels, listing, listing_with};
 pub(super) use names::{channel_enables, swizzle};
-pub use print::{Token, print, tokens};
+pub use print::{print, tokens};
 pub(crate) use scanner::is_word;

@@ -1,15 +1,16 @@
 //! Reads, writes and queries of images.
 
+use genplay::{
+    frontend::gen_ir::type_name,
+    ir::{Type, Width},
+    run::launch::Channel,
+};
+
 use super::{
     Feature,
     arguments::Image,
     generator::{Generator, Together},
     writer::{Register, Writer, list},
-};
-use genplay::{
-    frontend::gen_ir::type_name,
-    ir::{Type, Width},
-    run::launch::Channel,
 };
 
 /// The first two suit any image, and the rest filter or wrap.
@@ -68,7 +69,7 @@ impl Generator {
 
     fn sample(&mut self, image: Image) {
         let is_real = image.shape.format.channel == Channel::Unorm8;
-        let (ty, samplers) = if is_real { (Type::F32, SAMPLERS.len()) } else { (Type::U32, 2) };
+        let (ty, samplers) = if is_real { (Type::F32, SAMPLERS.len()) } else { (Type::U32, 1) };
         let is_direct = self.one_in(3);
         let coordinate = |size| {
             if is_direct {

@@ -1,0 +1,17 @@
+//! The reader of SPIR-V for OpenCL.
+//!
+//! A binary is first printed as `spirv-dis` text, so that lines, links and edits work as for any IR.
+//! `text` splits that into instructions and indexes them. `link` then makes an `opencl::Module` of
+//! one kernel and all that it reaches, with `operation` and `library` for the instructions.
+
+mod binary;
+mod grammar;
+mod library;
+mod link;
+mod literal;
+mod operand;
+mod operation;
+mod text;
+
+pub use binary::{is_binary, print};
+pub use text::{File, recognises, specialise};
