@@ -184,7 +184,9 @@ async function read<Result>(
   action: (bytes: Uint8Array, source: string | undefined, request: string) => Result,
 ) {
   const { request, target, build, headers } = plain(options);
-  const bytes = ArrayBuffer.isView(input) ? bytesOf(input) : new TextEncoder().encode(text(input, "the source"));
+  const bytes = ArrayBuffer.isView(input)
+    ? bytesOf(input)
+    : new TextEncoder().encode(text(input, "the source"));
   const kind = await call(() => wasm.clangKind(bytes));
   if (!kind) return call(() => action(bytes, undefined, request));
   const source = kind === "source" ? new TextDecoder().decode(bytes) : undefined;
@@ -240,7 +242,8 @@ function withHex(_: string, argument: unknown) {
   return { type: ELEMENTS[view.constructor.name], ...rest, [key === "value" ? key : "buffer"]: hex };
 }
 
-const json = (value: string | object) => (typeof value === "string" ? value : JSON.stringify(value ?? null, withHex));
+const json = (value: string | object) =>
+  typeof value === "string" ? value : JSON.stringify(value ?? null, withHex);
 
 /**
  * Runs a kernel, or a kernel image, in the simulator. An image and a launch are JSON text, or the

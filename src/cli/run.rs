@@ -38,7 +38,7 @@ use crate::{
 pub fn run(mut job: Job) -> Result<()> {
     let Arguments { max_steps, groups, strict, .. } = job.arguments;
     let max_steps = max_steps.or(job.launch.is_none().then_some(interpret::PATIENCE));
-let options = RunOptions { order: job.order, max_steps, groups, is_thorough: strict };
+    let options = RunOptions { order: job.order, max_steps, groups, is_thorough: strict };
     let (outcome, expected) = if job.arguments.interpret {
         interpreted(&mut job, &options)
     } else {

@@ -63,7 +63,7 @@ impl Execution {
             debugger,
             simulator,
             is_simulated: false,
-steps_in_vain: 0,
+            steps_in_vain: 0,
             interpreter: Some(interpreter),
             expected,
             results: None,
@@ -73,10 +73,12 @@ steps_in_vain: 0,
     pub fn advance(&mut self, code: &Compilation) -> Progress {
         self.is_simulated = self.is_simulated || self.simulator.advance(SLICE);
         let is_simulated = self.is_simulated;
-self.steps_in_vain += if self.simulator.was_stopped() { SLICE } else { 0 };
-if self.steps_in_vain > interpret::PATIENCE && let Some(interpreter @ Ok(_)) = &mut self.interpreter {
-*interpreter = Err("the kernel does not end in the interpreter either".into());
-}
+        self.steps_in_vain += if self.simulator.was_stopped() { SLICE } else { 0 };
+        if self.steps_in_vain > interpret::PATIENCE
+            && let Some(interpreter @ Ok(_)) = &mut self.interpreter
+        {
+            *interpreter = Err("the kernel does not end in the interpreter either".into());
+        }
         let has_ended = |it: &mut Result<Interpreter>| {
             is_simulated && it.as_mut().map_or(true, |it| it.advance(SLICE))
         };

@@ -1,5 +1,5 @@
-import { corpus } from "./support/files.ts";
 import { expect, test } from "./support/app.ts";
+import { corpus } from "./support/files.ts";
 
 test("a run says why the kernel is slow, beside its source and its binary", async ({ app }) => {
   await app.example("strided", /^Why/);

@@ -50,7 +50,8 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             simd: Simd::X16,
-            step_limit: PATIENCE, reversed: false,
+            step_limit: PATIENCE,
+            reversed: false,
             target: None,
             sanitizes: false,
             groups: None,

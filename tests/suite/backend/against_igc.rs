@@ -10,12 +10,17 @@ const FIGURES: [&str; 4] = ["issued", "sends", "cycles", "bytes"];
 fn the_code_is_better_than_igcs() {
     let options = genplay::Options::new("skl").unwrap().set("abi", "intel").unwrap();
     let mut ratios: [Vec<(f64, String)>; 4] = Default::default();
-    println!("{:24}{:>16}{:>16}{:>16}{:>16}", "on skl", FIGURES[0], FIGURES[1], FIGURES[2], FIGURES[3]);
+    println!(
+        "{:24}{:>16}{:>16}{:>16}{:>16}",
+        "on skl", FIGURES[0], FIGURES[1], FIGURES[2], FIGURES[3]
+    );
     for case in cases() {
-        let inputs = [case.path("kernel.ll"), needs::shared(&format!("corpus/{}/zebin/skl.bin", case.name))];
+        let inputs =
+            [case.path("kernel.ll"), needs::shared(&format!("corpus/{}/zebin/skl.bin", case.name))];
         let [own, igc] = inputs.map(|path| {
             let kernel = genplay::open(&fs::read(path).unwrap(), &options).unwrap();
-            let mut run: serde_json::Value = kernel.run(&case.read("launch.json")).unwrap().to_json().parse().unwrap();
+            let mut run: serde_json::Value =
+                kernel.run(&case.read("launch.json")).unwrap().to_json().parse().unwrap();
             run["bytes"] = kernel.code().len().into();
             FIGURES.map(|figure| run[figure].as_f64().unwrap())
         });

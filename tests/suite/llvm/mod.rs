@@ -36,8 +36,7 @@ fn explain(text: &str, error: &Diagnostic) -> String {
 /// Every kernel of the text, verified. None may be left out.
 fn kernels(text: &str) -> Result<Vec<Function>, String> {
     let mut warnings = Vec::new();
-    let kernels =
-        read_llvm(text, &mut warnings).map_err(|error| explain(text, &error))?;
+    let kernels = read_llvm(text, &mut warnings).map_err(|error| explain(text, &error))?;
     if let Some(warning) = warnings.iter().find(|warning| warning.message.contains("left out")) {
         return Err(explain(text, warning));
     }

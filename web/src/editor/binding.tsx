@@ -218,7 +218,12 @@ export class Binding {
   #showHeat() {
     const { runner, tab, source } = this.#store;
     if (this.#generation.value === 0) return;
-    const file = tab.value === "input" ? null : tab.value === "source" ? source.value?.name : tab.value.slice("header:".length);
+    const file =
+      tab.value === "input"
+        ? null
+        : tab.value === "source"
+          ? source.value?.name
+          : tab.value.slice("header:".length);
     const lines = runner.result.value?.profile.lines.filter((line) => line.file === file) ?? [];
     this.#view.dispatch({ effects: heat.set.of(heatMarks(this.#view.state.doc, lines)) });
   }

@@ -42,7 +42,11 @@ export function heatMarks(doc: Text, lines: LineProfile[]) {
   return lines
     .filter(({ line, cycles }) => line <= doc.lines && cycles >= total / 100)
     .map(({ line, cycles }) => {
-      const attributes = { class: "hot", "data-share": percent(cycles / total), style: heatStyle(cycles / total) };
+      const attributes = {
+        class: "hot",
+        "data-share": percent(cycles / total),
+        style: heatStyle(cycles / total),
+      };
       return Decoration.line({ attributes }).range(doc.line(line).from);
     });
 }

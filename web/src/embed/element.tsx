@@ -73,7 +73,9 @@ class GenPlayground extends HTMLElement {
       );
     }
     const pairs = this.getAttribute("set")?.match(/[^\s,]+/g) ?? [];
-    const [launch, expected, order, view] = ["launch", "expected", "order", "view"].map((name) => this.getAttribute(name));
+    const [launch, expected, order, view] = ["launch", "expected", "order", "view"].map((name) =>
+      this.getAttribute(name),
+    );
     store.open({
       launch,
       expected,

@@ -60,7 +60,8 @@ function openclC(
   return { name, about, load };
 }
 
-const slowKernel = (name: string, about: string) => openclC(name, about, [`${name}.cl`, `${name}.launch.json`]);
+const slowKernel = (name: string, about: string) =>
+  openclC(name, about, [`${name}.cl`, `${name}.launch.json`]);
 
 export const EXAMPLES: Record<string, Example[]> = {
   "OpenCL C": [

@@ -2,8 +2,8 @@ import { useState } from "preact/hooks";
 import { trueInput } from "../store/document.ts";
 import { useAsync, useStore } from "../store/hooks.ts";
 import { copyReport, makeLink, SITE } from "../store/sharing.ts";
-import { encodeView } from "../store/view.ts";
 import type { Store } from "../store/store.ts";
+import { encodeView } from "../store/view.ts";
 import { Checkbox, Note } from "../ui/controls.tsx";
 import { counted } from "../ui/format.ts";
 import { Popover } from "../ui/Popover.tsx";
@@ -36,7 +36,15 @@ async function elementMarkup(store: Store) {
     markup("script", { type: "module", src: `${SITE}embed.js` }),
     markup(
       "gen-playground",
-      { ...choices, target, set, panes, ...built, ...running, view: encodeView(store).replace(/(tool|solo)=\w+&?/g, "") },
+      {
+        ...choices,
+        target,
+        set,
+        panes,
+        ...built,
+        ...running,
+        view: encodeView(store).replace(/(tool|solo)=\w+&?/g, ""),
+      },
       source ? source.text : `\n${text}`,
     ),
   ].join("\n");

@@ -101,7 +101,9 @@ function Figures() {
       <span>{counted(bytes, "byte")}</span>
       <span>{counted(registers, "register")}</span>
       {spills > 0 && <span>{counted(spills, "spill")}</span>}
-      <span title="A model's estimate. Run counts the loops too.">{counted(cycles, "cycle")} (each block once)</span>
+      <span title="A model's estimate. Run counts the loops too.">
+        {counted(cycles, "cycle")} (each block once)
+      </span>
     </p>
   );
 }

@@ -27,7 +27,10 @@ const Line = ({ row, heat, sign, title, kind }: Mark & { row: Row; heat: number 
     const { instruction, comment } = splitComment(row.tokens);
     return (
       <>
-        <span class={classes("gutter", heat !== undefined && "heat")} style={heat === undefined ? undefined : heatStyle(heat)}>
+        <span
+          class={classes("gutter", heat !== undefined && "heat")}
+          style={heat === undefined ? undefined : heatStyle(heat)}
+        >
           {hex(row.offset ?? 0, 4)}{" "}
         </span>
         <span class={classes("mark", kind)} title={title}>

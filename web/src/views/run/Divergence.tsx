@@ -3,7 +3,15 @@ import { useAnswer, useStore } from "../../store/hooks.ts";
 import { Canvas, type Painter } from "../../ui/Canvas.tsx";
 
 /** A thread's lanes by its steps. A gap is a lane that waits while others run. */
-export function Divergence({ thread, step, onPick }: { thread: number; step: number; onPick(step: number): void }) {
+export function Divergence({
+  thread,
+  step,
+  onPick,
+}: {
+  thread: number;
+  step: number;
+  onPick(step: number): void;
+}) {
   const { compiler, runner } = useStore();
   const masks = useAnswer("lane_masks", thread, runner.result.value).value;
   const lanes = compiler.code.value?.simd ?? 16;
@@ -17,7 +25,8 @@ export function Divergence({ thread, step, onPick }: { thread: number; step: num
       for (let first = 0, end = 1; first < masks.length; first = end++) {
         while (masks[end] === masks[first]) end++;
         for (let lane = 0; lane < lanes; lane++)
-          if (((masks[first] ?? 0) >>> lane) & 1) context.fillRect(first * across, lane * down, (end - first) * across, down * 0.8);
+          if (((masks[first] ?? 0) >>> lane) & 1)
+            context.fillRect(first * across, lane * down, (end - first) * across, down * 0.8);
       }
       use("red");
       context.fillRect(step * across, 0, Math.max(2, across), height);
@@ -26,7 +35,11 @@ export function Divergence({ thread, step, onPick }: { thread: number; step: num
   );
   return (
     <div class="divergence" title="Lanes downwards, and steps across. A gap is a lane that is off.">
-      <Canvas label="The lanes that are on at each step" paint={paint} onPick={(x) => onPick(Math.floor(x / stepWidth.current))} />
+      <Canvas
+        label="The lanes that are on at each step"
+        paint={paint}
+        onPick={(x) => onPick(Math.floor(x / stepWidth.current))}
+      />
     </div>
   );
 }

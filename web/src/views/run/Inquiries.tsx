@@ -44,7 +44,12 @@ function Shrink() {
 function Bisect() {
   const store = useStore();
   const { state, running } = store.bisecting.current.value ?? {};
-  if (state?.verdict) return <span role="status" class="capital">{state.verdict}.</span>;
+  if (state?.verdict)
+    return (
+      <span role="status" class="capital">
+        {state.verdict}.
+      </span>
+    );
   return running ? (
     <button type="button" onClick={() => store.bisecting.stop()}>
       Stop bisecting {state && `(${state.judged} of ${state.passes})`}

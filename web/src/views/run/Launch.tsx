@@ -179,8 +179,14 @@ export function Launch({ value, error, typed }: ReturnType<typeof useLaunch>) {
     else setLaunch(store, { launch, expected: before === launch ? expected : null });
   };
   const openArray = async (argument: number, file: File) => {
-    const [{ launch }, bytes] = [await runner.resolve(await runner.settled()), new Uint8Array(await file.arrayBuffer())];
-    setLaunch(store, { launch: await session.ask("launch_array", { launch, argument, bytes }), expected: null });
+    const [{ launch }, bytes] = [
+      await runner.resolve(await runner.settled()),
+      new Uint8Array(await file.arrayBuffer()),
+    ];
+    setLaunch(store, {
+      launch: await session.ask("launch_array", { launch, argument, bytes }),
+      expected: null,
+    });
   };
   const propose = async () => {
     setSeed(seed + 1);
@@ -223,7 +229,11 @@ export function Launch({ value, error, typed }: ReturnType<typeof useLaunch>) {
               ))}
             </div>
             {value.form.arguments.map((argument, index) => (
-              <Argument argument={argument} index={index} onArray={(file) => notices.attempt(() => openArray(index, file))} />
+              <Argument
+                argument={argument}
+                index={index}
+                onArray={(file) => notices.attempt(() => openArray(index, file))}
+              />
             ))}
           </form>
         )}

@@ -54,7 +54,11 @@ export function Profile({ profile }: { profile: Counts }) {
               {hottest.map(({ file, line, issued, cycles }) => (
                 <tr>
                   <th scope="row">
-                    <button type="button" class="link" onClick={() => store.select(file ? { sourceLine: line } : { line })}>
+                    <button
+                      type="button"
+                      class="link"
+                      onClick={() => store.select(file ? { sourceLine: line } : { line })}
+                    >
                       {file ? `${file}:${line}` : `line ${line}`}
                     </button>
                   </th>

@@ -15,11 +15,7 @@ const listed = (noun: string, numbers: number[]) =>
   numbers.length > 0 &&
   ` ${noun} ${numbers.slice(0, MAX_LISTED).join(", ")}${numbers.length > MAX_LISTED ? "…" : "."}`;
 
-export function FindingItem({
-  finding: { kind, message, rows, threads, lanes },
-}: {
-  finding: Finding;
-}) {
+export function FindingItem({ finding: { kind, message, rows, threads, lanes } }: { finding: Finding }) {
   return (
     <li>
       <span class="badge">{kind}</span> {message}

@@ -79,9 +79,7 @@ export function Run() {
   if (refusal) {
     return (
       <Pane view="run">
-        <Note tone="info">
-          This cannot be run: {refusal}.
-        </Note>
+        <Note tone="info">This cannot be run: {refusal}.</Note>
       </Pane>
     );
   }
@@ -92,7 +90,10 @@ export function Run() {
         <div class="results">
           {error && <Note tone="error">{error}</Note>}
           {result ? (
-            <Results result={result} isProposal={runner.inputs.value.launch === null || !!launch.value?.isStandIn} />
+            <Results
+              result={result}
+              isProposal={runner.inputs.value.launch === null || !!launch.value?.isStandIn}
+            />
           ) : (
             <p class="empty hint">
               {runner.stale.value
