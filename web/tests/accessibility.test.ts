@@ -1,6 +1,11 @@
 import { readFileSync } from "node:fs";
-import { expect, test } from "./support/app.ts";
+import type { Locator } from "@playwright/test";
+import type Axe from "axe-core";
+import { type App, expect, test } from "./support/app.ts";
 import { fromRoot } from "./support/files.ts";
+import { boxOf } from "./support/present.ts";
+
+declare const axe: typeof Axe;
 
 const AXE = readFileSync(fromRoot("web/node_modules/axe-core/axe.min.js"), "utf8");
 /** The only rules that a theme can change, and by far the slowest. */
@@ -10,15 +15,15 @@ const TOOLS = ["Timeline", "Registers", "Compare"];
 test.beforeEach(({ app }) => app.page.evaluate(AXE));
 
 /** Checks the whole page, but the colours only of `changed`, in both themes. */
-async function expectAccessible({ page }, state, changed = page.locator("html")) {
-  const check = (root, options) =>
+async function expectAccessible({ page }: App, state: string, changed = page.locator("html")) {
+  const check = (root: Locator, options: Axe.RunOptions) =>
     root.evaluate(async (element, options) => {
       const { violations } = await axe.run(element, { ...options, resultTypes: ["violations"] });
-      return violations.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`);
+      return violations.map(({ id, nodes }) => `${id}: ${nodes[0]?.html} ${nodes[0]?.failureSummary}`);
     }, options);
   const rules = Object.fromEntries(COLOUR_RULES.map((rule) => [rule, { enabled: false }]));
   expect.soft(await check(page.locator("html"), { rules }), state).toEqual([]);
-  for (const colorScheme of ["light", "dark"]) {
+  for (const colorScheme of ["light", "dark"] as const) {
     await page.emulateMedia({ colorScheme });
     expect.soft(await check(changed, { runOnly: COLOUR_RULES }), `${state}, ${colorScheme}`).toEqual([]);
   }
@@ -50,7 +55,7 @@ test("a phone gets tabs", async ({ app, page }) => {
   await expect(app.region("Binary")).toBeHidden();
   for (const name of ["Selected instructions", "Schedule", "Binary", ...TOOLS, "Run", "Editor"]) {
     await app.tab(name);
-    expect((await app.region(name).boundingBox()).width).toBe(390);
+    expect((await boxOf(app.region(name))).width).toBe(390);
   }
   await expectAccessible(app, "phone");
 });

@@ -1,9 +1,11 @@
 // What must be in sight, and what each thing is called.
 
+import type { Locator } from "@playwright/test";
 import { App, expect, test } from "./support/app.ts";
 import { corpus, textFile } from "./support/files.ts";
+import { boxOf, present } from "./support/present.ts";
 
-const height = async (locator) => (await locator.boundingBox()).height;
+const height = async (locator: Locator) => (await boxOf(locator)).height;
 
 test("an instruction has one line, and its whole reason when it is picked", async ({ gir: app }) => {
   await app.says("A compiler and simulator for Intel GPUs");
@@ -22,7 +24,7 @@ test("the graph of matmul_tiled opens whole and legible", async ({ app, page }) 
   await page.setViewportSize({ width: 1920, height: 1080 });
   await app.example("matmul_tiled");
   const rows = Number(
-    (await app.copy("Export", "Copy the graph as DOT")).match(/ \[label=.*fillcolor/g).length,
+    (await app.copy("Export", "Copy the graph as DOT")).match(/ \[label=.*fillcolor/g)?.length,
   );
   await expect(app.rows("Dependency graph")).toHaveCount(rows);
   for (const node of await app.rows("Dependency graph").all())
@@ -51,7 +53,7 @@ test("the manual's demos show their controls whole", async ({ page, site }) => {
   await page.goto(`${site}manual/tour.html`);
   const demo = new App(page, page.locator("gen-playground").first());
   await demo.root.scrollIntoViewIfNeeded();
-  expect((await demo.picker("Stage").boundingBox()).width).toBeGreaterThan(110);
+  expect((await boxOf(demo.picker("Stage"))).width).toBeGreaterThan(110);
 });
 
 test("pasted LLVM IR opens at its kernel, folded, and says where a line went", async ({ app }) => {
@@ -84,12 +86,12 @@ test("a launch of a million elements is not spelt out, and can still be edited",
   await app.chooseFile("Open launch", textFile("l.json", JSON.stringify(launch)));
   await app.says("1,048,568 more");
   await app.field("Argument a").fill("7");
-  const saved = JSON.parse(await app.download("Save"));
+  const saved = JSON.parse(String(await app.download("Save")));
   expect([saved.args[0].buffer === launch.args[0].buffer, saved.args[2].value]).toEqual([true, "0000e040"]);
 });
 
 test("a slow question says so, and can be stopped", async ({ gir: app, page }) => {
-  await page.workers()[0].evaluate(() => {
+  await present(page.workers()[0]).evaluate(() => {
     TextDecoder.prototype.decode = () => {
       for (;;);
     };

@@ -3,10 +3,10 @@
 import { App, expect, test } from "./support/app.ts";
 import { corpus, textFile } from "./support/files.ts";
 
-const draft = (mark) => `ADD.int32 %50 %51 %52 // ${mark}`;
+const draft = (mark: string) => `ADD.int32 %50 %51 %52 // ${mark}`;
 const ASSEMBLY = "mov (8|M0) r4.0<1>:d 1:d // my own words\nadd (8|M0) r5.0<1>:d r4.0<8;8,1>:d 2:d";
 
-async function patch(app) {
+async function patch(app: App) {
   await app.rows("Machine code").first().click();
   await app.press("Turn into nop");
   await app.press("Apply");

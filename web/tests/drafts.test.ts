@@ -1,21 +1,19 @@
 import { App, expect, test } from "./support/app.ts";
+import { present } from "./support/present.ts";
 
-const draft = (mark) => `ADD.int32 %50 %51 %52 // ${mark}`;
+const draft = (mark: string) => `ADD.int32 %50 %51 %52 // ${mark}`;
 
 /** Enters a text whose compile traps or hangs. The module decodes text for every answer, so the fault goes there. */
-async function enterWithFault(app, fault, text) {
+async function enterWithFault(app: App, fault: "trap" | "hang", text: string) {
   await app.example("saxpy");
   await app.editor.press("ControlOrMeta+a");
   await app.settle();
-  await app.page
-    .workers()
-    .at(-1)
-    .evaluate((fault) => {
-      TextDecoder.prototype.decode = () => {
-        while (fault === "hang");
-        throw new WebAssembly.RuntimeError("unreachable");
-      };
-    }, fault);
+  await present(app.page.workers().at(-1)).evaluate((fault) => {
+    TextDecoder.prototype.decode = () => {
+      while (fault === "hang");
+      throw new WebAssembly.RuntimeError("unreachable");
+    };
+  }, fault);
   await app.page.keyboard.insertText(text);
 }
 
@@ -54,7 +52,7 @@ test("two tabs keep a draft each", async ({ app, context, site }) => {
   for (const [tab, mark] of [
     [app, /one$/],
     [other, /one two$/],
-  ]) {
+  ] as const) {
     await tab.page.reload();
     await expect(tab.editor).toHaveText(mark);
   }
@@ -71,7 +69,7 @@ const STORAGE_FAULTS = {
   full: () => {
     for (let size = 1 << 22, key = localStorage.length; size > 0; ) {
       try {
-        localStorage.setItem(key++, "x".repeat(size));
+        localStorage.setItem(String(key++), "x".repeat(size));
       } catch {
         size >>= 1;
       }
@@ -128,7 +126,7 @@ for (const [name, fault] of Object.entries({ working: () => {}, ...STORAGE_FAULT
 }
 
 test("a worker that dies without a word is replaced by the next edit", async ({ app, page }) => {
-  const [worker] = page.workers();
+  const worker = present(page.workers()[0]);
   await Promise.all([worker.waitForEvent("close"), worker.evaluate(() => setTimeout(() => close()))]);
   // This question is never answered, and the compile queues behind it.
   await app.button("Previous stage").click();
@@ -147,7 +145,7 @@ test("patched code is a draft at once", async ({ app }) => {
 });
 
 test("a compile that does not end is superseded, stopped, or survived by a reload", async ({ app, page }) => {
-  const hang = async (text) => {
+  const hang = async (text: string) => {
     await enterWithFault(app, "hang", text);
     await app.says("Compiling…");
   };

@@ -1,10 +1,12 @@
 import { readdirSync, readFileSync } from "node:fs";
+import type { Page } from "@playwright/test";
 import { App, expect, test } from "./support/app.ts";
 import { corpus, fromRoot } from "./support/files.ts";
+import { present, textOf } from "./support/present.ts";
 import { serve } from "./support/servers.ts";
 
 /** Opens a page of another origin that holds `body`. */
-const elsewhere = (page, body, use) =>
+const elsewhere = (page: Page, body: string, use: () => Promise<void>) =>
   serve(
     async () => `<!doctype html><meta charset="utf-8">${body}`,
     async (origin) => {
@@ -18,16 +20,17 @@ test("demos on another origin share a worker, start in view and keep their style
   site,
   context,
 }) => {
-  const demo = (attributes) =>
+  const demo = (attributes: string) =>
     `<gen-playground ${attributes}>\n${corpus("byte_load").replace(/^/gm, "    ")}</gen-playground>`;
   const body = `<style>* { color: rgb(1, 2, 3); letter-spacing: 9px } .row { display: none }</style>
     <script type="module" src="${site}embed.js"></script><p class="hint">Outside</p>
     ${demo('target="hsw" panes="selection,binary"')}<div style="height: 3000px"></div>${demo('target="gen8" simd="8" set="compact=off"')}`;
-  const modules = [];
+  const modules: unknown[] = [];
   page.on("request", (request) => request.url().endsWith(".wasm") && modules.push(request));
 
   await elsewhere(page, body, async () => {
-    const [first, second] = [0, 1].map((index) => new App(page, page.locator("gen-playground").nth(index)));
+    const demos = page.locator("gen-playground");
+    const [first, second] = [new App(page, demos.first()), new App(page, demos.last())];
     await expect(first.picker("Target")).toHaveValue("hsw");
     await expect(first.rows("Machine code").first()).toBeVisible();
     await expect(first.region("Schedule")).toHaveCount(0);
@@ -43,14 +46,14 @@ test("demos on another origin share a worker, start in view and keep their style
     expect([page.workers().length, modules.length]).toEqual([1, 1]);
 
     const link = await second.root.getByRole("link", { name: "Open in genplay" }).getAttribute("href");
-    const full = await new App(await context.newPage()).open(link);
+    const full = await new App(await context.newPage()).open(present(link));
     await expect(full.editor).toContainText("edited");
   });
 });
 
 test("the copied element and iframe show the same code", async ({ app, page }) => {
   await app.choose("Target", "chv");
-  const first = await app.rows("Machine code").first().textContent();
+  const first = await textOf(app.rows("Machine code").first());
   const body = (await app.copy("Share", "Copy element")) + (await app.copy("Share", "Copy iframe"));
   await elsewhere(page, body, async () => {
     for (const root of [page.locator("gen-playground"), page.frameLocator("iframe")]) {
@@ -62,7 +65,7 @@ test("the copied element and iframe show the same code", async ({ app, page }) =
 });
 
 test("every demo of the manual compiles, and every link of it leads somewhere", async ({ page, site }) => {
-  const manual = (file) => fromRoot(`web/dist/manual/${file}`);
+  const manual = (file: string) => fromRoot(`web/dist/manual/${file}`);
   const pages = readdirSync(manual("")).filter((file) => file.endsWith(".html"));
   let demos = 0;
   for (const file of pages) {

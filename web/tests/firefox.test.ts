@@ -10,13 +10,16 @@ const executablePath = findProgram("FIREFOX", "firefox-esr", "firefox");
  * Runs in the page, and describes a node once nothing is about to move it. Puppeteer's handles to
  * nodes within a shadow root go stale in Firefox, so only plain data leaves.
  */
-async function lookAt(selector, text) {
+async function lookAt(selector: string, text: string) {
   const root = document.querySelector("main, gen-playground")?.shadowRoot;
+  if (!root) return null;
   for (let calm = 0; calm < 2; calm++) {
     await new Promise(requestAnimationFrame);
-    if (!root?.querySelector("[data-idle=true]")) return null;
+    if (!root.querySelector("[data-idle=true]")) return null;
   }
-  const node = [...root.querySelectorAll(selector)].find((node) => node.textContent.includes(text));
+  const node = [...root.querySelectorAll<HTMLInputElement>(selector)].find((node) =>
+    node.textContent.includes(text),
+  );
   if (!node) return null;
   const box = node.getBoundingClientRect();
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
@@ -34,22 +37,21 @@ test("the main flows pass in Firefox", async ({ site }) => {
   });
   try {
     const page = await browser.newPage();
-    const errors = [];
-    page.on("pageerror", (error) => errors.push(error.message));
+    const errors: unknown[] = [];
+    page.on("pageerror", (error) => errors.push(String(error)));
     // Just after a navigation, a call may go to the page that was left, which never answers.
-    const look = (selector, text = "") =>
+    const look = (selector: string, text = "") =>
       Promise.race([page.evaluate(lookAt, selector, text).catch(() => null), setTimeout(3000, null)]);
-    const click = async (selector, text) => {
-      let found = null;
+    const click = async (selector: string, text = "") => {
       await expect(async () => {
-        found = await look(selector, text);
+        const found = await look(selector, text);
         expect(found?.onTop, `${selector} ${text}`).toBe(true);
+        if (found) await page.mouse.click(found.x, found.y);
       }).toPass();
-      await page.mouse.click(found.x, found.y);
     };
-    const press = (text) => click("button", text);
-    const read = async (name) => (await look(`[aria-label="${name}"]`))?.text ?? "";
-    const textOf = (name) => expect.poll(() => read(name), name);
+    const press = (text: string) => click("button", text);
+    const read = async (name: string) => (await look(`[aria-label="${name}"]`))?.text ?? "";
+    const textOf = (name: string) => expect.poll(() => read(name), name);
 
     await page.goto(site);
     await textOf("Binary").toContain("EOT");

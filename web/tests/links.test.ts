@@ -1,5 +1,6 @@
 import { expect, inFreshProfile, test } from "./support/app.ts";
 import { corpus } from "./support/files.ts";
+import { textOf } from "./support/present.ts";
 
 test("a link brings the same bytes, finding and selection to a fresh profile", async ({ app, browser }) => {
   await app.example("Masked lanes");
@@ -7,7 +8,7 @@ test("a link brings the same bytes, finding and selection to a fresh profile", a
   await findings.getByRole("button").first().click();
   await app.settle();
   const [finding, selected, bytes] = [
-    await findings.textContent(),
+    await textOf(findings),
     await app.selected("Machine code").allTextContents(),
     await app.bytes(),
   ];
@@ -38,7 +39,7 @@ test("a link that cannot be opened says why, and leaves the draft alone", async 
     [link.slice(0, -40), /cut short/],
     [`${link.slice(0, -60)}${"A".repeat(20)}${link.slice(-40)}`, /damaged/],
     [link.replace("#v1.", "#v99."), /newer/],
-  ];
+  ] as const;
   for (const [url, message] of broken) {
     await app.page.goto(url);
     await expect(app.root.getByRole("alert")).toContainText(message);

@@ -1,16 +1,18 @@
 // OpenCL C in the editor. Each test that compiles pays for a start of clang, so they are few and long.
 
 import { execFileSync } from "node:child_process";
+import type { BrowserContext } from "@playwright/test";
 import { App, expect, inFreshProfile, test } from "./support/app.ts";
 import { corpus, corpusPath, textFile } from "./support/files.ts";
+import { present, textOf } from "./support/present.ts";
 import { findProgram } from "./support/programs.ts";
 import { serve } from "./support/servers.ts";
 
 const CLANG = /clang-\d.*\.bin$/;
 const SAMPLE = ["matmul_tiled", "image_zoom", "wg_reduce_int", "black_scholes", "goto_irreducible"];
 
-function countDownloads(context) {
-  const downloads = [];
+function countDownloads(context: BrowserContext) {
+  const downloads: unknown[] = [];
   context.on("request", (request) => CLANG.test(request.url()) && downloads.push(request));
   return downloads;
 }
@@ -67,7 +69,7 @@ test("a link and an element hold the source and its IR, and open with no clang",
       await demo.line("y[i] = sum").click();
       await expect(demo.selected("Machine code")).toHaveText(/send/);
       expect(bytes.replace(/\s/g, "")).toContain(
-        (await demo.selected("Machine code").locator(".bytes").textContent()).replace(/\s/g, ""),
+        (await textOf(demo.selected("Machine code").locator(".bytes"))).replace(/\s/g, ""),
       );
 
       await demo.type("y[i] = sum", " y[i] = sqrt(sum);");
@@ -141,7 +143,7 @@ test("a sample of the corpus runs right from its source, and bitcode opens", asy
   await app.tab("Run");
   for (const name of SAMPLE) {
     await app.chooseFile("Open", corpusPath(name, "kernel.cl"));
-    await expect(app.editor).toContainText(corpus(name, "kernel.cl").split("\n")[0]);
+    await expect(app.editor).toContainText(present(corpus(name, "kernel.cl").split("\n")[0]));
     await app.settle();
     await app.chooseFile("Open launch", corpusPath(name, "launch.json"));
     await expect(app.root.getByText("for another kernel")).toHaveCount(0);
@@ -153,7 +155,7 @@ test("a sample of the corpus runs right from its source, and bitcode opens", asy
   const clang = findProgram("GENPLAY_CLANG", "clang", "clang-19", "clang-14");
   test.skip(!clang, "no clang is installed to make bitcode");
   const flags = ["-target", "spir64", "-O2", "-c", "-emit-llvm", "-o", "-"];
-  const buffer = execFileSync(clang, [...flags, corpusPath("saxpy", "kernel.cl")]);
+  const buffer = execFileSync(present(clang), [...flags, corpusPath("saxpy", "kernel.cl")]);
   await app.chooseFile("Open", { ...textFile("saxpy.bc", ""), buffer });
   await expect(app.region("Editor")).toContainText(/LLVM IR.*saxpy/);
 });

@@ -12,7 +12,7 @@ test("the package compiles the corpus to the native bytes", async () => {
   for (const [index, name] of readdirSync(fromRoot("tests/corpus")).entries()) {
     const { targets } = JSON.parse(corpus(name, "peers.json"));
     const llvm = ["kernel.ll", targets[index % targets.length]];
-    for (const [file, target] of [...targets.map((target) => ["kernel.gir", target]), llvm]) {
+    for (const [file, target] of [...targets.map((target: string) => ["kernel.gir", target]), llvm]) {
       const { code } = await compile(corpus(name, file), { target });
       const words = ["compile", corpusPath(name, file), "--target", target, "--emit", "bin"];
       const bytes = execFileSync(native, words, { stdio: "pipe" });
@@ -27,7 +27,7 @@ test("the package runs a kernel, and places a refusal", async () => {
   const { buffers, findings } = await run(image, corpus("ops_int", "launch.json"));
   const words = ["run", corpusPath("ops_int"), "--target", "skl", "--launch"];
   const printed = execFileSync(native, [...words, corpusPath("ops_int", "launch.json")]);
-  expect({ buffers, findings }).toEqual({ buffers: JSON.parse(printed).buffers, findings: [] });
+  expect({ buffers, findings }).toEqual({ buffers: JSON.parse(String(printed)).buffers, findings: [] });
   await expect(compile("\nADD.flaot %3 %1 %2", { target: "skl" })).rejects.toMatchObject({
     name: "GenplayError",
     line: 2,
@@ -75,7 +75,7 @@ test("the package takes C, zebins and typed arrays", async () => {
   ];
   const { buffers, profile } = await run(await compile(binary, options), { global: [2], local: [2], args });
   expect(buffers.y).toBe("0000004000008040");
-  expect(profile.instructions.some(({ cache_lines }) => cache_lines === 1)).toBe(true);
+  expect(profile.instructions).toContainEqual(expect.objectContaining({ cache_lines: 1 }));
   await expect(compile(source, { target: "skl" })).rejects.toMatchObject({ name: "GenplayError", line: 2 });
   await expect((await load()).compile(source, options)).rejects.toThrow("@yowasp/clang");
 });

@@ -1,23 +1,24 @@
 import { readdirSync } from "node:fs";
-import { test } from "./support/app.ts";
+import { type App, test } from "./support/app.ts";
 import { corpus, fromRoot } from "./support/files.ts";
+import { present } from "./support/present.ts";
 
 const EDITS = 3;
 const KERNELS = readdirSync(fromRoot("tests/corpus")).filter(
   (name) => !name.includes(".") && name.includes(process.env.CASE ?? ""),
 );
 
-const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-const report = (what, ms, goal) =>
+const median = (values: number[]) => present(values.toSorted((a, b) => a - b)[values.length >> 1]);
+const report = (what: string, ms: number | string, goal: number) =>
   console.log(`${what.padEnd(64)} ${String(ms).padStart(6)} ms   (goal: under ${goal})`);
 
 /** Has the page time each Enter, from the key to the end of the first frame that holds every answer. */
-const startTiming = (app) =>
-  app.playground.evaluateHandle((playground) => {
-    const timing = {};
-    const measure = ({ timeStamp }) =>
-      new Promise((resolve) => {
-        const frame = () =>
+const startTiming = (app: App) =>
+  app.playground.evaluateHandle((playground: HTMLElement) => {
+    const timing = { last: Promise.resolve(0) };
+    const measure = ({ timeStamp }: Event) =>
+      new Promise<number>((resolve) => {
+        const frame = (): unknown =>
           playground.dataset.idle === "true"
             ? setTimeout(() => resolve(Math.round(performance.now() - timeStamp)))
             : requestAnimationFrame(frame);
@@ -31,8 +32,8 @@ const startTiming = (app) =>
     return timing;
   });
 
-async function timeEdits(app, timing, name) {
-  await app.paste(corpus(name));
+async function timeEdits(app: App, timing: Awaited<ReturnType<typeof startTiming>>, text: string) {
+  await app.paste(text);
   // A new first line renumbers the source of every row, so that each view has to be drawn again.
   await app.page.keyboard.press("ControlOrMeta+Home");
   await app.settle();
@@ -44,24 +45,30 @@ async function timeEdits(app, timing, name) {
   return median(times);
 }
 
-test("from an edit to painted views", async ({ app }) => {
-  test.setTimeout(900_000);
-  const timing = await startTiming(app);
-  const times = [];
-  for (const name of KERNELS) times.push(await timeEdits(app, timing, name));
-  report(`Edit to painted views, median of ${times.length} kernels`, median(times), 100);
-  report("Edit to painted views, large_mixer", await timeEdits(app, timing, "large_mixer"), 1500);
-});
+for (const [language, file, goal] of [
+  ["Gen IR", "kernel.gir", 33],
+  ["OpenCL C", "kernel.cl", 150],
+] as const) {
+  test(`from an edit of ${language} to painted views`, async ({ app }) => {
+    test.setTimeout(900_000);
+    const timing = await startTiming(app);
+    const time = (name: string) => timeEdits(app, timing, corpus(name, file));
+    const times = [];
+    for (const name of KERNELS) times.push(await time(name));
+    report(`Edit of ${language} to painted views, median of ${times.length} kernels`, median(times), goal);
+    report(`Edit of ${language} to painted views, large_mixer`, await time("large_mixer"), 1500);
+  });
+}
 
 test("scrolling a large kernel", async ({ app, page }) => {
   await app.paste(corpus("large_mixer"));
   await app.press("Show all");
   const tasks = await page.evaluateHandle(() => {
-    const tasks = [];
+    const tasks: PerformanceEntry[] = [];
     new PerformanceObserver((list) => tasks.push(...list.getEntries())).observe({ type: "longtask" });
     return tasks;
   });
-  const tools = {
+  const tools: Record<string, string> = {
     Timeline: "Instructions in time",
     Registers: "Live ranges",
     Compare: "Aligned instructions",

@@ -1,5 +1,6 @@
 import { expect, test } from "./support/app.ts";
 import { corpus, corpusPath } from "./support/files.ts";
+import { boxOf, textOf } from "./support/present.ts";
 
 const PANES = ["Selected instructions", "Schedule", "Binary"];
 const LISTS = ["Instructions", "Dependency graph", "Machine code"];
@@ -8,7 +9,9 @@ test("all three panes change with the target", async ({ app }) => {
   await expect(app.editor).toContainText("saxpy");
   await expect(app.rows("Machine code").last()).toContainText("EOT");
   expect(
-    await app.picker("Target").evaluate(({ options }) => [...options].map(({ value }) => value)),
+    await app
+      .picker("Target")
+      .evaluate(({ options }: HTMLSelectElement) => [...options].map(({ value }) => value)),
   ).toEqual(["ivb", "hsw", "bdw", "chv", "skl", "bxt"]);
 
   await app.paste(corpus("byte_load"));
@@ -27,7 +30,7 @@ test("all three panes change with the target", async ({ app }) => {
 
 test("a line, an instruction, a node and a word each light up the others", async ({ gir: app }) => {
   const { line } = app;
-  const expectAll = async (text, opcode) => {
+  const expectAll = async (text: string, opcode: string) => {
     await expect(line(text)).toHaveClass(/selected/);
     for (const list of LISTS) await expect(app.selected(list).first()).toContainText(opcode);
   };
@@ -130,7 +133,7 @@ test("the graph names its edges, zooms, finds, and takes its block from the cont
   await expect(app.selected("Dependency graph").first()).toContainText(/load|store/);
   await expect(schedule.locator(".explanation")).toContainText(/true, \d+ cycles?: r\d+/);
 
-  const width = async () => (await app.selected("Dependency graph").first().boundingBox()).width;
+  const width = async () => (await boxOf(app.selected("Dependency graph").first())).width;
   const before = await width();
   await app.press("Zoom out");
   expect(await width()).toBeLessThan(before);
@@ -140,7 +143,7 @@ test("the graph names its edges, zooms, finds, and takes its block from the cont
 
   await app.press(/^Block /);
   await app.root.getByRole("listbox", { name: "Control-flow graph" }).press("ArrowDown");
-  const [label] = (await app.selected("Control-flow graph").textContent()).split(":");
+  const [label] = (await textOf(app.selected("Control-flow graph"))).split(":");
   await expect(app.button(`Block ${label}`)).toBeVisible();
 });
 
@@ -149,12 +152,9 @@ test("a large kernel is drawn in part, and its graph expands on demand", async (
   expect(await app.rows("Machine code").count()).toBeLessThan(150);
   const hidden = async () =>
     Number(
-      (
-        await app
-          .region("Schedule")
-          .getByText(/ hidden behind/)
-          .textContent()
-      ).replace(/\D/g, ""),
+      (await textOf(app.region("Schedule").getByText(/ hidden behind/)))
+        .match(/([\d,]+) hidden/)?.[1]
+        ?.replace(",", ""),
     );
   const before = await hidden();
   await app.rows("Dependency graph").filter({ hasText: "hidden neighbours" }).nth(1).click();
@@ -182,15 +182,15 @@ test("the code and the graph are copied and downloaded", async ({ app }) => {
   const hex = (await app.bytes()).replace(/\s/g, "");
   expect(await app.copy("Export", "Copy the assembly")).toContain("EOT");
   await app.press("Export");
-  const save = (what) => app.download(`Download the ${what}`);
+  const save = (what: string) => app.download(`Download the ${what}`);
   expect((await save("bytes")).toString("hex")).toBe(hex);
-  expect(JSON.parse(await save("kernel image")).code).toBe(hex);
+  expect(JSON.parse(String(await save("kernel image"))).code).toBe(hex);
   expect(String(await save("graph as SVG"))).toContain("<svg");
   expect(String(await save("graph as DOT"))).toContain("digraph");
 });
 
 test("panes resize and maximise, by keyboard too", async ({ app }) => {
-  const width = async () => (await app.region("Schedule").boundingBox()).width;
+  const width = async () => (await boxOf(app.region("Schedule"))).width;
   const before = await width();
   await app.root.getByRole("separator", { name: "Resize the code" }).press("ArrowLeft");
   await expect.poll(width).toBeGreaterThan(before);

@@ -1,15 +1,16 @@
 import { existsSync, readdirSync, readFileSync } from "node:fs";
 import { expect, test } from "./support/app.ts";
 import { corpusPath, fromRoot, peerImage } from "./support/files.ts";
+import { present } from "./support/present.ts";
 
 /** The cases made of other compilers' code are not in the repository, but may lie beside it. */
-const FOLDER = ["../shared/pasted", "tests/gen_ir/pasted"].map(fromRoot).find(existsSync);
+const FOLDER = present(["../shared/pasted", "tests/gen_ir/pasted"].map(fromRoot).find(existsSync));
 
 test("what people really paste has its outcome", async ({ app }) => {
   test.slow();
   for (const name of readdirSync(FOLDER).filter((name) => !name.includes("."))) {
     await test.step(name, async () => {
-      const read = (file) => readFileSync(`${FOLDER}/${name}/${file}`, "utf8");
+      const read = (file: string) => readFileSync(`${FOLDER}/${name}/${file}`, "utf8");
       const { outcome, target, same_as: kernel, message_names: word } = JSON.parse(read("case.json"));
       await app.paste(read("input.txt"));
       await app.choose("Target", target);
@@ -20,7 +21,7 @@ test("what people really paste has its outcome", async ({ app }) => {
       await expect(app.region("Editor").locator(".recognised")).not.toBeEmpty();
       await expect(app.rows("Dependency graph").first()).toBeVisible();
       if (outcome === "disassembles") {
-        const { code } = JSON.parse(readFileSync(peerImage(kernel, target), "utf8"));
+        const { code } = JSON.parse(readFileSync(present(peerImage(kernel, target)), "utf8"));
         expect((await app.bytes()).replace(/\s/g, "")).toBe(code);
       } else if (outcome === "runs") {
         if (await app.picker("Kernel").isVisible()) await app.choose("Kernel", kernel);

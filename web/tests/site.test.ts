@@ -7,7 +7,9 @@ const WEIGHT_LIMIT = 1_250_000;
 
 test("the first load is light, and asks only its own folder", async ({ page, site, context }) => {
   const files = new Set(
-    readdirSync(fromRoot("web/dist"), { recursive: true }).filter((file) => /genplay.*\.wasm$/.test(file)),
+    readdirSync(fromRoot("web/dist"), { recursive: true, encoding: "utf8" }).filter((file) =>
+      /genplay.*\.wasm$/.test(file),
+    ),
   );
   context.on("request", (request) => files.add(request.url().replace(site, "") || "index.html"));
   await new App(page).open(site);

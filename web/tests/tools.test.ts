@@ -1,5 +1,6 @@
 import { expect, test } from "./support/app.ts";
 import { corpus, corpusPath, peerImage } from "./support/files.ts";
+import { present, textOf } from "./support/present.ts";
 
 test("the timeline says what a stall waits for", async ({ app }) => {
   await app.tab("Timeline");
@@ -9,7 +10,7 @@ test("the timeline says what a stall waits for", async ({ app }) => {
     .filter({ hasText: /\d\d+ cycles: waits for/ })
     .last()
     .click();
-  const stalled = await app.selected("Machine code").first().textContent();
+  const stalled = await textOf(app.selected("Machine code").first());
   await app.press("Go to the cause");
   await expect(app.selected("Machine code").first()).not.toHaveText(stalled);
 });
@@ -112,11 +113,10 @@ test("a proposed launch is edited as numbers, run, and stepped through", async (
 test("images are shown as pictures", async ({ app }) => {
   await app.example("image_zoom");
   const run = await app.run();
-  const colours = (name) =>
-    run.getByRole("img", { name: `Picture: ${name}` }).evaluate((canvas) => {
-      return new Set(
-        new Uint32Array(canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.buffer),
-      ).size;
+  const colours = (name: string) =>
+    run.getByRole("img", { name: `Picture: ${name}` }).evaluate((canvas: HTMLCanvasElement) => {
+      const pixels = canvas.getContext("2d")?.getImageData(0, 0, canvas.width, canvas.height);
+      return pixels && new Set(new Uint32Array(pixels.data.buffer)).size;
     });
   for (const name of ["simulated", "interpreter"]) await expect.poll(() => colours(name)).toBeGreaterThan(8);
 });
@@ -160,7 +160,7 @@ test("a failing kernel is shrunk, and still fails", async ({ app }) => {
 test("Beignet's wrong result is traced to the move that causes it, and mended", async ({ app }) => {
   const image = peerImage("wg_reduce_loop", "skl");
   test.skip(!image, "Beignet's images are not beside the repository");
-  await app.chooseFile("Open", image);
+  await app.chooseFile("Open", present(image));
   await expect(app.region("Editor")).toContainText(/kernel image/i);
   await app.tab("Run");
   await app.chooseFile("Open launch", corpusPath("wg_reduce_loop", "launch.json"));

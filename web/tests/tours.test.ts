@@ -1,4 +1,5 @@
 import { expect, test } from "./support/app.ts";
+import { present } from "./support/present.ts";
 
 /** Each tour, with the finding that it has before the fix, or else the code that only the fix brings. */
 const TOURS = [
@@ -19,8 +20,9 @@ test("the tours come first in the gallery", async ({ app }) => {
 for (const { title, finding, gains } of TOURS) {
   test(`tour: ${title}`, async ({ app }) => {
     await app.example(title);
-    const side = (name) => app.region("Tour").getByRole("radio", { name: new RegExp(`^${name}`, "i") });
-    const card = (name) => side(name).locator("xpath=ancestor::label");
+    const side = (name: string) =>
+      app.region("Tour").getByRole("radio", { name: new RegExp(`^${name}`, "i") });
+    const card = (name: string) => side(name).locator("xpath=ancestor::label");
     const assembly = () => app.copy("Export", "Copy the assembly");
     await expect(card("before")).toHaveClass(finding ? /error/ : /good/);
     await expect(card("after")).toHaveClass(/good/);
@@ -34,7 +36,7 @@ for (const { title, finding, gains } of TOURS) {
       await app.root.getByRole("list", { name: "Findings" }).getByRole("button").first().click();
       await expect(app.selected("Machine code").first()).toBeVisible();
     } else {
-      expect(await assembly()).not.toMatch(gains);
+      expect(await assembly()).not.toMatch(present(gains));
     }
 
     await side("after").check();

@@ -1,12 +1,13 @@
 // A result shows only beside the inputs that made it, and what is shared is what is shown.
 
-import { expect, inFreshProfile, test } from "./support/app.ts";
+import { type App, expect, inFreshProfile, test } from "./support/app.ts";
 import { corpus, corpusPath, textFile } from "./support/files.ts";
+import { present, textOf } from "./support/present.ts";
 
-const verdict = (app, tone = "") => app.region("Run").locator(`.results > .note${tone}`);
-const differences = (app) => app.region("Compare").getByText(/^\d+ differences?/);
+const verdict = (app: App, tone = "") => app.region("Run").locator(`.results > .note${tone}`);
+const differences = (app: App) => app.region("Compare").getByText(/^\d+ differences?/);
 
-async function compareWith(app, text) {
+async function compareWith(app: App, text: string) {
   await app.press("Other code");
   await app.field("Code to compare with").fill(text);
   await app.page.keyboard.press("Escape");
@@ -41,7 +42,11 @@ test("a launch, its expected results and a tour stay with their own kernel", asy
 
   await app.tab("Run");
   const launch = JSON.parse(corpus("saxpy", "launch.json"));
-  const unnamed = { ...launch, kernel: "", args: launch.args.map((it, at) => ({ ...it, name: `arg${at}` })) };
+  const unnamed = {
+    ...launch,
+    kernel: "",
+    args: launch.args.map((it: object, at: number) => ({ ...it, name: `arg${at}` })),
+  };
   await app.chooseFile("Open launch", textFile("l.json", JSON.stringify(unnamed)));
   await expect(app.field("Global size")).toHaveValue(String(launch.global));
   await app.chooseFile("Open expected results", corpusPath("saxpy", "expected.json"));
@@ -59,7 +64,7 @@ test("a link holds an example's launch, and the other side of a comparison", asy
   await app.choose("SIMD", "8");
   await app.tab("Compare");
   await compareWith(app, image);
-  const counted = await differences(app).textContent();
+  const counted = await textOf(differences(app));
   const other = await inFreshProfile(browser, await app.link());
   await expect(differences(other)).toHaveText(counted);
   await expect(other.region("Compare")).toContainText("other code");
@@ -125,7 +130,7 @@ test("Registers has every argument, by its name, and zooms", async ({ gir: app }
     app
       .region("Registers")
       .locator(".whole")
-      .evaluate((it) => it.offsetWidth);
+      .evaluate((it: HTMLElement) => it.offsetWidth);
   const fitted = await width();
   await app.press("Zoom the registers in");
   expect(await width()).toBeGreaterThan(1.8 * fitted);
@@ -133,19 +138,16 @@ test("Registers has every argument, by its name, and zooms", async ({ gir: app }
 
 test("Show all draws every edge that it does not count as left out", async ({ app }) => {
   await app.example("large_mixer");
-  const edges = (await app.copy("Export", "Copy the graph as DOT")).match(/ -> /g).length;
+  const edges = (await app.copy("Export", "Copy the graph as DOT")).match(/ -> /g)?.length;
   await app.press("Show all");
   await app.press("Fit");
-  const said = await app
-    .region("Schedule")
-    .getByText(/that others imply/)
-    .textContent();
-  const implied = Number(said.match(/([\d,]+) edges that/)[1].replace(",", ""));
+  const said = await textOf(app.region("Schedule").getByText(/that others imply/));
+  const implied = Number(said.match(/([\d,]+) edges that/)?.[1]?.replace(",", ""));
   const paths = await app
     .list("Dependency graph")
     .locator(".edge")
     .evaluateAll((all) => all.map((it) => it.getAttribute("d")).join());
-  expect(paths.match(/M/g).length + implied).toBe(edges);
+  expect(present(paths.match(/M/g)).length + implied).toBe(edges);
 });
 
 test("a kernel's own fault is not laid on the compiler", async ({ gir: app }) => {
@@ -161,7 +163,7 @@ test("a kernel's own fault is not laid on the compiler", async ({ gir: app }) =>
   await expect(app.button("Shrink")).toHaveCount(0);
 
   await app.press(/^Trace element/);
-  const stored = (await app.selected("Elements").locator("code").nth(1).textContent()).trim();
+  const stored = (await textOf(app.selected("Elements").locator("code").nth(1))).trim();
   await expect(app.region("Stepper").locator(".traced")).toHaveText(stored);
 });
 

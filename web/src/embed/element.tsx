@@ -55,9 +55,9 @@ class GenPlayground extends HTMLElement {
     const store = new Store(engine, new Layout(parsePanes(this.getAttribute("panes")), []), {
       isEmbedded: true,
     });
-    const [file, ir, options, headers] = ["file", "ir", "options", "headers"].map((name) =>
-      this.getAttribute(name),
-    );
+    const attribute = (name: string) => this.getAttribute(name);
+    const [file, ir] = [attribute("file"), attribute("ir")];
+    const [options, headers] = [attribute("options"), attribute("headers")];
     const isSource = [file, ir, options, headers].some((value) => value !== null);
     // IR names the lines and columns of its source, so that is taken as it stands.
     const text = ir ? this.textContent : dedent(this.textContent);
@@ -72,22 +72,20 @@ class GenPlayground extends HTMLElement {
         store.notices.fail("The attribute “headers” must be a JSON object of texts, by name."),
       );
     }
-    const pairs = this.getAttribute("set")?.match(/[^\s,]+/g) ?? [];
-    const [launch, expected, order, view] = ["launch", "expected", "order", "view"].map((name) =>
-      this.getAttribute(name),
-    );
+    const pairs = attribute("set")?.match(/[^\s,]+/g) ?? [];
+    const [order, view] = [attribute("order"), attribute("view")];
     store.open({
-      launch,
-      expected,
+      launch: attribute("launch"),
+      expected: attribute("expected"),
       order: order ? Number(order) : null,
       view,
       other: view === null ? null : decodeOther(view, null),
       source: isSource ? source : null,
       input: {
         ...plain,
-        target: this.getAttribute("target") ?? plain.target,
-        kernel: this.getAttribute("kernel"),
-        simd: Number(this.getAttribute("simd")) || null,
+        target: attribute("target") ?? plain.target,
+        kernel: attribute("kernel"),
+        simd: Number(attribute("simd")) || null,
         settings: Object.fromEntries(pairs.map((pair) => `${pair}=`.split("=", 2))),
       },
     });

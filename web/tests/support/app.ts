@@ -1,38 +1,53 @@
 import { readFileSync } from "node:fs";
-import { test as base, expect } from "@playwright/test";
+import {
+  type Browser,
+  test as base,
+  expect,
+  type FileChooser,
+  type FrameLocator,
+  type Locator,
+  type Page,
+} from "@playwright/test";
 import { serveSite } from "./servers.ts";
 
 export { expect };
 
+type Name = string | RegExp;
+
 /** Drives a playground by roles and names. `root` is a page, a frame or one embed. */
-export class App {
-  constructor(page, root = page) {
+export class App<Root extends Page | FrameLocator | Locator = Page> {
+  readonly page: Page;
+  readonly root: Root;
+  readonly playground: Locator;
+  readonly editor: Locator;
+
+  constructor(page: Page, root = page as Root) {
     this.page = page;
     this.root = root;
     this.playground = root.locator(".playground");
     this.editor = root.getByRole("textbox", { name: "Source", exact: true });
   }
 
-  region = (name) => this.root.getByRole("region", { name, exact: true });
-  button = (name) => this.root.getByRole("button", { name, exact: typeof name === "string" });
-  picker = (name) => this.root.getByRole("combobox", { name, exact: true });
-  list = (name) => this.root.getByRole("listbox", { name, exact: true });
-  rows = (list) => this.list(list).getByRole("option");
-  selected = (list) => this.rows(list).and(this.root.locator("[aria-selected=true]"));
-  line = (text) => this.editor.locator(".cm-line", { hasText: text }).first();
-  field = (name) => this.root.getByRole("textbox", { name, exact: true });
-  says = (text) => expect(this.root.getByText(text).first()).toBeVisible();
+  region = (name: string) => this.root.getByRole("region", { name, exact: true });
+  button = (name: Name) => this.root.getByRole("button", { name, exact: typeof name === "string" });
+  picker = (name: string) => this.root.getByRole("combobox", { name, exact: true });
+  list = (name: string) => this.root.getByRole("listbox", { name, exact: true });
+  rows = (list: string) => this.list(list).getByRole("option");
+  selected = (list: string) => this.rows(list).and(this.root.locator("[aria-selected=true]"));
+  line = (text: string) => this.editor.locator(".cm-line", { hasText: text }).first();
+  field = (name: string) => this.root.getByRole("textbox", { name, exact: true });
+  says = (text: Name) => expect(this.root.getByText(text).first()).toBeVisible();
 
   /** Waits until no question is pending, and the answers have been drawn. A view's new size may bring more. */
   async settle() {
-    await this.playground.evaluate(async (element) => {
+    await this.playground.evaluate(async (element: HTMLElement) => {
       for (let calm = 0; calm < 2; calm = element.dataset.idle === "true" ? calm + 1 : 0) {
         await new Promise(requestAnimationFrame);
       }
     });
   }
 
-  async open(url) {
+  async open(url: string) {
     await this.page.goto(url);
     await this.settle();
     return this;
@@ -44,7 +59,7 @@ export class App {
   }
 
   /** Replaces the editor's text as a paste does. */
-  async paste(text) {
+  async paste(text: string) {
     await this.editor.press("ControlOrMeta+a");
     await this.editor.evaluate((editor, text) => {
       const clipboardData = new DataTransfer();
@@ -55,7 +70,7 @@ export class App {
   }
 
   /** Types at the end of the line that holds `text`. */
-  async type(text, typed) {
+  async type(text: string, typed: string) {
     await this.line(text).click();
     await this.page.keyboard.press("End");
     await this.page.keyboard.insertText(typed);
@@ -68,7 +83,7 @@ export class App {
   }
 
   /** Presses a button, and gives the file that it saves. */
-  async download(button) {
+  async download(button: Name) {
     const download = this.page.waitForEvent("download");
     await this.press(button);
     return readFileSync(await (await download).path());
@@ -79,26 +94,28 @@ export class App {
     this.page.evaluate(() => {
       dispatchEvent(new Event("blur"));
       const drafts = Object.entries(localStorage).filter(([key]) => key.startsWith("genplay.draft."));
-      return drafts.map(([, json]) => JSON.parse(json)).map(({ source, input }) => (source ?? input).text);
+      return drafts
+        .map(([, json]) => JSON.parse(json))
+        .map(({ source, input }) => (source ?? input).text as string);
     });
 
-  async choose(picker, value) {
+  async choose(picker: string, value: string) {
     await this.picker(picker).selectOption(value);
     await this.settle();
   }
 
-  async press(button) {
+  async press(button: Name) {
     await this.button(button).click();
     await this.settle();
   }
 
-  async tab(name) {
+  async tab(name: string) {
     await this.root.getByRole("tab", { name, exact: true }).click();
     await this.settle();
   }
 
   /** `group` tells the examples of one name apart. */
-  async example(name, group = /^(Guided|Gen IR)/) {
+  async example(name: string, group: Name = /^(Guided|Gen IR)/) {
     await this.press("Examples");
     const cards = this.root.getByRole("dialog").getByRole("list", { name: group });
     await cards
@@ -108,7 +125,7 @@ export class App {
     await this.settle();
   }
 
-  async chooseFile(button, file) {
+  async chooseFile(button: Name, file: Parameters<FileChooser["setFiles"]>[0]) {
     const chooser = this.page.waitForEvent("filechooser");
     await this.button(button).click();
     await (await chooser).setFiles(file);
@@ -122,7 +139,7 @@ export class App {
   }
 
   /** Presses a button of a toolbar's menu, and gives what it copied. */
-  async copy(menu, button) {
+  async copy(menu: string, button: string) {
     await this.page.evaluate(() => navigator.clipboard.writeText(""));
     if (!(await this.button(button).isVisible())) await this.press(menu);
     await this.press(button);
@@ -136,18 +153,18 @@ export class App {
   link = () => this.copy("Share", "Copy link");
 }
 
-export async function inFreshProfile(browser, link) {
+export async function inFreshProfile(browser: Browser, link: string) {
   const context = await browser.newContext();
   return new App(await context.newPage()).open(link);
 }
 
-export const test = base.extend({
+export const test = base.extend<{ app: App; gir: App }, { site: string }>({
   // biome-ignore lint/correctness/noEmptyPattern: Playwright reads a fixture's needs from this pattern
   site: [({}, use) => serveSite(use), { scope: "worker" }],
 
   /** Fails the test on an uncaught error, a breach of the security policy, or a request that leaves loopback. */
   page: async ({ page }, use) => {
-    const faults = [];
+    const faults: unknown[] = [];
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on(
       "console",
