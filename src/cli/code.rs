@@ -7,7 +7,7 @@ use super::{
     terminal::{self, Failure, Result},
 };
 use crate::{
-    driver::{bisect::READ, passes, product},
+    driver::product,
     support::escape,
     views::{
         BINARY, Compilation, Scrutiny,
@@ -40,7 +40,7 @@ pub fn compile(job: &Job) -> Result<()> {
             &binary.map_err(|error| job.refuse(&error))?,
         );
     }
-    let shows_stages = matches!(job.arguments.emit.as_deref(), Some("ir" | "selection" | "json"));
+    let shows_stages = matches!(job.arguments.emit.as_deref(), Some("selection" | "json"));
     emit(
         job,
         &job.compile(
@@ -101,14 +101,14 @@ pub fn link(job: &Job) -> Result<()> {
 
 fn emit(job: &Job, code: &Compilation) -> Result<()> {
     let (output, block) = (job.arguments.output.as_deref(), job.arguments.block);
+    let stage = job.arguments.stage.as_deref();
     let export =
         |format| code.export(&ExportRequest { format, stage: None, block }).map(|file| file.text);
     let text = match job.arguments.emit.as_deref() {
         Some("bin") => return output::write_binary(output, code.code()),
         Some("json") => return output::write_json(output, &everything(code, block)?),
-        Some(format @ ("ir" | "selection")) => {
-            stage_text(code, &stage(code, format == "selection", job.arguments.stage.as_deref())?)?
-        }
+        Some("ir") => code.ir_after(stage)?.lines().map(|line| escape::line(line) + "\n").collect(),
+        Some("selection") => selection_text(code, stage)?,
         Some("image") => export(Export::Image)?,
         Some("dot") => export(Export::Dot)?,
         Some("svg") => export(Export::Svg)?,
@@ -117,42 +117,28 @@ fn emit(job: &Job, code: &Compilation) -> Result<()> {
     output::write(output, text.as_bytes())
 }
 
-/// The id of the named stage. By default it is the last of the IR, or the first of machine code.
-fn stage(code: &Compilation, is_machine: bool, name: Option<&str>) -> Result<String> {
-    let stages: Vec<_> =
-        code.describe().stages.into_iter().filter(|it| it.machine == is_machine).collect();
-    // A pass that had nothing to do has no stage, and leaves the code of the stage before it.
-    let passes = || [READ].into_iter().chain(passes::IR.iter().map(|pass| pass.name));
-    let find = |name: &str| stages.iter().find(|stage| stage.id == name || stage.title == name);
-    let found = match name {
-        Some(name) if !is_machine && passes().any(|pass| pass == name) => {
-            find(name).or(passes().take_while(|pass| *pass != name).filter_map(find).last())
-        }
-        Some(name) => find(name),
-        None if is_machine => stages.first(),
-        None => stages.last(),
-    };
-    let ids: Vec<_> = stages.iter().map(|stage| &*stage.id).collect();
-    let cause = || match name.filter(|_| !ids.is_empty()) {
-        Some(name) => format!("there is no stage {name:?}; this kernel has {}", ids.join(", ")),
-        None => "machine code has no IR".into(),
-    };
-    Ok(found.ok_or_else(cause)?.id.clone())
-}
-
-/// The rows of a stage; machine instructions stand under their source lines.
-fn stage_text(code: &Compilation, stage: &str) -> Result<String> {
-    let is_machine = code.listing(stage)?.is_machine();
+/// The named stage of machine code, or else the first. Instructions stand under their source lines.
+fn selection_text(code: &Compilation, name: Option<&str>) -> Result<String> {
+    code.function().ok_or("machine code has no IR".to_owned())?;
+    let stages: Vec<_> = code.describe().stages.into_iter().filter(|it| it.machine).collect();
+    let found = stages.iter().find(|it| name.is_none_or(|name| it.id == name || it.title == name));
+    let stage = found.ok_or_else(|| {
+        let ids: Vec<_> = stages.iter().map(|stage| &*stage.id).collect();
+        format!(
+            "there is no stage {:?}; this kernel has {}",
+            name.unwrap_or_default(),
+            ids.join(", ")
+        )
+    })?;
     let lines = |row: Row| {
         let text: String = row.tokens.into_iter().map(|token| token.text).collect();
-        let source = row.line.zip(row.source).filter(|_| is_machine);
         [
             row.label.map(|label| format!("{label}:")),
-            source.map(|(line, source)| format!("  // {line}: {source}")),
-            Some(if is_machine { format!("  {text}") } else { text }),
+            row.line.zip(row.source).map(|(line, source)| format!("  // {line}: {source}")),
+            Some(format!("  {text}")),
         ]
     };
-    let lines = code.rows(stage, 0, u32::MAX)?.rows.into_iter().flat_map(lines).flatten();
+    let lines = code.rows(&stage.id, 0, u32::MAX)?.rows.into_iter().flat_map(lines).flatten();
     Ok(lines.map(|line| escape::line(&line) + "\n").collect())
 }
 

@@ -85,6 +85,18 @@ pub fn compile_checked(
     Pipeline { target, options, check: true, observer: Some(observe) }.run(function)
 }
 
+/// As [`compile_observed`], but it stops after the last pass on the IR.
+pub fn observe_ir(
+    mut function: Function,
+    target: Target,
+    options: &Options,
+    observe: Observer,
+) -> Result<()> {
+    let mut pipeline = Pipeline { target, options, check: false, observer: Some(observe) };
+    pipeline.settle(&mut function.signature)?;
+    pipeline.run_ir(&mut Unit::new(&mut function, target, options), passes::IR)
+}
+
 /// Runs only these passes from IR to IR, with the checks on.
 #[cfg(feature = "internals")]
 pub fn run_passes(unit: &mut Unit, passes: &[IrPass], observe: Observer) -> Result<()> {

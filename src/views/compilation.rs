@@ -17,7 +17,8 @@ use super::{
 use crate::{
     backend::mir::lives,
     driver::{
-        link,
+        bisect::READ,
+        link, passes,
         pipeline::{self, stage},
         product::Product,
         reading::{Chosen, Reading},
@@ -29,9 +30,6 @@ use crate::{
 };
 
 pub const BINARY: &str = "binary";
-
-/// The first stage, which no pass has touched.
-const READ: &str = "read";
 
 /// The id of each machine stage, and its pass. A stage of the IR has its pass's name for an id.
 /// Links hold these ids.
@@ -222,10 +220,35 @@ impl Compilation {
                 }
             };
             keep(READ, pipeline::Stage::Ir(function));
-            pipeline::compile_observed(function.clone(), self.target, &self.options, &mut keep)
+            pipeline::observe_ir(function.clone(), self.target, &self.options, &mut keep)
                 .map_err(|error| error.message)?;
         }
         kept.listing.get().ok_or_else(|| format!("the stage {stage:?} was not made again"))
+    }
+
+    /// The text of the IR after the named pass, or else after the last. It needs no kept stages.
+    pub fn ir_after(&self, name: Option<&str>) -> Result<String> {
+        let function = self.function().ok_or("machine code has no IR")?;
+        let names: Vec<_> = [READ].into_iter().chain(passes::IR.iter().map(|it| it.name)).collect();
+        let position = |name: &str| names.iter().position(|it| *it == name);
+        let wanted = match name {
+            None => names.len(),
+            Some("as read") => 0,
+            Some(name) => position(name).ok_or_else(|| {
+                format!("there is no stage {name:?}; the IR has {}", names.join(", "))
+            })?,
+        };
+        // A pass that had nothing to do is not observed, and leaves the code of the one before it.
+        let mut latest = function.clone();
+        let mut keep = |pass, stage: pipeline::Stage| match stage {
+            pipeline::Stage::Ir(function) if position(pass) <= Some(wanted) => {
+                latest.clone_from(function)
+            }
+            _ => {}
+        };
+        pipeline::observe_ir(function.clone(), self.target, &self.options, &mut keep)
+            .map_err(|error| error.message)?;
+        Ok(latest.lines().into_iter().map(|line| line.text + "\n").collect())
     }
 
     pub(super) fn changes(&self, stage: &str) -> Result<&Changes> {

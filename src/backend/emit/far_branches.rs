@@ -19,6 +19,14 @@ pub struct Targets {
     pub uip: Option<usize>,
 }
 
+impl Targets {
+    /// Whether the instruction at `index` is further from one of them than a branch reaches.
+    pub fn is_far(&self, index: usize, offsets: &[u32], target: Target) -> bool {
+        let is_far = |to: usize| offsets[to].abs_diff(offsets[index]) > target.branch_reach;
+        self.jip.into_iter().chain(self.uip).any(is_far)
+    }
+}
+
 pub type Entry = (Instr, Targets);
 
 pub fn gather(entries: &[Entry], offsets: &[u32], target: Target, ids: &mut Ids) -> Vec<Entry> {
@@ -80,8 +88,7 @@ fn choose(entries: &[Entry], offsets: &[u32], target: Target) -> Vec<bool> {
             neighbours[index].push(partner);
             neighbours[partner].push(index);
         }
-        let is_far = |to: usize| offsets[to].abs_diff(offsets[index]) > target.branch_reach;
-        pending.extend(targets.jip.into_iter().chain(targets.uip).any(is_far).then_some(index));
+        pending.extend(targets.is_far(index, offsets, target).then_some(index));
     }
     let mut is_moved = vec![false; entries.len()];
     while let Some(index) = pending.pop() {

@@ -22,17 +22,20 @@ pub fn lay_out(
 ) -> Result<(Vec<u8>, Vec<u32>)> {
     let targets = targets_of(program);
     let (mut code, offsets) = encode_all(program.instrs(), target, compact)?;
-    if code.len() <= target.branch_reach as usize {
+    let is_far = |(index, to): (usize, &Targets)| to.is_far(index, &offsets, target);
+    if !targets.iter().enumerate().any(is_far) {
         let instrs = program.blocks.iter_mut().flat_map(|block| &mut block.instrs);
         patch(instrs.zip(targets), &mut code, &offsets, target)?;
         return Ok((code, offsets));
     }
     let entries: Vec<_> = program.instrs().copied().zip(targets).collect();
-    let mut entries = far_branches::gather(&entries, &offsets, target, &mut program.ids);
+    program.blocks.clear();
+    let mut entries = far_branches::gather(&{ entries }, &offsets, target, &mut program.ids);
     let (mut code, offsets) = encode_all(entries.iter().map(|entry| &entry.0), target, compact)?;
     let branches = entries.iter_mut().map(|(instr, targets)| (instr, *targets));
     patch(branches, &mut code, &offsets, target)?;
-    let placed: Vec<_> = offsets.iter().copied().zip(entries.iter().map(|entry| entry.0)).collect();
+    let placed: Vec<_> =
+        offsets.iter().copied().zip(entries.into_iter().map(|entry| entry.0)).collect();
     *program = cut_into_blocks(&placed, std::mem::take(&mut program.ids));
     Ok((code, offsets))
 }
