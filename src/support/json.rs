@@ -24,7 +24,8 @@ impl std::error::Error for Error {}
 /// Returns an [`Error`] with the formatted message unless the condition holds.
 macro_rules! ensure {
     ($condition:expr, $($message:tt)*) => {
-        if !$condition {
+        let holds: bool = $condition;
+        if !holds {
             return Err($crate::support::json::Error(format!($($message)*)));
         }
     };

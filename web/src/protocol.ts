@@ -354,7 +354,7 @@ faults: Array<string>, };
 
 export type InstructionProfile = { offset: number, executed: number, lanes: number, cycles: number, stall_cycles: number };
 
-export type Language = "genIr" | "llvmIr" | "ownIr" | "machineCode" | "kernelImage" | "container";
+export type Language = "genIr" | "llvmIr" | "spirV" | "ownIr" | "machineCode" | "kernelImage" | "container";
 
 export type LaunchEdit = {
 /**

@@ -106,7 +106,7 @@ impl Effect {
                 }
                 Unit::Flag(number) => (
                     (registers.count() as u32 + number, FLAG_WEIGHT),
-                    instr.inst.exec.offset % 16 > 0,
+                    !instr.inst.exec.offset.is_multiple_of(16),
                 ),
                 Unit::Arf(_) => return,
             };

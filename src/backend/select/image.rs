@@ -89,7 +89,7 @@ impl Selector<'_> {
             access,
             surface,
             channels: 0xf,
-            high_slots: part.offset % 16 > 0,
+            high_slots: !part.offset.is_multiple_of(16),
         };
         let memory = MemoryEffect::of(&[Memory::Global], access == Access::Write);
         let request = Request::new(rule, self.varying(), &message, &operands, memory);

@@ -77,7 +77,7 @@ impl<'a> Printer<'a> {
         self.operands("!");
         match (&*name, words, result) {
             ("TypeInt" | "TypeFloat", &[id, bits, ..], _) => {
-                drop(self.numbers.insert(id, (bits, name == "TypeFloat")))
+                self.numbers.insert(id, (bits, name == "TypeFloat"));
             }
             ("ExtInstImport", _, Some(id)) if self.text[start..].contains("OpenCL.std") => {
                 self.opencl_sets.push(id)
@@ -86,7 +86,7 @@ impl<'a> Printer<'a> {
                 if pattern.starts_with('T')
                     && let Some(&number) = self.numbers.get(&self.first) =>
             {
-                drop(self.numbers.insert(id, number))
+                self.numbers.insert(id, number);
             }
             _ => {}
         }

@@ -95,6 +95,9 @@ const PAYLOAD_NAMES: &[(&str, PayloadKind)] = &[
     ("printf_buffer", PayloadKind::PrintBuffer),
 ];
 
+/// Makes a kind of entry for one dimension.
+pub type ForDimension = fn(u8) -> PayloadKind;
+
 impl PayloadKind {
     pub const fn is_about_argument(self) -> bool {
         use PayloadKind::{
@@ -107,7 +110,7 @@ impl PayloadKind {
     }
 
     /// For a kind with dimensions: what makes one for each, and this one's.
-    pub const fn by_dimension(self) -> Option<(fn(u8) -> Self, u8)> {
+    pub const fn by_dimension(self) -> Option<(ForDimension, u8)> {
         Some(match self {
             Self::LocalId(axis) => (Self::LocalId, axis),
             Self::LocalSize(axis) => (Self::LocalSize, axis),

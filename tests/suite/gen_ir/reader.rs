@@ -56,11 +56,7 @@ fn refused() {
 
 #[test]
 fn binary_near_misses_are_named() {
-    let files: [(&[u8], _); 3] = [
-        (b"BC\xc0\xde5\x14", "bitcode"),
-        (b"\x03\x02\x23\x07\0\0", "SPIR-V"),
-        (b"\xff\xfe.\0", "UTF-16"),
-    ];
+    let files: [(&[u8], _); 2] = [(b"BC\xc0\xde5\x14", "bitcode"), (b"\xff\xfe.\0", "UTF-16")];
     for (bytes, name) in files {
         assert!(frontend::read(bytes).unwrap_err().message.contains(name));
     }

@@ -1,9 +1,6 @@
 //! Text that is refused, damaged, too large, or saved in some other way.
 
-use genplay::{
-    frontend::{self, llvm},
-    ir,
-};
+use genplay::{frontend, ir};
 
 use super::{Failures, explain, files, kernels::folders};
 use crate::corpus::Case;

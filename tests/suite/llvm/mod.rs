@@ -17,7 +17,6 @@ use std::{
 
 use genplay::{
     driver::pipeline,
-    frontend,
     hardware::target::Target,
     ir::{self, Function},
     run::{

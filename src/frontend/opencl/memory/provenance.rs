@@ -1,8 +1,10 @@
 //! Pointer provenance: follows where each pointer leads through selects, phis, returns and
 //! promoted variables, and notices when a promoted variable's address escapes.
 //!
-//!     p = phi [a, entry], [q, loop]      Both have the tag of `a`, as a constant,
-//!     q = getelementptr p, 1             so only their offsets go round the loop.
+//! ```text
+//! p = phi [a, entry], [q, loop]      Both have the tag of `a`, as a constant,
+//! q = getelementptr p, 1             so only their offsets go round the loop.
+//! ```
 
 use index_vec::{IndexVec, define_index_type};
 

@@ -1,9 +1,11 @@
 //! Scalar replacement of aggregates (SROA) and promotion to registers (mem2reg), done while the
 //! code is translated. A private variable has no memory while each access to it is at a known place.
 //!
-//!     s = alloca {i32, float}
-//!     store x, s.1              =>     y is x
-//!     y = load s.1
+//! ```text
+//! s = alloca {i32, float}
+//! store x, s.1              =>     y is x
+//! y = load s.1
+//! ```
 
 use super::{
     Pointer, Unit,

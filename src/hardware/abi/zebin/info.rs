@@ -7,7 +7,7 @@ use crate::{
     hardware::{
         abi::{
             ImageBinding, IntelDispatch, KernelImage, Parameter, ParameterKind, PayloadEntry,
-            PayloadKind, Piece, sampler, surface,
+            PayloadKind, Piece, payload::ForDimension, sampler, surface,
         },
         isa::{GRF_COUNT, REGISTER},
         target::Target,
@@ -18,7 +18,7 @@ use crate::{
 const VERSION: &str = "1.20";
 
 /// The kinds of entry that have a dword for each dimension.
-const BY_DIMENSION: [(&str, fn(u8) -> PayloadKind); 5] = [
+const BY_DIMENSION: [(&str, ForDimension); 5] = [
     ("global_id_offset", PayloadKind::GlobalOffset),
     ("local_size", PayloadKind::LocalSize),
     ("enqueued_local_size", PayloadKind::EnqueuedLocalSize),
