@@ -12,6 +12,9 @@ use crate::{
     support::{diagnostic::Span, sort},
 };
 
+/// A search outwards through scopes gives up after so many, since they may form a ring.
+const MAX_SCOPES: usize = 64;
+
 pub fn source_map(text: &str, index: &Index) -> SourceMap {
     let mut reader = Reader::new(text, index);
     let units = text.rfind("!llvm.dbg.cu = !{!").map(|at| &text[at + "!llvm.dbg.cu = !{!".len()..]);
@@ -50,14 +53,27 @@ struct Reader<'a> {
     locations: FxHashMap<u32, Option<usize>>,
     scopes: FxHashMap<u32, Option<usize>>,
     files: FxHashMap<u32, Option<usize>>,
+    /// The name of each scope's function, and of the function of each location that is not inlined.
+    functions: FxHashMap<u32, Option<&'a str>>,
+    outermost: FxHashMap<u32, &'a str>,
     /// clang may split one path into a directory and a name in several ways.
     paths: FxHashMap<String, usize>,
 }
 
 impl<'a> Reader<'a> {
     fn new(text: &'a str, index: &'a Index) -> Self {
-        let (locations, scopes, files, paths) = Default::default();
-        Self { text, index, map: SourceMap::default(), locations, scopes, files, paths }
+        let (locations, scopes, files, functions, outermost, paths) = Default::default();
+        Self {
+            text,
+            index,
+            map: SourceMap::default(),
+            locations,
+            scopes,
+            files,
+            functions,
+            outermost,
+            paths,
+        }
     }
 
     fn node(&self, number: u32) -> Option<Node<'a>> {
@@ -79,6 +95,14 @@ impl<'a> Reader<'a> {
             chain.extend(node.map(|node| (number, node)));
         }
         for (number, node) in chain.into_iter().rev() {
+            // clang 21 and later move a kernel's body to a function of its name, and inline that.
+            let caller = node.number("inlinedAt").and_then(|it| self.outermost.get(&it)).copied();
+            if node.number("inlinedAt").is_none() {
+                let name = self.function_of(&node);
+                self.outermost.extend(name.map(|name| (number, name)));
+            } else if caller.is_some() && caller == self.function_of(&node) {
+                outer = None;
+            }
             let scope = if node.kind == "DILocation" { node.number("scope") } else { Some(number) };
             // Code that was merged from several lines has line 0.
             if let Some(line @ 1..) = node.number("line")
@@ -90,6 +114,18 @@ impl<'a> Reader<'a> {
             self.locations.insert(number, outer);
         }
         outer
+    }
+
+    /// The name of the function that a location lies in.
+    fn function_of(&mut self, location: &Node) -> Option<&'a str> {
+        let scope = location.number("scope")?;
+        if !self.functions.contains_key(&scope) {
+            let outwards = |node: &Node| self.node(node.number("scope")?);
+            let mut scopes = std::iter::successors(self.node(scope), outwards).take(MAX_SCOPES);
+            let name = scopes.find(|it| it.kind == "DISubprogram").and_then(|it| it.field("name"));
+            self.functions.insert(scope, name);
+        }
+        self.functions[&scope]
     }
 
     fn file_of(&mut self, scope: u32) -> Option<usize> {
