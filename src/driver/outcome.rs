@@ -108,11 +108,8 @@ impl Product {
             .findings
             .splice(..0, self.compiled().into_iter().flat_map(|it| it.dependency_findings()));
         outcome.findings.iter_mut().for_each(|finding| finding.locate(&self.kernel.lines));
-        let is_of_source = |fault: &&Fault| {
-            matches!(fault.kind, FaultKind::OutOfBounds | FaultKind::Misaligned | FaultKind::Race)
-        };
         let mut own = Vec::new();
-        for fault in faults.iter().filter(is_of_source) {
+        for fault in faults.iter().filter(|it| it.is_of_source()) {
             let mut finding = fault.finding(&self.text, &self.source_map);
             let instrs =
                 self.compiled().into_iter().flat_map(|it| it.program.instrs().zip(&it.offsets));
@@ -131,6 +128,11 @@ impl Product {
 }
 
 impl Fault {
+    /// Whether the simulator may miss it, so that it joins the findings.
+    pub fn is_of_source(&self) -> bool {
+        matches!(self.kind, FaultKind::OutOfBounds | FaultKind::Misaligned | FaultKind::Race)
+    }
+
     fn finding(&self, text: &Text, source_map: &SourceMap) -> Finding {
         let kind = match self.kind {
             FaultKind::Undefined => FindingKind::Undefined,
@@ -140,9 +142,13 @@ impl Fault {
             FaultKind::Deadlock => FindingKind::Deadlock,
             FaultKind::StepLimit => FindingKind::Limit,
         };
+        Finding::at(kind, self.message.clone(), Vec::new()).located(self.location(text, source_map))
+    }
+
+    /// Such as "saxpy.cl:3", or "line 12" of an input with no debug information.
+    pub fn location(&self, text: &Text, source_map: &SourceMap) -> Option<String> {
         let in_source = source_map.in_main_file(self.span).map(|it| source_map.name(it));
-        let location = in_source.or_else(|| Some(format!("line {}", text.line_of(self.span)?)));
-        Finding::at(kind, self.message.clone(), Vec::new()).located(location)
+        in_source.or_else(|| Some(format!("line {}", text.line_of(self.span)?)))
     }
 }
 

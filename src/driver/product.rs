@@ -14,7 +14,7 @@ use crate::{
     frontend::SourceMap,
     hardware::{
         abi::{
-            KernelCode, KernelImage, LineRow, LineTable, ParameterKind,
+            KernelCode, KernelImage, LineRow, LineTable, ParameterKind, PayloadKind,
             zebin::{self, Device},
         },
         isa,
@@ -86,6 +86,26 @@ impl Product {
         self.kernel.image.as_ref().map_err(String::clone)
     }
 
+    /// What a thread begins with, by its bytes from the start of r0.
+    pub fn payload(&self) -> Vec<lives::Part<'_>> {
+        let Ok(image) = &self.kernel.image else { return Vec::new() };
+        let entries = image.payload.iter().map(|entry| {
+            let start = isa::REGISTER + entry.offset;
+            let name = match entry.what {
+                PayloadKind::Argument => &image.args[entry.index as usize].name,
+                what => what.name(),
+            };
+            (start..start + image.entry_bytes(entry), name)
+        });
+        entries.chain([(0..isa::REGISTER, "thread header")]).collect()
+    }
+
+    /// How many registers its code keeps live at most.
+    pub fn most_live(&self, instrs: &[mir::Instr], blocks: &[lives::Block]) -> u32 {
+        let bytes = lives::pressure(&lives::lives(instrs, blocks, &self.payload()), instrs.len());
+        bytes.into_iter().max().unwrap_or(0).div_ceil(isa::REGISTER)
+    }
+
     pub fn stats(&self) -> Stats {
         let KernelCode { name, target, code, image, .. } = &self.kernel;
         let (decoded, image) = (isa::decode_program(code, *target), image.as_ref().ok());
@@ -93,8 +113,6 @@ impl Product {
             .compiled()
             .map_or_else(|| mir::from_decoded(&decoded, *target), |it| it.program.clone());
         let instrs: Vec<_> = program.instrs().copied().collect();
-        let live =
-            lives::pressure(&lives::lives(&instrs, &lives::blocks_of(&program), &[]), instrs.len());
         let of_image = |figure: fn(&KernelImage) -> u32| image.map_or(0, figure);
         Stats {
             kernel: name.clone(),
@@ -103,7 +121,7 @@ impl Product {
             instructions: decoded.len() as u32,
             sends: instrs.iter().filter(|it| it.inst.send().is_some()).count() as u32,
             bytes: code.len() as u32,
-            registers: live.into_iter().max().unwrap_or(0).div_ceil(isa::GRF_BYTES as u32),
+            registers: self.most_live(&instrs, &lives::blocks_of(&program)),
             scratch_bytes: of_image(|it| it.scratch_bytes),
             stack_bytes: self
                 .compiled()

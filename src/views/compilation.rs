@@ -11,11 +11,10 @@ use super::{
     },
     fate::Fates,
     listing::Listing,
-    names, registers,
+    registers,
     rows::Changes,
 };
 use crate::{
-    backend::mir::lives,
     driver::{
         bisect::READ,
         link, passes,
@@ -157,14 +156,15 @@ impl Compilation {
                 let mut since = now();
                 compile(source, target, &options, &mut |pass, stage| {
                     let milliseconds = now().zip(since).map(|(now, since)| now - since);
+                    // The time of a pass that has no stage counts towards the next that has one.
                     if let Some(kept) = KeptStage::of_pass(pass, stage, target) {
                         // A second try, at another width, replaces the first.
                         stages.truncate(
                             stages.iter().take_while(|it: &&KeptStage| it.id != kept.id).count(),
                         );
                         stages.push(KeptStage { milliseconds, ..kept });
+                        since = now();
                     }
-                    since = now();
                 })
             }
         }?;
@@ -273,7 +273,7 @@ impl Compilation {
         Figures {
             instructions: binary.len() as u32,
             bytes: self.code().len() as u32,
-            registers: lives::count(binary.physical()),
+            registers: self.most_live(binary.physical(), &binary.blocks),
             spills: self.scratch_rows(true).len() as u32,
             cycles: binary.cycles().iter().sum(),
         }
@@ -283,11 +283,10 @@ impl Compilation {
         let binary = self.binary();
         let describe =
             |row| (self.line_of(binary, row as usize), self.value_name(binary, row as usize));
-        let payload = self.image().map(names::payload).unwrap_or_default();
         RegisterMap {
             spills: self.scratch_rows(true),
             fills: self.scratch_rows(false),
-            ..registers::map(binary.physical(), &binary.blocks, &payload, &describe)
+            ..registers::map(binary.physical(), &binary.blocks, &self.payload(), &describe)
         }
     }
 

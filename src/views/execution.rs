@@ -1,6 +1,5 @@
 //! A run in slices: the simulator first, and then the interpreter to compare it with.
 
-use crate::run::interpret;
 use std::rc::Rc;
 
 use super::{
@@ -13,7 +12,7 @@ use crate::{
     driver::{outcome::RunOptions, profile::Profile},
     hardware::abi::Interface,
     run::{
-        interpret::Interpreter,
+        interpret::{self, Interpreter},
         launch::{Expected, Launch, WrittenExpected, WrittenLaunch},
         sim,
     },
@@ -88,8 +87,7 @@ impl Execution {
             let faults = interpreted.as_ref().map_or(&[][..], |it| &it.faults);
             let outcome = code.complete(self.simulator.outcome(), faults);
             let findings = outcome.findings.iter().map(|it| finding(code, it)).collect();
-            let judgement =
-                verdict::judge(&outcome, &interpreted, self.expected.take(), &code.text);
+            let judgement = verdict::judge(&outcome, &interpreted, self.expected.take(), code);
             self.results = Some(Results::new(
                 &outcome,
                 findings,
@@ -119,7 +117,6 @@ fn finding(code: &Compilation, finding: &sim::Finding) -> Finding {
     Finding {
         kind: finding.kind.name().into(),
         message: finding.message.clone(),
-
         rows: finding.instructions.iter().map(|&offset| code.row_at(offset)).collect(),
         threads: finding.threads.clone(),
         lanes: finding.lanes.clone(),

@@ -1,19 +1,11 @@
-//! Short names for instructions and for what the thread begins with, in the source's own words.
-
-use std::ops::Range;
+//! Short names for instructions, in the source's own words.
 
 use super::{
     Compilation,
     data::listing::{Role, Token},
     listing::{self, Listing},
 };
-use crate::hardware::{
-    abi::{KernelImage, PayloadKind},
-    isa::{
-        GRF_BYTES,
-        message::{Access, Memory, Message},
-    },
-};
+use crate::hardware::isa::message::{Access, Memory, Message};
 
 /// A name from the source is cut to this many characters.
 const LONGEST_NAME: usize = 20;
@@ -29,19 +21,6 @@ fn opcode_and_register(tokens: &[Token]) -> (&str, Option<&str>) {
     let register =
         [Role::Destination, Role::Condition, Role::Source0].into_iter().find_map(register);
     (with_role(Role::Opcode).unwrap_or("?"), register)
-}
-
-/// The parts of the payload, by their bytes from the start of r0.
-pub fn payload(image: &KernelImage) -> Vec<(Range<u32>, &str)> {
-    let entries = image.payload.iter().map(|entry| {
-        let start = GRF_BYTES as u32 + entry.offset;
-        let name = match entry.what {
-            PayloadKind::Argument => &image.args[entry.index as usize].name,
-            what => what.name(),
-        };
-        (start..start + image.entry_bytes(entry), name)
-    });
-    entries.chain([(0..GRF_BYTES as u32, "thread header")]).collect()
 }
 
 impl Compilation {

@@ -2,9 +2,8 @@
 
 use super::data::run::{Reference, Verdict};
 use crate::{
-    driver::reduce::TOLERANCE,
+    driver::{product::Product, reduce::TOLERANCE},
     run::{interpret, launch::Expected, sim},
-    support::text::Text,
 };
 
 pub struct Judgement {
@@ -16,10 +15,16 @@ pub struct Judgement {
 }
 
 /// Why the kernel's own results are nothing to hold the code against.
-fn unsoundness(interpreted: &interpret::Outcome, text: &Text) -> Option<String> {
+fn unsoundness(interpreted: &interpret::Outcome, code: &Product) -> Option<String> {
     let fault = interpreted.faults.first()?;
-    let line = text.line_of(fault.span).map_or(String::new(), |line| format!(" on line {line}"));
-    Some(format!("the kernel is at fault{line}, even in the interpreter: {}", fault.message))
+    let line =
+        fault.location(&code.text, &code.source_map).map_or(String::new(), |it| format!(" ({it})"));
+    let blame = format!("the kernel is at fault{line}, even in the interpreter");
+    // A finding gives the others in full.
+    Some(match fault.is_of_source() {
+        true => blame,
+        false => format!("{blame}: {}", fault.message.trim_end_matches('.')),
+    })
 }
 
 /// `interpreted` is an error where the interpreter could not be asked, and says why.
@@ -27,11 +32,11 @@ pub fn judge(
     ran: &sim::Outcome,
     interpreted: &Result<interpret::Outcome, String>,
     expected: Option<Expected>,
-    text: &Text,
+    code: &Product,
 ) -> Judgement {
     let own = interpreted.as_ref().map_err(String::clone).and_then(|outcome| {
         let own = Expected { tolerance: TOLERANCE, ..Expected::exactly(&outcome.buffers) };
-        match unsoundness(outcome, text) {
+        match unsoundness(outcome, code) {
             Some(reason) => Err(reason),
             None if outcome.has_strayed && own.check(&ran.buffers).is_err() => {
                 Err("the kernel reaches outside its buffers, so it has no one right result".into())

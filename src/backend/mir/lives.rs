@@ -211,19 +211,6 @@ pub fn part_of<'a>(payload: &[Part<'a>], life: &Life) -> Option<&'a str> {
     payload.iter().find(|(bytes, _)| life.writer.is_none() && bytes.contains(&byte)).map(|it| it.1)
 }
 
-/// How many general registers the code names.
-pub fn count(instrs: &[Instr]) -> u32 {
-    let mut used = 0u128;
-    for instr in instrs {
-        instr.inst.footprint(|touch| {
-            if let Unit::Grf(register) = touch.unit {
-                used |= 1u128.checked_shl(register).unwrap_or(0);
-            }
-        });
-    }
-    used.count_ones()
-}
-
 /// The rows that may have last written `bytes` when `row` runs, and whether some may be unwritten.
 pub fn writers(instrs: &[Instr], blocks: &[Block], row: usize, bytes: Bytes) -> (Vec<u32>, bool) {
     let predecessors = predecessors(blocks);

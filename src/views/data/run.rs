@@ -163,7 +163,6 @@ answers! {
     pub struct Finding {
         pub kind: String,
         pub message: String,
-
         pub rows: Vec<u32>,
         pub threads: Vec<u32>,
         pub lanes: Vec<u32>,

@@ -88,6 +88,7 @@ answers! {
     pub struct Figures {
         pub instructions: u32,
         pub bytes: u32,
+        /// The most that are live.
         pub registers: u32,
         pub spills: u32,
         /// The model's estimate for one pass through every block.
