@@ -78,11 +78,17 @@ build_module() {
     --out-dir "$3" --out-name genplay "$target_dir/$wasm_target/$2/genplay.wasm"
 }
 
+build_page_module() {
+  build_module page "$1" web/module
+  cargo xtask split web/module/genplay_bg.wasm web/module/rest.wasm
+}
+
 build_site() {
-  build_module page small web/module
+  build_page_module small
   # In the order of their names, like functions lie together, where gzip finds their likeness.
-  wasm-opt -O1 --reorder-functions-by-name --strip-debug \
-    web/module/genplay_bg.wasm -o web/module/genplay_bg.wasm
+  for half in web/module/*.wasm; do
+    wasm-opt -O1 --reorder-functions-by-name --strip-debug "$half" -o "$half"
+  done
   step "Building the site"
   vite build web
 }
@@ -190,7 +196,7 @@ case $command in
     ;;
   bless) INSTA_UPDATE=always cargo test --profile checked --all-features --test suite -- "$@" ;;
   build) build ;;
-  dev) build_module page quick web/module; vite web "$@" ;;
+  dev) build_page_module quick; vite web "$@" ;;
   pack)
     build
     need_chromium

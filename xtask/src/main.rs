@@ -1,4 +1,7 @@
-//! wasm-bindgen's two tools, built from the workspace's lock file so that their version is the crate's.
+//! The tools for the wasm modules. wasm-bindgen's two are built from the workspace's lock file, so
+//! that their version is the crate's.
+
+mod split;
 
 use std::{env, process::ExitCode};
 
@@ -10,8 +13,13 @@ fn main() -> ExitCode {
     let result = match env::args().nth(1).as_deref() {
         Some("bindgen") => wasm_bindgen::run_cli_with_args(args),
         Some("test-runner") => wasm_bindgen_test_runner::run_cli_with_args(args),
+        Some("split") if let [_, whole, rest] = &args.collect::<Vec<_>>()[..] => {
+            split::split(whole.as_ref(), rest.as_ref())
+        }
         _ => {
-            eprintln!("usage: cargo xtask bindgen|test-runner ARGS...");
+            eprintln!(
+                "usage: cargo xtask bindgen ARGS... | test-runner ARGS... | split WHOLE REST"
+            );
             return ExitCode::from(2);
         }
     };

@@ -1,9 +1,13 @@
-import moduleUrl from "../../module/genplay_bg.wasm?url";
-import type { FromWorker, Question, ToWorker } from "./messages.ts";
+import coreUrl from "../../module/genplay_bg.wasm?url";
+import restUrl from "../../module/rest.wasm?url";
+import type { FromWorker, Modules, Question, ToWorker } from "./messages.ts";
 import workerUrl from "./worker.ts?worker&url";
 
 /** The compiler panicked, or its worker died. */
 export class Crash extends Error {}
+
+/** A question has reached the half of the compiler that its worker lacks. */
+class NeedsRest extends Error {}
 
 export type Send = (question: Question) => Promise<unknown>;
 
@@ -24,9 +28,12 @@ const LONGEST_QUESTION_MS = 3000;
 /** How long an answer may wait for those that follow it, so that the views are drawn once for them all. */
 const GATHERING_MS = 60;
 
-async function loadModule() {
-  const response = await fetch(moduleUrl);
-  if (!response.ok) throw new Error(`The compiler could not be loaded: HTTP ${response.status}.`);
+async function loadModule(url: string) {
+  const response = await fetch(url).catch(() => null);
+  if (!response?.ok)
+    throw new Error(
+      `The compiler could not be loaded: ${response ? `HTTP ${response.status}` : "check the connection"}.`,
+    );
   return WebAssembly.compile(await response.arrayBuffer());
 }
 
@@ -41,7 +48,8 @@ function workerScript() {
 export class Engine {
   /** Counts the workers that were lost, and all their compilations with them. */
   generation = 0;
-  readonly #module = loadModule();
+  readonly #core = loadModule(coreUrl);
+  #rest: Modules["rest"] = null;
   readonly #script = workerScript();
   readonly #queue: Job[] = [];
   readonly #answered: (() => void)[] = [];
@@ -69,7 +77,7 @@ export class Engine {
     for (let job = this.#queue.shift(); job; job = this.#queue.shift()) {
       try {
         job.signal?.throwIfAborted();
-        const answer = await this.#run(job, this.#worker ?? this.#start(await this.#module));
+        const answer = await this.#attempt(job);
         if (this.#answered.length === 0) this.#gathering = setTimeout(() => this.#deliver(), GATHERING_MS);
         this.#answered.push(job.succeed.bind(job, answer));
       } catch (error) {
@@ -83,6 +91,16 @@ export class Engine {
   #deliver() {
     clearTimeout(this.#gathering);
     for (const succeed of this.#answered.splice(0)) succeed();
+  }
+
+  async #attempt(job: Job): Promise<unknown> {
+    try {
+      return await this.#run(job, this.#worker ?? this.#start({ core: await this.#core, rest: this.#rest }));
+    } catch (error) {
+      if (!(error instanceof NeedsRest)) throw error;
+      this.#rest = await loadModule(restUrl);
+      return this.#attempt(job);
+    }
   }
 
   async #run(job: Job, worker: Worker) {
@@ -105,15 +123,16 @@ export class Engine {
     }
   }
 
-  #start(module: WebAssembly.Module) {
+  #start(modules: Modules) {
     const worker = new Worker(this.#script, { type: "module" });
     worker.onerror = (event) => this.#lose(new Crash(event.message || "The compiler's worker stopped."));
     worker.onmessage = ({ data }: MessageEvent<FromWorker>) => {
       if ("crash" in data) this.#lose(new Crash(data.crash));
+      else if ("needsRest" in data) this.#lose(new NeedsRest());
       else if ("refusal" in data) this.#waiting?.reject(new Error(data.refusal));
       else this.#waiting?.resolve(data.answer);
     };
-    worker.postMessage({ module } satisfies ToWorker);
+    worker.postMessage(modules satisfies ToWorker);
     this.#worker = worker;
     return worker;
   }

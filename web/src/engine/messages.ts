@@ -10,6 +10,12 @@ export interface Question {
   request: unknown;
 }
 
-export type ToWorker = { module: WebAssembly.Module } | { close: number } | Question;
+/** The compiler comes in two halves, as xtask/src/split.rs cuts it. The second is fetched on demand. */
+export interface Modules {
+  core: WebAssembly.Module;
+  rest: WebAssembly.Module | null;
+}
 
-export type FromWorker = { answer: unknown } | { refusal: string } | { crash: string };
+export type ToWorker = Modules | { close: number } | Question;
+
+export type FromWorker = { answer: unknown } | { refusal: string } | { crash: string } | { needsRest: true };

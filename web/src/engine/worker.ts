@@ -2,6 +2,7 @@ import { initSync, lastPanic, Session } from "../../module/genplay.js";
 import type { FromWorker, Question, ToWorker } from "./messages.ts";
 
 const sessions = new Map<number, Session>();
+let hasRest = false;
 
 function answer({ session: id, name, request }: Question): FromWorker {
   const session = sessions.get(id) ?? new Session();
@@ -11,13 +12,18 @@ function answer({ session: id, name, request }: Question): FromWorker {
   } catch (error) {
     // A refusal is a plain Error. Any other kind, such as a trap, leaves the module in an unknown state.
     if (error instanceof Error && error.name === "Error") return { refusal: error.message };
+    // Each browser has its own words for a call through an empty entry of a table, and all have this one.
+    if (!hasRest && error instanceof WebAssembly.RuntimeError && /null/.test(error.message))
+      return { needsRest: true };
     return { crash: lastPanic() ?? String(error) };
   }
 }
 
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
-  if ("module" in data) {
-    initSync({ module: data.module });
+  if ("core" in data) {
+    const core = { ...initSync({ module: data.core }) };
+    if (data.rest) new WebAssembly.Instance(data.rest, { core });
+    hasRest = data.rest !== null;
   } else if ("close" in data) {
     sessions.get(data.close)?.free();
     sessions.delete(data.close);
