@@ -68,6 +68,18 @@ function failure(message: string, log = ""): Translation {
   return { ir: null, problems: [{ level: "error", message, file: null, place: null, fix: null }], log };
 }
 
+/** clang 21 and later copy each kernel into a function, for other kernels to call. Most never do. */
+function withoutUncalledCopies(ir: string) {
+  const copy = /^(?:; Function Attrs.*\n)?define .*? (@__clang_ocl_kern_imp_\w+\()[\s\S]*?\n\}\n\n/gm;
+  const uses = new Map<string, number>();
+  for (const [name] of ir.matchAll(/@__clang_ocl_kern_imp_\w+\(/g)) uses.set(name, (uses.get(name) ?? 0) + 1);
+  const rest = ir.replace(copy, (definition, name) => (uses.get(name) === 1 ? "" : definition));
+  // Their locations and attributes go with them, as do the comments that repeat what follows them.
+  const named = new Set(rest.match(/(?<!^|^attributes )[!#]\d+/gm));
+  const unused = /^(?:(!\d+) = !DILocation|attributes (#\d+) =|; Function Attrs:|; ModuleID).*\n/gm;
+  return rest.replace(unused, (line, location, group) => (named.has(location ?? group) ? line : ""));
+}
+
 async function supervise(rust: Bindings, run: Runner, invocation: Invocation, texts: Invocation["files"]) {
   const { parse, compile, crashed } = rust.clangLimits();
   let exit = await run(invocation, FIRST_TRY_SECONDS);
@@ -99,7 +111,8 @@ export async function translate(
     if (error instanceof Error && error.name === "Error") return failure(error.message);
     throw error;
   }
-  return supervise(rust, run, invocation, invocation.files);
+  const made = await supervise(rust, run, invocation, invocation.files);
+  return { ...made, ir: made.ir && withoutUncalledCopies(made.ir) };
 }
 
 export async function disassemble(rust: Bindings, run: Runner, bitcode: Uint8Array): Promise<Translation> {

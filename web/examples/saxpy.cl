@@ -1,5 +1,5 @@
-// Edit this, or paste a kernel of your own.
-// Pick a line to follow it through every view.
+// Edit this, or paste your own kernel.
+// Pick a line to follow it in every view.
 kernel void saxpy(global const float *x,
                   global float *y,
                   float a, int n) {
