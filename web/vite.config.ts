@@ -1,6 +1,7 @@
 import { fileURLToPath } from "node:url";
 import { defineConfig } from "vite";
 import { clang } from "./build/clang.ts";
+import { glossary } from "./build/glossary.ts";
 import { manual } from "./build/manual.ts";
 import { contentSecurityPolicy } from "./build/policy.ts";
 
@@ -9,7 +10,7 @@ const here = (path: string) => fileURLToPath(new URL(path, import.meta.url));
 export default defineConfig({
   base: "./",
   appType: "mpa",
-  plugins: [contentSecurityPolicy(), manual(), clang()],
+  plugins: [contentSecurityPolicy(), manual(), glossary(), clang()],
   worker: { format: "es" },
   server: { host: "127.0.0.1", fs: { allow: [here("..")] } },
   build: {

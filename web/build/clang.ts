@@ -47,6 +47,16 @@ async function translator() {
     );
 }
 
+let started: ReturnType<typeof translator> | undefined;
+
+/** The IR of OpenCL C, for `skl` and with no options. Throws if it does not compile. */
+export async function irOf(name: string, text: string) {
+  started ??= translator();
+  const { ir, problems } = await (await started)(name, text);
+  if (ir === null) throw new Error(`${name}: ${problems.map(({ message }) => message).join("\n")}`);
+  return ir;
+}
+
 const constants = (values: Record<string, unknown>) =>
   Object.entries(values)
     .map(([name, value]) => `export const ${name} = ${JSON.stringify(value)};\n`)
@@ -54,7 +64,6 @@ const constants = (values: Record<string, unknown>) =>
 
 /** Puts clang and its licence in the site, and makes the modules of `src/clang/modules.d.ts`. */
 export function clang(): Plugin {
-  let started: ReturnType<typeof translator> | undefined;
   return {
     name: "clang",
     resolveId: (id) => (id.startsWith("virtual:clang") ? `\0${id}` : null),
@@ -71,10 +80,7 @@ export function clang(): Plugin {
       this.addWatchFile(file);
       const name = basename(file) === "kernel.cl" ? `${basename(dirname(file))}.cl` : basename(file);
       const text = readFileSync(file, "utf8");
-      started ??= translator();
-      const { ir, problems } = await (await started)(name, text);
-      if (ir === null) this.error(`${file}: ${problems.map(({ message }) => message).join("\n")}`);
-      return `${constants({ name, text })}export default ${JSON.stringify(ir)};`;
+      return `${constants({ name, text })}export default ${JSON.stringify(await irOf(name, text))};`;
     },
     generateBundle() {
       const [before, after] = readFileSync(path("clang-licence.txt"), "utf8").split("APACHE-2.0\n");

@@ -1,7 +1,6 @@
-import { readdirSync, readFileSync } from "node:fs";
 import type { Page } from "@playwright/test";
 import { App, expect, test } from "./support/app.ts";
-import { corpus, fromRoot } from "./support/files.ts";
+import { corpus } from "./support/files.ts";
 import { present, textOf } from "./support/present.ts";
 import { serve } from "./support/servers.ts";
 
@@ -62,26 +61,4 @@ test("the copied element and iframe show the same code", async ({ app, page }) =
       await expect(demo.rows("Machine code").first()).toHaveText(first);
     }
   });
-});
-
-test("every demo of the manual compiles, and every link of it leads somewhere", async ({ page, site }) => {
-  const manual = (file: string) => fromRoot(`web/dist/manual/${file}`);
-  const pages = readdirSync(manual("")).filter((file) => file.endsWith(".html"));
-  let demos = 0;
-  for (const file of pages) {
-    const html = readFileSync(manual(file), "utf8");
-    for (const [, target, anchor] of html.matchAll(/href="([\w-]+\.html)?(?:#([\w-]+))?"/g)) {
-      expect(pages, file).toContain(target ?? file);
-      if (anchor) expect(readFileSync(manual(target ?? file), "utf8"), file).toContain(`id="${anchor}"`);
-    }
-    if (!html.includes("<gen-playground")) continue;
-    await page.goto(`${site}manual/${file}`);
-    for (const root of await page.locator("gen-playground").all()) {
-      await root.scrollIntoViewIfNeeded();
-      await expect(root.getByText(/\d+ instructions?$/).last(), `a demo of ${file}`).toBeVisible();
-      await expect(root.getByRole("alert"), `a demo of ${file}`).toHaveCount(0);
-      demos++;
-    }
-  }
-  expect(demos).toBeGreaterThan(0);
 });

@@ -60,7 +60,7 @@ export function Page({ history, host }: { history: History; host: HTMLElement })
       <div class="push">
         <Share />
         <Exports />
-        <a href="manual/tour.html">Manual</a>
+        <a href="manual/index.html">Manual</a>
         <ThemeButton host={host} />
       </div>
     </div>
