@@ -5,16 +5,19 @@ import { present } from "./support/present.ts";
 const TOURS = [
   { title: "The missing barrier", finding: "race" },
   { title: "Masked lanes", finding: "undefined" },
-  { title: "Byte gather", gains: /byte/i },
+  { title: "Byte gather", gains: /byte scattered/ },
   { title: "Gateway messages", gains: /wait.*n0\.2/ },
   { title: "Strided regions", finding: "dependency" },
 ];
 
-test("the tours come first in the gallery", async ({ app }) => {
+test("the gallery opens on OpenCL C, and then the tours", async ({ app }) => {
   await app.press("Examples");
-  await expect(app.root.getByRole("dialog").getByRole("list").first().getByRole("button")).toContainText(
-    TOURS.map(({ title }) => title),
-  );
+  const groups = app.root.getByRole("dialog").getByRole("list");
+  await expect(groups.first()).toHaveAccessibleName("OpenCL C");
+  await expect(groups.nth(1).getByRole("button")).toContainText([
+    ...TOURS.map(({ title }) => title),
+    "A real miscompile",
+  ]);
 });
 
 for (const { title, finding, gains } of TOURS) {
@@ -48,3 +51,23 @@ for (const { title, finding, gains } of TOURS) {
     await expect(app.rows("Machine code").filter({ hasText: "≠" }).first()).toBeAttached();
   });
 }
+
+test("tour: IGC's wrong sum is traced to the choice of its bound", async ({ app }) => {
+  await app.example("A real miscompile");
+  const [tour, stepper] = [app.region("Tour"), app.region("Stepper")];
+  await expect(tour.locator(".side-card")).toContainText([/Wrong result/, /the expected ones/]);
+  await app.press("See the run");
+  await expect(app.selected("Elements")).toHaveText(/^3 .* 9223372036854775807 ≠ -9223372036854775808/);
+  await app.press(/^Trace element/);
+  for (const instruction of [/sends/, /mov/, /\(f0.0\) sel/]) {
+    await expect(stepper.getByRole("status")).toContainText(instruction);
+    await stepper.locator("[aria-current=true]").getByRole("button").last().click();
+  }
+  await expect(stepper.getByRole("status")).toContainText(/\(f1.0\) sel/);
+
+  await tour.getByRole("radio", { name: /^after/i }).check();
+  await expect(app.editor).toContainText("add_sat");
+  await app.press("See both sides");
+  await app.press("Run both");
+  await expect(app.root.getByRole("table", { name: "Both runs" })).toContainText(/right.*failed/);
+});

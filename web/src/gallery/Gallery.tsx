@@ -47,13 +47,21 @@ export function Gallery({ history, onClose }: { history: History; onClose(): voi
     setSaved(listDrafts());
   }
 
+  const [first, ...others] = Object.entries(EXAMPLES).map(([title, examples]) => (
+    <Group key={title} title={title}>
+      {examples.map(({ name, about, load }) => (
+        <Card key={name} name={name} about={about} onOpen={() => open(load)} />
+      ))}
+    </Group>
+  ));
   return (
     <dialog ref={dialog} class="gallery" aria-label="Examples" closedby="any" onClose={onClose}>
       <div class="line">
         <h2>Examples</h2>
         <IconButton icon="close" label="Close" onClick={close} />
       </div>
-      <Group title="Guided tours: five fixes from Beignet's history">
+      {first}
+      <Group title="Guided tours: five fixes from Beignet's history, and a fault of IGC's">
         {TOURS.map((tour) => (
           <Card
             key={tour.title}
@@ -63,13 +71,7 @@ export function Gallery({ history, onClose }: { history: History; onClose(): voi
           />
         ))}
       </Group>
-      {Object.entries(EXAMPLES).map(([title, examples]) => (
-        <Group key={title} title={title}>
-          {examples.map(({ name, about, load }) => (
-            <Card key={name} name={name} about={about} onOpen={() => open(load)} />
-          ))}
-        </Group>
-      ))}
+      {others}
       {saved.length > 0 && (
         <Group title="Your drafts">
           {saved.map((draft) => {

@@ -2,20 +2,26 @@ import { useId } from "preact/hooks";
 import { Session } from "../engine/session.ts";
 import { useAsync, useStore } from "../store/hooks.ts";
 import { runToEnd } from "../store/runner.ts";
+import { changeTo, type Side, sideOf, type Tour } from "../store/tour.ts";
 import { TONE_ICONS, VERDICT_TONES } from "../ui/controls.tsx";
 import { classes, counted } from "../ui/format.ts";
 import { Icon, IconButton } from "../ui/Icon.tsx";
-import { loadTour, TOURS, type Tour } from "./tours.ts";
+import { Terms } from "../ui/Terms.tsx";
+import { loadTour, TOURS } from "./tours.ts";
 
 /** One side of the switch, with the result of compiling and simulating the kernel that way. */
-function Side({ tour, side, group }: { tour: Tour; side: "before" | "after"; group: string }) {
+function SideCard({ tour, side, group }: { tour: Tour; side: Side; group: string }) {
   const store = useStore();
   const { runner } = store;
   const { launch, order, expected, formError } = runner.inputs.value;
-  const { label, value } = tour[side];
+  const { label, code } = tour[side];
   const current = store.input.value;
-  const input = { ...current, settings: { ...current.settings, [tour.setting]: value } };
-  const checked = (current.settings[tour.setting] === tour.before.value) === (side === "before");
+  const input = { ...current, ...changeTo(side, tour, current) };
+  const checked = sideOf(tour, current) === side;
+  const choose = () =>
+    code
+      ? store.open({ ...code, launch, order, expected, tour })
+      : store.change({ settings: input.settings });
 
   const { value: result, error } = useAsync(
     (abort) =>
@@ -32,12 +38,7 @@ function Side({ tour, side, group }: { tour: Tour; side: "before" | "after"; gro
   return (
     <label class={classes("side-card", result && VERDICT_TONES[result.verdict])}>
       <span>
-        <input
-          type="radio"
-          name={group}
-          checked={checked}
-          onChange={() => store.change({ settings: input.settings })}
-        />
+        <input type="radio" name={group} checked={checked} onChange={choose} />
         <b class="capital">{side}</b>: {label}
       </span>
       {result ? (
@@ -83,9 +84,11 @@ export function TourPanel() {
           </span>{" "}
           {tour.title}
         </h2>
-        <p class="tale">{tour.story}</p>
+        <p class="tale">
+          <Terms>{tour.story}</Terms>
+        </p>
         <p class="line">
-          <span class="hint">≠ marks what differs.</span>
+          <span class="hint">{tour.setting && "≠ marks what differs."}</span>
           <button type="button" onClick={() => store.layout.show("compare")}>
             See both sides
           </button>
@@ -100,8 +103,8 @@ export function TourPanel() {
         </p>
       </div>
       <div key={tour.title} class="sides" role="radiogroup" aria-label="The fix">
-        <Side tour={tour} side="before" group={group} />
-        <Side tour={tour} side="after" group={group} />
+        <SideCard tour={tour} side="before" group={group} />
+        <SideCard tour={tour} side="after" group={group} />
       </div>
       <IconButton icon="close" label="End the tour" onClick={() => store.update({ tour: null })} />
     </section>

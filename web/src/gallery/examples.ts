@@ -8,6 +8,7 @@ const FILES = import.meta.glob<string>(
     "../../../tests/corpus/{saxpy,byte_load,mandelbrot,goto_irreducible,matmul_tiled,histogram,pcg_random,wg_reduce_long,image_zoom,pressure_128,large_mixer}/kernel.gir",
     "../../../tests/corpus/{black_scholes,sobel}/kernel.ll",
     "../../examples/*.{gir,launch.json}",
+    "../../examples/saturate.expected.json",
     "!**/saxpy.*",
   ],
   { query: "?raw", import: "default" },
@@ -30,6 +31,11 @@ function fetchFrom<T>(files: Record<string, () => Promise<T>>, ending: string) {
 }
 
 export const fetchExampleFile = (ending: string) => fetchFrom(FILES, ending);
+
+export async function fetchSource(ending: string) {
+  const { default: ir, text, name } = await fetchFrom(SOURCES, ending);
+  return { input: plainInput(ir), source: plainSource(text, name) };
+}
 
 export interface Example {
   name: string;
@@ -54,8 +60,8 @@ function openclC(
   [file, launchFile] = [`${name}/kernel.cl`, `${name}/launch.json`],
 ): Example {
   async function load() {
-    const [source, launch] = await Promise.all([fetchFrom(SOURCES, file), fetchExampleFile(launchFile)]);
-    return { input: plainInput(source.default), source: plainSource(source.text, source.name), launch };
+    const [code, launch] = await Promise.all([fetchSource(file), fetchExampleFile(launchFile)]);
+    return { ...code, launch };
   }
   return { name, about, load };
 }

@@ -1,26 +1,8 @@
+import zebinUrl from "../../examples/saturate.zebin?url";
 import { type Opening, plainInput } from "../store/document.ts";
-import { fetchExampleFile } from "./examples.ts";
-
-export interface TourSide {
-  label: string;
-  /** Of the tour's setting. */
-  value: string;
-}
-
-/** One of the five fixes: a small kernel, and a setting whose two values show it before and after. */
-export interface Tour {
-  /** The name of its kernel in web/examples, and of its launch where that is another. */
-  example: string;
-  launch?: string;
-  title: string;
-  about: string;
-  story: string;
-  target: string;
-  order?: number;
-  setting: string;
-  before: TourSide;
-  after: TourSide;
-}
+import type { Tour } from "../store/tour.ts";
+import { hex } from "../ui/format.ts";
+import { fetchExampleFile, fetchSource } from "./examples.ts";
 
 export const TOURS: Tour[] = [
   {
@@ -32,8 +14,8 @@ export const TOURS: Tour[] = [
     target: "skl",
     order: 1,
     setting: "undo",
-    before: { label: "fences only", value: "wg-barrier" },
-    after: { label: "a barrier", value: "none" },
+    before: { label: "a fence after the write", value: "wg-barrier" },
+    after: { label: "a barrier after it", value: "none" },
   },
   {
     example: "group-sum",
@@ -80,19 +62,40 @@ export const TOURS: Tour[] = [
     before: { label: "first register only", value: "long-deps" },
     after: { label: "every byte", value: "none" },
   },
+  {
+    example: "saturate",
+    title: "A real miscompile",
+    about: "IGC saturates a 64-bit sum to the wrong end",
+    story:
+      "This is Intel's own binary for sum[i] = add_sat(a[i], b[i]), from IGC 1.0.12504. See the run, trace the wrong element to its store, and follow its value back to a sel between the two bounds. Its flag says whether the wrapped sum is above 0. That holds for every negative overflow but one: LONG_MIN + LONG_MIN wraps to exactly 0.",
+    target: "skl",
+    before: { label: "IGC's binary" },
+    after: { label: "genplay's code" },
+  },
 ];
 
+async function fetchZebin() {
+  const response = await fetch(zebinUrl);
+  if (!response.ok) throw new Error(`The tour could not be loaded: HTTP ${response.status}.`);
+  const digits = Array.from(new Uint8Array(await response.arrayBuffer()), (byte) => hex(byte, 2));
+  return digits.join("").replace(/.{1,32}/g, "$&\n");
+}
+
 export async function loadTour(tour: Tour): Promise<Opening> {
-  const { example, target, order, setting, before } = tour;
-  const [text, launch] = await Promise.all([
-    fetchExampleFile(`${example}.gir`),
-    fetchExampleFile(`${tour.launch ?? example}.launch.json`),
+  const { example, target, order, setting, before, after } = tour;
+  const launching = fetchExampleFile(`${tour.launch ?? example}.launch.json`);
+  if (setting) {
+    const [text, launch] = await Promise.all([fetchExampleFile(`${example}.gir`), launching]);
+    const input = { ...plainInput(text), target, settings: { [setting]: before.value ?? "" } };
+    return { input, launch, order, tour, view: "" };
+  }
+  const [zebin, own, expected, launch] = await Promise.all([
+    fetchZebin(),
+    fetchSource(`${example}.cl`),
+    fetchExampleFile(`${example}.expected.json`),
+    launching,
   ]);
-  return {
-    input: { ...plainInput(text), target, settings: { [setting]: before.value } },
-    launch,
-    order,
-    tour,
-    view: "",
-  };
+  const code = { input: plainInput(zebin), source: null };
+  const sides = { before: { ...before, code }, after: { ...after, code: own } };
+  return { ...code, launch, expected, tour: { ...tour, ...sides }, view: "" };
 }

@@ -2,6 +2,7 @@ import { computed, signal } from "@preact/signals";
 import type { Code, Comparison, Input } from "../protocol.ts";
 import type { Store } from "./store.ts";
 import { asyncEffect } from "./task.ts";
+import { sideOf } from "./tour.ts";
 
 /** The pairs to point out. Moves would drown the differences, so they count only where there are none. */
 export const notable = ({ differences, moves }: Comparison) => (differences.length > 0 ? differences : moves);
@@ -14,7 +15,7 @@ export class Comparer {
   readonly #chosen = computed(() => this.#store.content.value.other);
   readonly #tourSide = computed(() => {
     const { tour, input } = this.#store.content.value;
-    return tour && (input.settings[tour.setting] === tour.before.value ? tour.after : tour.before).value;
+    return tour && sideOf(tour, input);
   });
   readonly #anotherTarget = computed(() => {
     const { catalog, code } = this.#store.compiler;
@@ -24,9 +25,12 @@ export class Comparer {
   });
   /** How the other side departs from the input: as chosen, or else across a tour's switch, or by its target. */
   readonly other = computed((): Partial<Input> => {
-    const [tour, side] = [this.#store.tour.value, this.#tourSide.value];
+    const tour = this.#store.tour.value;
     if (this.#chosen.value) return this.#chosen.value;
-    if (tour && side) return { settings: { [tour.setting]: side } };
+    if (tour) {
+      const { value = "", code } = tour[this.#tourSide.value === "before" ? "after" : "before"];
+      return tour.setting ? { settings: { [tour.setting]: value } } : { text: code?.input.text };
+    }
     return this.#anotherTarget.value ? { target: this.#anotherTarget.value } : {};
   });
 
@@ -63,8 +67,12 @@ export class Comparer {
     // Other code is compiled as it comes, but for the kernel and the target on show.
     const input = { ...own, target: code.target, ...other, settings: { ...own.settings, ...other.settings } };
     const comparison = await session.ask("compare", input, abort);
-    const pairs = tour.peek() ? await session.ask("pairs", { start: 0, count: comparison.total }, abort) : [];
-    const differing = new Set(notable(comparison).flatMap((index) => pairs[index]?.left?.row ?? []));
+    const pairs = tour.peek()?.setting
+      ? await session.ask("pairs", { start: 0, count: comparison.total }, abort)
+      : [];
+    const rowsOf = (indices: number[]) => indices.flatMap((index) => pairs[index]?.left?.row ?? []);
+    const changed = rowsOf(comparison.differences);
+    const differing = new Set(changed.length > 0 ? changed : rowsOf(comparison.moves));
     this.#last.value = { code, other, input, comparison, differing };
   }
 }

@@ -1,6 +1,6 @@
 import { type Signal, signal } from "@preact/signals";
-import type { Tour } from "../gallery/tours.ts";
 import type { Input, Selection, Source } from "../protocol.ts";
+import type { Tour } from "./tour.ts";
 
 /** What clang is given. */
 export interface Recipe {
