@@ -255,7 +255,11 @@ parts: Array<FieldPart>, };
 
 export type FieldPart = { name: string, meaning: string, role: Role, };
 
-export type Figures = { instructions: number, bytes: number, registers: number, spills: number,
+export type Figures = { instructions: number, bytes: number,
+/**
+ * The most that are live.
+ */
+registers: number, spills: number,
 /**
  * The model's estimate for one pass through every block.
  */

@@ -101,7 +101,16 @@ test("the editor's keys move, delete and search, and the cursor is never folded 
   await page.keyboard.press("Escape");
 
   await app.paste("ab😀\ncd");
-  for (const key of ["Delete", "Home", "Backspace", "Backspace", "Delete", "Shift+ArrowLeft", "Backspace"])
+  for (const key of [
+    "ControlOrMeta+End",
+    "Delete",
+    "Home",
+    "Backspace",
+    "Backspace",
+    "Delete",
+    "Shift+ArrowLeft",
+    "Backspace",
+  ])
     await page.keyboard.press(key);
   await expect(app.editor).toHaveText("ad");
 });

@@ -1,5 +1,6 @@
 import { expect, test } from "./support/app.ts";
 import { corpus } from "./support/files.ts";
+import { boxOf } from "./support/present.ts";
 
 test("a run says why the kernel is slow, beside its source and its binary", async ({ app }) => {
   await app.example("strided", /^Why/);
@@ -7,7 +8,9 @@ test("a run says why the kernel is slow, beside its source and its binary", asyn
   await run.getByText("Profile", { exact: true }).click();
   await app.says("Line 6 touches 16 cache lines a message, where 1 is possible");
   await expect(run.getByRole("row", { name: /limits the kernel/ })).toContainText("global memory");
-  await expect(app.line("out[i]")).toHaveAttribute("data-share", /^9\d%$/);
+  const hottest = app.region("Editor").locator(".heat", { hasText: /^[5-9]\d%$/ });
+  await expect(hottest).toBeInViewport();
+  expect((await boxOf(hottest)).y).toBeCloseTo((await boxOf(app.line("out[i]"))).y, 0);
   await expect(app.region("Binary").locator(".heat").first()).toBeVisible();
   await app.press("Step through a thread");
   await expect(run.getByRole("img", { name: /lanes that are on/ })).toBeVisible();

@@ -63,7 +63,7 @@ test("a launch and its results outlast a new name and a reload", async ({ app })
   await expect(app.button("Forget expected results")).toBeVisible();
   await expect(await app.run()).toContainText("The results are the expected ones");
   await app.paste(corpus("saxpy"));
-  await expect(app.region("Run")).toContainText("Your launch is for another kernel");
+  await expect(app.region("Run")).toContainText("The last launch was for another kernel");
 });
 
 test("a proposed launch is edited as numbers, run, and stepped through", async ({ app }) => {

@@ -52,7 +52,7 @@ test("a launch, its expected results and a tour stay with their own kernel", asy
   await app.chooseFile("Open expected results", corpusPath("saxpy", "expected.json"));
   await expect(app.button("Forget expected results")).toBeVisible();
   await app.paste(corpus("saxpy", "kernel.ll").replaceAll("saxpy", "unrelated"));
-  await app.says("Your launch is for another kernel");
+  await app.says("The last launch was for another kernel");
   await expect(await app.run()).toContainText("agree with the interpreter");
 });
 

@@ -41,6 +41,15 @@ const KERNEL = /^(define .*spir_kernel|\.decl_function|(__)?kernel\b|.* = OpFunc
 /** A kernel that starts within this many lines is in sight from the top. */
 const FIRST_SCREEN = 12;
 
+/** Unless the user is in it, the editor scrolls only itself, and never the page around an embed. */
+const scrollWithin: Parameters<typeof EditorView.scrollHandler.of>[0] = (view, { head }, { y, yMargin }) => {
+  if (view.hasFocus) return false;
+  const [{ top, bottom }, scroller] = [view.lineBlockAt(head), view.scrollDOM];
+  const highest = y === "start" ? Infinity : scroller.scrollTop;
+  scroller.scrollTop = Math.min(top - yMargin, Math.max(highest, bottom + yMargin - scroller.clientHeight));
+  return true;
+};
+
 /** A CodeMirror editor, kept in step with a store. */
 export class Binding {
   /** About the word at the cursor. */
@@ -104,6 +113,7 @@ export class Binding {
       placeholder("Paste OpenCL C, SPIR-V, LLVM IR, Gen IR or machine code, or drop a zebin."),
       keymap.of([{ key: "Mod-z", run: () => this.#undoReplacement() }]),
       keys,
+      EditorView.scrollHandler.of(scrollWithin),
       hoverTooltip((_view, at) => this.#tooltipAt(at), { hideOnChange: true }),
       EditorView.contentAttributes.of({ "aria-label": "Source", tabindex: "0" }),
     ];

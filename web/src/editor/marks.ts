@@ -1,27 +1,37 @@
-import { type Range, StateEffect, StateField, type Text } from "@codemirror/state";
-import { Decoration, type DecorationSet, EditorView } from "@codemirror/view";
+import {
+  type Extension,
+  type Range,
+  RangeSet,
+  type RangeValue,
+  StateEffect,
+  StateField,
+  type Text,
+} from "@codemirror/state";
+import { Decoration, EditorView, GutterMarker, gutter } from "@codemirror/view";
 import type { Hover, LineProfile, Problem, TextRange } from "../protocol.ts";
 import { heatStyle, percent } from "../ui/format.ts";
 
-/** Decorations that are set from outside, and that move with the text until they are set again. */
-function layer() {
-  const set = StateEffect.define<Range<Decoration>[]>();
-  const field = StateField.define<DecorationSet>({
-    create: () => Decoration.none,
+/** Marks that are set from outside, and that move with the text until they are set again. */
+function layer<Mark extends RangeValue>(provide: (field: StateField<RangeSet<Mark>>) => Extension) {
+  const set = StateEffect.define<Range<Mark>[]>();
+  const field = StateField.define<RangeSet<Mark>>({
+    create: () => RangeSet.empty,
     update(marks, { changes, effects }) {
       const effect = effects.findLast((candidate) => candidate.is(set));
-      return effect ? Decoration.set(effect.value, true) : marks.map(changes);
+      return effect ? RangeSet.of(effect.value, true) : marks.map(changes);
     },
-    provide: (self) => EditorView.decorations.from(self),
+    provide,
   });
   return { set, field };
 }
 
-export const tints = layer();
-export const heat = layer();
-export const selectedLines = layer();
-export const occurrences = layer();
-export const problems = layer();
+const decorations = () => layer<Decoration>((field) => EditorView.decorations.from(field));
+
+export const tints = decorations();
+export const selectedLines = decorations();
+export const occurrences = decorations();
+export const problems = decorations();
+export const heat = layer<GutterMarker>((field) => gutter({ markers: ({ state }) => state.field(field) }));
 
 /** The editor compares decorations much faster when they are the very same. */
 const lineDecorations: Record<string, Decoration> = {};
@@ -36,19 +46,31 @@ export const lineMarks = (doc: Text, lines: number[], classOf: (line: number) =>
     .filter((line) => line >= 1 && line <= doc.lines)
     .map((line) => lineDecoration(classOf(line)).range(doc.line(line).from));
 
-/** Each line's cycles, as a bar at its end. */
+class Share extends GutterMarker {
+  readonly #share: number;
+
+  constructor(share: number) {
+    super();
+    this.#share = share;
+  }
+
+  override toDOM() {
+    const bar = Object.assign(document.createElement("span"), {
+      className: "heat",
+      title: "This line's share of the last run's cycles",
+      textContent: percent(this.#share),
+    });
+    bar.style.cssText = heatStyle(this.#share);
+    return bar;
+  }
+}
+
+/** Each line's share of the cycles, as a bar before it. */
 export function heatMarks(doc: Text, lines: LineProfile[]) {
   const total = lines.reduce((sum, { cycles }) => sum + cycles, 0) || 1;
   return lines
-    .filter(({ line, cycles }) => line <= doc.lines && cycles >= total / 100)
-    .map(({ line, cycles }) => {
-      const attributes = {
-        class: "hot",
-        "data-share": percent(cycles / total),
-        style: heatStyle(cycles / total),
-      };
-      return Decoration.line({ attributes }).range(doc.line(line).from);
-    });
+    .filter(({ line, cycles }) => line >= 1 && line <= doc.lines && cycles >= total / 100)
+    .map(({ line, cycles }) => new Share(cycles / total).range(doc.line(line).from));
 }
 
 export const within = (doc: Text, { from, to }: TextRange) => ({

@@ -18,7 +18,7 @@ const tools = () => import("../views/tools.ts");
 
 /** Each view, with its first share of the width. */
 const VIEWS: Record<View, [FunctionComponent, number]> = {
-  editor: [Editor, 28],
+  editor: [Editor, 36],
   selection: [Selection, 37],
   schedule: [Schedule, 35],
   binary: [Binary, 34],
@@ -33,6 +33,9 @@ const BUSY_MS = 600;
 
 /** With less than this for each pane, they become tabs. */
 const LEAST_PANE_WIDTH = 240;
+
+/** With this much for each, all of them stand in a row above a tool. */
+const ROOMY_PANE_WIDTH = 440;
 
 const tabsOf = (views: View[]) => views.map((view) => ({ value: view, label: VIEW_NAMES[view] }));
 
@@ -55,9 +58,11 @@ function Workspace() {
   const [editor, selection, schedule, binary] = panes;
   if (editor && selection && schedule && binary && layout.panes.join() === ["editor", ...PANES].join()) {
     // The graph is upright and the binary is wide, so that lies under the texts until a tool needs the height.
-    const texts = group("the texts", 60, "row", [editor, selection]);
+    const texts = group("the texts", 60, "row", [{ ...editor, weight: 28 }, selection]);
     const left = group("the code", 65, "column", tool ? [texts] : [texts, { ...binary, weight: 40 }]);
-    panes = tool ? [left, { ...schedule, weight: 29 }, binary] : [left, schedule];
+    panes = tool
+      ? [{ ...left, weight: selection.hidden ? 35 : 65 }, { ...schedule, weight: 29 }, binary]
+      : [left, schedule];
   }
   return <Split direction="column" parts={[group("the panes", 42, "row", panes), ...(tool ? [tool] : [])]} />;
 }
@@ -99,7 +104,7 @@ function Figures() {
       {code.simd && <span title={code.simdReason ?? undefined}>SIMD{code.simd}</span>}
       <span>{counted(instructions, "instruction")}</span>
       <span>{counted(bytes, "byte")}</span>
-      <span>{counted(registers, "register")}</span>
+      <span title="The most that hold values at one time">{counted(registers, "register")} live</span>
       {spills > 0 && <span>{counted(spills, "spill")}</span>}
       <span title="A model's estimate. Run counts the loops too.">
         {counted(cycles, "cycle")} (each block once)
@@ -114,6 +119,7 @@ export function Playground({ bar, children }: { bar: ComponentChildren; children
   const root = useRef<HTMLDivElement>(null);
   const { width } = useSize(root);
   useLayoutEffect(() => {
+    layout.roomy.value = width >= layout.panes.length * ROOMY_PANE_WIDTH;
     layout.narrow.value = width > 0 && width < layout.panes.length * LEAST_PANE_WIDTH;
   }, [layout, width]);
   const narrow = layout.narrow.value;

@@ -34,6 +34,7 @@ export class Layout {
   /** The view that has the room to itself: maximised, or the tab of a narrow screen. */
   readonly solo = signal<View | null>(null);
   readonly narrow = signal(false);
+  readonly roomy = signal(false);
 
   constructor(panes: View[], tools: View[]) {
     this.panes = ["editor", ...panes];
@@ -42,7 +43,10 @@ export class Layout {
 
   shows(view: View) {
     const solo = this.solo.value ?? (this.narrow.value ? (this.tool.value ?? "editor") : null);
-    return solo ? view === solo : this.panes.includes(view) || view === this.tool.value;
+    if (solo) return view === solo;
+    // Each tool is about the binary, so the selection is what gives way to one.
+    if (view === "selection" && this.tool.value && !this.roomy.value) return false;
+    return this.panes.includes(view) || view === this.tool.value;
   }
 
   show(view: View) {

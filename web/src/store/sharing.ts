@@ -14,14 +14,21 @@ async function currentState(store: Store): Promise<State> {
   const code = compiler.slow.peek() || store.builder.download.peek() ? null : await store.compiled();
   const inputs = await runner.settled();
   const content = store.content.peek();
-  const used = code?.notRunnable === null ? await runner.resolve(inputs) : inputs;
-  // A proposal is worth its length only once it has been seen.
-  const isShown = used.launch === inputs.launch || runner.result.peek() || store.layout.shows("run");
+  // A proposal is worth its length, and the runs that make it, only once it has been seen.
+  const isSeen = runner.result.peek() !== null || store.layout.shows("run");
+  let used: Pick<State, "launch" | "order" | "expected"> = inputs;
+  if (code?.notRunnable === null && isSeen) used = await runner.resolve(inputs);
+  else if (
+    code?.notRunnable === null &&
+    inputs.launch !== null &&
+    !(await store.session.ask("launch_fits", inputs.launch))
+  )
+    used = { launch: null, order: inputs.order, expected: null };
   return {
     input: trueInput(content),
     source: content.source,
     other: content.other?.text ?? null,
-    launch: isShown ? used.launch : null,
+    launch: used.launch,
     order: used.order,
     expected: used.expected,
     view: encodeView(store),

@@ -38,7 +38,7 @@ interface Props extends Size {
 }
 
 const MARGIN = 12;
-const LEAST_READABLE = 0.7;
+const LEAST_READABLE = 0.6;
 /** A small picture grows to fill its port, up to this. */
 const LARGEST_AT_FIRST = 1.15;
 const ZOOM_STEP = 1.3;

@@ -15,6 +15,9 @@ const ONE_LINE_WIDTH = 720;
 
 const inWords = (bytes: string | null) => bytes?.match(/.{1,8}/g)?.join(" ");
 
+/** A narrower bar of heat would look like a stray line. */
+const visible = (heat: number | undefined) => (heat !== undefined && heat >= 0.1 ? heat : undefined);
+
 interface Mark {
   sign?: string;
   title?: string;
@@ -38,7 +41,11 @@ const Line = ({ row, heat, sign, title, kind }: Mark & { row: Row; heat: number 
         </span>
         <code class="bytes">{`${inWords(row.bytes)} `}</code>
         <Tokens tokens={instruction} />
-        <span class="aside" title={comment}>{` ${comment}`}</span>
+        <span class="aside" title={comment}>
+          {" "}
+          {row.name !== comment && <span class="name">{row.name} </span>}
+          {comment}
+        </span>
         {row.label !== null && <span class="label"> {row.label}</span>}
       </>
     );
@@ -86,7 +93,7 @@ export function Binary() {
             store.inspecting.value = true;
           }}
         >
-          {(row) => <Line row={row} heat={heat[row.index]} {...markOf(row)} />}
+          {(row) => <Line row={row} heat={visible(heat[row.index])} {...markOf(row)} />}
         </VirtualList>
         {inspected !== null && (
           <Inspector key={`${inspected} ${store.compiler.code.value?.hash}`} row={inspected} />

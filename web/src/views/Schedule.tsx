@@ -2,10 +2,19 @@ import { useMemo, useState } from "preact/hooks";
 import type { EdgeKind, Graph } from "../protocol.ts";
 import { useAnswer, useStore } from "../store/hooks.ts";
 import { counted, grouped } from "../ui/format.ts";
+import { Terms } from "../ui/Terms.tsx";
 import { BlockPicker, useBlock } from "./Blocks.tsx";
 import { DependencyGraph, describeEdge } from "./DependencyGraph.tsx";
 import { Explanation, Pane } from "./parts.tsx";
 
+const EDGE_MEANINGS: Record<EdgeKind | "critical", string | undefined> = {
+  true: "The later instruction reads what the earlier one wrote.",
+  anti: "The later instruction overwrites what the earlier one reads.",
+  output: "Both instructions write the same bytes.",
+  memory: "Both may touch the same memory, and one of them writes it.",
+  barrier: "Nothing may move across one of the two.",
+  critical: undefined,
+};
 const EDGE_KINDS: EdgeKind[] = ["true", "anti", "output", "memory", "barrier"];
 const MOST_EDGES_LISTED = 40;
 
@@ -13,14 +22,16 @@ function Legend({ graph }: { graph: Graph }) {
   const kinds = EDGE_KINDS.filter((kind) => graph.edges.some((edge) => edge.kind === kind && !edge.implied));
   return (
     <p class="legend">
-      {[...kinds, "critical"].map((kind) => (
-        <span key={kind}>
+      {[...kinds, "critical" as const].map((kind) => (
+        <span key={kind} title={EDGE_MEANINGS[kind]}>
           <svg width="18" height="6" aria-hidden="true">
             <path class={`edge ${kind}`} d="M0 3h18" />
           </svg>
-          {kind === "critical"
-            ? `critical path: ${counted(graph.criticalCycles, "cycle")} by the model's estimate`
-            : kind}
+          {kind === "critical" ? (
+            <Terms>{`critical path: ${counted(graph.criticalCycles, "cycle")} by the model's estimate`}</Terms>
+          ) : (
+            kind
+          )}
         </span>
       ))}
     </p>
@@ -129,8 +140,11 @@ export function Schedule() {
           <div class="hint">
             <Legend graph={graph} />
             {graph.hidden > 0 && `${grouped(graph.hidden)} hidden behind +. `}
-            {implied > 0 &&
-              `${counted(implied, "edge")} that others imply ${implied === 1 ? "is" : "are"} left out; a picked node shows its own.`}
+            {implied > 0 && (
+              <span title="A picked node shows all of its own.">
+                {counted(implied, "edge")} that others imply {implied === 1 ? "is" : "are"} left out.
+              </span>
+            )}
           </div>
           {(graph.hidden > 0 || all) && (
             <button type="button" onClick={() => open({ rows: [], all: !all })}>

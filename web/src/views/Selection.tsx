@@ -5,6 +5,7 @@ import { SELECTED } from "../store/store.ts";
 import { Select } from "../ui/controls.tsx";
 import { classes, counted } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
+import { Terms } from "../ui/Terms.tsx";
 import { VirtualList } from "../ui/VirtualList.tsx";
 import { Explanation, Pane, splitComment, Tokens, useListing, useRow } from "./parts.tsx";
 
@@ -115,7 +116,8 @@ export function Selection() {
               <Tokens tokens={explained.tokens} />
             </p>
             <p>
-              {explained.why.join(" ")} <span class="hint">{explained.locations.join(", inlined at ")}</span>
+              <Terms>{explained.why.join(" ")}</Terms>{" "}
+              <span class="hint">{explained.locations.join(", inlined at ")}</span>
             </p>
           </>
         )}

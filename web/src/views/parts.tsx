@@ -1,4 +1,4 @@
-import { type ComponentChildren, toChildArray } from "preact";
+import { type ComponentChildren, type TargetedPointerEvent, toChildArray } from "preact";
 import type { Row, Token } from "../protocol.ts";
 import { useAnswer, useStore } from "../store/hooks.ts";
 import { VIEW_NAMES, type View } from "../store/layout.ts";
@@ -6,23 +6,50 @@ import { BINARY } from "../store/store.ts";
 import { Note, Scroller } from "../ui/controls.tsx";
 import { classes, hex, tint } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
+import { meaningOf } from "../ui/Terms.tsx";
 import { useViewport } from "../ui/VirtualList.tsx";
 
 export const ROW_HEIGHT = 20;
 
 export const textOf = (tokens: Token[]) => tokens.map((token) => token.text).join("");
 
+/** The glossary's term for a token, by its role and its text. */
+const TOKEN_TERMS: [RegExp, string][] = [
+  [/^predicate \(W\)/, "NoMask"],
+  [/^predicate/, "predicate"],
+  [/^condition/, "flag"],
+  [/^opcode send/, "message"],
+  [/^execution/, "SIMD width"],
+  [/^message/, "descriptor"],
+  [/^options.*EOT/, "EOT"],
+  [/^options.*Compacted/, "compaction"],
+  [/^(source\d|destination).*acc\d/, "accumulator"],
+  [/^(source\d|destination).*</, "region"],
+  [/^(source\d|destination) v\d/, "virtual register"],
+];
+
+/** A token gets its tooltip only when it is pointed at, since a list has hundreds. */
+function explainToken({ target, currentTarget }: TargetedPointerEvent<HTMLElement>) {
+  if (!(target instanceof HTMLElement) || target === currentTarget) return;
+  const term = TOKEN_TERMS.find(([token]) =>
+    token.test(`${target.className} ${target.textContent.trim()}`),
+  )?.[1];
+  if (term) target.title = `${currentTarget.title}\n\n${meaningOf(term) ?? term}`;
+}
+
 export const Tokens = ({ tokens }: { tokens: Token[] }) => (
-  <code class="tokens" title={textOf(tokens)}>
-    {tokens.map(({ text, role }) => (role === "plain" ? text : <span class={role}>{text}</span>))}
+  <code class="tokens" title={textOf(tokens)} onPointerOver={explainToken}>
+    {tokens.map(({ text, role }) =>
+      role === "plain" ? text : <span class={text.startsWith(" //") ? "plain" : role}>{text}</span>,
+    )}
   </code>
 );
 
-/** A row's instruction, and what may stand aside where room is short: its comment, or that it is compact. */
+/** A row's instruction, and what may stand aside where room is short: its comment. Its bytes show whether it is compact. */
 export function splitComment(tokens: Token[]) {
   const at = tokens.findIndex(({ text }) => /^ *(\/\/|\{Compacted\})/.test(text));
   if (at < 0) return { instruction: tokens, comment: "" };
-  return { instruction: tokens.slice(0, at), comment: textOf(tokens.slice(at)).replace("//", "").trim() };
+  return { instruction: tokens.slice(0, at), comment: textOf(tokens.slice(at)).split("//")[1]?.trim() ?? "" };
 }
 
 interface PaneProps {

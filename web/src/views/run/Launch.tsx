@@ -69,6 +69,7 @@ function Argument({
   return (
     <div class="argument">
       <code title={name}>{name}</code>
+      {kind === "buffer" && !image && <FileButton quiet label="Open .npy" onFile={onArray} />}
       {kind in NOTES ? (
         <span class="hint">{NOTES[kind]}</span>
       ) : (
@@ -80,7 +81,6 @@ function Argument({
           ))}
         </select>
       )}
-      {kind === "buffer" && !image && <FileButton quiet label=".npy" onFile={onArray} />}
       {omitted > 0 ? (
         <p class="long hint">
           {numbers} and {grouped(omitted)} more, too many to edit here
@@ -124,6 +124,7 @@ export function useLaunch() {
   const typed = useRef({ launch, count: 0 });
   if (typed.current.launch !== launch) typed.current = { launch, count: typed.current.count + 1 };
   const { count } = typed.current;
+  const failed = useRef(false);
   const loading = useAsync(
     async (abort) => {
       if (code?.notRunnable !== null) return null;
@@ -134,8 +135,10 @@ export function useLaunch() {
       const shape = form.arguments.map(({ name, kind }) => `${kind} ${name}`);
       return { key: [count, isStandIn, form.kernel, ...shape].join(), text, form, isStandIn };
     },
-    [code, count],
+    // A result shows that what kept the form from loading has passed.
+    [code, count, runner.result.value !== null && failed.current],
   );
+  failed.current ||= loading.error !== null;
   return { ...loading, typed };
 }
 
@@ -211,7 +214,7 @@ export function Launch({ value, error, typed }: ReturnType<typeof useLaunch>) {
       </div>
       {problem && <Note tone="error">{problem}</Note>}
       {value?.isStandIn && (
-        <Note tone="warning">Your launch is for another kernel, so this one is a proposal.</Note>
+        <Note tone="info">The last launch was for another kernel, so this one is a proposal.</Note>
       )}
       <Scroller>
         {value && (

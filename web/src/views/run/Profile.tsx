@@ -2,6 +2,7 @@ import type { Profile as Counts } from "../../protocol.ts";
 import { useStore } from "../../store/hooks.ts";
 import { Scroller } from "../../ui/controls.tsx";
 import { grouped, heatStyle, percent } from "../../ui/format.ts";
+import { Terms } from "../../ui/Terms.tsx";
 
 const MAX_LINES = 12;
 
@@ -22,12 +23,13 @@ export function Profile({ profile }: { profile: Counts }) {
         <h3>Counted</h3>
         <ul>
           {advice.map((sentence) => (
-            <li>{sentence}</li>
+            <li>
+              <Terms>{sentence}</Terms>
+            </li>
           ))}
           {advice.length === 0 && <li>No line wastes cache lines, banks or lanes.</li>}
           <li class="hint">
-            {percent(profile.simd_efficiency)} of the lanes are on. Occupancy is {percent(profile.occupancy)},
-            bounded by {profile.occupancy_bound}.
+            <Terms>{`${percent(profile.simd_efficiency)} of the lanes are on. Occupancy is ${percent(profile.occupancy)}, bounded by ${profile.occupancy_bound}.`}</Terms>
           </li>
         </ul>
       </section>
@@ -37,7 +39,9 @@ export function Profile({ profile }: { profile: Counts }) {
           <tbody>
             {units.map(([name, cycles]) => (
               <tr aria-current={name === bound}>
-                <th scope="row">{name}</th>
+                <th scope="row">
+                  <Terms>{name}</Terms>
+                </th>
                 <td>{grouped(cycles)}</td>
                 <Bar share={cycles / most} />
                 <td>{name === bound && "limits the kernel"}</td>

@@ -3,6 +3,7 @@ import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { Buffer, Element, Finding, RunResult } from "../../protocol.ts";
 import { useAnswer, useStore } from "../../store/hooks.ts";
 import { Note, plainChoices, Scroller, Segments, Select, VERDICT_TONES } from "../../ui/controls.tsx";
+import { Terms } from "../../ui/Terms.tsx";
 import { useViewport, VirtualList } from "../../ui/VirtualList.tsx";
 import { ROW_HEIGHT, RowLink } from "../parts.tsx";
 import { Profile } from "./Profile.tsx";
@@ -18,7 +19,7 @@ const listed = (noun: string, numbers: number[]) =>
 export function FindingItem({ finding: { kind, message, rows, threads, lanes } }: { finding: Finding }) {
   return (
     <li>
-      <span class="badge">{kind}</span> {message}
+      <span class="badge">{kind}</span> <Terms>{message}</Terms>
       <span class="hint">
         {listed("Threads", threads)}
         {listed("Lanes", lanes)}
@@ -136,6 +137,7 @@ export function Results({ result, isProposal }: { result: RunResult; isProposal:
     return telling ? buffers.indexOf(telling) : 0;
   });
   const { runner } = useStore();
+  const { go } = useStepping();
   const [buffer, showsProfile] = [buffers[index], runner.showsProfile.value];
   const choices = buffers.map(({ name, elementType, differences }, at) => ({
     value: String(at),
@@ -146,21 +148,34 @@ export function Results({ result, isProposal }: { result: RunResult; isProposal:
       <Note
         tone={VERDICT_TONES[result.verdict]}
         actions={
-          <Segments
-            label="Show"
-            value={showsProfile ? "Profile" : "Values"}
-            choices={plainChoices(["Values", "Profile"])}
-            onChange={(shown) => {
-              runner.showsProfile.value = shown === "Profile";
-            }}
-          />
+          <>
+            {!runner.step.value && (
+              <button
+                type="button"
+                disabled={result.threads === 0}
+                onClick={() => go({ thread: 0, step: 0 })}
+              >
+                Step through a thread
+              </button>
+            )}
+            <Segments
+              label="Show"
+              value={showsProfile ? "Profile" : "Values"}
+              choices={plainChoices(["Values", "Profile"])}
+              onChange={(shown) => {
+                runner.showsProfile.value = shown === "Profile";
+              }}
+            />
+          </>
         }
       >
         {result.sentence}
         {findings.length > 0 && isProposal && " The launch is only a proposal, and may be the cause."}
       </Note>
       {result.notes.map((note) => (
-        <Note tone="warning">Note that {note}.</Note>
+        <Note tone="warning">
+          Note that <Terms>{note}</Terms>.
+        </Note>
       ))}
       {result.output && (
         <Scroller class="output">

@@ -2,6 +2,7 @@ import { useStore } from "../../store/hooks.ts";
 import { FileButton, Note } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
 import { Icon } from "../../ui/Icon.tsx";
+import { Terms } from "../../ui/Terms.tsx";
 import { Pane } from "../parts.tsx";
 import { Inquiries } from "./Inquiries.tsx";
 import { Launch, setLaunch, useLaunch } from "./Launch.tsx";
@@ -57,13 +58,16 @@ function Controls({ isOwnLaunch }: { isOwnLaunch: boolean }) {
       {progress && <progress aria-label="Progress" value={progress.fraction} />}
       <span class="hint">
         {progress && `${counted(progress.issued, "instruction")} so far`}
-        {result &&
-          [
-            counted(result.threads, "thread"),
-            `${counted(result.issued, "instruction")} issued`,
-            counted(result.sends, "message"),
-            result.cycles === null ? "stopped" : `about ${counted(result.cycles, "cycle")}`,
-          ].join(" · ")}
+        {result && (
+          <Terms>
+            {[
+              counted(result.threads, "thread"),
+              `${counted(result.issued, "instruction")} issued`,
+              counted(result.sends, "message"),
+              result.cycles === null ? "stopped" : `about ${counted(result.cycles, "cycle")}`,
+            ].join(" · ")}
+          </Terms>
+        )}
       </span>
       {result?.blamesCompiler && <Inquiries />}
     </>

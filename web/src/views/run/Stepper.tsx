@@ -98,15 +98,7 @@ function Lanes({ step }: { step: NonNullable<Runner["step"]["value"]> }) {
 export function Stepper({ threads }: { threads: number }) {
   const step = useStore().runner.step.value;
   const { go } = useStepping();
-  if (!step) {
-    return (
-      <div class="stepper empty">
-        <button type="button" disabled={threads === 0} onClick={() => go({ thread: 0, step: 0 })}>
-          Step through a thread
-        </button>
-      </div>
-    );
-  }
+  if (!step) return null;
   const { thread, steps } = step;
   const number = (label: string, value: number, count: number, onChange: (value: number) => void) => (
     <label class="field">
