@@ -61,7 +61,7 @@ pub fn print(bytes: &[u8]) -> Result<String> {
 
 fn name(letter: char, number: u32) -> Option<String> {
     let name = grammar::ENUMS.iter().find(|it| it.0 == letter)?.1(number)?;
-    Some(if letter == 'd' { name.replacen("Dim", "", 1) } else { name })
+    Some(if letter == 'd' { name.replacen("Dim", "", 1) } else { grammar::usual(&name).into() })
 }
 
 impl<'a> Printer<'a> {

@@ -1,6 +1,6 @@
 //! The operands of each instruction that kernels use. Names and numbers come from the `spirv` crate.
 
-use std::sync::LazyLock;
+use std::{borrow::Cow, sync::LazyLock};
 
 use rustc_hash::FxHashMap;
 
@@ -14,6 +14,7 @@ const INSTRUCTIONS: &[(&str, &str)] = &[
     ("is", "Name"),
     ("ins", "MemberName"),
     ("Rs", "String ExtInstImport TypeOpaque"),
+    ("n", "LoopControlINTEL"),
     ("in", "Line LifetimeStart LifetimeStop"),
     ("C", "Capability"),
     ("AM", "MemoryModel"),
@@ -27,7 +28,10 @@ const INSTRUCTIONS: &[(&str, &str)] = &[
     ),
     ("Rn", "TypeInt TypeFloat"),
     ("Rin", "TypeVector"),
-    ("Ri", "TypeSampledImage TypeArray TypeStruct TypeFunction"),
+    (
+        "Ri",
+        "TypeSampledImage TypeArray TypeStruct TypeFunction AliasDomainDeclINTEL AliasScopeDeclINTEL AliasScopeListDeclINTEL",
+    ),
     ("RidnnnnFQ", "TypeImage"),
     ("RSi", "TypePointer"),
     ("RQ", "TypePipe"),
@@ -89,7 +93,7 @@ const INSTRUCTIONS: &[(&str, &str)] = &[
         GroupNonUniformBallotFindLSB GroupNonUniformBallotFindMSB GroupNonUniformShuffle GroupNonUniformShuffleXor \
         GroupNonUniformShuffleUp GroupNonUniformShuffleDown GroupNonUniformRotateKHR SubgroupShuffleINTEL \
         SubgroupShuffleDownINTEL SubgroupShuffleUpINTEL SubgroupShuffleXorINTEL SubgroupBlockReadINTEL \
-        SubgroupImageBlockReadINTEL",
+        SubgroupImageBlockReadINTEL PtrCastToCrossWorkgroupINTEL CrossWorkgroupCastToPtrINTEL",
     ),
 ];
 
@@ -101,7 +105,7 @@ pub fn operands(name: &str) -> Option<&'static str> {
             .flat_map(|&(operands, names)| names.split(' ').map(move |name| (name, operands)))
             .collect()
     });
-    BY_NAME.get(name).copied()
+    BY_NAME.get(&*usual(name)).copied()
 }
 
 macro_rules! enums {
@@ -123,7 +127,10 @@ pub const ENUMS: &[(char, Namer)] = enums!(
 pub const MASKS: &[(char, &str)] = &[
     ('m', "Volatile Aligned Nontemporal"),
     ('U', "Inline DontInline Pure Const"),
-    ('I', "Bias Lod"),
+    (
+        'I',
+        "Bias Lod Grad ConstOffset Offset ConstOffsets Sample MinLod - - - - SignExtend ZeroExtend Nontemporal",
+    ),
     ('B', "Flatten DontFlatten"),
     (
         'O',
@@ -145,6 +152,7 @@ pub fn parameters(letter: char, name: &str) -> &'static str {
         ('D', "FPFastMathMode") => "h",
         ('D', "LinkageAttributes") => "sl",
         ('D', "UserSemantic") => "s",
+        ('D', "AliasScopeINTEL" | "NoAliasINTEL") | ('X', "FPFastMathDefault") => "i",
         ('D' | 'X', _) if name.ends_with("Id") && name != "SpecId" => "i",
         ('D' | 'X' | 'O', _) => "n",
         ('m', "Aligned") => "N",
@@ -165,4 +173,10 @@ pub const CAPABILITIES: &str = "Addresses Linkage Kernel Vector16 Float16Buffer 
     SignedZeroInfNanPreserve RoundingModeRTE AtomicFloat32AddEXT AtomicFloat64AddEXT AtomicFloat32MinMaxEXT \
     AtomicFloat64MinMaxEXT DotProduct DotProductKHR DotProductInput4x8Bit DotProductInput4x8BitKHR \
     DotProductInput4x8BitPacked DotProductInput4x8BitPackedKHR BitInstructions FloatControls2 FPFastMathModeINTEL \
-    ExpectAssumeKHR OptNoneINTEL OptNoneEXT VectorAnyINTEL KernelAttributesINTEL";
+    ExpectAssumeKHR OptNoneINTEL OptNoneEXT VectorAnyINTEL KernelAttributesINTEL USMStorageClassesINTEL \
+    UnstructuredLoopControlsINTEL MemoryAccessAliasingINTEL CacheControlsINTEL RuntimeAlignedAttributeINTEL";
+
+/// A name as tools have long spelt it. Khronos has since given some of Intel's another ending.
+pub fn usual(name: &str) -> Cow<'_, str> {
+    name.strip_suffix("ALTERA").map_or(name.into(), |stem| format!("{stem}INTEL").into())
+}

@@ -79,7 +79,6 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("GroupNonUniformRotateKHR", "rotate"),
 ];
 
-const SUBGROUP_SCOPE: i128 = 3;
 /// OpenCL's numbers for an image's channel type and order are SPIR-V's plus these.
 const FIRST_TYPE: i128 = 0x10d0;
 const FIRST_ORDER: i128 = 0x10b0;
@@ -170,8 +169,7 @@ impl<'a> Linker<'a> {
                     .zip(0..)
                     .map(|(bit, at)| u32::from(semantics & bit != 0) << at)
                     .sum();
-                let waits =
-                    it.name == "ControlBarrier" && self.known(it, 0) != Some(SUBGROUP_SCOPE);
+                let waits = it.name == "ControlBarrier" && !self.is_sub_group_scope(it)?;
                 (if waits { "barrier" } else { "mem_fence" }, vec![self.dword(it, flags)])
             }
             "GroupWaitEvents" => ("wait_group_events", Vec::new()),
@@ -249,8 +247,7 @@ impl<'a> Linker<'a> {
         ty: TypeId,
         function: Option<&str>,
     ) -> Result<Operand> {
-        let scope =
-            if self.known(it, 0) == Some(SUBGROUP_SCOPE) { "sub_group" } else { "work_group" };
+        let scope = if self.is_sub_group_scope(it)? { "sub_group" } else { "work_group" };
         if let Some(function) = function {
             let mut operands = self.operands(it, 1)?;
             if let Some(place) =
@@ -379,10 +376,13 @@ impl<'a> Linker<'a> {
         };
         let last = if it.name == "ImageWrite" { 2 } else { 1 };
         (1..=last).try_for_each(|at| self.operand(it, at).map(|it| operands.push(it)))?;
-        if it.word(last + 1).is_ok_and(|mask| mask.contains("Lod"))
-            && self.known(it, last + 2) != Some(0)
-        {
-            return Err(it.error("mipmapped images are not supported"));
+        for name in it.word(last + 1).unwrap_or("None").split('|') {
+            match name {
+                "None" | "SignExtend" | "ZeroExtend" | "Nontemporal" => {}
+                "Lod" if self.known(it, last + 2) == Some(0) => {}
+                "Lod" | "Grad" => return Err(it.error("mipmapped images are not supported")),
+                _ => return Err(it.error(format!("the image operand {name} is not supported"))),
+            }
         }
         self.builtin(it, name, ty, operands, each)
     }

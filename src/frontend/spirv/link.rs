@@ -18,14 +18,13 @@ use crate::{
         },
         types::{AddressSpace, Shape, TypeId, Types},
     },
-    hardware::abi::sampler,
-    ir::{Type, Width},
+    ir::Width,
     support::{diagnostic::Result, limits::Limit, sort},
 };
 
 /// Instructions are known by their indices in the file.
 pub struct Linker<'a> {
-    file: &'a File,
+    pub file: &'a File,
     pub types: Types,
     pub known_types: FxHashMap<usize, TypeId>,
     pub depth: u64,
@@ -51,7 +50,10 @@ impl File {
         );
         let (known_types, functions, globals, numbers, function, locals, prologue) =
             Default::default();
-        let (types, contracts) = (Types::new(width), head.annotation("ContractionOff").is_none());
+        // With defaults of its own, a kernel contracts only what is marked.
+        let contracts =
+            ["ContractionOff", "FPFastMathDefault"].iter().all(|it| head.annotation(it).is_none());
+        let types = Types::new(width);
         let mut linker = Linker {
             file: self,
             types,
@@ -86,7 +88,8 @@ impl<'a> Linker<'a> {
     }
 
     fn link(&mut self, entry: Instruction<'a>, head: Instruction<'a>) -> Result<Linked> {
-        self.callee(head).ok_or_else(|| entry.expected(1, "a function with a body"))?;
+        let kernel = self.forwarded(head).unwrap_or(head);
+        self.callee(kernel).ok_or_else(|| entry.expected(1, "a function with a body"))?;
         let (mut functions, mut globals) = (IndexVec::new(), IndexVec::new());
         while let Some(&head) = self.functions.get(functions.next_idx()) {
             functions.push(self.function(head)?);
@@ -96,104 +99,9 @@ impl<'a> Linker<'a> {
             globals.push(self.global(variable)?);
         }
         functions[Module::KERNEL].name = entry.string(2)?;
-        self.describe_arguments(head, &mut functions)?;
+        self.describe_arguments(head, &mut functions[Module::KERNEL])?;
 
-        let mut attributes = KernelAttributes::default();
-        for mode in head.annotations().filter(|it| it.name.starts_with("ExecutionMode")) {
-            let mut known = |at| {
-                self.known(mode, at)
-                    .map(|it| it as u32)
-                    .ok_or_else(|| mode.expected(at, "a constant"))
-            };
-            match mode.word(1)? {
-                "LocalSize" => {
-                    attributes.group_size =
-                        Some([mode.number(2)?, mode.number(3)?, mode.number(4)?])
-                }
-                "LocalSizeId" => attributes.group_size = Some([known(2)?, known(3)?, known(4)?]),
-                "SubgroupSize" => attributes.sub_group_size = Some(mode.number(2)?),
-                "DenormFlushToZero" if mode.number(2)? == 32 => {
-                    attributes.may_flush_denormals = true
-                }
-                "DenormFlushToZero" => {
-                    return Err(mode.error("only the denormals of 32-bit floats can be flushed"));
-                }
-                _ => {}
-            }
-        }
-        Ok((functions, globals, attributes))
-    }
-
-    /// Gives the kernel's arguments their names and their types in OpenCL C.
-    fn describe_arguments(
-        &mut self,
-        head: Instruction<'a>,
-        functions: &mut IndexVec<FunctionId, Function>,
-    ) -> Result<()> {
-        // An entry point often only calls the function that has the names.
-        let kernel = &functions[Module::KERNEL];
-        let inner = functions.get(FunctionId::new(1)).filter(|it| it.name == kernel.name);
-        let names: Vec<_> =
-            inner.iter().flat_map(|it| &it.parameters).map(|it| it.name.clone()).collect();
-        let prefix = format!("kernel_arg_type.{}.", kernel.name);
-        let mut strings = self
-            .file
-            .from(0)
-            .take_while(|it| it.name != "Function")
-            .filter(|it| it.name == "String");
-        let listed = strings
-            .find_map(|it| Some(it.string(0).ok()?.strip_prefix(&prefix)?.to_owned()))
-            .unwrap_or_default();
-        let (mut names, mut listed) = (names.into_iter(), listed.split(','));
-        for (parameter, it) in
-            functions[Module::KERNEL].parameters.iter_mut().zip(self.parameters(head))
-        {
-            parameter.name = names
-                .next()
-                .filter(|_| parameter.name.is_empty())
-                .unwrap_or(std::mem::take(&mut parameter.name));
-            let own = self.type_name(it, parameter)?;
-            // Only the list tells a signed integer from an unsigned one.
-            let listed = listed.next().filter(|it| it.strip_prefix('u') == Some(&own));
-            parameter.declared = listed.map_or(own, String::from);
-        }
-        Ok(())
-    }
-
-    fn type_name(&mut self, it: Instruction<'a>, parameter: &mut Parameter) -> Result<String> {
-        let (ty, mut star) = (it.ty()?, "");
-        let ty = match ty.name {
-            "TypeSampler" => return Ok(sampler::TYPE_NAME.into()),
-            "TypeImage" => {
-                return Ok(format!(
-                    "image{}{}_t",
-                    ty.word(1)?.to_lowercase().replace("buffer", "1d_buffer"),
-                    if ty.number(3)? == 0 { "" } else { "_array" }
-                ));
-            }
-            "TypePointer" if parameter.by_value.is_none() => {
-                let pointee = self.ty(ty.definition(1)?)?;
-                star = "*";
-                parameter.align.get_or_insert(self.types[pointee].align);
-                pointee
-            }
-            _ => parameter.ty,
-        };
-        let name = match self.types.lane_shape(ty) {
-            Shape::Integer(8) => "char",
-            Shape::Integer(16) => "short",
-            Shape::Integer(32) => "int",
-            Shape::Integer(64) => "long",
-            Shape::Float(Type::F16) => "half",
-            Shape::Float(Type::F32) => "float",
-            Shape::Float(_) => "double",
-            _ => return Ok(String::new()),
-        };
-        Ok(if self.types.is_vector(ty) {
-            format!("{name}{}{star}", self.types.lanes(ty).0)
-        } else {
-            format!("{name}{star}")
-        })
+        Ok((functions, globals, self.attributes(head)?))
     }
 
     /// Gives nothing for a function that is only declared.
@@ -209,13 +117,13 @@ impl<'a> Linker<'a> {
         })
     }
 
-    fn body(&self, head: Instruction) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
+    pub fn body(&self, head: Instruction) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
         self.file
             .from(head.index + 1)
             .take_while(|it| !matches!(it.name, "FunctionEnd" | "Function"))
     }
 
-    fn parameters(&self, head: Instruction) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
+    pub fn parameters(&self, head: Instruction) -> impl Iterator<Item = Instruction<'a>> + use<'a> {
         self.body(head)
             .take_while(|it| it.name != "Label")
             .filter(|it| it.name == "FunctionParameter")
@@ -295,7 +203,7 @@ impl<'a> Linker<'a> {
             }
         }
         for it in self.parameters(head) {
-            let is_copy = it.annotations().any(|it| it.word(2) == Ok("ByVal"));
+            let is_copy = super::entry::is_by_value(it);
             let parameter = Parameter {
                 name: it.given_name().unwrap_or_default(),
                 span: it.span,
@@ -312,7 +220,7 @@ impl<'a> Linker<'a> {
             match (it.name, open) {
                 (
                     "Line" | "NoLine" | "Nop" | "LoopMerge" | "SelectionMerge" | "LifetimeStart"
-                    | "LifetimeStop" | "AssumeTrueKHR",
+                    | "LifetimeStop" | "AssumeTrueKHR" | "LoopControlINTEL",
                     _,
                 ) => {}
                 ("ExtInst", _) if super::library::is_debug_information(it) => {}

@@ -4,7 +4,9 @@
 //! `text` splits that into instructions and indexes them. `link` then makes an `opencl::Module` of
 //! one kernel and all that it reaches, with `operation` and `library` for the instructions.
 
+mod atomic;
 mod binary;
+mod entry;
 mod grammar;
 mod library;
 mod link;

@@ -23,6 +23,9 @@ pub fn space(class: Instruction, at: usize) -> Result<AddressSpace> {
         // A built-in variable is read from a private copy.
         "Function" | "Input" | "Private" => AddressSpace::Private,
         "CrossWorkgroup" => AddressSpace::Global,
+        name if name.starts_with("DeviceOnly") || name.starts_with("HostOnly") => {
+            AddressSpace::Global
+        }
         "UniformConstant" => AddressSpace::Constant,
         "Workgroup" => AddressSpace::Local,
         "Generic" => AddressSpace::Generic,
@@ -121,6 +124,14 @@ impl<'a> Linker<'a> {
             Term::Number(number) => Some(number),
             Term::Zero => Some(0),
             _ => None,
+        }
+    }
+
+    /// Whether the first operand is the scope of a sub-group, and not that of a work-group.
+    pub fn is_sub_group_scope(&mut self, it: Instruction<'a>) -> Result<bool> {
+        match self.known(it, 0) {
+            Some(scope @ (2 | 3)) => Ok(scope == 3),
+            _ => Err(it.expected(0, "the constant scope Workgroup or Subgroup")),
         }
     }
 

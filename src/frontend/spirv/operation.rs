@@ -11,13 +11,13 @@ use crate::{
         opencl::{
             self,
             module::{
-                Accuracy, AtomicUpdate, Builtin, Cast, Domain, FastMath, MemoryOrder, Opcode,
-                Operand, ParameterType, Predicate, Term, aligned,
+                Accuracy, Builtin, Cast, Domain, FastMath, Opcode, Operand, ParameterType,
+                Predicate, Term, aligned,
             },
             types::{Shape, TypeId, Types},
         },
     },
-    ir::{Access, AtomicOp, Comparison, Op, Type},
+    ir::{Access, Comparison, Op, Type},
     support::diagnostic::Result,
 };
 
@@ -67,10 +67,6 @@ const CONVERSIONS: &[(&str, Domain, Domain)] = &[
     ("SatConvertSToU", Domain::Signed, Domain::Unsigned),
     ("SatConvertUToS", Domain::Unsigned, Domain::Signed),
 ];
-
-/// The bits of the memory semantics that acquire, and that release.
-const ACQUIRES: i128 = 0x1a;
-const RELEASES: i128 = 0x1c;
 
 impl<'a> Linker<'a> {
     /// OpenCL allows a float quotient some error, and a kernel contraction, unless they are forbidden.
@@ -131,14 +127,19 @@ impl<'a> Linker<'a> {
 
     fn call(&mut self, it: Instruction<'a>) -> Result<Opcode> {
         let head = it.definition(0)?;
-        if let Some(function) = self.callee(head) {
-            return Ok(Opcode::Call(function));
-        }
         let symbol = head
             .annotation("LinkageAttributes")
             .and_then(|it| it.string(2).ok())
             .or(head.given_name())
             .unwrap_or_default();
+        // `llvm-spirv` writes these out bit by bit, in functions that it names after them.
+        let stem = symbol.strip_prefix("spirv.llvm_").and_then(|it| it.split('_').next());
+        if let Some(stem @ ("bswap" | "fshl" | "fshr")) = stem {
+            return Ok(Opcode::Intrinsic { name: format!("llvm.{stem}").into(), signed: false });
+        }
+        if let Some(function) = self.callee(head) {
+            return Ok(Opcode::Call(function));
+        }
         let (name, parameters) =
             mangling::demangle(&symbol).ok_or_else(|| it.error(opencl::no_body(&symbol)))?;
         Ok(Opcode::Builtin(
@@ -148,9 +149,14 @@ impl<'a> Linker<'a> {
 
     /// From the memory operands at `from`. A copy may have them for both ends, and takes the weaker.
     fn access(&self, it: Instruction, mut from: usize, ty: TypeId) -> Result<Access> {
-        let (mut align, mut volatile) = (None, false);
+        let pointers = if it.name.starts_with("Copy") { 2 } else { 1 };
+        let (mut align, mut volatile) = (None, (0..pointers).any(|at| is_volatile(it, at)));
         while from < it.count() {
-            let mask = it.word(from)?;
+            // An id is a hint on aliasing.
+            let Some(mask) = Some(it.word(from)?).filter(|it| !it.starts_with('%')) else {
+                from += 1;
+                continue;
+            };
             let bits = mask.strip_prefix('!').map_or(Ok(0), |_| it.number(from))?;
             let has = |name, bit: u32| bits & bit != 0 || mask.split('|').any(|it| it == name);
             let given = if has("Aligned", 2) { it.number(from + 1)? } else { self.types[ty].align };
@@ -159,68 +165,6 @@ impl<'a> Linker<'a> {
             from = if bits == 0 { from + 1 + usize::from(has("Aligned", 2)) } else { it.count() };
         }
         Ok(Access { volatile, ..aligned(align.unwrap_or(self.types[ty].align)) })
-    }
-
-    /// Each has a pointer, a scope and its semantics first.
-    fn atomic(&mut self, it: Instruction<'a>, name: &str, ty: TypeId) -> Result<Operand> {
-        let semantics = self.known(it, 2).unwrap_or(!0);
-        let order = MemoryOrder {
-            acquires: semantics & ACQUIRES != 0,
-            releases: semantics & RELEASES != 0,
-        };
-        let mut operands = vec![self.operand(it, 0)?];
-        let update = match name {
-            "Load" => {
-                return self.node(
-                    it,
-                    Opcode::AtomicLoad(MemoryOrder { releases: false, ..order }),
-                    ty,
-                    operands,
-                );
-            }
-            "FlagTestAndSet" | "FlagClear" => {
-                operands.push(self.dword(it, (name != "FlagClear").into()));
-                let old = self.node(
-                    it,
-                    Opcode::Atomic(
-                        AtomicUpdate::Native(AtomicOp::Exchange, Domain::Unsigned),
-                        order,
-                    ),
-                    operands[1].ty,
-                    operands,
-                )?;
-                return self.is_nonzero(it, old);
-            }
-            "FAddEXT" => AtomicUpdate::Computed("add"),
-            "FMinEXT" => AtomicUpdate::Computed("min"),
-            "FMaxEXT" => AtomicUpdate::Computed("max"),
-            _ => {
-                let op = match name {
-                    "Store" | "Exchange" => AtomicOp::Exchange,
-                    "CompareExchange" | "CompareExchangeWeak" => AtomicOp::CompareExchange,
-                    "IIncrement" => AtomicOp::Inc,
-                    "IDecrement" => AtomicOp::Dec,
-                    "IAdd" => AtomicOp::Add,
-                    "ISub" => AtomicOp::Sub,
-                    "SMin" | "UMin" => AtomicOp::Min,
-                    "SMax" | "UMax" => AtomicOp::Max,
-                    "And" => AtomicOp::And,
-                    "Or" => AtomicOp::Or,
-                    "Xor" => AtomicOp::Xor,
-                    _ => return self.library(it, ty),
-                };
-                AtomicUpdate::Native(
-                    op,
-                    if name.starts_with("SM") { Domain::Signed } else { Domain::Unsigned },
-                )
-            }
-        };
-        // A comparing exchange has two semantics, and then its new value before the expected one.
-        operands.extend(
-            self.operands(it, if name.starts_with("Compare") { 4 } else { 3 })?.into_iter().rev(),
-        );
-        let ty = if name == "Store" { operands.last().map_or(ty, |value| value.ty) } else { ty };
-        self.node(it, Opcode::Atomic(update, order), ty, operands)
     }
 
     /// The instructions that may also be constants. Gives nothing for any other.
@@ -285,6 +229,7 @@ impl<'a> Linker<'a> {
                 )
             }
             "CopyObject" | "CopyLogical" | "ExpectKHR" => return self.operand(it, 0).map(Some),
+            name if name.contains("CrossWorkgroup") => return self.operand(it, 0).map(Some),
             "SNegate" | "Not" | "LogicalNot" => {
                 let (op, first) = if it.name == "SNegate" { (Op::Sub, 0) } else { (Op::Xor, -1) };
                 let operands = vec![self.splat(it, ty, first), self.operand(it, 0)?];
@@ -434,6 +379,16 @@ impl<'a> Linker<'a> {
         let moved = self.node(it, opcode(Op::Add), ty, vec![remainder.clone(), divisor])?;
         self.node(it, Opcode::Select, ty, vec![differs, moved, remainder])
     }
+}
+
+/// Whether a pointer is decorated so, or is made in a few steps from one that is.
+fn is_volatile(user: Instruction, at: usize) -> bool {
+    let base = |it: &Instruction<'_>| {
+        it.name.contains("AccessChain") || it.name.contains("Cast") || it.name == "Bitcast"
+    };
+    std::iter::successors(user.definition(at).ok(), |it| it.definition(0).ok().filter(|_| base(it)))
+        .take(8)
+        .any(|it| it.annotation("Volatile").is_some())
 }
 
 /// The value as though the instruction had made it.

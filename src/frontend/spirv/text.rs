@@ -13,6 +13,9 @@ use crate::{
     },
 };
 
+/// Each use of an id may look through them all.
+const MAX_ANNOTATIONS: usize = 64;
+
 pub fn recognises(text: &str) -> bool {
     text.contains("OpCapability") && text.contains("OpMemoryModel")
 }
@@ -146,7 +149,7 @@ impl File {
         let (span, result) = (it.span, it.result);
         match (it.name, it.word(0).unwrap_or_default()) {
             ("Capability", "Shader") => return Err(it.error("this is a Vulkan or OpenGL shader, with the capability Shader; genplay reads OpenCL kernels")),
-            ("Capability", name) if grammar::CAPABILITIES.split(' ').all(|known| known != name) => {
+            ("Capability", name) if grammar::CAPABILITIES.split(' ').all(|known| known != grammar::usual(name)) => {
                 return Err(it.error(format!("the capability {name} is not supported")));
             }
             ("MemoryModel", model @ ("Physical32" | "Physical64")) => self.has_32_bit_pointers = model == "Physical32",
@@ -154,13 +157,13 @@ impl File {
             ("EntryPoint", "Kernel") => self.entry_points.push(it.id(1).and(it.string(2)).map(|_| index)?),
             ("Name" | "Decorate" | "DecorateId" | "ExecutionMode" | "ExecutionModeId", _) => {
                 let target = it.id(0)?;
-                self.annotations.entry(target).or_default().push(index);
+                self.annotate(target, &[index], span)?;
             }
             ("GroupDecorate", _) => {
                 let (group, targets) = (it.id(0)?, it.ids(1)?);
                 let shared = self.annotations.get(&group).cloned().unwrap_or_default();
                 Limit::Translation.check((shared.len() * targets.len() * self.instructions.len().isqrt()) as u64, span)?;
-                targets.into_iter().for_each(|target| self.annotations.entry(target).or_default().extend(shared.iter().take(64)));
+                targets.into_iter().try_for_each(|target| self.annotate(target, &shared, span))?;
             }
             _ => {}
         }
@@ -168,6 +171,16 @@ impl File {
             Some(_) => Err(Diagnostic::error(span, "this id is defined twice")),
             None => Ok(()),
         }
+    }
+
+    fn annotate(&mut self, target: Id, instructions: &[usize], span: Span) -> Result<()> {
+        let all = self.annotations.entry(target).or_default();
+        all.extend(instructions);
+        if all.len() > MAX_ANNOTATIONS {
+            let message = format!("an id has at most {MAX_ANNOTATIONS} names and decorations");
+            return Err(Diagnostic::error(span, message));
+        }
+        Ok(())
     }
 
     pub(super) fn instruction(&self, index: usize) -> Instruction<'_> {
@@ -297,7 +310,7 @@ impl<'a> Instruction<'a> {
 
     pub fn annotations(self) -> impl Iterator<Item = Self> {
         let indices = self.result.and_then(|id| self.file.annotations.get(&id));
-        indices.into_iter().flatten().take(64).map(move |&index| self.file.instruction(index))
+        indices.into_iter().flatten().map(move |&index| self.file.instruction(index))
     }
 
     /// What `OpName` calls its result.
