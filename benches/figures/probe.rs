@@ -88,7 +88,9 @@ fn views(text: String) {
     for stage in ["selection", BINARY] {
         let stage = || stage.to_owned();
         let block = session.flow(StageRequest { stage: stage() }).unwrap().main;
-        black_box(session.rows(RowsRequest { stage: stage(), start, count }).unwrap());
+        black_box(
+            session.rows(RowsRequest { stage: stage(), start, count, syntax: None }).unwrap(),
+        );
         black_box(
             session
                 .graph(GraphRequest { stage: stage(), block, expanded: vec![], all: true })

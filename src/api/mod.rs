@@ -16,7 +16,7 @@ use crate::{
     },
     hardware::{
         abi::{KernelCode, KernelImage},
-        isa,
+        isa::{self, text::Syntax},
         target::Target,
     },
     support::{
@@ -238,7 +238,7 @@ impl Kernel {
 
     /// The code in the syntax of Intel's `iga64`.
     pub fn assembly(&self) -> String {
-        self.product.kernel.assembly()
+        self.product.kernel.assembly(Syntax::Iga)
     }
 
     /// The kernel image, as JSON.
@@ -309,7 +309,7 @@ pub fn disassemble(code: &[u8], target: &str) -> Result<String, Message> {
     Ok(isa::text::listing(code, target.parse().map_err(Message::new)?))
 }
 
-/// Turns assembly text, or a hex dump, into machine code.
+/// Turns assembly text in the syntax of `iga64` or of Mesa, or a hex dump, into machine code.
 ///
 /// ```
 /// let code = genplay::assemble("add (8|M0) r4.0<1>:f r2.0<8;8,1>:f r3.0<8;8,1>:f", "bdw")?;
@@ -320,7 +320,7 @@ pub fn disassemble(code: &[u8], target: &str) -> Result<String, Message> {
 pub fn assemble(source: &str, target: &str) -> Result<Vec<u8>, Message> {
     let mut input = Input::read(source.as_bytes(), &Options::new(target)?)?;
     match input.reading.choose(None).map_err(|error| input.message(&error))? {
-        Chosen::Machine(kernel) => Ok(kernel.code),
+        Chosen::Machine(kernel) => kernel.bytes().map(Vec::from).map_err(Message::new),
         Chosen::Ir(_) => Err(Message::new("this is IR, which is compiled and not assembled")),
     }
 }

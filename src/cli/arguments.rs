@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, ArgMatches, builder::PossibleValuesParser, value_pars
 use super::terminal::{self, Failure, Result};
 use crate::{
     driver::clang,
-    hardware::target::Target,
+    hardware::{isa::text::Syntax, target::Target},
     support::options::{self, SETTINGS, Simd},
 };
 
@@ -36,7 +36,7 @@ const COMMANDS: [(Command, &str, &str, &[&[&str]]); 9] = [
         Command::Compile,
         "compile",
         "Compile OpenCL C, SPIR-V, LLVM IR, Gen IR or genplay's own IR",
-        &[COMPILE, &["emit", "stage", "block", "output"]],
+        &[COMPILE, &["emit", "syntax", "stage", "block", "output"]],
     ),
     (
         Command::Run,
@@ -52,9 +52,14 @@ const COMMANDS: [(Command, &str, &str, &[&[&str]]); 9] = [
         Command::Disasm,
         "disasm",
         "Show machine code, a kernel image or a program binary",
-        &[&["target", "kernel", "emit", "block", "output"]],
+        &[&["target", "kernel", "emit", "syntax", "block", "output"]],
     ),
-    (Command::Asm, "asm", "Assemble text in the syntax of iga64", &[&["target", "output"]]),
+    (
+        Command::Asm,
+        "asm",
+        "Assemble text in the syntax of iga64 or of Mesa",
+        &[&["target", "kernel", "output"]],
+    ),
     (
         Command::Link,
         "link",
@@ -106,6 +111,7 @@ pub struct Arguments {
     /// Values for SPIR-V's specialisation constants, by their ids.
     pub specs: Vec<(u32, String)>,
     pub emit: Option<String>,
+    pub syntax: Syntax,
     pub stage: Option<String>,
     pub block: Option<u32>,
     pub output: Option<PathBuf>,
@@ -193,6 +199,8 @@ fn flag(name: &'static str, command: Command) -> Arg {
             }),
         "emit" => value(arg, "FORMAT", "What to write; by default asm")
             .value_parser(PossibleValuesParser::new(formats)),
+        "syntax" => value(arg, "NAME", "With --emit asm: whose syntax to write; by default iga")
+            .value_parser(PossibleValuesParser::new(["iga", "mesa"])),
         "stage" => value(arg, "NAME", "With --emit ir or selection: the code after this pass"),
         "block" => value(arg, "N", "The block of a graph; by default the largest")
             .value_parser(value_parser!(u32)),
@@ -269,6 +277,7 @@ pub fn parse() -> Result<(Command, Arguments)> {
     let (name, matches) = matches.subcommand().expect("a command is required");
     let (command, ..) = COMMANDS.into_iter().find(|row| row.1 == name).expect("it is in the table");
 
+    let syntax = get::<String>(matches, "syntax");
     let arguments = Arguments {
         input: get(matches, "input").unwrap_or_default(),
         inputs: all(matches, "input"),
@@ -287,6 +296,7 @@ pub fn parse() -> Result<(Command, Arguments)> {
         options: get(matches, "options"),
         specs: all(matches, "spec"),
         emit: get(matches, "emit"),
+        syntax: if syntax.as_deref() == Some("mesa") { Syntax::Mesa } else { Syntax::Iga },
         stage: get(matches, "stage"),
         block: get(matches, "block"),
         output: get(matches, "output").filter(|path: &PathBuf| path.as_os_str() != "-"),
@@ -312,6 +322,9 @@ pub fn parse() -> Result<(Command, Arguments)> {
     }
     if arguments.stage.is_some() && !matches!(arguments.emit.as_deref(), Some("ir" | "selection")) {
         return Err(terminal::usage("--stage goes with --emit ir or selection"));
+    }
+    if syntax.is_some() && arguments.emit.as_deref().is_some_and(|it| it != "asm") {
+        return Err(terminal::usage("--syntax goes with --emit asm"));
     }
     Ok((command, arguments))
 }

@@ -28,7 +28,7 @@ pub fn compile(job: &Job) -> Result<()> {
     let mut reading = job.read()?;
     if !reading.is_ir() && job.link.is_none() {
         return Err(Failure::Refused(
-            "this is machine code already; show it with `genplay disasm`".into(),
+            "this is assembly or machine code already; show it with `genplay disasm`".into(),
         ));
     }
     if job.arguments.emit.as_deref() == Some("zebin") {
@@ -82,7 +82,7 @@ pub fn disassemble(job: &Job) -> Result<()> {
 
 pub fn assemble(job: &Job) -> Result<()> {
     let output = job.arguments.output.as_deref().ok_or_else(|| terminal::usage("give -o FILE"))?;
-    output::write(Some(output), machine_code(job)?.code())
+    output::write(Some(output), machine_code(job)?.kernel.bytes()?)
 }
 
 /// Input that does not compile still gets its link, since that may be the bug to show.
@@ -105,14 +105,14 @@ fn emit(job: &Job, code: &Compilation) -> Result<()> {
     let export =
         |format| code.export(&ExportRequest { format, stage: None, block }).map(|file| file.text);
     let text = match job.arguments.emit.as_deref() {
-        Some("bin") => return output::write_binary(output, code.code()),
+        Some("bin") => return output::write_binary(output, code.kernel.bytes()?),
         Some("json") => return output::write_json(output, &everything(code, block)?),
         Some("ir") => code.ir_after(stage)?.lines().map(|line| escape::line(line) + "\n").collect(),
         Some("selection") => selection_text(code, stage)?,
         Some("image") => export(Export::Image)?,
         Some("dot") => export(Export::Dot)?,
         Some("svg") => export(Export::Svg)?,
-        _ => code.kernel.assembly(),
+        _ => code.kernel.assembly(job.arguments.syntax),
     };
     output::write(output, text.as_bytes())
 }

@@ -102,10 +102,11 @@ fn default_target(name: &str, text: &str) -> Result<Target> {
     match frontend::read(text.as_bytes()).map(|input| input.content) {
         Ok(Content::Image(image)) => Ok(image.target),
         Ok(Content::Container(_)) => Ok(own().ok().flatten().unwrap_or(DEFAULT_TARGET)),
-        Ok(Content::MachineCode) => own()
-            .ok()
-            .flatten()
-            .ok_or_else(|| terminal::usage("give --target T for bare machine code")),
+        // A listing for a target that genplay lacks is refused when it is read.
+        Ok(Content::MachineCode) if frontend::machine_code::names_target(text) => {
+            Ok(own().ok().flatten().unwrap_or(DEFAULT_TARGET))
+        }
+        Ok(Content::MachineCode) => Err(terminal::usage("give --target T for bare machine code")),
         Err(error) if error.span.is_nowhere() => Err(format!("{name}: {error}").into()),
         _ => Ok(DEFAULT_TARGET),
     }
@@ -224,7 +225,7 @@ impl Job {
                 terminal::say("note", &sentence);
             }
         }
-        if let (None, names @ [first, _, ..]) = (self.kernel(&reading), &reading.kernels()[..])
+        if let (None, names @ [first, _, ..]) = (self.kernel(&reading), &reading.titles()[..])
             && !self.arguments.takes_all
         {
             let count = names.len();

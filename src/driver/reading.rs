@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
+use rustc_hash::FxHashMap;
+
 use crate::{
     frontend::{
         self, Content, Language, Note, NoteKind, Program, Remarks, SourceMap, machine_code,
-        machine_code::Bytes, spirv,
+        machine_code::Piece, spirv,
     },
     hardware::{
-        abi::{KernelCode, LineRow, LineTable, zebin},
-        isa,
+        abi::{KernelCode, LineRow, LineTable, Listed, zebin},
+        isa::{self, text::Assembled},
         target::Target,
     },
     ir::Function,
@@ -26,6 +28,8 @@ pub struct Reading {
     pub notes: Vec<Note>,
     pub source_map: Arc<SourceMap>,
     body: Body,
+    /// It is a listing that says what it is for.
+    names_target: bool,
 }
 
 enum Body {
@@ -76,6 +80,19 @@ fn unpack(bytes: &[u8], target: Target, remarks: &mut Remarks) -> Result<Body> {
     Ok(Body::Machine(kernels))
 }
 
+fn bare(Piece { name, assembled, lines }: Piece, target: Target, text: &Text) -> KernelCode {
+    let Assembled { code, spans, unknown, .. } = assembled;
+    let row = |(offset, span)| LineRow { offset, file: 0, line: text.line_of(span).unwrap_or(0) };
+    let own = LineTable { files: Vec::new(), rows: spans.into_iter().map(row).collect() };
+    KernelCode::bare(
+        name.unwrap_or("code".into()),
+        code,
+        target,
+        lines,
+        Listed { lines: own, unknown },
+    )
+}
+
 /// Machine code as text that reads back, an instruction to a line.
 pub fn hex_lines(mut code: &[u8]) -> String {
     let mut text = String::new();
@@ -94,6 +111,7 @@ impl Reading {
         let frontend::Input { mut language, content, warnings, notes } =
             frontend::read(text.string.as_bytes())?;
         let mut remarks = Remarks { warnings, notes };
+        let mut names_target = false;
         let body = match content {
             Content::Kernels(kernels) => Body::Kernels(kernels),
             Content::Program(program) => Body::Program(program),
@@ -102,23 +120,17 @@ impl Reading {
             }
             Content::Container(bytes) => unpack(&bytes, target, &mut remarks)?,
             Content::MachineCode => {
-                match machine_code::read(text.string.as_bytes(), target, &mut remarks)? {
-                    Bytes { code, .. } if zebin::recognises(&code) => {
-                        language = Language::Container;
-                        unpack(&code, target, &mut remarks)?
-                    }
-                    Bytes { code, spans } => {
-                        let row = |(offset, span)| LineRow {
-                            offset,
-                            file: 0,
-                            line: text.line_of(span).unwrap_or(0),
-                        };
-                        let lines = LineTable {
-                            files: Vec::new(),
-                            rows: spans.into_iter().map(row).collect(),
-                        };
-                        Body::Machine(vec![KernelCode::bare(code, target, lines)])
-                    }
+                let code = machine_code::read(text.string.as_bytes(), target, &mut remarks)?;
+                let first = &code.pieces[0].assembled.code;
+                if zebin::recognises(first) {
+                    language = Language::Container;
+                    unpack(first, target, &mut remarks)?
+                } else {
+                    names_target = code.own_target.is_some();
+                    let target = code.own_target.unwrap_or(target);
+                    Body::Machine(
+                        code.pieces.into_iter().map(|it| bare(it, target, &text)).collect(),
+                    )
                 }
             }
         };
@@ -127,17 +139,19 @@ impl Reading {
             Body::Program(program) => program.source_map(&text.string),
             _ => SourceMap::default(),
         });
-        Ok(Self { text, kind: language, warnings, notes, source_map, body })
+        Ok(Self { text, kind: language, warnings, notes, source_map, body, names_target })
     }
 
     pub fn is_ir(&self) -> bool {
         matches!(self.body, Body::Kernels(_) | Body::Program(_))
     }
 
-    /// A kernel image and a program binary name their own.
+    /// A kernel image, a program binary and a dump of IGC's name their own.
     pub fn own_target(&self) -> Option<Target> {
         match &self.body {
-            Body::Machine(kernels) if self.kind != Language::MachineCode => Some(kernels[0].target),
+            Body::Machine(kernels) if self.kind != Language::MachineCode || self.names_target => {
+                Some(kernels[0].target)
+            }
             _ => None,
         }
     }
@@ -162,18 +176,31 @@ impl Reading {
         match &self.body {
             Body::Kernels(kernels) => kernels.iter().map(|it| it.signature.name.clone()).collect(),
             Body::Program(program) => program.names(),
-            Body::Machine(_) if self.kind == Language::MachineCode => Vec::new(),
+            Body::Machine(kernels) if self.kind == Language::MachineCode && kernels.len() == 1 => {
+                Vec::new()
+            }
             Body::Machine(kernels) => kernels.iter().map(|it| it.name.clone()).collect(),
         }
+    }
+
+    /// The kernels' names for people: demangled, where that leaves them distinct.
+    pub fn titles(&self) -> Vec<String> {
+        let names = self.kernels();
+        let title = |name: &String| frontend::source_name(name).unwrap_or_else(|| name.clone());
+        let mut counts: FxHashMap<String, usize> = FxHashMap::default();
+        names.iter().for_each(|name| *counts.entry(title(name)).or_default() += 1);
+        let distinct = |name| Some(title(&name)).filter(|it| counts[it] == 1).unwrap_or(name);
+        names.into_iter().map(distinct).collect()
     }
 
     /// Where the named kernel stands among them, or the first.
     fn position(&self, kernel: Option<&str>) -> Result<usize> {
         let (Some(kernel), names) = (kernel, self.kernels()) else { return Ok(0) };
-        let position = names.iter().position(|name| name == kernel);
-        position
+        let among = |names: &[String]| names.iter().position(|name| name == kernel);
+        among(&names)
+            .or_else(|| among(&self.titles()))
             .or(names.is_empty().then_some(0))
-            .ok_or_else(|| frontend::no_kernel(kernel, &names))
+            .ok_or_else(|| frontend::no_kernel(kernel, &self.titles()))
     }
 
     /// Takes the named kernel, or the first that is not refused. This may add to the warnings.

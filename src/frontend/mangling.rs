@@ -1,4 +1,4 @@
-//! The part of the Itanium name mangling that OpenCL's built-ins use.
+//! The part of the Itanium name mangling that OpenCL's built-ins and kernels' names use.
 
 use crate::frontend::opencl::module::{ImageType, ParameterType};
 
@@ -46,6 +46,27 @@ pub fn demangle(symbol: &str) -> Option<(&str, Vec<ParameterType>)> {
         parameters.push(ParameterType { is_signed: b"acsilx".contains(&code), bytes, image: None });
     }
     Some((name, parameters))
+}
+
+/// What the source calls a kernel: a function in HIP, and a class in SYCL. A template gives nothing.
+pub fn source_name(symbol: &str) -> Option<String> {
+    if let Some(local) = symbol.strip_prefix("_ZTSZ") {
+        // A class that is declared in a function comes last, after that function's whole name.
+        let last = |(at, _)| {
+            let mut rest = &local[at + 1..];
+            counted_name(&mut rest).filter(|_| rest.is_empty())
+        };
+        return local.match_indices('E').find_map(last).map(String::from);
+    }
+    let mut rest = symbol.strip_prefix("_ZTS").or(symbol.strip_prefix("_Z"))?;
+    let Some(mut nested) = rest.strip_prefix('N') else {
+        return counted_name(&mut rest).filter(|_| !rest.starts_with('I')).map(String::from);
+    };
+    let mut parts = Vec::new();
+    while !nested.starts_with('E') {
+        parts.push(counted_name(&mut nested)?);
+    }
+    Some(parts.join("::")).filter(|it| !it.is_empty())
 }
 
 /// Takes what follows `ocl_image`, as in `2d_array_ro`.

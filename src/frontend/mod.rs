@@ -12,6 +12,7 @@ mod remarks;
 mod source_map;
 pub mod spirv;
 
+pub use mangling::source_name;
 pub use program::Program;
 pub use remarks::{Note, NoteKind, Remarks};
 pub use source_map::{SourceFile, SourceLocation, SourceMap};
@@ -116,7 +117,12 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
             let program = Program::Llvm(llvm::File::new(plain, remarks)?);
             return Ok((Language::LlvmIr, Content::Program(program.into())));
         }
-        near_miss::refuse_text(text, &[near_miss::SELECTION_IR, near_miss::SPIR_V_TEXT])?;
+        // A listing may quote any of these, and anything that is like Gen IR, between its lines.
+        if machine_code::is_listing(text) {
+            return Ok((Language::MachineCode, Content::MachineCode));
+        }
+        use near_miss::{ERROR_STATE, SELECTION_IR, SPIR_V_TEXT, VISA};
+        near_miss::refuse_text(text, &[SELECTION_IR, SPIR_V_TEXT, VISA, ERROR_STATE])?;
     }
     let kernels = gen_ir::read(text, remarks)?;
     if !kernels.is_empty() {
@@ -137,7 +143,7 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
         return Ok((Language::KernelImage, Content::Image(Box::new(image))));
     }
     if !machine_code::recognises(text) {
-        near_miss::refuse_text(text, &[near_miss::LISTING, near_miss::OPENCL_C])?;
+        near_miss::refuse_text(text, &[near_miss::OPENCL_C])?;
     }
     Ok((Language::MachineCode, Content::MachineCode))
 }

@@ -21,10 +21,20 @@ pub const SELECTION_IR: Sign = (
      OCL_OUTPUT_GEN_IR=1, and paste from `.decl_function` to `.end_function`",
 );
 
-pub const LISTING: Sign = (
-    |line| line.contains("'s disassemble begin") || (is_numbered(line) && line.contains("{ align")),
-    "this is Beignet's assembly listing, which leaves out some of each instruction's bits: paste \
-     the code's bytes, or the Gen IR that OCL_OUTPUT_GEN_IR=1 prints",
+pub const VISA: Sign = (
+    |line| {
+        let line = line.trim_start();
+        let is_code = [" (M1, ", " (M1_NM, "].iter().any(|mask| line.contains(mask));
+        line.starts_with(".decl ") && line.contains(" v_type=") || is_code && !line.starts_with('/')
+    },
+    "this is vISA, IGC's virtual assembly, which has no real registers yet: paste the .asm file \
+     that IGC dumps beside it",
+);
+
+pub const ERROR_STATE: Sign = (
+    |line| line.contains("GPU HANG: ecode") || line.trim_start().starts_with("IPEHR: 0x"),
+    "this is an i915 error state, whose buffers are packed: paste the kernel's assembly that \
+     Mesa's `aubinator_error_decode` prints of it, or the kernel's source or binary",
 );
 
 pub const SPIR_V_TEXT: Sign = (
@@ -58,13 +68,6 @@ fn is_selected(line: &str) -> bool {
             operand.trim_start_matches(|letter: char| letter.is_ascii_digit() || letter == '.');
         region.len() < operand.len() && region.starts_with('<') && region.contains(">:")
     })
-}
-
-/// A line that starts like `(      17)`.
-fn is_numbered(line: &str) -> bool {
-    let number = line.split_once('(').and_then(|(_, rest)| rest.split_once(')'));
-    number
-        .is_some_and(|(number, _)| number.starts_with(' ') && number.trim().parse::<u32>().is_ok())
 }
 
 pub fn refuse_file(bytes: &[u8]) -> Result<()> {

@@ -200,7 +200,7 @@ impl Compilation {
     pub fn binary(&self) -> &Listing {
         let program = self.compiled().map(|compiled| &compiled.program);
         let last = &self.stages[self.stages.len() - 1];
-        last.listing.get_or_init(|| Listing::of_code(self.code(), program, self.target))
+        last.listing.get_or_init(|| Listing::of_code(&self.kernel, program))
     }
 
     fn position(&self, stage: &str) -> Result<usize> {

@@ -14,6 +14,7 @@ use crate::{
         product,
         reading::{Reading, hex_block, hex_lines},
     },
+    hardware::isa::text::Syntax,
     support::escape,
 };
 
@@ -33,8 +34,8 @@ impl Compilation {
             Ok(draw(&format!("{} on {}, block {block}", self.name(), self.target), &graph))
         };
         let (extension, text) = match request.format {
-            Export::Assembly => ("asm", self.kernel.assembly()),
-            Export::Hex => ("hex", hex_lines(self.code())),
+            Export::Assembly => ("asm", self.kernel.assembly(Syntax::Iga)),
+            Export::Hex => ("hex", hex_lines(self.kernel.bytes()?)),
             Export::Image => ("json", escape::json(&self.image()?.to_json())),
             Export::Zebin => {
                 let written =

@@ -15,21 +15,20 @@ use crate::{
         isa::{
             self, Decoded, Explained, GRF_BYTES, GRF_COUNT, Inst, Operand, Place, Region,
             footprint::{Through, Unit},
+            text::Syntax,
         },
-        target::Target,
     },
     support::escape,
 };
 
-/// The hardware rules that an instruction breaks, or why it cannot be decoded.
-pub fn faults(decoded: &Decoded, target: Target) -> Vec<String> {
-    match &decoded.inst {
-        Ok(inst) => isa::rules::check(inst, target).iter().map(ToString::to_string).collect(),
-        Err(reason) => vec![format!("It cannot be decoded: {reason}.")],
+/// `unknown` has the bits of the instruction that its listing leaves out.
+fn field(mut explained: Explained, unknown: u128) -> Field {
+    let has_unknown = |&(high, low): &(u32, u32)| unknown >> low << (127 - (high - low)) != 0;
+    let is_known = !explained.bits.iter().any(has_unknown);
+    if !is_known {
+        explained.meaning = "unknown, since the listing leaves it out".into();
+        explained.parts.clear();
     }
-}
-
-fn field(explained: Explained) -> Field {
     let part = |it: Explained| FieldPart {
         name: it.name,
         meaning: it.meaning,
@@ -38,7 +37,7 @@ fn field(explained: Explained) -> Field {
     Field {
         name: explained.name,
         bits: explained.bits,
-        value: format!("{:#x}", explained.value),
+        value: if is_known { format!("{:#x}", explained.value) } else { "?".into() },
         meaning: explained.meaning,
         role: listing::role(explained.role),
         parts: explained.parts.into_iter().map(part).collect(),
@@ -87,9 +86,17 @@ impl Compilation {
             .ok_or_else(|| format!("the binary has no row {row}"))
     }
 
+    /// The hardware rules that an instruction breaks, or why it cannot be decoded.
+    pub(super) fn faults_of(&self, decoded: &Decoded) -> Vec<String> {
+        let broken = self.kernel.listed.unknown.broken_rules(decoded, self.target);
+        let undecoded =
+            decoded.inst.as_ref().err().map(|it| format!("It cannot be decoded: {it}."));
+        broken.iter().map(ToString::to_string).chain(undecoded).collect()
+    }
+
     /// Every fault of the binary, with its offset.
     pub fn faults(&self) -> impl Iterator<Item = (usize, String)> {
-        let of_row = |row: &Decoded| std::iter::repeat(row.offset).zip(faults(row, self.target));
+        let of_row = |row: &Decoded| std::iter::repeat(row.offset).zip(self.faults_of(row));
         self.rows_of_binary().decoded.iter().flat_map(of_row)
     }
 
@@ -108,6 +115,7 @@ impl Compilation {
         let Decoded { offset, length, .. } = *self.decoded(row)?;
         let mut bytes = self.code()[offset..][..length].to_vec();
         for edit in edits {
+            self.kernel.bytes()?;
             bytes = match edit {
                 Edit::Field { name, value } => {
                     isa::set_field(&bytes, self.target, name, parse_number(value)?)
@@ -124,18 +132,23 @@ impl Compilation {
         let (bytes, offset) = (self.edited(row, edits)?, self.decoded(row)?.offset);
         let inst = isa::decode(&bytes, self.target).map(|(inst, _)| inst);
         let decoded = Decoded { offset, length: isa::length(&bytes).min(bytes.len()), inst };
-        let mut tokens =
-            listing::decoded_tokens(&decoded, &self.rows_of_binary().labels, self.target);
+        let mut tokens = self.rows_of_binary().tokens(&decoded, self.target, Syntax::Iga);
+        let unknown = &self.kernel.listed.unknown;
+        let mask = unknown.mask(&decoded, self.target);
         let inst = decoded.inst.as_ref().ok();
-        tokens.extend(self.comment(inst.and_then(|inst| inst.send()?.message(self.target).ok())));
+        tokens.extend(self.comment(unknown.message(&decoded, self.target)));
         Ok(Instruction {
             offset: offset as u32,
             bytes: hex::encode(&bytes),
+            unknown: hex::encode(&mask.to_le_bytes()[..bytes.len()]),
             compact: isa::length(&bytes) == isa::COMPACT_BYTES,
             help: inst.map(|inst| inst.opcode.summary().into()),
-            fields: isa::explain(&bytes, self.target).into_iter().map(field).collect(),
+            fields: isa::explain(&bytes, self.target)
+                .into_iter()
+                .map(|it| field(it, mask))
+                .collect(),
             operands: inst.map_or_else(Vec::new, |inst| self.operands(row, inst, &tokens)),
-            faults: faults(&decoded, self.target),
+            faults: self.faults_of(&decoded),
             tokens,
         })
     }

@@ -9,17 +9,18 @@ use super::{
 use crate::{
     backend::{
         mir::{
-            self, Instr, InstrId, Program, Rule, VInstr,
+            self, Instr, InstrId, MemoryEffect, Program, Rule, VInstr,
             lives::{Block, blocks_of},
         },
         sched::{Graph, Precision, Timeline},
     },
     driver::pipeline::Stage,
     hardware::{
+        abi::KernelCode,
         isa::{
-            self, COMPACT_BYTES, Decoded, Detail, Inst,
+            self, Decoded, Detail,
             message::Message,
-            text::{self, Labels},
+            text::{self, Labels, Style, Syntax, Unknown},
         },
         target::Target,
     },
@@ -44,6 +45,16 @@ enum Body {
 pub struct Binary {
     pub decoded: Vec<Decoded>,
     pub labels: Labels,
+    pub unknown: Unknown,
+}
+
+impl Binary {
+    /// `decoded` is one of the rows, or what an edit has made of one.
+    pub fn tokens(&self, decoded: &Decoded, target: Target, syntax: Syntax) -> Vec<Token> {
+        let style = Style { target, syntax, unknown: &self.unknown };
+        let undecoded = || vec![token(Role::Plain, "(cannot be decoded)")];
+        style.tokens(decoded, &self.labels).map_or_else(undecoded, shown)
+    }
 }
 
 /// Gives `$machine` for machine instructions on either kind of register, and else `$ir`.
@@ -85,9 +96,10 @@ impl Listing {
         Self::new(target, starts.windows(2).map(block).collect(), Body::Ir(lines))
     }
 
-    /// `program` is what `code` was encoded from, if this compiler made it.
-    pub fn of_code(code: &[u8], program: Option<&Program>, target: Target) -> Self {
-        let decoded = isa::decode_program(code, target);
+    /// `program` is what the code was encoded from, if this compiler made it.
+    pub fn of_code(kernel: &KernelCode, program: Option<&Program>) -> Self {
+        let (target, unknown) = (kernel.target, kernel.listed.unknown.clone());
+        let decoded = isa::decode_program(&kernel.code, target);
         let foreign;
         let program = match program {
             Some(program) => program,
@@ -96,12 +108,16 @@ impl Listing {
                 &foreign
             }
         };
-        let binary = Binary { labels: Labels::of(&decoded, target), decoded };
-        Self::new(
-            target,
-            blocks_of(program),
-            Body::Binary(program.instrs().copied().collect(), binary),
-        )
+        let mut instrs: Vec<_> = program.instrs().copied().collect();
+        for (instr, row) in instrs.iter_mut().zip(&decoded).filter(|it| it.0.inst.send().is_some())
+        {
+            // A message that is not known may touch any memory.
+            if unknown.mask(row, target) != 0 && unknown.message(row, target).is_none() {
+                instr.memory = MemoryEffect::BARRIER;
+            }
+        }
+        let binary = Binary { labels: Labels::of(&decoded, target), decoded, unknown };
+        Self::new(target, blocks_of(program), Body::Binary(instrs, binary))
     }
 
     pub fn len(&self) -> usize {
@@ -144,6 +160,9 @@ impl Listing {
     }
 
     pub fn message(&self, row: usize) -> Option<Message> {
+        if let Some(Binary { decoded, unknown, .. }) = self.binary() {
+            return unknown.message(&decoded[row], self.target);
+        }
         either!(self, instrs => instrs[row].inst.send()?.message(self.target).ok(), _ => None)
     }
 
@@ -166,8 +185,8 @@ impl Listing {
     }
 
     pub fn tokens(&self, row: usize) -> Vec<Token> {
-        if let Some(Binary { decoded, labels }) = self.binary() {
-            return decoded_tokens(&decoded[row], labels, self.target);
+        if let Some(binary) = self.binary() {
+            return binary.tokens(&binary.decoded[row], self.target, Syntax::Iga);
         }
         either!(self, instrs => instr_tokens(&instrs[row], self.target), lines => ir_tokens(&lines[row].text))
     }
@@ -216,22 +235,8 @@ fn token(role: Role, text: &str) -> Token {
     Token { text: text.into(), role }
 }
 
-fn inst_tokens<R: Display, F: Display>(
-    inst: &Inst<R, F>,
-    target: Target,
-    is_compact: bool,
-    label: &dyn Fn(i32) -> String,
-) -> Vec<Token> {
-    let tokens = text::tokens(inst, target, is_compact, label).into_iter();
-    tokens.map(|it| Token { text: it.text.into(), role: role(it.role) }).collect()
-}
-
-pub fn decoded_tokens(decoded: &Decoded, labels: &Labels, target: Target) -> Vec<Token> {
-    let label = |distance| labels.name(decoded, distance);
-    match &decoded.inst {
-        Ok(inst) => inst_tokens(inst, target, decoded.length == COMPACT_BYTES, &label),
-        Err(_) => vec![token(Role::Plain, "(cannot be decoded)")],
-    }
+fn shown(tokens: Vec<text::Token>) -> Vec<Token> {
+    tokens.into_iter().map(|it| Token { text: it.text.into(), role: role(it.role) }).collect()
 }
 
 fn instr_tokens<R: Display + Copy, F: Display + Copy>(
@@ -246,16 +251,15 @@ fn instr_tokens<R: Display + Copy, F: Display + Copy>(
             inst.detail = Detail::Branch { jip, uip };
         }
         mir::Role::Undefined => {
-            let tokens = inst_tokens(&inst, target, false, &|_| String::new());
+            let tokens = shown(text::tokens(&inst, target, false, &|_| String::new()));
             let destination = tokens.into_iter().filter(|token| token.role == Role::Destination);
             let name = [token(Role::Opcode, "undefined"), token(Role::Plain, " ")];
             return name.into_iter().chain(destination).collect();
         }
         _ => {}
     }
-    inst_tokens(&inst, target, false, &|block| {
-        if block < 0 { "?".into() } else { format!("B{block}") }
-    })
+    let label = |block| if block < 0 { "?".into() } else { format!("B{block}") };
+    shown(text::tokens(&inst, target, false, &label))
 }
 
 fn ir_tokens(line: &str) -> Vec<Token> {

@@ -38,7 +38,7 @@ fn sum(hashes: impl Iterator<Item = u64>) -> u64 {
 
 /// One binary, without the numbers of its registers.
 struct Side {
-    /// With the instruction's length. What cannot be decoded goes by its bytes.
+    /// With the instruction's length. What cannot be decoded, or is partly unknown, goes by its bytes.
     shapes: Vec<(Result<Shape, Vec<u8>>, usize)>,
     reads: Vec<Vec<Read>>,
     /// The rows that each branch names. One that names no row has its distance.
@@ -47,7 +47,7 @@ struct Side {
 
 impl Side {
     fn of(code: &Compilation) -> Self {
-        let listing = Listing::of_code(code.code(), None, code.target);
+        let listing = Listing::of_code(&code.kernel, None);
         let decoded = &listing.binary().expect("it was decoded").decoded;
         let row_at = |offset: usize| match decoded.binary_search_by_key(&offset, |it| it.offset) {
             Err(_) if offset == code.code().len() => Some(decoded.len()),
@@ -55,8 +55,10 @@ impl Side {
         };
         let (mut shapes, mut targets) = (Vec::new(), Vec::new());
         for row in decoded {
-            let bytes = || code.code()[row.offset..][..row.length].to_vec();
-            shapes.push((row.inst.as_ref().map(align::shape).map_err(|_| bytes()), row.length));
+            let unknown = &code.kernel.listed.unknown;
+            let inst = row.inst.as_ref().ok().filter(|_| unknown.mask(row, code.target) == 0);
+            let digits = || unknown.hex(code.code(), row, code.target).into_bytes();
+            shapes.push((inst.map(align::shape).ok_or_else(digits), row.length));
             targets.push(match row.inst.as_ref().map(|inst| (inst.opcode, inst.detail)) {
                 Ok((opcode, Detail::Branch { jip, uip })) => {
                     let reach = |distance: i32| {

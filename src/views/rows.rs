@@ -3,13 +3,15 @@
 use super::{
     Compilation, Result, align,
     data::listing::{Change, Related, RelatedRows, Row, Rows, Selection},
-    instruction,
     listing::Listing,
     window,
 };
 use crate::{
     backend::mir::{InstrId, Rule},
-    hardware::abi::LineRow,
+    hardware::{
+        abi::{LineRow, LineTable},
+        isa::text::Syntax,
+    },
     ir::Rewrite,
     support::sort,
 };
@@ -78,16 +80,15 @@ impl Changes {
 }
 
 impl Compilation {
-    /// The row of the line table, for an instruction of foreign code.
-    fn foreign_line(&self, listing: &Listing, row: usize) -> Option<LineRow> {
+    /// The row of a line table, for an instruction of foreign code.
+    fn foreign_line(&self, table: &LineTable, listing: &Listing, row: usize) -> Option<LineRow> {
         let binary = listing.binary().filter(|_| self.compiled().is_none())?;
-        self.kernel.lines.at(binary.decoded[row].offset as u32)
+        table.at(binary.decoded[row].offset as u32)
     }
 
     /// The line of the input.
     pub(super) fn line_of(&self, listing: &Listing, row: usize) -> Option<u32> {
-        let pasted =
-            || self.foreign_line(listing, row).filter(|_| self.kernel.lines.files.is_empty());
+        let pasted = || self.foreign_line(&self.kernel.listed.lines, listing, row);
         self.text.line_of(listing.origin(row).span).or_else(|| Some(pasted()?.line))
     }
 
@@ -99,8 +100,7 @@ impl Compilation {
     pub(super) fn locations(&self, listing: &Listing, row: usize) -> Vec<String> {
         let own =
             self.source_map.chain(listing.origin(row).span).map(|it| self.source_map.name(it));
-        let foreign =
-            self.foreign_line(listing, row).filter(|_| !self.kernel.lines.files.is_empty());
+        let foreign = self.foreign_line(&self.kernel.lines, listing, row);
         own.chain(foreign.map(|it| self.kernel.lines.name(it))).collect()
     }
 
@@ -109,6 +109,16 @@ impl Compilation {
         let row = |row| self.row(listing, row, changes.rows[row]);
         let rows = window(start, count, listing.len()).map(row).collect();
         Ok(Rows { total: listing.len() as u32, removed: changes.removed, rows })
+    }
+
+    /// As [`Self::rows`], with those of the binary in this syntax.
+    pub fn rows_in(&self, syntax: Syntax, stage: &str, start: u32, count: u32) -> Result<Rows> {
+        let (listing, mut rows) = (self.listing(stage)?, self.rows(stage, start, count)?);
+        for (row, binary) in rows.rows.iter_mut().zip(listing.binary().into_iter().cycle()) {
+            row.tokens = binary.tokens(&binary.decoded[row.index as usize], self.target, syntax);
+            row.tokens.extend(self.comment(listing.message(row.index as usize)));
+        }
+        Ok(rows)
     }
 
     fn row(&self, listing: &Listing, row: usize, change: Change) -> Row {
@@ -132,8 +142,8 @@ impl Compilation {
             name: self.value_name(listing, row),
             change,
             offset: decoded.map(|decoded| decoded.offset as u32),
-            bytes: decoded.map(|it| hex::encode(&self.code()[it.offset..][..it.length])),
-            faults: decoded.map_or_else(Vec::new, |it| instruction::faults(it, self.target)),
+            bytes: decoded.map(|it| self.kernel.listed.unknown.hex(self.code(), it, self.target)),
+            faults: decoded.map_or_else(Vec::new, |it| self.faults_of(it)),
         }
     }
 

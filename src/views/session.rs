@@ -65,7 +65,7 @@ fn summarise(
         let mut reading = Reading::new(text.clone(), target)?;
         summary.source_lines = reading.source_map.lines(&text);
         summary.recognised = reading.notes();
-        summary.kernels = reading.kernels();
+        (summary.kernels, summary.titles) = (reading.kernels(), reading.titles());
         let kernel = input.kernel.as_ref().filter(|name| summary.kernels.contains(name));
         let compilation = Compilation::of_reading(
             &mut reading,
@@ -177,7 +177,11 @@ impl Session {
     }
 
     pub fn rows(&mut self, request: listing::RowsRequest) -> Result<listing::Rows> {
-        self.code()?.rows(&request.stage, request.start, request.count)
+        let listing::RowsRequest { stage, start, count, syntax } = request;
+        match syntax {
+            Some(syntax) => self.code()?.rows_in(syntax, &stage, start, count),
+            None => self.code()?.rows(&stage, start, count),
+        }
     }
 
     pub fn related(&mut self, request: listing::RelatedRequest) -> Result<listing::Related> {

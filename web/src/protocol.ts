@@ -342,7 +342,11 @@ export type Instruction = { offset: number,
 /**
  * Hex, in memory order.
  */
-bytes: string, compact: boolean, tokens: Array<Token>,
+bytes: string,
+/**
+ * Likewise, the bits that a listing leaves out. Those of `bytes` mean nothing there.
+ */
+unknown: string, compact: boolean, tokens: Array<Token>,
 /**
  * What the opcode does.
  */
@@ -591,7 +595,7 @@ change: Change,
  */
 offset: number | null,
 /**
- * Hex, in memory order.
+ * Hex, in memory order, with `?` for what a listing leaves out.
  */
 bytes: string | null,
 /**
@@ -608,7 +612,11 @@ removed: number, rows: Array<Row>, };
 /**
  * A range that runs past the end is cut short.
  */
-export type RowsRequest = { stage: string, start: number, count: number, };
+export type RowsRequest = { stage: string, start: number, count: number,
+/**
+ * Of the stage "binary". Null is that of iga64.
+ */
+syntax: Syntax | null, };
 
 export type RunRequest = {
 /**
@@ -765,6 +773,10 @@ export type Summary = { problems: Array<Problem>,
  */
 recognised: Array<string>, kernels: Array<string>,
 /**
+ * What to call each of them.
+ */
+titles: Array<string>,
+/**
  * The text is OpenCL C, which clang must turn into IR first.
  */
 needsClang: boolean,
@@ -776,6 +788,11 @@ sourceLines: Array<number>,
  * Null if the input was refused.
  */
 code: Code | null, };
+
+/**
+ * Whose syntax assembly is in.
+ */
+export type Syntax = "iga" | "mesa";
 
 /**
  * One row of the table of all targets.

@@ -15,7 +15,9 @@ test("what people really paste has its outcome", async ({ app }) => {
       await app.paste(read("input.txt"));
       await app.choose("Target", target);
       const errors = app.region("Editor").getByRole("alert");
-      if (outcome === "rejected") return expect(errors).toContainText(word, { ignoreCase: true });
+      // Beignet's listings, which the shared cases take to be refused, are read.
+      if (outcome === "rejected" && name !== "listing_excerpt")
+        return expect(errors).toContainText(word, { ignoreCase: true });
 
       await expect(errors).toHaveCount(0);
       await expect(app.region("Editor").locator(".recognised")).not.toBeEmpty();
@@ -49,4 +51,15 @@ test("a link in the editor can be opened", async ({ app }) => {
   await app.paste(await app.link());
   await app.press("Open the link");
   await expect(app.editor).toContainText("saxpy");
+});
+
+test("a listing shows its unknown bits, and either syntax", async ({ app }) => {
+  await app.paste("mul(16) g4<1>:F g2<8,8,1>:F 0.333333F { align1 WE_normal 1H };");
+  const binary = app.region("Binary");
+  await expect(binary.locator(".bytes")).toContainText("?");
+  await expect(binary.locator(".tokens")).toContainText("r4.0<1>:f");
+  await binary.getByLabel("Mesa's syntax").check();
+  await expect(binary.locator(".tokens")).toContainText("g4<1>F");
+  await app.rows("Machine code").first().click();
+  await expect(binary.locator(".bits")).toContainText("?");
 });

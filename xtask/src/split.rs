@@ -22,6 +22,7 @@ const DEFERRED: &[&str] = &[
     "driver::trial_launch",
     "frontend::spirv",
     "hardware::abi::zebin",
+    "hardware::isa::text::mesa",
     "run::interpret",
     "run::launch::proposal",
     "run::sim",

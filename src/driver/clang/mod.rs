@@ -16,7 +16,7 @@ use std::collections::BTreeMap;
 pub use log::{FileProblem, RANGE_FLAGS, problems};
 
 use crate::{
-    frontend::spirv,
+    frontend::{machine_code, spirv},
     hardware::{abi::zebin, target::Target},
 };
 
@@ -74,7 +74,9 @@ pub fn recognise(name: &str, bytes: &[u8]) -> Option<Kind> {
         }
         last = word;
     }
-    is_source.then_some(Kind::Source)
+    // A debugger's listing has lines of source between its instructions.
+    let is_listing = || !is_named && machine_code::is_listing(&String::from_utf8_lossy(bytes));
+    (is_source && !is_listing()).then_some(Kind::Source)
 }
 
 /// The identifiers and the opening parentheses that stand outside C's comments and strings.

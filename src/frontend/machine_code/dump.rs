@@ -1,10 +1,13 @@
 //! Rows of hex: bare, after an offset or a log's prefix, and before a column of text or assembly.
 
-use super::lines::{self, Line};
+use super::{
+    lines::{self, Line},
+    sound_bytes,
+};
 use crate::{
     frontend::{NoteKind, Remarks},
     hardware::{
-        isa::{self, COMPACT_BYTES, FULL_BYTES, Opcode},
+        isa::{COMPACT_BYTES, FULL_BYTES},
         target::Target,
     },
     support::{
@@ -326,7 +329,7 @@ pub fn read(rows: &[Row], target: Target, remarks: &mut Remarks) -> Result<(Vec<
         // xxd keeps the order of memory, and other tools print numbers.
         let is_xxd = first.offset.is_some() && first.has_text && width == 4;
         let are_numbers = first.has_numbers
-            || sound_share(&numbers, target) + usize::from(!is_xxd) > sound_share(&code, target);
+            || sound_bytes(&numbers, target) + usize::from(!is_xxd) > sound_bytes(&code, target);
         if !first.has_numbers && (are_numbers || !is_xxd) {
             let order =
                 if are_numbers { "a little-endian number" } else { "bytes in the order of memory" };
@@ -371,16 +374,4 @@ fn join(rows: &[Row], radix: u32) -> Result<Vec<u8>> {
         previous = start..code.len();
     }
     Ok(code)
-}
-
-/// How many bytes belong to instructions that decode and break no rule.
-fn sound_share(code: &[u8], target: Target) -> usize {
-    let is_sound =
-        |inst: &isa::Inst| inst.opcode != Opcode::Nop && isa::rules::check(inst, target).is_empty();
-    let program = isa::decode_program(code, target);
-    program
-        .iter()
-        .filter(|line| line.inst.as_ref().is_ok_and(is_sound))
-        .map(|line| line.length)
-        .sum()
 }

@@ -73,16 +73,21 @@ pub fn without_comments(text: &str) -> String {
 
 /// Takes out the prose before and after the `instructions`. A line that touches them is taken for
 /// one of them, so that a mistyped first or last instruction is an error and does not vanish.
-pub fn keep_assembly(text: &str, instructions: Range<usize>, remarks: &mut Remarks) -> String {
-    let plain = without_comments(text);
+/// `plain` is the `written` text without its comments.
+pub fn keep_assembly(
+    plain: &str,
+    written: &str,
+    instructions: Range<usize>,
+    remarks: &mut Remarks,
+) -> String {
     // Each line, and whether it is blank as written: a comment does not part a paragraph.
     let lines: Vec<_> =
-        of(&plain).zip(of(text)).map(|(line, written)| (line, written.text.is_empty())).collect();
+        of(plain).zip(of(written)).map(|(line, written)| (line, written.text.is_empty())).collect();
     let before = lines.iter().rev().filter(|(line, _)| line.start < instructions.start);
     let after = lines.iter().filter(|(line, _)| line.start >= instructions.end);
     let start = first_prose(before).map_or(0, |line| line.end());
     let end = first_prose(after).map_or(plain.len(), |line| line.start);
-    if let Some(first) = note_skipped(&plain, slice::from_ref(&(start..end)), remarks) {
+    if let Some(first) = note_skipped(plain, slice::from_ref(&(start..end)), remarks) {
         remarks.warn(first, "this line is taken for prose, and is not assembled".to_owned(), None);
     }
     blank(&plain[..start]).chain(plain[start..end].chars()).collect()

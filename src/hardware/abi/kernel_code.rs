@@ -2,7 +2,7 @@
 
 use super::KernelImage;
 use crate::hardware::{
-    isa::text::{self, Annotation},
+    isa::text::{self, Annotation, Style, Syntax, Unknown},
     target::Target,
 };
 
@@ -14,6 +14,15 @@ pub struct KernelCode {
     /// The dispatch, or why the kernel can only be shown.
     pub image: Result<KernelImage, String>,
     pub lines: LineTable,
+    pub listed: Listed,
+}
+
+/// What is known of code that was read as assembly.
+#[derive(Clone, Debug, Default)]
+pub struct Listed {
+    /// The lines of the assembly itself.
+    pub lines: LineTable,
+    pub unknown: Unknown,
 }
 
 /// From this offset on, the code stands for a line of a file. Line 0 is none.
@@ -49,19 +58,35 @@ impl LineTable {
 impl KernelCode {
     pub fn of_image(image: KernelImage, lines: LineTable) -> Self {
         let (name, target, code) = (image.kernel.clone(), image.target, image.code.clone());
-        Self { name, target, code, image: Ok(image), lines }
+        Self { name, target, code, image: Ok(image), lines, listed: Listed::default() }
     }
 
-    pub fn bare(code: Vec<u8>, target: Target, lines: LineTable) -> Self {
+    pub fn bare(
+        name: String,
+        code: Vec<u8>,
+        target: Target,
+        lines: LineTable,
+        listed: Listed,
+    ) -> Self {
         let reason = "this is bare machine code, which says nothing of its arguments or its \
                       payload; a kernel image or a zebin does";
-        Self { name: "code".into(), target, code, image: Err(reason.into()), lines }
+        let image = Err(listed.unknown.refusal().unwrap_or(reason.into()));
+        Self { name, target, code, image, lines, listed }
+    }
+
+    /// The code, unless some of its bits are only stand-ins.
+    pub fn bytes(&self) -> Result<&[u8], String> {
+        self.listed.unknown.refusal().map_or(Ok(&self.code), Err)
+    }
+
+    pub fn style(&self, syntax: Syntax) -> Style<'_> {
+        Style { target: self.target, syntax, unknown: &self.listed.unknown }
     }
 
     /// The listing, with the source's lines and the arguments' names as comments.
-    pub fn assembly(&self) -> String {
+    pub fn assembly(&self, syntax: Syntax) -> String {
         let mut last = None;
-        text::listing_with(&self.code, self.target, &mut |offset, message| {
+        text::listing_with(&self.code, self.style(syntax), &mut |offset, message| {
             let row = self.lines.at(offset).filter(|_| !self.lines.files.is_empty());
             let is_new =
                 |row: &LineRow| last.replace((row.file, row.line)) != Some((row.file, row.line));

@@ -22,7 +22,7 @@ pub mod surface;
 pub mod zebin;
 
 pub use interface::{ConstantData, Interface, Parameter, ParameterKind};
-pub use kernel_code::{KernelCode, LineRow, LineTable};
+pub use kernel_code::{KernelCode, LineRow, LineTable, Listed};
 pub use kernel_image::{ImageBinding, IntelDispatch, KernelImage, Patch, Relocation, Section};
 pub use payload::{PayloadEntry, PayloadKind, Piece};
 

@@ -41,6 +41,8 @@ answers! {
         pub offset: u32,
         /// Hex, in memory order.
         pub bytes: String,
+        /// Likewise, the bits that a listing leaves out. Those of `bytes` mean nothing there.
+        pub unknown: String,
         pub compact: bool,
         pub tokens: Vec<Token>,
         /// What the opcode does.

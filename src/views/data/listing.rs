@@ -2,6 +2,8 @@
 
 use serde::Deserialize;
 
+use crate::hardware::isa::text::Syntax;
+
 requests! {
     pub struct StageRequest {
         pub stage: String,
@@ -12,6 +14,8 @@ requests! {
         pub stage: String,
         pub start: u32,
         pub count: u32,
+        /// Of the stage "binary". Null is that of iga64.
+        pub syntax: Option<Syntax>,
     }
 
     pub struct RelatedRequest {
@@ -88,7 +92,7 @@ answers! {
         pub change: Change,
         /// In "binary" only, like `bytes`.
         pub offset: Option<u32>,
-        /// Hex, in memory order.
+        /// Hex, in memory order, with `?` for what a listing leaves out.
         pub bytes: Option<String>,
         /// The hardware rules that it breaks, or why it cannot be decoded.
         pub faults: Vec<String>,

@@ -56,6 +56,8 @@ answers! {
         /// Sentences that say what was recognised, skipped and guessed.
         pub recognised: Vec<String>,
         pub kernels: Vec<String>,
+        /// What to call each of them.
+        pub titles: Vec<String>,
         /// The text is OpenCL C, which clang must turn into IR first.
         pub needs_clang: bool,
         /// For each line of the text, the line of its C source, or 0. Empty without debug info.

@@ -30,6 +30,8 @@ struct Case {
     flags: Vec<String>,
     #[serde(default)]
     may_refuse: bool,
+    command: Option<String>,
+    instructions: Option<usize>,
     finding: Option<String>,
     listing_has: Option<String>,
     listing_lacks: Option<String>,
@@ -59,10 +61,11 @@ fn outcome((_, folder): (String, PathBuf)) {
 impl Case {
     /// A large input is not stored, and comes through standard input.
     fn command(&self, line: &str, more: &[&str]) -> Exit {
-        let is_stored = self.folder.join("kernel.ll").exists();
+        let stored =
+            ["kernel.ll", "input.txt"].into_iter().find(|it| self.folder.join(it).exists());
         let (input, stdin) = match &*self.outcome {
             "source_compiles" => ("kernel.cl", String::new()),
-            _ if is_stored => ("kernel.ll", String::new()),
+            _ if let Some(name) = stored => (name, String::new()),
             _ => ("-", growth::input(&self.folder.name())),
         };
         let mut command = genplay_within(MEGABYTES);
@@ -112,11 +115,16 @@ impl Case {
             }
             "refused" => {
                 // Every case calls its kernel k.
-                let Exit { code, stderr, .. } = self.command("compile --kernel k", on);
+                let line = self.command.as_deref().unwrap_or("compile --kernel k");
+                let Exit { code, stderr, .. } = self.command(line, on);
                 let has = |words: &String| stderr.to_lowercase().contains(&words.to_lowercase());
                 let is_right = self.message_names.as_ref().is_none_or(has)
                     && !self.message_lacks.as_ref().is_some_and(has);
                 assert!(code == 1 && is_right && !stderr.contains("internal"), "{code}: {stderr}");
+            }
+            "lists" => {
+                let rows = self.command("disasm --emit json", on).json()["binary"].take();
+                assert_eq!(rows.as_array().map(Vec::len), self.instructions);
             }
             "bounded" => match self.command("compile", on) {
                 exit if self.may_refuse && exit.code != 0 => exit.refuses(1, "past the limit"),

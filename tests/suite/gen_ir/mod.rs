@@ -2,7 +2,6 @@
 
 mod dumps;
 mod interpreter;
-mod manual;
 mod memory;
 mod random;
 mod reader;

@@ -5,6 +5,7 @@ mod encoding;
 mod explain;
 mod footprint;
 mod iga;
+mod mesa;
 mod message;
 mod pasted;
 mod properties;

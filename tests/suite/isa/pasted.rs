@@ -23,13 +23,17 @@ fn code() -> Vec<u8> {
     text::assemble(SOURCE, Target::Skl).unwrap()
 }
 
+fn first(mut code: machine_code::Code) -> Vec<u8> {
+    code.pieces.remove(0).assembled.code
+}
+
 fn read(text: &str) -> Result<(Vec<u8>, Vec<String>), String> {
     let mut remarks = Remarks::default();
     let code = machine_code::read(text.as_bytes(), Target::Skl, &mut remarks).map_err(|error| {
         format!("line {}: {error}", text[..error.span.start as usize].matches('\n').count() + 1)
     })?;
     Ok((
-        code.code,
+        first(code),
         remarks.notes.iter().map(|note| format!("{:?}: {}", note.kind, note.text)).collect(),
     ))
 }
@@ -120,7 +124,7 @@ fn every_form_gives_the_same_code_however_it_is_wrapped() {
     }
     reference::assert_none(&faults);
     assert_eq!(
-        machine_code::read(&code(), Target::Skl, &mut Remarks::default()).unwrap().code,
+        first(machine_code::read(&code(), Target::Skl, &mut Remarks::default()).unwrap()),
         code()
     );
 }
@@ -224,10 +228,10 @@ fn damage_is_an_error_at_its_line() {
         ),
         (SOURCE.replace("mov", "muv"), "line 2: expected an opcode, found `muv`"),
         (format!("{SOURCE}\nfrobnicate r1 r2"), "line 9: expected an opcode"),
-        (SOURCE.replacen("nop", "...", 1), "line 4: expected an opcode"),
+        (SOURCE.replacen("nop", "nap", 1), "line 4: expected an opcode"),
         (
-            "mov(8) g2<1>F g3<8,8,1>F { align1 1Q };".into(),
-            "line 1: this is Mesa's assembly syntax",
+            "mov(8) g2<1>F g3<8,8>F { align1 1Q };".into(),
+            "line 1: this is no region",
         ),
         ("Dear all,\nplease add a bad face to the cafe.".into(), "line 1: this is none of"),
         (
@@ -256,7 +260,7 @@ fn the_pasted_dumps_hold_beignets_code() {
         let code = machine_code::read(&text, target.parse().unwrap(), &mut remarks);
         assert_eq!(remarks.warnings, [], "{name}");
         assert_eq!(
-            code.map(|it| hex::encode(it.code)).as_deref(),
+            code.map(|it| hex::encode(first(it))).as_deref(),
             Ok(image["code"].as_str().unwrap()),
             "{name}"
         );

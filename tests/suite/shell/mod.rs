@@ -3,6 +3,7 @@
 mod command_line;
 mod launches;
 mod links;
+mod listings;
 mod opencl;
 mod pasted;
 mod profiles;
@@ -69,7 +70,10 @@ fn open(input: Input) -> (Session, Code) {
 }
 
 fn rows(session: &mut Session, stage: &str) -> Vec<Row> {
-    session.rows(RowsRequest { stage: stage.into(), start: 0, count: u32::MAX }).unwrap().rows
+    session
+        .rows(RowsRequest { stage: stage.into(), start: 0, count: u32::MAX, syntax: None })
+        .unwrap()
+        .rows
 }
 
 fn text_of(row: &Row) -> String {

@@ -1,17 +1,31 @@
 //! SPIR-V, as a binary and as text.
 
-use std::fs;
+use std::{
+    fs,
+    path::{Path, PathBuf},
+};
 
 use genplay::frontend::{self, spirv};
 use tempfile::TempDir;
 
 use super::{Exit, genplay, genplay_with};
 use crate::{
-    corpus::{Case, cases},
-    harness::needs,
+    corpus::{Case, cases, root},
+    harness::{folders, needs},
 };
 
+const SYCL: &str = include_str!("../../spirv/sycl.spvasm");
 const CORNERS: &str = include_str!("../../spirv/corners.spvasm");
+
+/// What `ocloc` makes of a file of OpenCL C. `width` is `-32` or `-64`.
+fn spirv_of(source: &Path, width: &str) -> Vec<u8> {
+    let (mut ocloc, folder) = (needs::program("ocloc"), TempDir::new().unwrap());
+    let flags =
+        "compile -q -spv_only -device skl -output_no_suffix -output out -options -cl-std=CL2.0";
+    ocloc.args(flags.split(' ')).args([width, "-file"]).arg(source);
+    Exit::of(ocloc.current_dir(&folder), b"").text();
+    fs::read(folder.path().join("out.spv")).unwrap()
+}
 
 fn run(Case { name }: &Case, target: &str, input: &[u8]) -> Exit {
     let exit = genplay_with(
@@ -27,24 +41,31 @@ fn run(Case { name }: &Case, target: &str, input: &[u8]) -> Exit {
 
 #[test(each = cases())]
 fn the_corpus_runs(case: Case) {
-    let (binary, targets) = (fs::read(case.path("kernel.spv")).unwrap(), case.targets());
-    for target in [targets[0], targets[targets.len() - 1]] {
+    let binary = fs::read(case.path("kernel.spv")).unwrap();
+    for target in case.targets() {
         run(&case, target.name, &binary);
     }
 }
 
-#[test]
-fn the_code_is_as_good_as_from_llvm_ir() {
+/// `binary` gives a case's SPIR-V. The cases differ from their LLVM IR as two versions of clang do.
+fn is_as_good_as_from_llvm_ir(binary: impl Fn(&Case) -> Vec<u8>) {
     let ratio = |case: &Case| {
-        let issued = |file| {
-            run(case, "skl", &fs::read(case.path(file)).unwrap()).json()["issued"].as_f64().unwrap()
-        };
-        (issued("kernel.spv") / issued("kernel.ll")).ln()
+        let issued = |input: &[u8]| run(case, "skl", input).json()["issued"].as_f64().unwrap();
+        let ratio = issued(&binary(case)) / issued(&fs::read(case.path("kernel.ll")).unwrap());
+        if ratio > 1.05 {
+            println!("{}: {ratio:.2}", case.name);
+        }
+        ratio.ln()
     };
     let logarithms: Vec<_> = cases().iter().map(ratio).collect();
     let mean = (logarithms.iter().sum::<f64>() / logarithms.len() as f64).exp();
     println!("instructions issued from SPIR-V over those from LLVM IR: {mean:.3}");
     assert!(mean < 1.05, "{mean}");
+}
+
+#[test]
+fn the_code_is_as_good_as_from_llvm_ir() {
+    is_as_good_as_from_llvm_ir(|case| fs::read(case.path("kernel.spv")).unwrap());
 }
 
 #[test(each = cases())]
@@ -65,12 +86,59 @@ fn khronos_tools_agree_with_the_printer_and_the_reader(case: Case) {
     assert!(code(friendly.text()) == code(&text));
 }
 
-#[test(each = cases().into_iter().step_by(4))]
-fn what_ocloc_makes_runs(case: Case) {
-    let (mut ocloc, folder) = (needs::program("ocloc"), TempDir::new().unwrap());
-    ocloc.args("compile -q -spv_only -device skl -output_no_suffix -output out -options -cl-std=CL2.0 -file".split(' '));
-    Exit::of(ocloc.arg(case.path("kernel.cl")).current_dir(&folder), b"").text();
-    run(&case, "skl", &fs::read(folder.path().join("out.spv")).unwrap());
+#[test]
+fn what_ocloc_makes_runs_as_well() {
+    is_as_good_as_from_llvm_ir(|case| {
+        let binary = spirv_of(&case.path("kernel.cl"), "-64");
+        case.targets().iter().for_each(|target| drop(run(case, target.name, &binary)));
+        binary
+    });
+}
+
+/// `ocloc` has no SPIR-V for some of LLVM's idioms.
+fn front_end_kernels() -> impl Iterator<Item = (String, PathBuf)> {
+    let named = |path: PathBuf| (path.file_name().unwrap().display().to_string(), path);
+    let all = folders(root().join("tests/llvm/kernels")).into_iter().map(named);
+    all.filter(|it| !it.0.starts_with("idioms"))
+}
+
+#[test(each = front_end_kernels())]
+fn built_ins_give_their_results_at_both_widths((name, folder): (String, PathBuf)) {
+    let files = format!("../llvm/kernels/{name}");
+    let command = format!("run - --launch {files}/launch.json --expect {files}/expected.json");
+    for width in ["-32", "-64"] {
+        genplay_with(&command, &[], &spirv_of(&folder.join("kernel.cl"), width)).text();
+    }
+}
+
+#[test]
+fn the_rest_of_the_library_is_as_from_clang() {
+    let command = |input| format!("run {input} --launch ../spirv/library.json");
+    let binary = spirv_of(&root().join("tests/spirv/library.cl"), "-64");
+    needs::clangs();
+    let own = genplay_with(&command("-"), &[], &binary).json();
+    let theirs = genplay(&command("../spirv/library.cl")).json();
+    assert!(own["buffers"].is_object() && own["buffers"] == theirs["buffers"]);
+}
+
+#[test]
+fn a_kernel_of_sycl_goes_by_its_class() {
+    let launch = r#"{"global": [4], "local": [4], "args": [
+        {"name": "out", "count": 4, "fill": 0}, {"name": "range", "value": "0300000007000000"}]}"#;
+    let options = genplay::Options::new("skl").unwrap().kernel("fill");
+    let kernel = genplay::compile(SYCL, &options).unwrap();
+    assert_eq!(kernel.name(), "_ZTSZZ4mainENKUlRN4sycl3_V17handlerEE_clES2_E4fill");
+    let run = kernel.run(launch).unwrap();
+    assert_eq!(run.buffer("out").unwrap().iter().step_by(4).collect::<Vec<_>>(), [&7, &7, &7, &0]);
+    for (symbol, name) in [
+        ("_Z9vectorAddPfS_i", Some("vectorAdd")),
+        ("_ZN4demo5scaleEPf", Some("demo::scale")),
+        ("_ZTS6VecAdd", Some("VecAdd")),
+        ("_ZTS6VecAddIfE", None),
+        ("_ZN4", None),
+    ] {
+        assert_eq!(frontend::source_name(symbol).as_deref(), name);
+    }
 }
 
 #[test]
@@ -91,8 +159,8 @@ fn what_cannot_be_read_is_refused_at_its_line() {
     for (from, to, cause) in [
         ("Capability Kernel", "Capability Shader", ":3:16: error: this is a Vulkan"),
         ("Capability Kernel", "Capability Pipes", "the capability Pipes is not supported"),
-        ("%id %two", "%id %three", ":28:33: error: nothing defines this id"),
-        ("OpSMod", "OpFAdd", ":29:5: error: OpFAdd cannot have these types"),
+        ("%id %two", "%id %three", ":28:33: error: corners.cl:5: nothing defines this id"),
+        ("OpSMod", "OpFAdd", ":29:5: error: corners.cl:5: OpFAdd cannot have these types"),
         ("OpSMod", "OpFwidth", "OpFwidth is not supported"),
         ("OpBranch %second", "", "last block has no branch"),
     ] {

@@ -166,8 +166,12 @@ fn a_stage_marks_what_its_pass_changed() {
     assert_eq!(moved("post-schedule=off"), 0);
 
     let (mut session, code) = open(case_input("saxpy", "skl", ""));
-    let removed =
-        |stage| session.rows(RowsRequest { stage, start: u32::MAX, count: 9 }).unwrap().removed;
+    let removed = |stage| {
+        session
+            .rows(RowsRequest { stage, start: u32::MAX, count: 9, syntax: None })
+            .unwrap()
+            .removed
+    };
     assert!(
         code.stages.into_iter().filter(|it| !it.machine).map(|it| it.id).map(removed).sum::<u32>()
             > 0

@@ -165,12 +165,8 @@ fn archives_patch_tokens_and_line_tables_open() {
 /// PoCL takes the source in place of a zebin.
 #[test]
 fn the_host_program_tells_right_results_from_wrong() {
-    let python = || Command::new("/usr/bin/python3");
-    if !python().args(["-c", "import pyopencl"]).output().is_ok_and(|it| it.status.success()) {
-        needs::absent("pyopencl");
-    }
     let host = |source: &str, case: &str| {
-        let mut command = python();
+        let mut command = needs::pyopencl();
         command.arg("../../host/run_on_gpu.py").args(["--device", "portable", source]);
         command.args(["launch", "expected"].map(|file| format!("{case}/{file}.json")));
         Exit::of(command.current_dir(crate::corpus::root().join("tests/corpus")), b"")

@@ -3,7 +3,7 @@ import { addHeaders } from "../store/files.ts";
 import { useAsync, useStore } from "../store/hooks.ts";
 import type { EditorTab } from "../store/store.ts";
 import { pause } from "../store/task.ts";
-import { FileButton, Note, plainChoices, Scroller, Select, Tabs } from "../ui/controls.tsx";
+import { FileButton, Note, Scroller, Select, Tabs } from "../ui/controls.tsx";
 import { IconButton } from "../ui/Icon.tsx";
 import { Explanation, Pane } from "../views/parts.tsx";
 import { Binding } from "./binding.tsx";
@@ -151,7 +151,7 @@ export function Editor() {
     return () => binding.dispose();
   }, [store]);
 
-  const { kernels = [], recognised = [], code } = store.compiler.outcome.value?.summary ?? {};
+  const { kernels = [], titles = [], recognised = [], code } = store.compiler.outcome.value?.summary ?? {};
   // The list holds still until the next answer comes.
   const listed = useRef<ShownProblem[]>([]);
   if (!store.awaited.value) listed.current = problemsOf(store);
@@ -167,7 +167,7 @@ export function Editor() {
           bare={!!store.source.value}
           label="Kernel"
           value={code?.kernel ?? store.input.value.kernel ?? kernels[0] ?? null}
-          choices={plainChoices(kernels)}
+          choices={kernels.map((value, at) => ({ value, label: titles[at] ?? value }))}
           onChange={(kernel) => store.change({ kernel })}
         />
       )}

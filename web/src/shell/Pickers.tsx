@@ -13,9 +13,10 @@ export function Pickers() {
     value: name,
     label: store.layout.narrow.value ? name : `${name} · ${title}`,
   }));
-  // A kernel image names its own target, and an embed or a link may use another of a target's names.
+  // Foreign code may name its own target, and an embed or a link may use another of a target's names.
   const image = code?.kind === "kernelImage" && !store.stale.value;
-  const shown = image || !targets.some(({ value }) => value === target) ? code?.target : target;
+  const foreign = code?.stages.length === 1 && !store.stale.value;
+  const shown = foreign || !targets.some(({ value }) => value === target) ? code?.target : target;
   const changed = Object.keys(settings).length;
   return (
     <>

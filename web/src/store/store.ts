@@ -262,7 +262,7 @@ export class Store {
   async #openHottestBlock(abort: AbortSignal) {
     const start = this.runner.heat.value.indexOf(1);
     if (start < 0 || this.selection.peek() || this.graphStage.peek() !== BINARY) return;
-    const { rows } = await this.session.ask("rows", { stage: BINARY, start, count: 1 }, abort);
+    const { rows } = await this.session.ask("rows", { stage: BINARY, start, count: 1, syntax: null }, abort);
     this.block.value = rows[0]?.block ?? null;
   }
 

@@ -1,8 +1,9 @@
-import { useMemo } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Row } from "../protocol.ts";
 import { lazy } from "../shell/lazy.tsx";
 import { useStore } from "../store/hooks.ts";
 import { BINARY } from "../store/store.ts";
+import { Checkbox } from "../ui/controls.tsx";
 import { classes, heatStyle, hex } from "../ui/format.ts";
 import { VirtualList } from "../ui/VirtualList.tsx";
 import { Pane, ROW_HEIGHT, splitComment, Tokens, useListing } from "./parts.tsx";
@@ -54,9 +55,11 @@ const Line = ({ row, heat, sign, title, kind }: Mark & { row: Row; heat: number 
 /** Offsets, bytes and assembly, and the bits of the chosen instruction. */
 export function Binary() {
   const store = useStore();
-
-  const { list, error } = useListing(BINARY, (width) =>
-    width < ONE_LINE_WIDTH ? TWO_LINE_HEIGHT : ROW_HEIGHT,
+  const [asMesa, setAsMesa] = useState(false);
+  const { list, error } = useListing(
+    BINARY,
+    (width) => (width < ONE_LINE_WIDTH ? TWO_LINE_HEIGHT : ROW_HEIGHT),
+    asMesa ? "mesa" : null,
   );
   const inspected = store.inspecting.value ? store.binaryRow.value : null;
   const [differing, breakpoints, step] = [
@@ -79,9 +82,14 @@ export function Binary() {
       view="binary"
       error={error}
       controls={
-        inspected === null && (
-          <span class="hint invitation">Pick an instruction to see and change its bits.</span>
-        )
+        <>
+          {inspected === null && (
+            <span class="hint invitation">Pick an instruction to see and change its bits.</span>
+          )}
+          <span class="invitation">
+            <Checkbox label="Mesa's syntax" checked={asMesa} onChange={setAsMesa} />
+          </span>
+        </>
       }
     >
       <div class="binary">

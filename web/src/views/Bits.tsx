@@ -11,8 +11,10 @@ interface Props {
 }
 
 /** The instruction's words, highest bit first, cut into fields that have the colours of their tokens. */
-export function Bits({ instruction: { bytes, fields }, pointed, onPoint }: Props) {
-  const bit = (index: number) => (Number.parseInt(bytes.substr((index >> 3) * 2, 2), 16) >> (index & 7)) & 1;
+export function Bits({ instruction: { bytes, unknown, fields }, pointed, onPoint }: Props) {
+  const bitOf = (hex: string, index: number) =>
+    (Number.parseInt(hex.substr((index >> 3) * 2, 2), 16) >> (index & 7)) & 1;
+  const bit = (index: number) => (bitOf(unknown, index) ? "?" : bitOf(bytes, index));
   const stressed = fields.find(({ name }) => name === pointed);
 
   const cuts = (lowest: number) =>

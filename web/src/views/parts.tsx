@@ -1,5 +1,5 @@
 import { type ComponentChildren, type TargetedPointerEvent, toChildArray } from "preact";
-import type { Row, Token } from "../protocol.ts";
+import type { Row, Syntax, Token } from "../protocol.ts";
 import { useAnswer, useStore } from "../store/hooks.ts";
 import { VIEW_NAMES, type View } from "../store/layout.ts";
 import { BINARY } from "../store/store.ts";
@@ -111,7 +111,8 @@ export const Faults = ({ faults }: { faults: string[] }) => (
 );
 
 export function useRow(stage: string, row: number | null) {
-  return useAnswer("rows", row === null ? undefined : { stage, start: row, count: 1 }).value?.rows[0];
+  return useAnswer("rows", row === null ? undefined : { stage, start: row, count: 1, syntax: null }).value
+    ?.rows[0];
 }
 
 /** Names an instruction of the binary by its offset and opcode, and selects it. */
@@ -128,11 +129,15 @@ export function RowLink({ row }: { row: number }) {
 }
 
 /** What a list of the rows of `stage` needs, to be linked with the other views. */
-export function useListing(stage: string, rowHeight: Parameters<typeof useViewport>[0] = ROW_HEIGHT) {
+export function useListing(
+  stage: string,
+  rowHeight: Parameters<typeof useViewport>[0] = ROW_HEIGHT,
+  syntax: Syntax | null = null,
+) {
   const store = useStore();
   const viewport = useViewport(rowHeight);
   const shownLine = store.shownLine.value;
-  const { value, error } = useAnswer("rows", { stage, ...viewport.window });
+  const { value, error } = useAnswer("rows", { stage, syntax, ...viewport.window });
   const selected = store.relatedIn(stage);
   const list = {
     viewport,

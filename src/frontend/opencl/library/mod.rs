@@ -1,7 +1,7 @@
 //! The built-in functions that only compute, written as text in the `.lib` files.
 //!
 //! A definition is parsed when a kernel first calls it, and each call expands it in place.
-//! docs/llvm-ir.md describes the notation.
+//! docs/library.md describes the notation.
 
 mod expand;
 mod notation;

@@ -39,6 +39,7 @@ pub fn read(mut rest: &[u8]) -> Result<Vec<KernelCode>, String> {
             code,
             image: Err(NO_DISPATCH.into()),
             lines: LineTable::default(),
+            listed: Default::default(),
         })
     };
     (0..count).map(kernel).collect()

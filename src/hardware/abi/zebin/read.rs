@@ -183,6 +183,7 @@ impl<'a> Zebin<'a> {
                 code,
                 image,
                 lines: lines.of(section),
+                listed: Default::default(),
             });
         }
         Ok(kernels)

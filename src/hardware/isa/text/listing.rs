@@ -2,14 +2,64 @@
 
 use std::fmt::Write;
 
-use super::{assemble_over, tokens};
+use super::{Margins, Unknown, assemble_listing, assemble_over, mesa, print::Token, tokens};
 use crate::{
     hardware::{
-        isa::{COMPACT_BYTES, Decoded, Detail, Inst, Role, decode_program, message::Message},
+        isa::{self, COMPACT_BYTES, Decoded, Detail, Inst, Role, decode_program, message::Message},
         target::Target,
     },
     support::sort,
 };
+
+/// Whose syntax assembly is in.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Deserialize)]
+#[cfg_attr(feature = "typescript", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+pub enum Syntax {
+    #[default]
+    Iga,
+    Mesa,
+}
+
+/// How the instructions of one program are written.
+#[derive(Clone, Copy)]
+pub struct Style<'a> {
+    pub target: Target,
+    pub syntax: Syntax,
+    pub unknown: &'a Unknown,
+}
+
+impl Style<'_> {
+    /// Gives nothing for what cannot be decoded.
+    pub fn tokens(self, decoded: &Decoded, labels: &Labels) -> Option<Vec<Token>> {
+        let (target, is_compact) = (self.target, decoded.length == COMPACT_BYTES);
+        let label = |distance| labels.spelt(reach(decoded, distance)?, self.syntax);
+        let print = |inst: &Inst| match self.syntax {
+            Syntax::Iga => tokens(inst, target, is_compact, &|it| labels.name(decoded, it)),
+            Syntax::Mesa => mesa::tokens(inst, target, is_compact, &label),
+        };
+        Some(self.unknown.tokens(decoded, decoded.inst.as_ref().ok()?, &print))
+    }
+
+    /// A compact form may owe its existence to table entries that the text does not show, and Mesa's
+    /// syntax cannot write all that the hardware has.
+    fn reads_back(self, line: &str, decoded: &Decoded) -> bool {
+        let Self { target, syntax, unknown } = self;
+        match (syntax, &decoded.inst) {
+            _ if unknown.0.contains_key(&decoded.offset) => true,
+            (Syntax::Iga, _) => {
+                decoded.length != COMPACT_BYTES
+                    || assemble_over(line, decoded.offset, COMPACT_BYTES, target).is_ok()
+            }
+            (Syntax::Mesa, Ok(inst)) => {
+                let again = assemble_listing(line, target, syntax, &Margins::default());
+                let again = again.ok().and_then(|it| isa::decode(&it.code, target).ok());
+                again.is_some_and(|again| mesa::is_like(&again.0, inst))
+            }
+            (Syntax::Mesa, Err(_)) => false,
+        }
+    }
+}
 
 /// The offsets that a program's branches name, which are called `L` and the offset.
 pub struct Labels(Vec<usize>);
@@ -37,7 +87,15 @@ impl Labels {
 
     /// The label that stands at `offset`.
     pub fn at(&self, offset: usize) -> Option<String> {
-        self.0.binary_search(&offset).is_ok().then(|| format!("L{offset}"))
+        self.spelt(offset, Syntax::Iga)
+    }
+
+    fn spelt(&self, offset: usize, syntax: Syntax) -> Option<String> {
+        let number = self.0.binary_search(&offset).ok()?;
+        Some(match syntax {
+            Syntax::Iga => format!("L{offset}"),
+            Syntax::Mesa => format!("LABEL{number}"),
+        })
     }
 
     /// The label that a distance of `branch` names, or the distance where it names no instruction.
@@ -53,15 +111,17 @@ fn reach(branch: &Decoded, distance: i32) -> Option<usize> {
 }
 
 /// The column at which each role's token starts, where the line is not yet longer.
-const COLUMNS: [(Role, usize); 7] = [
-    (Role::Opcode, 8),
-    (Role::Dst, 30),
-    (Role::Jump, 30),
-    (Role::Src0, 46),
-    (Role::Src1, 66),
-    (Role::Src2, 84),
-    (Role::Message, 56),
-];
+const fn columns(syntax: Syntax) -> &'static [(Role, usize)] {
+    use Role::{Control, Dst, Jump, Message, Opcode, Src0, Src1, Src2};
+    match syntax {
+        Syntax::Iga => {
+            &[(Opcode, 8), (Dst, 30), (Jump, 30), (Src0, 46), (Src1, 66), (Src2, 84), (Message, 56)]
+        }
+        Syntax::Mesa => {
+            &[(Dst, 16), (Src0, 32), (Src1, 48), (Src2, 64), (Message, 48), (Control, 64)]
+        }
+    }
+}
 
 /// What a listing says of an instruction beyond its bytes.
 #[derive(Default)]
@@ -74,39 +134,37 @@ pub struct Annotation<'a> {
 
 /// Disassembles `code`. What cannot be decoded stands as its bytes, with the reason.
 pub fn listing(code: &[u8], target: Target) -> String {
-    listing_with(code, target, &mut |_, _| Annotation::default())
+    let style = Style { target, syntax: Syntax::Iga, unknown: &Unknown::default() };
+    listing_with(code, style, &mut |_, _| Annotation::default())
 }
 
 /// As [`listing`]. `annotate` takes each instruction's offset, and its message if it is a send.
 pub fn listing_with<'a>(
     code: &[u8],
-    target: Target,
+    style: Style,
     annotate: &mut dyn FnMut(u32, Option<Message>) -> Annotation<'a>,
 ) -> String {
+    let Style { target, syntax, unknown } = style;
     let program = decode_program(code, target);
     let labels = Labels::of(&program, target);
-    let label_line = |offset| labels.at(offset).map_or_else(String::new, |label| label + ":\n");
+    let label_line =
+        |offset| labels.spelt(offset, syntax).map_or_else(String::new, |it| it + ":\n");
     let mut text = String::new();
     for decoded in &program {
         text += &label_line(decoded.offset);
-        let message = decoded.inst.as_ref().ok().and_then(|inst| inst.send()?.message(target).ok());
+        let message = unknown.message(decoded, target);
         let Annotation { above, surface_name } = annotate(decoded.offset as u32, message);
         if let Some(comment) = above {
             let _ = writeln!(text, "// {}", comment.replace(char::is_control, " "));
         }
-        let commented = |inst| match (line(inst, decoded, &labels, target), message) {
-            (line, Some(message)) => format!("{line} // {}", message.describe(surface_name)),
-            (line, None) => line,
-        };
+        let mut line = aligned(style.tokens(decoded, &labels).unwrap_or_default(), syntax);
+        if let Some(message) = message {
+            let _ = write!(line, " // {}", message.describe(surface_name));
+        }
         let bytes = &code[decoded.offset..][..decoded.length];
-        // A compact form may owe its existence to table entries that the text does not show.
-        let reads_back = |line: &str| {
-            bytes.len() != COMPACT_BYTES
-                || assemble_over(line, decoded.offset, COMPACT_BYTES, target).is_ok()
-        };
-        text += &match decoded.inst.as_ref().map(commented) {
-            Ok(line) if reads_back(&line) => line,
-            Ok(line) => as_bytes(bytes, line.trim_start()),
+        text += &match &decoded.inst {
+            Ok(_) if style.reads_back(&line, decoded) => line,
+            Ok(_) => as_bytes(bytes, line.trim_start()),
             Err(reason) => as_bytes(bytes, &format!("cannot be decoded: {reason}")),
         };
         text.push('\n');
@@ -119,13 +177,12 @@ fn as_bytes(bytes: &[u8], comment: &str) -> String {
     format!("        .byte{bytes} // {comment}")
 }
 
-fn line(inst: &Inst, decoded: &Decoded, labels: &Labels, target: Target) -> String {
+fn aligned(tokens: Vec<Token>, syntax: Syntax) -> String {
     let mut line = String::with_capacity(128);
-    let label = |distance| labels.name(decoded, distance);
-    for token in tokens(inst, target, decoded.length == COMPACT_BYTES, &label) {
+    for token in tokens {
         let starts_a_word = line.is_empty() || line.ends_with(' ');
         let role = if token.text == "(sat)" { Role::Dst } else { token.role };
-        let column = COLUMNS.iter().find(|column| column.0 == role && starts_a_word);
+        let column = columns(syntax).iter().find(|column| column.0 == role && starts_a_word);
         let padding = column.map_or(0, |column| column.1.saturating_sub(line.len()));
         line.extend(std::iter::repeat_n(' ', padding));
         line += &token.text;

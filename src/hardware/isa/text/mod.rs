@@ -1,21 +1,24 @@
-//! Assembly text in the syntax of Intel's `iga64`.
+//! Assembly text in the syntax of Intel's `iga64`. `mesa` has the other syntax.
 //!
 //! That syntax cannot write Align16 operands, so here a swizzle or the channel enables follow the
 //! region (`r2.0<4>.xxyy:f`), and the options say `Align16`.
 
 mod assemble;
 mod listing;
+pub mod mesa;
 mod names;
 mod number;
 mod operand;
 mod parse;
 mod print;
 mod scanner;
+mod unknown;
 
 #[cfg(feature = "internals")]
 pub use assemble::assemble;
-pub use assemble::{Spans, assemble_over, assemble_with_spans, looks_like_instruction};
-pub use listing::{Annotation, Labels, listing, listing_with};
+pub use assemble::{Assembled, Margins, assemble_listing, assemble_over, looks_like_instruction};
+pub use listing::{Annotation, Labels, Style, Syntax, listing, listing_with};
 pub(super) use names::{channel_enables, swizzle};
-pub use print::{print, tokens};
+pub use print::{Token, print, tokens};
 pub(crate) use scanner::is_word;
+pub use unknown::{Part, Unknown};

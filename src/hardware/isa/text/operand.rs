@@ -167,7 +167,7 @@ fn region(text: &mut Scanner, slot: Slot) -> Result<(Region, bool)> {
     Ok((region, false))
 }
 
-fn channels(word: &str, is_destination: bool) -> Option<u8> {
+pub fn channels(word: &str, is_destination: bool) -> Option<u8> {
     if is_destination {
         (0..16).find(|bits| names::channel_enables(*bits) == word)
     } else if word.len() == 1 {

@@ -56,6 +56,16 @@ pub fn opcode(word: &str) -> Option<Opcode> {
     Opcode::ALL.iter().copied().find(|opcode| opcode.name().eq_ignore_ascii_case(word))
 }
 
+pub const ONE_FLAG: &str = "the predicate and the condition must name the same flag";
+
+/// What follows the dot after a predicate's flag.
+pub fn predicate_mode(text: &mut Scanner) -> Result<PredMode> {
+    let modes = [false, true].into_iter().flat_map(|align16| codes::predicates(align16).1);
+    let mut modes = modes.filter_map(|mode| mode.1);
+    let find = |word: &str| modes.find(|mode| mode.to_string().get(1..) == Some(word));
+    text.word_as("a predicate mode, such as `any8h`", find)
+}
+
 struct Parser<'a, 't> {
     text: &'t mut Scanner<'a>,
     target: Target,
@@ -85,17 +95,8 @@ impl<'a> Parser<'a, '_> {
         if !self.inst.exec.no_mask || self.text.eat("&") {
             let invert = self.text.eat("~");
             self.inst.flag = self.flag()?;
-            let mut mode = PredMode::Normal;
-            if self.text.eat(".") {
-                let modes =
-                    [false, true].into_iter().flat_map(|align16| codes::predicates(align16).1);
-                let find = |word: &str| {
-                    modes
-                        .filter_map(|mode| mode.1)
-                        .find(|mode| mode.to_string().get(1..) == Some(word))
-                };
-                mode = self.text.word_as("a predicate mode, such as `any8h`", find)?;
-            }
+            let has_mode = self.text.eat(".");
+            let mode = if has_mode { predicate_mode(self.text)? } else { PredMode::Normal };
             self.inst.pred = Some(Predicate { mode, invert });
         }
         self.text.expect(")")
@@ -143,9 +144,7 @@ impl<'a> Parser<'a, '_> {
         self.text.expect(")")?;
         let flag = self.flag()?;
         if self.inst.pred.is_some() && flag != self.inst.flag {
-            return Err(self
-                .text
-                .error_since(start, "the predicate and the condition must name the same flag"));
+            return Err(self.text.error_since(start, ONE_FLAG));
         }
         self.inst.flag = flag;
         Ok(())
