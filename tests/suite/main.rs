@@ -12,6 +12,7 @@ mod harness;
 mod isa;
 mod layers;
 mod llvm;
+mod manual;
 mod opt;
 mod shell;
 mod sim;

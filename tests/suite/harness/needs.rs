@@ -44,6 +44,13 @@ pub fn program(name: &str) -> Command {
     if is_on_path(name) { Command::new(name) } else { absent(name) }
 }
 
+/// The system's Python, which is the one that has its packages.
+pub fn pyopencl() -> Command {
+    let python = || Command::new("/usr/bin/python3");
+    let has_it = python().args(["-c", "import pyopencl"]).output();
+    if has_it.is_ok_and(|it| it.status.success()) { python() } else { absent("pyopencl") }
+}
+
 /// The paths of the clangs on the PATH, the newest first. There is at least one.
 pub fn clangs() -> &'static [String] {
     static FOUND: LazyLock<Vec<String>> = LazyLock::new(|| {
