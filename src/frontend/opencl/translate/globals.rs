@@ -23,6 +23,9 @@ impl Translator<'_> {
             let refuse = |why: &str| Err(Diagnostic::error(span, format!("{name:?} {why}")));
             let (b, bytes, align) = (&mut self.b, self.module.types[ty].size, align.max(4));
             b.span = span;
+            // clang only copies from these parts of initializers, but does not mark them constant.
+            let is_constant =
+                is_constant || (space == AddressSpace::Private && name.starts_with("constinit"));
             let pointer = match &global.initializer {
                 _ if space == AddressSpace::Local => {
                     let start =
