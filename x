@@ -122,7 +122,10 @@ test_lint() {
   # Without the feature `internals`, the lint for dead code sees every module.
   cargo clippy --profile checked --lib -- --deny warnings
   cargo clippy --profile quick --target $wasm_target --features page,package --lib -- --deny warnings
-  cargo clippy --profile quick --package xtask -- --deny warnings
+  # As a build, this shares its dependencies with the tool that is run, and checks none again.
+  RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo rustc --profile quick --package xtask -- --deny warnings
+  # The path spares building libFuzzer, which a check does not link.
+  CUSTOM_LIBFUZZER_PATH=/none/libfuzzer.a cargo check --manifest-path fuzz/Cargo.toml --target-dir "$target_dir"
   need_python_linters
   ruff check --quiet host
   ruff format --quiet --check host

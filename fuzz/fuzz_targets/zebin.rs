@@ -8,7 +8,7 @@ use genplay::{
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     for kernel in zebin::read(bytes).unwrap_or_default() {
-        kernel.assembly();
+        kernel.assembly(Default::default());
         let Ok(image) = kernel.image else { continue };
         genplay_fuzz::simulate(
             &image,
