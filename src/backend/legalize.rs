@@ -23,7 +23,13 @@ pub fn legalize(code: &mut Virtual, target: Target) {
     Rewriter::run(code, target, |b, _, mut instr| {
         if instr.inst.send().is_some() || instr.inst.dst.is_absent() {
             b.keep(instr);
+        } else if !target.qwords
+            && instr.inst.dst.ty.bytes() == 8
+            && !matches!(instr.role, Role::Undefined | Role::Keep)
+        {
+            b.move_in_halves(&instr);
         } else {
+            b.widen_bytes(&mut instr);
             b.match_select_types(&mut instr);
             b.fix_sources(&mut instr);
             b.split(&instr);
@@ -51,6 +57,40 @@ fn widest(inst: &VInst) -> u8 {
 }
 
 impl Rewriter<'_> {
+    /// Only a payload holds whole qwords on a target that has no such type.
+    fn move_in_halves(&mut self, instr: &VInstr) {
+        for half in 0..2 {
+            let [dst, source] =
+                [instr.inst.dst, instr.inst.src[0]].map(|operand| operand.part(Type::UD, half));
+            self.split_new(
+                Rule::QwordMove,
+                instr,
+                VInst::new(Opcode::Mov, instr.inst.exec, dst, &[source]),
+                instr.merges || half > 0,
+            );
+        }
+    }
+
+    fn widen_bytes(&mut self, instr: &mut VInstr) {
+        let source = instr.inst.src[1];
+        if self.target.bytes_in_src0_only && source.ty.bytes() == 1 {
+            let exec = if source.stride() == 0 { Exec::SCALAR } else { instr.inst.exec };
+            let word = self.temporary(exec, integer_type(2, source.ty.is_signed_integer()));
+            self.split_new(
+                Rule::ByteSource,
+                instr,
+                VInst::new(
+                    Opcode::Mov,
+                    exec,
+                    word,
+                    &[VOperand { negate: false, abs: false, ..source }],
+                ),
+                false,
+            );
+            instr.inst.src[1] = VOperand { negate: source.negate, abs: source.abs, ..word };
+        }
+    }
+
     /// A `sel` may not convert, so one of its sources must be as wide as its destination.
     fn match_select_types(&mut self, instr: &mut VInstr) {
         let inst = instr.inst;
@@ -85,30 +125,73 @@ impl Rewriter<'_> {
     }
 
     fn fix_sources(&mut self, instr: &mut VInstr) {
+        let needs_level = self.target.aligned_reals && instr.inst.dst.ty.is_float();
+        let source = instr.inst.src[0];
+        if needs_level
+            && instr.inst.opcode == Opcode::Mov
+            && source.ty == instr.inst.dst.ty
+            && !source.has_modifier()
+            && !instr.inst.saturate
+            && instr.inst.cond.is_none()
+            && source.reg().is_some()
+        {
+            let raw = integer_type(source.ty.bytes(), false);
+            (instr.inst.dst, instr.inst.src[0]) =
+                (instr.inst.dst.retyped(raw), source.retyped(raw));
+            return;
+        }
         let inst = instr.inst;
         let needs_plain = inst.opcode.sources() == 3 || inst.opcode == Opcode::Math;
         let needs_qwords = self.target.restricted_regions && widest(&inst) == 8;
         if inst.exec.size == 1
-            || !(needs_plain || needs_qwords)
+            || !(needs_plain || needs_qwords || needs_level)
             || matches!(instr.role, Role::Undefined | Role::Keep)
             || self.goes_lane_by_lane(&inst)
         {
             return;
         }
-        let (stride, offset) =
-            if inst.dst.is_null() { (8, 0) } else { (inst.dst.stride_bytes(), inst.dst.offset()) };
+        let (stride, offset) = if inst.dst.is_null() {
+            (if needs_level { inst.dst.ty.bytes().into() } else { 8 }, 0)
+        } else {
+            (inst.dst.stride_bytes(), inst.dst.offset())
+        };
         for index in 0..3 {
             let source = inst.src[index];
             // Align16 replicates only a dword, or a half that starts one.
-            let replicates = inst.opcode.sources() < 3
+            let replicates = !inst.control.align16
                 || (source.ty.bytes() < 8
                     && source.offset().is_multiple_of(4)
                     && (source.ty != Type::HF || self.target.replicates_halves));
-            let is_aligned = source.stride_bytes() == stride && source.offset() == offset;
+            let has_region = match inst.opcode.sources() {
+                3 => {
+                    self.target.align1_ternaries
+                        && index < 2
+                        && !needs_level
+                        && source.stride() <= 4
+                        && source.offset() < source.stride_bytes()
+                }
+                // IGC is seen to convert packed halves.
+                _ => {
+                    inst.opcode == Opcode::Mov
+                        && needs_level
+                        && source.ty == Type::HF
+                        && inst.dst.ty == Type::F
+                        && source.stride() == 1
+                        && source.offset() == 0
+                }
+            };
+            let is_aligned =
+                has_region || (source.stride_bytes() == stride && source.offset() == offset);
             if source.reg().is_some()
                 && !(if source.stride() == 0 { replicates } else { is_aligned })
             {
-                let rule = if needs_plain { Rule::PlainOperand } else { Rule::QwordRegion };
+                let rule = if needs_plain {
+                    Rule::PlainOperand
+                } else if needs_level {
+                    Rule::AlignedReals
+                } else {
+                    Rule::QwordRegion
+                };
                 instr.inst.src[index] = self.realigned(instr, source, stride, offset, rule);
             }
         }

@@ -7,6 +7,7 @@ pub mod sched;
 pub mod select;
 pub mod width;
 
+mod guard_sends;
 mod legalize;
 mod split_runs;
 mod sweep;

@@ -10,6 +10,11 @@ use super::{
     select::{self, Kernel, Needs, Payload},
     split_runs, sweep,
 };
+use super::{
+    emit::{prologue, scoreboard},
+    guard_sends,
+};
+use crate::hardware::{abi::zebin, isa::REGISTER};
 use crate::{
     hardware::{
         abi::{IntelDispatch, Interface, KernelImage, Relocation, sampler},
@@ -45,6 +50,10 @@ pub struct Unit<'a> {
     scratch_bytes: u32,
     /// What the last schedule swapped although it must not.
     pub swaps: Vec<Swap>,
+    /// Where the kernel loads its own payload: the instruction before its second entry, and then the
+    /// offset of that entry.
+    end_of_first_entry: Option<InstrId>,
+    entry_with_ids: u32,
     code: Vec<u8>,
     /// The byte offset of each instruction, once there is code.
     pub offsets: Vec<u32>,
@@ -75,6 +84,8 @@ impl<'a> Unit<'a> {
             liveness,
             unallocated,
             scratch_bytes: 0,
+            end_of_first_entry: None,
+            entry_with_ids: 0,
             swaps,
             code,
             offsets,
@@ -103,13 +114,21 @@ impl<'a> Unit<'a> {
     pub fn sweep(&mut self) -> Result<bool> {
         let (code, signature) = (&mut self.virtual_code, self.kernel.signature());
         let needed = sweep::sweep(code);
-        self.payload = Payload::lay_out(&self.needs.inputs, &needed, code, signature, self.abi)?;
+        self.payload =
+            Payload::lay_out(&self.needs.inputs, &needed, code, signature, self.abi, self.target)?;
         Ok(true)
     }
 
     pub fn legalize(&mut self) -> Result<bool> {
         legalize::legalize(&mut self.virtual_code, self.target);
         Ok(true)
+    }
+
+    pub fn guard_sends(&mut self) -> Result<bool> {
+        if self.target.fused_threads {
+            guard_sends::guard_sends(&mut self.virtual_code, self.target);
+        }
+        Ok(self.target.fused_threads)
     }
 
     pub fn split_runs(&mut self) -> Result<bool> {
@@ -174,10 +193,36 @@ impl<'a> Unit<'a> {
         Ok(options.post_schedule)
     }
 
+    pub fn load_payload(&mut self) -> Result<bool> {
+        let (target, local_ids) = (self.target, self.payload.local_id_bytes);
+        if target.loads_payload {
+            let (interface, read) =
+                (Interface::from(self.kernel.signature()), self.payload.bytes - local_ids);
+            let given = read + zebin::unread_bytes(&interface.parameters, &self.payload.entries);
+            self.end_of_first_entry = Some(prologue::add(
+                self.physical(),
+                &prologue::Sizes { local_ids, read, given },
+                target,
+            ));
+        }
+        Ok(target.loads_payload)
+    }
+
     pub fn work_around_errata(&mut self) -> Result<bool> {
         let target = self.target;
         errata::work_around(self.physical(), target);
         Ok(true)
+    }
+
+    pub fn add_waits(&mut self) -> Result<bool> {
+        let target = self.target;
+        if target.has_scoreboard() {
+            scoreboard::add_waits(self.physical(), target);
+        }
+        if let Some(last) = self.end_of_first_entry {
+            self.entry_with_ids = prologue::align_entry(self.physical(), last);
+        }
+        Ok(target.has_scoreboard())
     }
 
     pub fn encode(&mut self) -> Result<bool> {
@@ -220,7 +265,8 @@ impl<'a> Unit<'a> {
             has_barrier: needs.has_barrier,
             has_ordered_ids: needs.has_ordered_ids,
             relocations: relocations.collect(),
-            ..IntelDispatch::default()
+            inline_bytes: if self.target.loads_payload { REGISTER } else { 0 },
+            entry_with_ids: self.entry_with_ids,
         });
         KernelImage {
             version: Default::default(),

@@ -111,7 +111,7 @@ fn cycles(program: &Program, target: Target) -> u64 {
         let cycles = block.instrs.iter().map(|instr| {
             let timing = latency::timing(&instr.inst, target);
             let is_scratch = matches!(instr.memory, MemoryEffect::Scratch { .. });
-            u64::from(OVERHEAD + if is_scratch { timing.result } else { timing.issue })
+            u64::from(OVERHEAD + if is_scratch { timing.result } else { timing.busy })
         });
         cycles.sum::<u64>() * block.weight()
     });

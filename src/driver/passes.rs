@@ -92,6 +92,8 @@ pub const VIRTUAL: &[MachinePass] = &[
     required("sweep", |unit| unit.sweep()),
     // The scheduler and the allocator must see the instructions that will really be issued.
     required("legalize", |unit| unit.legalize()),
+    // Its compares are legal as they are, and wider than legalisation would leave them.
+    required("guard sends", |unit| unit.guard_sends()),
     // Only legal operands show where a run can be cut.
     required(stage::SELECTION, |unit| unit.split_runs()),
     // A spill costs more than any stall, so the first order is the one that fits.
@@ -103,8 +105,12 @@ pub const VIRTUAL: &[MachinePass] = &[
 pub const PHYSICAL: &[MachinePass] = &[
     // It hides latency within the freedom that the allocator has left.
     required("last schedule", |unit| unit.schedule_for_latency()),
+    // No schedule may move it past an entry point.
+    required("load payload", |unit| unit.load_payload()),
     // They depend on which instructions are neighbours.
     required("errata", |unit| unit.work_around_errata()),
+    // It counts instructions, so it is the last to add one.
+    required("scoreboard", |unit| unit.add_waits()),
     // Distances need every size.
     required(stage::FINAL, |unit| unit.encode()),
 ];

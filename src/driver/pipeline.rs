@@ -206,7 +206,7 @@ impl Pipeline<'_, '_> {
         let mut unit = Unit::new(&mut function, target, options);
         self.run_ir(&mut unit, passes::IR)?;
         let structure = { unit }.structure;
-        let kernel = Kernel::new(&function, &structure);
+        let kernel = Kernel::new(&function, &structure, target);
         let (is_observed, mut last) = (self.observer.is_some(), None);
         let mut attempt = |simd| {
             let mut unit = backend::Unit::new(&kernel, target, abi, simd, options, check);

@@ -61,6 +61,8 @@ table! {
         Scattered => "A byte-scattered message moves one byte, word or dword at any alignment.",
         WideAtomic => "Only messages with absolute addresses have 64-bit atomics.",
         WideArithmetic => "The hardware has no such instruction for this integer type, so it is built from others.",
+        FloatDivision => "This target has no integer division, so a float reciprocal estimates the quotient, which is then corrected.",
+        Expanded => "This target has no instruction for the operation, so it is built from simpler ones.",
         WideDivision => "The divider has 32 bits, so the quotient is built from estimates by a float reciprocal.",
         DoubleMath => "The math unit has no doubles, so multiply-adds refine and round a float estimate.",
         DoubleRounding => "The rounding and blending instructions take no doubles.",

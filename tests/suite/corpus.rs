@@ -43,6 +43,14 @@ impl Case {
         serde_json::from_str(&self.read("peers.json")).unwrap()
     }
 
+    /// Those of Beignet, and the later ones too unless the case has doubles.
+    #[allow(dead_code)]
+    pub fn all_targets(&self) -> Vec<Target> {
+        let has_doubles = self.read("kernel.cl").contains("cl_khr_fp64");
+        let later = [Target::Icl, Target::Tgl, Target::Dg2].into_iter().filter(|_| !has_doubles);
+        self.targets().into_iter().chain(later).collect()
+    }
+
     pub fn targets(&self) -> Vec<Target> {
         serde_json::from_value(self.peers()["targets"].take()).unwrap()
     }

@@ -32,6 +32,9 @@ pub fn work_around(program: &mut Program, target: Target) {
         }
         unread |= unread_here;
     }
+    if target.align1_ternaries {
+        super::xe_errata::work_around(program, target);
+    }
     if may_need_gaps {
         leave_gaps(program, target);
     }

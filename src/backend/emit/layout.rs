@@ -73,7 +73,7 @@ fn patch<'a>(
     Ok(())
 }
 
-fn targets_of(program: &Program) -> Vec<Targets> {
+pub(super) fn targets_of(program: &Program) -> Vec<Targets> {
     let mut starts = vec![0];
     program
         .blocks
@@ -107,7 +107,8 @@ fn encode_all<'a>(
             Detail::Branch { .. } => code.extend_from_slice(&[0; FULL_BYTES]),
             _ => {
                 // A relocation needs the whole immediate.
-                let compact = compact && !matches!(instr.role, Role::Relocated(..));
+                let compact =
+                    compact && !matches!(instr.role, Role::Relocated(..) | Role::FullSize);
                 code.extend_from_slice(encode(instr, target, compact)?.bytes());
             }
         }

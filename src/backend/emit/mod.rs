@@ -1,9 +1,12 @@
-//! The last steps: errata, branch distances and encoding.
+//! The last steps: the prologue, errata, waits, branch distances and encoding.
 
 pub mod errata;
 pub mod layout;
+pub mod prologue;
+pub mod scoreboard;
 
 mod far_branches;
+mod xe_errata;
 
 use std::fmt::Display;
 

@@ -94,7 +94,8 @@ pub trait Builder {
         &mut self.code().program.blocks[id]
     }
 
-    fn push(&mut self, rule: Rule, inst: VInst) -> &mut VInstr {
+    fn push(&mut self, rule: Rule, mut inst: VInst) -> &mut VInstr {
+        inst.control.align16 &= !self.target().align1_ternaries;
         let rule = match rule {
             Rule::Direct if inst.exec == Exec::SCALAR => Rule::Scalar,
             rule => rule,
@@ -171,7 +172,11 @@ pub trait Builder {
             payload.iter().map(|&span| operand(span, Region::PAYLOAD)).collect();
         let dst =
             response.map_or(VOperand::null(Type::UD), |span| operand(span, Region::stride(1)));
-        let opcode = if payload.len() > 1 { Opcode::Sends } else { Opcode::Send };
+        let opcode = if payload.len() > 1 && Opcode::Sends.exists_on(self.target().generation) {
+            Opcode::Sends
+        } else {
+            Opcode::Send
+        };
         let send = message.send(self.target(), lengths).expect("the target has the message");
         let inst = VInst { detail: Detail::Send(send), ..VInst::new(opcode, exec, dst, &sources) };
         self.push(rule, inst).touching(MemoryEffect::BARRIER)
@@ -182,7 +187,10 @@ pub trait Builder {
     }
 
     fn strided_temporary(&mut self, exec: Exec, ty: Type, stride_bytes: u8) -> VOperand {
-        let bytes = u32::from(exec.size) * u32::from(stride_bytes);
+        // Operands that must line up all start a register.
+        let least =
+            if exec.size > 1 && self.target().align1_ternaries { GRF_BYTES as u32 } else { 0 };
+        let bytes = least.max(u32::from(exec.size) * u32::from(stride_bytes));
         let reg = self.code().registers.add(bytes, Layout::of(exec, stride_bytes));
         VOperand::row(reg, ty, if exec.size == 1 { 0 } else { stride_bytes / ty.bytes() })
     }
@@ -250,4 +258,15 @@ impl Builder for Rewriter<'_> {
     fn target(&self) -> Target {
         self.target
     }
+}
+
+/// Sets a new flag in the lanes that are on, and clears it in the others.
+pub fn lanes_on(b: &mut impl Builder, header: VReg) -> Condition {
+    let (lanes, flag) = (b.code().lanes, b.code().registers.add_flag());
+    let same = VOperand::row(header, Type::UW, 0).plus_bytes(4);
+    for (exec, cond) in [(Exec::unmasked(lanes), Cond::Ne), (Exec::masked(lanes), Cond::Eq)] {
+        b.emit(Rule::AnyLane, Opcode::Cmp, exec, VOperand::null(Type::UW), &[same, same])
+            .setting(cond, flag);
+    }
+    Condition::new(flag, PredMode::Any(lanes))
 }

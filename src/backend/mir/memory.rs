@@ -1,5 +1,6 @@
 //! Which memory an instruction may touch. Whoever makes a message states that.
 
+use crate::hardware::isa::{Detail, SyncFn};
 use crate::hardware::{
     isa::{
         Inst, Opcode,
@@ -74,7 +75,11 @@ impl MemoryEffect {
     /// All that the fields of another compiler's instruction tell.
     pub fn decoded(inst: &Inst, target: Target) -> Self {
         let Some(send) = inst.send() else {
-            return if inst.opcode == Opcode::Wait { Self::BARRIER } else { Self::NONE };
+            return if inst.opcode == Opcode::Wait || inst.detail == Detail::Sync(SyncFn::Barrier) {
+                Self::BARRIER
+            } else {
+                Self::NONE
+            };
         };
         let Ok(message) = send.message(target) else { return Self::BARRIER };
         let writes = message.writes_memory();

@@ -19,7 +19,7 @@ mod registers;
 mod rule;
 mod verify;
 
-pub use builder::{Builder, Condition, Rewriter, Span, block_exec, integer_type, parts};
+pub use builder::{Builder, Condition, Rewriter, Span, block_exec, integer_type, lanes_on, parts};
 pub use foreign::{cut_into_blocks, from_decoded};
 use index_vec::{IndexVec, define_index_type};
 pub use memory::{Memory, MemoryEffect};
@@ -73,6 +73,8 @@ pub enum Role<R> {
     Keep,
     /// The driver writes an address over its immediate.
     Relocated(Patch, Section),
+    /// It lies before an entry point, whose offset must not depend on what compacts.
+    FullSize,
     /// Starts its destination's life with no content, and makes no code.
     Undefined,
     /// An `endif` that names its own place goes on to the next instruction.
@@ -108,7 +110,8 @@ impl<R: Numbered, F: Numbered> Instr<R, F> {
     /// Whether it steers the thread, and so keeps its place at the edge of its block.
     pub fn is_control(&self) -> bool {
         matches!(self.role, Role::Branch { .. })
-            || (self.inst.opcode.sources() == 0 && self.inst.opcode != Opcode::Nop)
+            || (self.inst.opcode.sources() == 0
+                && !matches!(self.inst.opcode, Opcode::Nop | Opcode::Sync))
             || self.inst.opcode == Opcode::Ret
             || self.inst.send().is_some_and(|send| send.end_of_thread)
     }
@@ -164,6 +167,7 @@ impl<R: Copy + PartialEq, F: Copy> Instr<R, F> {
             Role::Plain => Role::Plain,
             Role::Copy { gathers } => Role::Copy { gathers },
             Role::Keep => Role::Keep,
+            Role::FullSize => Role::FullSize,
             Role::Relocated(patch, section) => Role::Relocated(patch, section),
             Role::Undefined => Role::Undefined,
 

@@ -51,7 +51,7 @@ table! {
         Phi => "It carries a value to where control flow joins, and its two ends could not share a register.",
         Undefined => "The value has no content on this path.",
         Keep => "Nothing in the fragment uses this result, which is kept so that its code shows.",
-        EndThread => "A thread ends by sending a copy of r0, from r112 or above, to the thread spawner.",
+        EndThread => "A thread ends by sending a copy of r0, from r112 or above, to the unit that started it.",
 
         Payload => "A message takes its operands from consecutive registers, a dword or a qword for each lane.",
         Header => "This message takes a header register.",
@@ -82,7 +82,7 @@ table! {
 
         Split => "An operand may span at most two registers, evenly, so the instruction is issued in parts.",
         EightLanes => "On this target the instruction runs on at most eight lanes, so it is issued in halves.",
-        PlainOperand => "Three-source and math instructions take only packed or scalar registers of their own type.",
+        PlainOperand => "Three-source and math instructions take few regions, so this copies a source to one that they do take.",
         QwordRegion => "On this target the operands of a 64-bit operation must line up in whole qwords.",
         Gap => "On this target the instructions on either side may not stand next to each other.",
         UnreadFlag => "On this target a thread that ends with an unread flag can hang the GPU, so this reads it.",
@@ -90,6 +90,25 @@ table! {
         Spill => "The register file is full here, so the value goes to scratch memory.",
         Fill => "The value was spilled, and comes back from scratch memory.",
         Recompute => "The register file is full, and computing this again is cheaper than a spill.",
+        Rotate => "rol and ror do the work of two shifts and an or.",
+        MultiplyAdd => "mad multiplies a dword by a word, and adds. Its first source is the addend.",
+        AddThree => "add3 adds three integers at once.",
+        TruthTable => "bfn computes any logic of three values at once.",
+        DotProduct => "dp4a multiplies four pairs of bytes, and adds them all to its first source.",
+        Lsc => "An LSC message moves up to four aligned dwords for each lane, or one element at any address.",
+        ByteSource => "Only src0 can be a byte, so this widens one to a word.",
+        AlignedReals => "An instruction that writes reals cannot move them within a register, so an integer move lines its source up.",
+        QwordMove => "This target has no 64-bit types, so a qword moves as two dwords.",
+        AnyLane => "The other thread of a fused pair may take this one through the block with no lane on. The flag keeps unmasked messages from being sent then.",
+        LoadPayload => "On this target a thread loads most of its payload from memory itself.",
+        EntryPadding => "Threads whose local ids the hardware has made start after this, at a multiple of 64 bytes.",
+        Wait => "The next instruction has more to wait for than its own scoreboard field can say.",
+        RetireSend => "On this target at most three sends may be under way, and none past the end of a block. Writing a send's payload waits for it.",
+        ReadSuppression => "On this target the next instruction could leave a stale source for a later one, unless a csel comes first.",
+        ClearAccumulator => "On this target a thread must leave the accumulator clear.",
+        FirstInstruction => "On this target the first instruction must have a lane on.",
+        DrainWrites => "On this target a fence of local memory must wait for every message before it.",
+        LastFence => "On this target the thread's writes must be done before it ends.",
         Relocation => "The driver writes the address of the constant data over this immediate.",
         Dispatch => "Intel's driver does not give this value, so it is worked out from what it does give.",
         ResetNotification => "On this target n0.0 must be cleared before a barrier message.",
@@ -122,6 +141,7 @@ impl Rule {
                 | Self::Payload
                 | Self::Header
                 | Self::Untyped
+                | Self::Lsc
                 | Self::Absolute
                 | Self::EndThread
         )

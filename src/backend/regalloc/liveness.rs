@@ -18,10 +18,7 @@ use smallvec::SmallVec;
 
 use crate::{
     backend::mir::{BlockId, Layout, Registers, Role, VInstr, VReg, Virtual},
-    hardware::isa::{
-        Opcode,
-        footprint::{Through, Touch, Unit},
-    },
+    hardware::isa::footprint::{Through, Touch, Unit},
     support::{
         diagnostic::{Result, Span},
         limits::Limit,
@@ -296,7 +293,7 @@ fn for_each_access(instr: &VInstr, mut visit: impl FnMut(VReg, u32, AccessKind))
     let inst = &instr.inst;
     let first_payload = inst
         .send()
-        .filter(|_| inst.opcode == Opcode::Sends)
+        .filter(|_| inst.src[1].reg().is_some())
         .and_then(|send| Some(send.lengths()?.payload));
     let in_halves = inst.send().is_none()
         && touches.last().is_some_and(|(_, touch)| touch.writes && touch.nth > 0);

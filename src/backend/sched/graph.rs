@@ -172,7 +172,7 @@ impl Builder {
             if earlier.mask & mask == 0 || earlier.node == to {
                 return;
             }
-            let Timing { issue, result } = graph.timings[earlier.node as usize];
+            let Timing { issue, result, .. } = graph.timings[earlier.node as usize];
             let (kind, latency, cause) = match cause {
                 Cause::Bytes(unit, _) => {
                     let latency = if kind == Dependence::Anti { issue } else { result };

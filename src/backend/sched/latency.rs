@@ -1,5 +1,6 @@
 //! The policy after allocation: of the instructions that can issue now, the one on the longest path.
 
+use crate::hardware::isa::latency::Clock;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{
@@ -23,7 +24,7 @@ pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Pr
             stalled: BinaryHeap::with_capacity(graph.len()),
             ready: BinaryHeap::with_capacity(graph.len()),
             issued_at: 0,
-            now: 0,
+            clock: Clock::default(),
         };
         sort::reorder(instrs, list::schedule(&graph, &mut policy));
     }
@@ -38,7 +39,7 @@ struct Latency<'a> {
     /// By height, then in their old order.
     ready: BinaryHeap<(u32, Reverse<u32>)>,
     issued_at: u32,
-    now: u32,
+    clock: Clock,
 }
 
 impl Policy for Latency<'_> {
@@ -50,16 +51,18 @@ impl Policy for Latency<'_> {
 
     fn pick(&mut self) -> u32 {
         while let Some(&Reverse((cycle, node))) = self.stalled.peek() {
-            if cycle > self.now && !self.ready.is_empty() {
+            if u64::from(cycle) > self.clock.now && !self.ready.is_empty() {
                 break;
             }
-            self.now = self.now.max(cycle);
+            self.clock.now = self.clock.now.max(cycle.into());
             self.stalled.pop();
             self.ready.push((self.heights[node as usize], Reverse(node)));
         }
         let (_, Reverse(node)) = self.ready.pop().expect("a node has been released");
-        self.issued_at = self.now;
-        self.now += self.graph.timings[node as usize].issue;
+        let timing = &self.graph.timings[node as usize];
+        let cycle = self.clock.earliest(timing);
+        self.clock.issue(timing, cycle);
+        self.issued_at = cycle as u32;
         node
     }
 

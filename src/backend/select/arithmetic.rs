@@ -17,7 +17,7 @@ pub fn wrapping_type(ty: ir::Type) -> Type {
     machine_type(if ty.is_float() { ty } else { ty.width().signed() })
 }
 
-fn negate(operand: VOperand) -> VOperand {
+pub fn negate(operand: VOperand) -> VOperand {
     let Place::Imm(bits) = operand.place else { return operand.negated() };
     let sign = 1 << (8 * operand.ty.bytes() - 1);
     let negated = if operand.ty.is_float() { bits ^ sign } else { bits.wrapping_neg() };

@@ -1,5 +1,6 @@
 //! Fences, barriers, notifications and the end of a thread.
 
+use super::emit::dword;
 use super::{
     R0, Selector,
     inputs::{architecture_register, fixed_register},
@@ -13,6 +14,13 @@ use crate::{
     },
     ir::Fence,
 };
+use crate::{
+    hardware::{
+        isa::{Detail, SyncFn},
+        target::MemoryMessages,
+    },
+    ir::{Inst, Op, Space},
+};
 
 /// The dwords of n0.
 pub const BARRIER_NOTIFICATION: u8 = 0;
@@ -20,7 +28,6 @@ pub const HOST_NOTIFICATION: u8 = 1;
 pub const FORWARD_NOTIFICATION: u8 = 2;
 
 impl Selector<'_> {
-    /// Local memory serves its messages in order, so only the other kinds need a message.
     pub(super) fn fence(&mut self, fence: Fence, is_barrier: bool) {
         let flushes = fence.image && self.target.flushes_sampler;
         let last = self.block().instrs.last().map(|last| last.id);
@@ -28,7 +35,12 @@ impl Selector<'_> {
         {
             self.memory_fence(FencedMemory::Global, flushes);
         }
-        if fence.image && self.target.images_in_render_cache {
+        if fence.local {
+            self.local_fence();
+        }
+        if fence.image
+            && (self.target.images_in_render_cache || self.target.memory == MemoryMessages::Lsc)
+        {
             self.memory_fence(FencedMemory::RenderCache, false);
         }
         if is_barrier {
@@ -46,6 +58,16 @@ impl Selector<'_> {
         }
     }
 
+    /// Before Gen11, local memory serves its messages in order, and needs none.
+    pub(super) fn local_fence(&mut self) {
+        if self.target.fences_local_memory {
+            self.send_and_wait(
+                Rule::Fence,
+                Message::Fence { memory: FencedMemory::Local, commit: true, flushes: false },
+            );
+        }
+    }
+
     pub(super) fn memory_fence(&mut self, memory: FencedMemory, flushes: bool) {
         let id = self.send_and_wait(Rule::Fence, Message::Fence { memory, commit: true, flushes });
         self.last_fence = Some(id);
@@ -53,7 +75,15 @@ impl Selector<'_> {
 
     fn send_and_wait(&mut self, rule: Rule, message: Message) -> InstrId {
         let (exec, reply) = (Exec::unmasked(8), self.shared_registers(1));
-        self.send(rule, exec, message, true, &[(R0, 1)], Some((reply, 1)));
+        let is_lsc = self.target.memory == MemoryMessages::Lsc && message != Message::FlushSampler;
+        self.send(
+            rule,
+            if is_lsc { Exec::SCALAR } else { exec },
+            message,
+            true,
+            &[(R0, 1)],
+            Some((reply, 1)),
+        );
         let (nowhere, reply) = (VOperand::null(Type::UD), VOperand::row(reply, Type::UD, 1));
         self.emit(rule, Opcode::Mov, exec, nowhere, &[reply]).touching(MemoryEffect::BARRIER).id
     }
@@ -63,7 +93,16 @@ impl Selector<'_> {
         let mask = VOperand::imm(self.target.barrier_id_mask.into(), Type::UD);
         let payload = self.invariant(Invariant::BarrierPayload, |selector| {
             let id = selector.r0_dword(2);
-            selector.compute(rule, Opcode::And, exec, Type::UD, &[id, mask])
+            if selector.target.barrier_id_mask != 0 {
+                return selector.compute(rule, Opcode::And, exec, Type::UD, &[id, mask]);
+            }
+            // All the group's threads arrive, and all wait.
+            let payload = selector.compute(rule, Opcode::Mov, exec, Type::D, &[dword(0)]);
+            let counts = payload.retyped(Type::UB).with_stride(1).plus_bytes(10);
+            selector
+                .emit(rule, Opcode::Mov, Exec::unmasked(2), counts, &[id.part(Type::UB, 3)])
+                .merging(true);
+            payload
         });
         if self.target.resets_notification {
             let counter = architecture_register(Arf::NOTIFICATION, BARRIER_NOTIFICATION);
@@ -90,12 +129,41 @@ impl Selector<'_> {
     }
 
     pub(super) fn wait(&mut self, rule: Rule, notification: u8) {
+        if self.target.has_scoreboard() {
+            let function =
+                if notification == HOST_NOTIFICATION { SyncFn::Host } else { SyncFn::Barrier };
+            self.emit(rule, Opcode::Sync, Exec::SCALAR, VOperand::ABSENT, &[])
+                .touching(MemoryEffect::BARRIER)
+                .inst
+                .detail = Detail::Sync(function);
+            return;
+        }
         let counter = architecture_register(Arf::NOTIFICATION, notification);
         self.emit(rule, Opcode::Wait, Exec::SCALAR, VOperand::ABSENT, &[counter])
             .touching(MemoryEffect::BARRIER);
     }
 
+    /// Whether the thread could end with such a write still under way.
+    fn needs_last_fence(&self, inst: &Inst) -> bool {
+        let is_global = self.function.space_of(inst) != Some(Space::Local);
+        match inst.op {
+            Op::Atomic(_) if self.target.memory == MemoryMessages::Lsc => {
+                is_global && inst.results.iter().all(|&old| self.kernel.uses[old] == 0)
+            }
+            Op::WriteTexel { .. } | Op::MediaStore { .. } => self.target.fences_at_end,
+            op => self.target.fences_at_end && op.is_access() && op.has_effect() && is_global,
+        }
+    }
+
     pub(super) fn end_thread(&mut self) {
+        if self.target.has_scoreboard()
+            && self.kernel.insts().any(|inst| self.needs_last_fence(inst))
+        {
+            self.send_and_wait(
+                Rule::LastFence,
+                Message::Fence { memory: FencedMemory::Global, commit: true, flushes: false },
+            );
+        }
         let (exec, last) =
             (Exec::unmasked(8), fixed_register(&mut self.code.registers, GRF_COUNT as u16 - 1));
         let [dst, source] = [last, R0].map(|reg| VOperand::row(reg, Type::UD, 1));

@@ -92,7 +92,7 @@ impl Selector<'_> {
             return join;
         }
         // An arm that only passes values on does so before the branch.
-        let uniform = self.is_uniform(value);
+        let uniform = self.is_uniform(value) && !self.target.fused_threads;
         if no_then || no_else {
             self.pass_on(if no_then { then } else { otherwise });
         }

@@ -158,6 +158,8 @@ impl Selector<'_> {
         let workspace = operation.identity.map(|identity| {
             let before = if lead { GRF_BYTES as u32 } else { 0 };
             let bytes = before + u32::from(self.lanes) * u32::from(identity.ty.bytes());
+            // Operands that must line up all start a register.
+            let bytes = if self.target.aligned_reals { bytes.max(GRF_BYTES as u32) } else { bytes };
             let start =
                 VOperand::row(self.code.registers.add(bytes, Layout::Shared), identity.ty, 1);
             if lead {

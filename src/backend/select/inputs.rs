@@ -6,6 +6,7 @@ use super::{
     operands::{Home, Invariant, immediate},
     payload::Content,
 };
+use crate::hardware::target::ThreadId;
 use crate::{
     backend::mir::{Builder, Layout, MemoryEffect, Registers, Rule, VOperand, VReg, parts},
     hardware::{
@@ -194,18 +195,30 @@ impl Selector<'_> {
     /// The number of the thread's first lane, among those of all the GPU's threads.
     pub(super) fn first_hardware_lane(&mut self) -> VOperand {
         let (state, lane_bits) = (self.r0_dword(5).retyped(Type::D), self.lanes.trailing_zeros());
-        let is_rotated = self.target.rotated_thread_id;
+        let place = self.target.thread_id;
         let mut scalar =
             |opcode, a, b| self.compute(Rule::StackPointer, opcode, Exec::SCALAR, Type::D, &[a, b]);
-        if is_rotated {
-            let high = scalar(Opcode::And, state, dword(0x7f));
-            let high = scalar(Opcode::Shl, high, dword(2 + lane_bits));
-            let low = scalar(Opcode::And, state, dword(0x180));
-            let low = scalar(Opcode::Asr, low, dword(7 - lane_bits));
-            scalar(Opcode::Or, high, low)
-        } else {
-            let thread = scalar(Opcode::And, state, dword(0x1ff));
-            scalar(Opcode::Shl, thread, dword(lane_bits))
+        match place {
+            ThreadId::InHeader(mask) => {
+                let thread = scalar(Opcode::And, state, dword(mask));
+                scalar(Opcode::Shl, thread, dword(lane_bits))
+            }
+            ThreadId::Rotated => {
+                let high = scalar(Opcode::And, state, dword(0x7f));
+                let high = scalar(Opcode::Shl, high, dword(2 + lane_bits));
+                let low = scalar(Opcode::And, state, dword(0x180));
+                let low = scalar(Opcode::Asr, low, dword(7 - lane_bits));
+                scalar(Opcode::Or, high, low)
+            }
+            ThreadId::InState => {
+                let id = scalar(Opcode::And, architecture_register(Arf::STATE, 0), dword(0x3fff));
+                let [slot, unit, rest] = [(0x7, 0), (0x30, 1), (0x3f80, 2)].map(|(mask, gaps)| {
+                    let part = scalar(Opcode::And, id, dword(mask));
+                    scalar(Opcode::Shl, part, dword(lane_bits - gaps))
+                });
+                let low = scalar(Opcode::Or, slot, unit);
+                scalar(Opcode::Or, low, rest)
+            }
         }
     }
 

@@ -6,6 +6,16 @@ use super::{
     message::{Operands, Request},
 };
 use crate::{
+    backend::mir::{Builder, Condition, VOperand},
+    hardware::{
+        isa::{
+            Cond, Opcode, PredMode,
+            message::{Lsc, LscOp},
+        },
+        target::{MemoryMessages, Target},
+    },
+};
+use crate::{
     backend::mir::{Memory, MemoryEffect, Rule},
     hardware::{
         abi::surface,
@@ -18,8 +28,43 @@ use crate::{
     support::options::Abi,
 };
 
-pub fn untyped(access: Access, surface: u8, exec: Exec, dwords: usize) -> Message {
-    Message::Untyped { access, surface, simd: exec.size.max(8), channels: (1 << dwords) - 1 }
+/// An access of each lane, whatever message the target has for it.
+#[derive(Clone, Copy)]
+pub struct Scattered {
+    pub access: Access,
+    /// With none, the addresses are absolute.
+    pub surface: Option<u8>,
+    pub bytes: u8,
+    pub count: usize,
+    pub is_aligned_dwords: bool,
+}
+
+impl Scattered {
+    pub fn message(self, part: Exec, target: Target) -> Message {
+        let (Self { access, surface, bytes, .. }, simd, channels) =
+            (self, part.size.max(8), (1 << self.count) - 1);
+        match (target.memory, surface, self.is_aligned_dwords) {
+            (MemoryMessages::Lsc, ..) => Message::Lsc(Lsc {
+                op: LscOp::Move(access),
+                surface,
+                bytes,
+                elements: channels.into(),
+                transposed: false,
+            }),
+            (MemoryMessages::DataPort, Some(surface), true) => {
+                Message::Untyped { access, surface, simd, channels }
+            }
+            (MemoryMessages::DataPort, Some(surface), false) => {
+                Message::ByteScattered { access, surface, simd, bytes }
+            }
+            (MemoryMessages::DataPort, None, true) => {
+                Message::A64Untyped { access, simd, channels }
+            }
+            (MemoryMessages::DataPort, None, false) => {
+                Message::A64Scattered { access, simd, element_bytes: 1, count: bytes }
+            }
+        }
+    }
 }
 
 impl Selector<'_> {
@@ -58,6 +103,35 @@ impl Selector<'_> {
         values.iter().map(typed).collect()
     }
 
+    /// The same, with each pair of dwords side by side as a qword.
+    fn joined_operands(&mut self, exec: Exec, values: &[Value]) -> Operands {
+        let join = |&value: &Value| match self.pairs.get(&value).copied() {
+            Some(pair) => self.pack(Rule::Pack, exec, &pair.map(|half| half.retyped(Type::UD))),
+            None => self.operands(&[value])[0],
+        };
+        values.iter().map(join).collect()
+    }
+
+    /// Whether the thread may run this block with no lane on.
+    pub(super) fn may_be_idle(&mut self) -> bool {
+        self.target.fused_threads && self.block().divergent
+    }
+
+    /// A guard for an unmasked message, which fails where no lane is on.
+    fn in_any_lane(&mut self, value: Value) -> Condition {
+        let (flag, same) = (self.code.registers.add_flag(), self.r0_dword(1));
+        self.emit(
+            Rule::AnyLane,
+            Opcode::Cmp,
+            Exec::unmasked(self.lanes),
+            VOperand::null(Type::UD),
+            &[same, same],
+        )
+        .setting(Cond::Ne, flag);
+        self.test(value, false, self.varying(), flag);
+        Condition::new(flag, PredMode::Any(self.lanes))
+    }
+
     pub(super) fn access(&mut self, inst: &Inst, ir::Access { align, .. }: ir::Access) {
         let (surface, bytes) = (self.surface_of(inst), inst.ty.width().bytes() as u8);
         let (access, count, uniform) = match inst.op {
@@ -69,29 +143,25 @@ impl Selector<'_> {
             ),
         };
         let (is_absolute, is_untyped) = (surface.is_none(), bytes == 4 && align >= 4);
-        let message = |part: Exec| {
-            let simd = part.size.max(8);
-            match (surface, is_untyped) {
-                (Some(surface), true) => untyped(access, surface, part, count),
-                (Some(surface), false) => Message::ByteScattered { access, surface, simd, bytes },
-                (None, true) => Message::A64Untyped { access, simd, channels: (1 << count) - 1 },
-                (None, false) => {
-                    Message::A64Scattered { access, simd, element_bytes: 1, count: bytes }
-                }
-            }
-        };
+        let (wanted, target) = (
+            Scattered { access, surface, bytes, count, is_aligned_dwords: is_untyped },
+            self.target,
+        );
+        let message = |part| wanted.message(part, target);
         let rule = match (uniform, is_absolute, is_untyped) {
             (true, ..) => Rule::UniformAccess,
+            _ if target.memory == MemoryMessages::Lsc => Rule::Lsc,
             (_, true, _) => Rule::Absolute,
             (_, _, true) => Rule::Untyped,
             _ => Rule::ByteScattered,
         };
         let exec = if uniform { Exec::SCALAR } else { self.varying() };
-        let operands = self.operands(&inst.args[1..]);
-        let guard = inst
-            .guard
-            .filter(|&guard| !uniform || self.is_uniform(guard))
-            .map(|guard| self.condition(guard, exec));
+        let operands = self.joined_operands(exec, &inst.args[1..]);
+        let guard = inst.guard.filter(|&guard| !uniform || self.is_uniform(guard));
+        let guard = guard.map(|guard| match uniform && self.may_be_idle() {
+            true => self.in_any_lane(guard),
+            false => self.condition(guard, exec),
+        });
         let most_lanes = if is_absolute { self.target.absolute_lanes } else { 16 };
         let results = (inst.results.len(), Type::D);
         let request = Request::new(rule, exec, &message, &operands, self.effect_of(inst));
@@ -121,13 +191,21 @@ impl Selector<'_> {
         let (surface, ty, exec) =
             (self.surface_of(inst), machine_type(inst.ty.width().signed()), self.varying());
         let returns = inst.results.first().is_some_and(|&old| self.kernel.uses[old] > 0);
+        let is_lsc = self.target.memory == MemoryMessages::Lsc;
         let message = |part: Exec| match surface {
+            _ if is_lsc => Message::Lsc(Lsc {
+                op: LscOp::Atomic { op, returns },
+                surface,
+                bytes: ty.bytes(),
+                elements: 1,
+                transposed: false,
+            }),
             None => Message::A64Atomic { op, bytes: ty.bytes(), returns },
             Some(surface) => Message::UntypedAtomic { op, surface, simd: part.size, returns },
         };
-        let operands = self.operands(&inst.args[1..]);
+        let operands = self.joined_operands(exec, &inst.args[1..]);
         let guard = inst.guard.map(|guard| self.condition(guard, exec));
-        let most_lanes = if surface.is_none() { 8 } else { 16 };
+        let most_lanes = if surface.is_none() && !is_lsc { 8 } else { 16 };
         let results = (usize::from(returns), ty);
         let request = Request::new(Rule::Atomic, exec, &message, &operands, self.effect_of(inst));
         let old = self.request(&Request { most_lanes, results, guard, ..request });

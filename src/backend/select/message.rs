@@ -1,5 +1,6 @@
 //! Payloads, and the sends that carry them.
 
+use crate::hardware::target::{MemoryMessages, Target};
 use smallvec::SmallVec;
 
 use super::{R0, Selector, emit::dword};
@@ -53,7 +54,11 @@ impl<'a> Request<'a> {
 }
 
 /// The registers that hold a dword, or a qword, for each of a message's 8 or 16 slots.
-fn registers_for(exec: Exec, ty: Type) -> u8 {
+fn registers_for(exec: Exec, ty: Type, target: Target) -> u8 {
+    // An LSC message has only as many slots as lanes.
+    if exec.size == 1 && target.memory == MemoryMessages::Lsc {
+        return 1;
+    }
     exec.size.max(8) / 8 * ty.bytes().max(4) / 4
 }
 
@@ -64,10 +69,11 @@ impl Selector<'_> {
         exec: Exec,
         types: impl Iterator<Item = Type> + Clone,
     ) -> (Span, Operands) {
-        let count = types.clone().map(|ty| registers_for(exec, ty)).sum();
+        let target = self.target;
+        let count = types.clone().map(|ty| registers_for(exec, ty, target)).sum();
         let first = self.shared_registers(count);
         let operands = types.scan(first, |next, ty| {
-            let count = registers_for(exec, ty);
+            let count = registers_for(exec, ty, target);
             let reg = std::mem::replace(next, *next + usize::from(count));
             self.code.registers.set_layout(reg, count.into(), Layout::of(exec, ty.bytes()));
             Some(VOperand::row(reg, ty, u8::from(exec.size > 1)))
@@ -93,7 +99,7 @@ impl Selector<'_> {
                 .reg()
                 .filter(|_| only.stride() == 1 && only.offset() == 0 && only.ty.bytes() >= 4)
         {
-            return (reg, registers_for(exec, only.ty));
+            return (reg, registers_for(exec, only.ty, self.target));
         }
         let types = sources.iter().map(|source| integer_type(source.ty.bytes().max(4), true));
         let (span, places) =
@@ -105,7 +111,10 @@ impl Selector<'_> {
                 (Rule::Payload, exec)
             };
             self.gather_part(rule, exec, place, source);
-            if exec.size == 1 && place.ty.bytes() == 8 {
+            if exec.size == 1
+                && place.ty.bytes() == 8
+                && self.target.memory == MemoryMessages::DataPort
+            {
                 // The message has room for eight qwords.
                 self.undefine(exec, place.plus_bytes(GRF_BYTES as u32));
             }
@@ -150,8 +159,11 @@ impl Selector<'_> {
                 _ if part == exec || count == 0 => (whole, Operands::new()),
                 1 => (
                     (
-                        whole.0 + usize::from(part.offset / part.size * registers_for(part, ty)),
-                        registers_for(part, ty),
+                        whole.0
+                            + usize::from(
+                                part.offset / part.size * registers_for(part, ty, self.target),
+                            ),
+                        registers_for(part, ty, self.target),
                     ),
                     Operands::new(),
                 ),

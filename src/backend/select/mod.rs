@@ -28,6 +28,7 @@ mod multiply;
 mod operands;
 mod payload;
 mod prologue;
+mod ternary;
 mod workgroup;
 
 use fixedbitset::FixedBitSet;
@@ -61,7 +62,7 @@ pub struct Kernel<'a> {
 }
 
 impl<'a> Kernel<'a> {
-    pub fn new(function: &'a Function, structure: &'a Structure) -> Self {
+    pub fn new(function: &'a Function, structure: &'a Structure, target: Target) -> Self {
         let mut uses = index_vec![0; function.values.len()];
         let mut used_elsewhere = FixedBitSet::with_capacity(function.values.len());
         let mut home: IndexVec<Value, _> = index_vec![Function::ENTRY; function.values.len()];
@@ -81,7 +82,7 @@ impl<'a> Kernel<'a> {
         Self {
             function,
             structure,
-            uniformity: Uniformity::new(function, structure),
+            uniformity: Uniformity::new(function, structure, target.fused_threads),
             uses,
             used_elsewhere,
             exchanging_blocks,
@@ -194,6 +195,7 @@ impl Selector<'_> {
                 self.boolean(inst)
             }
             Op::Copy => self.copy_value(inst),
+            Op::Add | Op::Sub | Op::And | Op::Or | Op::Xor if self.fuse(inst) => {}
             Op::Add | Op::Sub => self.add(inst),
             Op::Mul | Op::LooseMul => self.multiply(inst),
             Op::MulHigh => self.multiply_high(inst),

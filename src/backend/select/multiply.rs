@@ -39,7 +39,7 @@ impl Selector<'_> {
     }
 
     /// The value as a word operand, if it fits in one.
-    fn short_factor(&mut self, value: Value) -> Option<VOperand> {
+    pub(super) fn short_factor(&mut self, value: Value) -> Option<VOperand> {
         let home = self.home(value);
         if let Place::Imm(bits) = home.operand.place {
             return word_immediate(bits as u32);
@@ -164,7 +164,9 @@ impl Selector<'_> {
                 let [dst, a, b] =
                     [high, a, b].map(|operand| operand.at_element(part.offset.into()));
                 let exec = Exec::unmasked(part.size);
-                self.emit(Rule::AccumulatorMultiply, Opcode::Mul, exec, accumulator, &[a, b]);
+                // Gen7 takes the low word by itself.
+                let low = if self.target.align1_ternaries { b.part(Type::UW, 0) } else { b };
+                self.emit(Rule::AccumulatorMultiply, Opcode::Mul, exec, accumulator, &[a, low]);
                 self.emit(Rule::AccumulatorMultiply, Opcode::Mach, exec, dst, &[a, b])
                     .inst
                     .control
@@ -175,7 +177,7 @@ impl Selector<'_> {
     }
 }
 
-fn word_immediate(bits: u32) -> Option<VOperand> {
+pub fn word_immediate(bits: u32) -> Option<VOperand> {
     let signed = i16::try_from(bits as i32).map(|_| Type::W);
     signed.or(u16::try_from(bits).map(|_| Type::UW)).ok().map(|ty| immediate(bits.into(), ty))
 }

@@ -180,7 +180,10 @@ impl<'a> Selector<'a> {
         commutes: bool,
     ) -> ([VOperand; 2], bool) {
         let mut operands = [self.source(args[0], ty, reads), self.source(args[1], ty, reads)];
-        let swapped = commutes && operands[0].is_imm();
+        let is_misplaced = self.target.bytes_in_src0_only
+            && operands[1].ty.bytes() == 1
+            && operands[0].ty.bytes() > 1;
+        let swapped = commutes && (operands[0].is_imm() || is_misplaced);
         if swapped {
             operands.swap(0, 1);
         }
@@ -271,7 +274,13 @@ impl<'a> Selector<'a> {
         let (result, exec) = (inst.results[0], self.exec_of(inst.results[0]));
         // A three-source instruction can write a lone half only near the start of an oword.
         let is_lone_half = exec.size == 1 && ty == Type::HF && opcode.sources() == 3;
-        let stride = if is_lone_half { OWORD as u8 } else { result_type(ty).bytes() };
+        let stride = if is_lone_half {
+            OWORD as u8
+        } else if exec.size == 1 && opcode.sources() == 3 {
+            result_type(ty).bytes().max(self.target.ternary_alignment)
+        } else {
+            result_type(ty).bytes()
+        };
         let dst = self.strided_temporary(exec, result_type(ty), stride);
         let maker = (self.block_id(), self.block().instrs.len() as u32);
         self.define(result, dst).maker = Some(maker);

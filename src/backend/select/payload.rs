@@ -1,5 +1,6 @@
 //! The layout of the registers that the dispatcher fills.
 
+use crate::hardware::target::Target;
 use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
@@ -43,6 +44,7 @@ impl Payload {
         code: &mut Virtual,
         signature: &Signature,
         abi: Abi,
+        target: Target,
     ) -> Result<Self> {
         let (mut payload, registers) = (Self::default(), &mut code.registers);
         for (index, argument) in (0..).zip(&signature.arguments) {
@@ -57,7 +59,8 @@ impl Payload {
         if abi == Abi::Intel {
             // The driver gives x even to a kernel that has no use for it.
             let each = (2 * u32::from(code.lanes)).max(register);
-            payload.local_id_bytes = each;
+            // Where the hardware makes the ids, their order depends on how many there are.
+            payload.local_id_bytes = if target.loads_payload { 3 * each } else { each };
             inputs.retain(|&&(content, reg)| {
                 let Content::Entry(PayloadKind::LocalId(axis), _) = content else { return true };
                 let offset = each * u32::from(axis);

@@ -1,6 +1,10 @@
 //! The set-up that a thread owes the hardware, and the inputs that take instructions.
 
 use super::{Selector, emit::word, inputs::architecture_register, workgroup::exchanges};
+use crate::support::{
+    diagnostic::{Diagnostic, Span},
+    options::Workgroup,
+};
 use crate::{
     backend::mir::{Builder, Rule, VOperand},
     hardware::isa::{Arf, Exec, Opcode, ThreadControl},
@@ -25,6 +29,22 @@ impl Selector<'_> {
             let control = architecture_register(Arf::CONTROL, 0);
             self.steer(Rule::KeepDenormals, Opcode::Or, control, &[control, word(bits)]);
         }
+        if !kernel.exchanging_blocks.is_empty()
+            && self.options.workgroup == Workgroup::Gateway
+            && !self.target.forwards
+        {
+            let message = format!(
+                "{} cannot forward messages between threads: leave workgroup=gateway out",
+                self.target.title
+            );
+            return Err(Diagnostic::error(Span::default(), message));
+        }
+        // Sub-groups are made of items in the order of their local ids.
+        self.needs.has_ordered_ids = self.target.loads_payload
+            && (kernel.reads(Input::LaneId)
+                || kernel
+                    .insts()
+                    .any(|inst| inst.op.is_convergent() && !matches!(inst.op, Op::Barrier(_))));
         self.place_private_memory();
         let local = function.signature.arguments.iter().filter(|it| it.kind == ArgumentKind::Local);
         if let (Abi::Intel, Some(align)) = (self.abi, local.map(|it| it.align).max()) {
@@ -42,8 +62,13 @@ impl Selector<'_> {
 
     /// Writes a register that changes how later instructions run.
     fn steer(&mut self, rule: Rule, opcode: Opcode, dst: VOperand, sources: &[VOperand]) {
-        self.emit(rule, opcode, Exec::SCALAR, dst, sources).inst.control.thread =
-            ThreadControl::Switch;
+        // From Gen12 the scoreboard makes its neighbours wait instead.
+        let thread = if self.target.has_scoreboard() {
+            ThreadControl::Normal
+        } else {
+            ThreadControl::Switch
+        };
+        self.emit(rule, opcode, Exec::SCALAR, dst, sources).inst.control.thread = thread;
     }
 
     fn denormal_bits(&self) -> u16 {
@@ -68,7 +93,10 @@ impl Selector<'_> {
     fn place_private_memory(&mut self) {
         let bytes = self.function.signature.stack_bytes;
         // Lowering has made its addresses absolute unless scratch space is to hold it.
-        if self.abi == Abi::Intel && !self.kernel.reads(Input::StackBuffer) {
+        if self.abi == Abi::Intel
+            && self.target.addressable_scratch
+            && !self.kernel.reads(Input::StackBuffer)
+        {
             self.needs.scratch_bytes = bytes * u32::from(self.lanes);
         } else {
             self.needs.stack_bytes = bytes;

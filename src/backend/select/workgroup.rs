@@ -4,13 +4,15 @@
 //! could then overwrite its partial while a slow one still reads it, so collectives alternate
 //! between two areas, and where both may be in use another barrier comes first.
 
+use super::R0;
 use super::{
     Selector,
     emit::{dword, machine_type, word},
     fold::{Operation, Planes},
-    memory::untyped,
+    memory::Scattered,
     message::{Operands, Request},
 };
+use crate::backend::mir::lanes_on;
 use crate::{
     backend::mir::{Builder, Condition, Memory, MemoryEffect, Rule, VOperand, integer_type},
     hardware::{
@@ -97,12 +99,14 @@ impl Selector<'_> {
         write: impl FnOnce(&mut Self, u32),
     ) -> u32 {
         if self.areas.in_use == BOTH_AREAS || undone {
+            self.local_fence();
             self.barrier(if undone { Rule::Barrier } else { Rule::AreaReuse });
         }
         let area = self.areas.in_use.trailing_ones();
         self.areas.count = self.areas.count.max(area + 1);
         let offset = self.areas.offset(area);
         write(self, offset);
+        self.local_fence();
         if undone {
             self.memory_fence(FencedMemory::Global, false)
         } else {
@@ -123,7 +127,15 @@ impl Selector<'_> {
         guard: Option<Condition>,
     ) -> Operands {
         let access = if values.is_empty() { Access::Read } else { Access::Write };
-        let message = |part| untyped(access, surface::LOCAL, part, count + values.len());
+        let wanted = Scattered {
+            access,
+            surface: Some(surface::LOCAL),
+            bytes: 4,
+            count: count + values.len(),
+            is_aligned_dwords: true,
+        };
+        let target = self.target;
+        let message = |part| wanted.message(part, target);
         let operands: Operands = [address].into_iter().chain(values.iter().copied()).collect();
         let memory = MemoryEffect::of(&[Memory::Local], !values.is_empty());
         let request = Request::new(rule, exec, &message, &operands, memory);
@@ -212,12 +224,21 @@ impl Selector<'_> {
         } else {
             own_address
         };
+        let end = if self.may_be_idle() {
+            let (is_on, last) = (lanes_on(self, R0), self.temporary(Exec::SCALAR, Type::D));
+            self.emit(Rule::AnyLane, Opcode::Sel, Exec::SCALAR, last, &[end, dword(0)]).when(is_on);
+            last
+        } else {
+            end
+        };
         let numbers = self.lane_numbers();
         let addresses = self.element_address(rule, exec, area, numbers, dwords.len());
         let sums = self.copy_planes(Rule::Identity, exec, &operation.identity);
         sums.0.iter().chain([&addresses]).for_each(|&plane| _ = self.joined(plane));
 
-        self.start_loop(false);
+        // Fused threads have no jump. A round too many finds nothing in range.
+        let is_fused = self.target.fused_threads;
+        self.start_loop(is_fused);
         let flag = self.code.registers.add_flag();
         let in_range = Condition::new(flag, PredMode::Normal);
         self.emit(rule, Opcode::Cmp, exec, VOperand::null(Type::D), &[addresses, end])
@@ -234,7 +255,21 @@ impl Selector<'_> {
         self.combine(rule, operation.combine, exec, &sums, &batch);
         let step = word(u16::from(BATCH) * 4 * dwords.len() as u16);
         self.emit(rule, Opcode::Add, exec, addresses, &[addresses, step]).merging(true);
-        self.end_loop(Some(Condition::new(flag, PredMode::All(BATCH))));
+        let mut repeats = Condition::new(flag, PredMode::All(BATCH));
+        if is_fused {
+            repeats = Condition::new(self.code.registers.add_flag(), PredMode::Normal);
+            self.emit(
+                rule,
+                Opcode::Cmp,
+                self.varying(),
+                VOperand::null(Type::D),
+                &[addresses.scalar(), end],
+            )
+            .setting(Cond::Lt, repeats.flag);
+        }
+        self.end_loop(Some(repeats));
+        // All lanes leave together.
+        self.block().waits_from = None;
         self.reduce(operation.combine, &sums, BATCH)
     }
 

@@ -47,12 +47,10 @@ const EVERYWHERE: &[&str] = &[
     "__opencl_c_work_group_collective_functions",
 ];
 
-/// These need halves, doubles or 64-bit addresses in the hardware.
-const WITH_WIDE_TYPES: &[&str] = &[
-    "cl_khr_fp16",
+const WITH_HALVES: &[&str] = &["cl_khr_fp16"];
+const WITH_ADDRESSES: &[&str] = &["cl_khr_int64_base_atomics", "cl_khr_int64_extended_atomics"];
+const WITH_DOUBLES: &[&str] = &[
     "cl_khr_fp64",
-    "cl_khr_int64_base_atomics",
-    "cl_khr_int64_extended_atomics",
     "__opencl_c_ext_fp64_global_atomic_add",
     "__opencl_c_ext_fp64_global_atomic_min_max",
     "__opencl_c_fp64",
@@ -60,6 +58,11 @@ const WITH_WIDE_TYPES: &[&str] = &[
 
 /// The macros that a compiler for the target defines for its extensions and features.
 pub fn extensions(target: Target) -> impl Iterator<Item = &'static str> {
-    let wide = if target.doubles { WITH_WIDE_TYPES } else { &[] };
-    EVERYWHERE.iter().chain(wide).copied()
+    let groups = [
+        (true, EVERYWHERE),
+        (target.halves, WITH_HALVES),
+        (target.has_absolute_addresses(), WITH_ADDRESSES),
+        (target.doubles, WITH_DOUBLES),
+    ];
+    groups.into_iter().filter(|group| group.0).flat_map(|group| group.1).copied()
 }

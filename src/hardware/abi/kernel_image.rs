@@ -159,6 +159,13 @@ impl KernelImage {
         parameter.map(|parameter| &*parameter.name)
     }
 
+    /// All that Intel's driver gives every thread alike.
+    pub fn cross_thread_bytes(&self) -> u32 {
+        let ids = self.intel.as_ref().map_or(0, |intel| intel.local_id_bytes);
+        self.payload_bytes.saturating_sub(ids)
+            + super::zebin::unread_bytes(&self.args, &self.payload)
+    }
+
     /// The bytes that the dispatcher writes for a payload entry.
     pub fn entry_bytes(&self, entry: &PayloadEntry) -> u32 {
         let (lanes, is_intel) = (u32::from(self.simd), self.intel.is_some());

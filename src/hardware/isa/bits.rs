@@ -60,6 +60,10 @@ pub enum Values {
     Swizzle,
     /// One bit for each of x, y, z and w, which enables it where it has this value.
     Channels(bool),
+    /// What the instruction waits for.
+    Scoreboard,
+    /// The name of a shared function.
+    Function,
     /// The assembly tokens of the field's role say it.
     Tokens,
     /// The decoded operand's register or type says it, or the message's name.
@@ -68,23 +72,66 @@ pub enum Values {
     Message,
 }
 
-/// A named part of an instruction, with its place before Gen8 and from Gen8 on.
+/// The generations whose fields lie alike.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Layout {
+    Gen7,
+    Gen8,
+    Gen12,
+}
+
+impl Layout {
+    #[inline]
+    pub fn of(target: Target) -> Self {
+        match target.generation {
+            Generation::Gen7 | Generation::Gen75 => Self::Gen7,
+            Generation::Gen8 | Generation::Gen9 | Generation::Gen11 => Self::Gen8,
+            Generation::Gen12 | Generation::Gen125 => Self::Gen12,
+        }
+    }
+}
+
+/// A named part of an instruction, with its place in each [`Layout`]. Gen12 moved nearly every
+/// field, so it lacks each one that is not given a place there.
 #[derive(Clone, Copy, Debug)]
 pub struct Field {
     pub name: &'static str,
     pub role: Role,
     pub values: Values,
-    runs: [[Run; 2]; 2],
+    runs: [[Run; 2]; 3],
 }
 
 impl Field {
     pub const fn new(role: Role, name: &'static str, high: u8, low: u8, values: Values) -> Self {
-        Self { name, role, values, runs: [[Run::new(high, low), Run::EMPTY]; 2] }
+        let place = [Run::new(high, low), Run::EMPTY];
+        Self { name, role, values, runs: [place, place, [Run::EMPTY; 2]] }
     }
 
     /// Gives the field another place from Gen8 on.
     pub const fn gen8(mut self, high: u8, low: u8) -> Self {
         self.runs[1][0] = Run::new(high, low);
+        self
+    }
+
+    pub const fn gen12(mut self, high: u8, low: u8) -> Self {
+        self.runs[2][0] = Run::new(high, low);
+        self
+    }
+
+    pub const fn gen12_then(mut self, high: u8, low: u8) -> Self {
+        self.runs[2][1] = Run::new(high, low);
+        self
+    }
+
+    /// Gen12 has it where Gen8 does.
+    pub const fn unmoved(mut self) -> Self {
+        self.runs[2] = self.runs[1];
+        self
+    }
+
+    /// Gen12 is the first to have it, at the place that it was made with.
+    pub const fn from_gen12(mut self) -> Self {
+        self.runs = [[Run::EMPTY; 2], [Run::EMPTY; 2], self.runs[0]];
         self
     }
 
@@ -99,15 +146,15 @@ impl Field {
         self
     }
 
-    /// The field's bits before Gen8, and from it.
-    pub const fn masks(&self) -> [u128; 2] {
-        let [old, new] = self.runs;
-        [old[0].mask() | old[1].mask(), new[0].mask() | new[1].mask()]
+    /// The field's bits in each layout.
+    pub const fn masks(&self) -> [u128; 3] {
+        let [a, b, c] = self.runs;
+        [a[0].mask() | a[1].mask(), b[0].mask() | b[1].mask(), c[0].mask() | c[1].mask()]
     }
 
     #[inline]
     pub fn runs(&self, target: Target) -> &[Run; 2] {
-        &self.runs[usize::from(target.generation >= Generation::Gen8)]
+        &self.runs[Layout::of(target) as usize]
     }
 
     #[inline]
@@ -161,7 +208,9 @@ impl Reader {
     }
 
     pub fn get(&mut self, field: &'static Field) -> u64 {
-        if let Some(trace) = &mut self.trace {
+        if let Some(trace) = &mut self.trace
+            && field.width(self.target) > 0
+        {
             trace.push(field);
         }
         self.peek(field)
@@ -176,7 +225,7 @@ impl Reader {
     }
 
     pub fn signed(&mut self, field: &'static Field) -> i64 {
-        sign_extend(self.get(field), field.width(self.target))
+        sign_extend(self.get(field), field.width(self.target).max(1))
     }
 
     /// What `find` makes of the field's value, which is reserved if that is nothing.
@@ -204,13 +253,13 @@ impl Reader {
 pub struct Writer {
     word: u128,
     pub target: Target,
-    is_gen8: bool,
+    layout: Layout,
     fault: Option<Error>,
 }
 
 impl Writer {
     pub fn new(target: Target) -> Self {
-        Self { word: 0, target, is_gen8: target.generation >= Generation::Gen8, fault: None }
+        Self { word: 0, target, layout: Layout::of(target), fault: None }
     }
 
     /// Inlined with a branch for each layout, so that a field's place and width are constants.
@@ -224,7 +273,11 @@ impl Writer {
 
     #[inline(always)]
     fn try_set(&mut self, field: &Field, value: u64) -> bool {
-        if self.is_gen8 { self.put(field.runs[1], value) } else { self.put(field.runs[0], value) }
+        match self.layout {
+            Layout::Gen7 => self.put(field.runs[0], value),
+            Layout::Gen8 => self.put(field.runs[1], value),
+            Layout::Gen12 => self.put(field.runs[2], value),
+        }
     }
 
     #[inline(always)]
@@ -251,7 +304,10 @@ impl Writer {
 
     pub fn set_signed(&mut self, field: &Field, bytes: i64, unit: i64) {
         let value = bytes / unit;
-        if bytes % unit != 0 || sign_extend(value as u64, field.width(self.target)) != value {
+        if field.width(self.target) == 0
+            || bytes % unit != 0
+            || sign_extend(value as u64, field.width(self.target)) != value
+        {
             self.refuse(field, &format_args!("{bytes} bytes"));
         }
         self.word |= scatter(value as u64, field.runs(self.target));

@@ -8,6 +8,7 @@ use super::{
     field::{self, PlaceFields, split},
     ternary,
 };
+use super::{SyncFn, bits::Layout, swsb::Swsb, unified};
 use crate::hardware::target::{Generation, Target};
 
 /// One instruction of a program, or the bytes that stand in its place.
@@ -74,16 +75,35 @@ pub(super) fn significant_bits(word: u128, length: usize, target: Target) -> Res
 /// Reads the fields that count in an instruction of `length` bytes, and no others.
 pub(super) fn read(bits: &mut Reader, length: usize) -> Result<Inst> {
     let generation = bits.target.generation;
+    let is_gen12 = Layout::of(bits.target) == Layout::Gen12;
+    if let Some((_, name)) = codes::MATRIX_OPCODES
+        .iter()
+        .find(|it| generation == Generation::Gen125 && u64::from(it.0) == bits.peek(&field::OPCODE))
+    {
+        return Err(Error(format!("{name} is a matrix instruction, which genplay does not model")));
+    }
     let opcode = bits.find(&field::OPCODE, |code| Opcode::from_code(code, generation))?;
     let mut inst = Inst::new(opcode, Exec::masked(1), Operand::ABSENT, &[]);
     bits.get(&field::COMPACT);
     inst.control.breakpoint = bits.flag(&field::BREAKPOINT);
+    if is_gen12 {
+        let target = bits.target;
+        inst.control.swsb = bits.find(&field::SWSB, |code| Swsb::decode(code, opcode, target))?;
+    }
     if matches!(opcode, Opcode::Nop | Opcode::Illegal) {
         return Ok(inst);
     }
     controls(bits, &mut inst)?;
     let align16 = inst.control.align16;
     match opcode {
+        _ if is_gen12 && opcode == Opcode::Math && length < FULL_BYTES => {
+            return Err(Error("from Gen12, math has no compact form".into()));
+        }
+        _ if is_gen12 && opcode.is_branch() => unified::read_branch(bits, &mut inst)?,
+        _ if is_gen12 && opcode.is_send() => unified::read_send(bits, &mut inst)?,
+        // The hardware takes its tokens from an immediate, and otherwise waits for all.
+        Opcode::Sync if is_immediate(bits, 0) => inst.src[0] = immediate(bits, 0)?,
+        Opcode::Sync => {}
         Opcode::Wait | Opcode::Ret => {
             inst.src[0] = source(bits, 0, align16)?;
             if inst.src[0].is_imm() {
@@ -96,7 +116,10 @@ pub(super) fn read(bits: &mut Reader, length: usize) -> Result<Inst> {
         }
         _ if opcode.is_branch() => branch(bits, &mut inst, length)?,
         _ if opcode.is_send() => send(bits, &mut inst)?,
-        _ if opcode.sources() == 3 => ternary::read(bits, &mut inst)?,
+        _ if opcode.sources() == 3 && bits.target.align1_ternaries => {
+            ternary::align1::read(bits, &mut inst)?
+        }
+        _ if opcode.sources() == 3 => ternary::align16::read(bits, &mut inst)?,
         _ => {
             inst.dst = destination(bits, align16)?;
             inst.src[0] = source(bits, 0, align16)?;
@@ -106,9 +129,25 @@ pub(super) fn read(bits: &mut Reader, length: usize) -> Result<Inst> {
                 }
                 inst.src[1] = source(bits, 1, align16)?;
             }
+            if inst.is_macro_start() && align16 && bits.target.align1_ternaries {
+                return Err(Error("from Gen11, a macro is Align1".into()));
+            }
+            if inst.is_macro_start() && !align16 && bits.target.align1_ternaries {
+                name_accumulators(&mut inst);
+            }
         }
     }
     Ok(inst)
+}
+
+/// In Align1 mode, the subregisters of a macro's operands name its extra accumulators.
+fn name_accumulators(inst: &mut Inst) {
+    for (index, operand) in [&mut inst.dst].into_iter().chain(&mut inst.src).enumerate() {
+        if let Place::Grf { offset, .. } = &mut operand.place {
+            operand.channels = Some(std::mem::take(offset) as u8);
+            operand.region = if index == 0 { Region::stride(1) } else { ternary::CONTIGUOUS };
+        }
+    }
 }
 
 fn controls(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
@@ -117,10 +156,10 @@ fn controls(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
     control.align16 = bits.flag(&field::ALIGN16);
     control.no_dd_clear = bits.flag(&field::NO_DD_CLEAR);
     control.no_dd_check = bits.flag(&field::NO_DD_CHECK);
-    control.thread = bits.coded(&field::THREAD, codes::THREAD)?;
+    control.thread = bits.coded(&field::THREAD, codes::thread_controls(bits.target))?;
     if opcode.is_branch() && bits.target.generation >= Generation::Gen8 {
         control.branch_ctrl = opcode.has_branch_ctrl() && bits.flag(&field::BRANCH_CTRL);
-    } else {
+    } else if !opcode.is_send() || Layout::of(bits.target) != Layout::Gen12 {
         control.acc_write = bits.flag(&field::ACC_WRITE);
     }
     inst.exec = Exec {
@@ -134,23 +173,43 @@ fn controls(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
         .map(|mode| Predicate { mode, invert: bits.flag(&field::INVERT) });
     if opcode == Opcode::Math {
         inst.detail = Detail::Math(bits.find(&field::MATH_FN, MathFn::from_code)?);
-    } else if !opcode.is_send() && !opcode.is_branch() {
+    } else if opcode == Opcode::Sync {
+        inst.detail = Detail::Sync(bits.find(&field::SYNC_FN, |code| {
+            SyncFn::ALL.iter().copied().find(|it| it.row().1 == code)
+        })?);
+    } else if has_cond(bits, opcode) {
         inst.cond = bits.coded(&field::COND, codes::CONDS)?;
     }
-    if !opcode.is_send() && !opcode.is_branch() {
+    if !opcode.is_send() && !opcode.is_branch() && opcode != Opcode::Sync {
         inst.saturate = bits.flag(&field::SATURATE);
     }
     if inst.uses_flag() {
         if opcode == Opcode::Dim {
             return Err(Error(codes::DIM_HAS_NO_FLAG.into()));
         }
-        inst.flag = Flag(bits.byte(if opcode.sources() == 3 {
+        inst.flag = Flag(bits.byte(if opcode.sources() == 3 && !bits.target.align1_ternaries {
             &field::ternary::FLAG
         } else {
             &field::FLAG
         }));
     }
     Ok(())
+}
+
+fn has_cond(bits: &Reader, opcode: Opcode) -> bool {
+    // On Gen12 a 64-bit immediate lies over the field.
+    let is_covered = || {
+        Layout::of(bits.target) == Layout::Gen12
+            && opcode.sources() == 1
+            && is_immediate(bits, 0)
+            && bits.peek(&field::SRC[0].place.ty) & 3 == 3
+    };
+    !opcode.is_send() && !opcode.is_branch() && opcode != Opcode::Bfn && !is_covered()
+}
+
+pub(super) fn is_immediate(bits: &Reader, index: usize) -> bool {
+    let fields = &field::SRC[index];
+    bits.peek(&fields.is_immediate) != 0 || bits.peek(&fields.place.file) == u64::from(codes::IMM)
 }
 
 pub(super) fn general_register(bits: &mut Reader, field: &'static Field) -> Result<Grf> {
@@ -189,9 +248,11 @@ fn typed_place(
     unit: u8,
     region: Region,
 ) -> Result<Operand> {
-    let file = bits.byte(&fields.file);
+    // On Gen12 an address offset lies over the file.
+    let is_covered = Layout::of(bits.target) == Layout::Gen12 && bits.peek(&fields.indirect) != 0;
+    let file = if is_covered { codes::GRF } else { bits.byte(&fields.file) };
     let place = place(bits, fields, file, unit)?;
-    Ok(Operand::new(place, bits.coded(&fields.ty, codes::REGISTER_TYPES)?, region))
+    Ok(Operand::new(place, bits.coded(&fields.ty, codes::types(bits.target)[0])?, region))
 }
 
 fn unless(identity: u8, channels: u8) -> Option<u8> {
@@ -209,9 +270,10 @@ fn destination(bits: &mut Reader, align16: bool) -> Result<Operand> {
 
 fn source(bits: &mut Reader, index: usize, align16: bool) -> Result<Operand> {
     let fields = &field::SRC[index];
-    if bits.peek(&fields.place.file) == u64::from(codes::IMM) {
+    if is_immediate(bits, index) {
         return immediate(bits, index);
     }
+    bits.get(&fields.is_immediate);
     let vstride = bits.coded(&fields.vstride, codes::VSTRIDES)?;
     let operand = if align16 {
         let channels = unless(codes::SWIZZLE_XYZW, bits.byte(&fields.swizzle));
@@ -226,8 +288,12 @@ fn source(bits: &mut Reader, index: usize, align16: bool) -> Result<Operand> {
 
 fn immediate(bits: &mut Reader, index: usize) -> Result<Operand> {
     let fields = &field::SRC[index].place;
-    bits.get(&fields.file);
-    let ty = bits.coded(&fields.ty, codes::IMMEDIATE_TYPES)?;
+    bits.get(if Layout::of(bits.target) == Layout::Gen12 {
+        &field::SRC[index].is_immediate
+    } else {
+        &fields.file
+    });
+    let ty = bits.coded(&fields.ty, codes::types(bits.target)[1])?;
     let value = match ty.immediate_bytes() {
         2 => &field::IMM16[index],
         4 => &field::IMM32[index],

@@ -8,6 +8,7 @@ use super::{
     field::{self, PlaceFields, split},
     ternary,
 };
+use super::{SyncFn, bits::Layout, field::unified as unified_field, unified};
 use crate::hardware::target::{Generation, Target};
 
 /// The bytes of one instruction.
@@ -36,15 +37,56 @@ pub(super) fn full_word(inst: &Inst, target: Target, length: usize) -> Result<u1
     if !opcode.exists_on(target.generation) {
         bits.fail(format!("{target} has no {}", opcode.name()));
     }
-    bits.set(&field::OPCODE, opcode.code());
+    bits.set(&field::OPCODE, opcode.code(target.generation));
+    let is_gen12 = Layout::of(target) == Layout::Gen12;
+    if inst.control.swsb != Default::default() {
+        match inst.control.swsb.encode(opcode, target).filter(|_| is_gen12) {
+            Some(code) => bits.set(&field::SWSB, code),
+            None => bits.fail(format!(
+                "{} cannot have {{{}}} on {target}",
+                opcode.name(),
+                inst.control.swsb
+            )),
+        }
+    }
     bits.set(&field::BREAKPOINT, inst.control.breakpoint);
     let align16 = inst.control.align16;
     match (opcode, inst.detail) {
         (Opcode::Nop | Opcode::Illegal, _) => return bits.finish(),
+        (_, Detail::Send(message)) if is_gen12 && opcode.is_send() => {
+            bits.set(&field::SFID, message.sfid);
+            bits.set(&field::END_OF_THREAD, message.end_of_thread);
+            unified::write_send(&mut bits, inst, &message);
+        }
+        _ if is_gen12 && opcode.is_branch() => unified::write_branch(&mut bits, inst),
+        (Opcode::Sync, detail) => {
+            let function = if let Detail::Sync(function) = detail { function } else { SyncFn::Nop };
+            bits.set(&field::SYNC_FN, function.row().1);
+            bits.set(&field::DST_STRIDE, 1u8);
+            if inst.src[0].is_imm() {
+                source(&mut bits, 0, &inst.src[0], false);
+            }
+        }
+        _ if opcode.sources() == 3 && target.align1_ternaries => {
+            ternary::align1::write(&mut bits, inst)
+        }
+        _ if inst.is_macro_start() && !align16 && inst.dst.channels.is_some() => {
+            let by_subregister = |mut operand: Operand| {
+                if let Place::Grf { offset, .. } = &mut operand.place {
+                    *offset = operand.channels.take().unwrap_or(0).into();
+                }
+                operand
+            };
+            return full_word(
+                &Inst { dst: by_subregister(inst.dst), src: inst.src.map(by_subregister), ..*inst },
+                target,
+                length,
+            );
+        }
         _ if opcode.sources() == 3 => {
-            let inst = ternary::widen_scalar(inst)?;
+            let inst = ternary::align16::widen_scalar(inst)?;
             controls(&mut bits, &inst);
-            ternary::write(&mut bits, &inst);
+            ternary::align16::write(&mut bits, &inst);
             return bits.finish();
         }
         (Opcode::Wait, _) => {
@@ -87,7 +129,22 @@ fn controls(bits: &mut Writer, inst: &Inst) {
     bits.set(&field::ALIGN16, control.align16);
     bits.set(&field::NO_DD_CLEAR, control.no_dd_clear);
     bits.set(&field::NO_DD_CHECK, control.no_dd_check);
-    bits.set_coded(&field::THREAD, codes::THREAD, control.thread);
+    bits.set_coded(&field::THREAD, codes::thread_controls(bits.target), control.thread);
+    if control.serialize || control.ex_bso {
+        bits.set(&unified_field::SERIALIZE, control.serialize);
+        bits.set(&unified_field::EX_BSO, control.ex_bso);
+        if !opcode.is_send() {
+            bits.fail("only a send has Serialize or ExBSO");
+        }
+    }
+    if Layout::of(bits.target) == Layout::Gen12 {
+        if control.acc_write && opcode.is_send() {
+            bits.fail("a send has no AccWrEn");
+        }
+        if inst.cond.is_some() && inst.src[0].is_imm() && inst.src[0].ty.bytes() == 8 {
+            bits.fail("a 64-bit immediate leaves no room for a condition");
+        }
+    }
     let is_gen8_branch = opcode.is_branch() && bits.target.generation >= Generation::Gen8;
     if control.branch_ctrl && !(is_gen8_branch && opcode.has_branch_ctrl()) {
         bits.fail("only if, else and goto have branch control, from Gen8");
@@ -108,7 +165,7 @@ fn controls(bits: &mut Writer, inst: &Inst) {
         bits.set_coded(&field::PREDICATE, modes, Some(pred.mode));
         bits.set(&field::INVERT, pred.invert);
     }
-    let computes = !opcode.is_send() && !opcode.is_branch();
+    let computes = !opcode.is_send() && !opcode.is_branch() && opcode != Opcode::Sync;
     if inst.cond.is_some() && (!computes || opcode == Opcode::Math) {
         bits.fail(format!("{} has no conditional modifier", opcode.name()));
     }
@@ -129,7 +186,11 @@ fn controls(bits: &mut Writer, inst: &Inst) {
             bits.fail(codes::DIM_HAS_NO_FLAG);
         }
         bits.set(
-            if opcode.sources() == 3 { &field::ternary::FLAG } else { &field::FLAG },
+            if opcode.sources() == 3 && !bits.target.align1_ternaries {
+                &field::ternary::FLAG
+            } else {
+                &field::FLAG
+            },
             inst.flag.0,
         );
     }
@@ -181,8 +242,12 @@ fn place(bits: &mut Writer, fields: &PlaceFields, place: Place, unit: u16) -> u8
 #[inline(always)]
 fn typed_place(bits: &mut Writer, fields: &PlaceFields, operand: &Operand, unit: u16) {
     let file = place(bits, fields, operand.place, unit);
-    bits.set(&fields.file, file);
-    bits.set_type(&fields.ty, codes::REGISTER_TYPES, operand.ty);
+    // On Gen12 an address offset lies over the file.
+    if !matches!(operand.place, Place::Indirect { .. }) || Layout::of(bits.target) != Layout::Gen12
+    {
+        bits.set(&fields.file, file);
+    }
+    bits.set_type(&fields.ty, codes::types(bits.target)[0], operand.ty);
 }
 
 fn destination(bits: &mut Writer, dst: &Operand, align16: bool) {
@@ -204,8 +269,11 @@ fn source(bits: &mut Writer, index: usize, operand: &Operand, align16: bool) {
 fn source_at<const INDEX: usize>(bits: &mut Writer, operand: &Operand, align16: bool) {
     let fields = &field::SRC[INDEX];
     if let Place::Imm(value) = operand.place {
-        bits.set(&fields.place.file, codes::IMM);
-        bits.set_type(&fields.place.ty, codes::IMMEDIATE_TYPES, operand.ty);
+        match Layout::of(bits.target) {
+            Layout::Gen12 => bits.set(&fields.is_immediate, true),
+            Layout::Gen7 | Layout::Gen8 => bits.set(&fields.place.file, codes::IMM),
+        }
+        bits.set_type(&fields.place.ty, codes::types(bits.target)[1], operand.ty);
         match operand.ty.immediate_bytes() {
             _ if operand.has_modifier() => bits.fail("an immediate has no modifier"),
             2 => {
@@ -305,7 +373,7 @@ fn send(bits: &mut Writer, inst: &Inst, send: &Send) {
         } else {
             bits.set(&split::SECOND_LENGTH, send.second_payload_length());
             bits.set(&split::EX_DESC_HIGH, send.ex_desc >> 16);
-            unwritten &= 0xffff & !(0xf << Send::SECOND_LENGTH_SHIFT);
+            unwritten &= 0xffff & !(0x1f << Send::SECOND_LENGTH_SHIFT);
         }
     } else {
         let dst = Operand { region: Region::stride(1), ..inst.dst };

@@ -2,6 +2,7 @@
 //!
 //! The decoder lists the fields that it reads, so this view cannot disagree with it.
 
+use super::Send;
 use super::{
     COMPACT_BYTES, Error, Inst, Operand, Place, Result, Role,
     bits::{self, Field, Reader, Run, Values},
@@ -97,27 +98,41 @@ pub fn set_field(bytes: &[u8], target: Target, name: &str, value: u64) -> Result
 fn full_fields(word: u128, length: usize, target: Target) -> Vec<Explained> {
     let mut reader = Reader::tracing(word, target);
     let inst = decode::read(&mut reader, length).ok();
-    let mut about_message = String::new();
-    if let Some(send) = inst.as_ref().and_then(Inst::send).filter(|send| send.desc.is_some()) {
-        let descriptor = field::DESCRIPTOR.mask(target);
-        reader
-            .trace
-            .iter_mut()
-            .for_each(|trace| trace.retain(|field| field.mask(target) != descriptor));
-        about_message = match message::read(&mut reader, send.sfid) {
-            Ok(message) => message.to_string(),
-            Err(reason) => reason.0,
-        };
-    }
-    let mut fields: Vec<Explained> = Vec::new();
-    for field in reader.trace.into_iter().flatten() {
+    let send = inst.as_ref().and_then(Inst::send).filter(|send| send.desc.is_some());
+    let message = send.map_or(Vec::new(), |send| message_fields(send, word, target));
+    let taken = message.iter().fold(0, |mask, field| mask | field.mask());
+    let explain = |field: &Field| {
+        let meaning = meaning(field, word, inst.as_ref(), target);
+        Explained::new(field.title(), field.role, field.runs(target), word, meaning)
+    };
+    let own = reader.trace.into_iter().flatten().filter(|field| field.mask(target) & taken == 0);
+    own.map(explain).chain(message).collect()
+}
+
+/// The fields of a send's message, wherever the instruction keeps the bits of its descriptors.
+fn message_fields(send: &Send, word: u128, target: Target) -> Vec<Explained> {
+    let descriptors = send.descriptors().unwrap_or(0);
+    let mut reader = Reader::tracing(descriptors, target);
+    let about =
+        message::read(&mut reader, send).map_or_else(|reason| reason.0, |it| it.to_string());
+    let explain = |field: &Field| {
         let meaning = match field.values {
-            Values::Message => about_message.clone(),
-            _ => meaning(field, word, inst.as_ref(), target),
+            Values::Message => about.clone(),
+            _ => meaning(field, descriptors, None, target),
         };
-        fields.push(Explained::new(field.title(), field.role, field.runs(target), word, meaning));
-    }
-    fields
+        let places = (0..128)
+            .filter(|bit| field.mask(target) >> bit & 1 != 0)
+            .map(|bit| message::place_in_send(1 << bit, target).trailing_zeros() as u8);
+        let mut runs: Vec<Run> = Vec::new();
+        for low in places {
+            match runs.last_mut() {
+                Some(run) if run.low + run.len == low => run.len += 1,
+                _ => runs.push(Run::new(low, low)),
+            }
+        }
+        Explained::new(field.title(), field.role, &runs, word, meaning)
+    };
+    reader.trace.into_iter().flatten().map(explain).collect()
 }
 
 fn compact_fields(word: u128, full: u128, target: Target) -> Vec<Explained> {
@@ -161,10 +176,17 @@ fn meaning(field: &Field, word: u128, inst: Option<&Inst>, target: Target) -> St
                 bits::sign_extend(value, field.width(target)) * i64::from(unit)
             )
         }
+        (Values::Scoreboard, Some(inst), _) => inst.control.swsb.meaning(),
+        (Values::Function, ..) => {
+            message::function(value as u8, target).map_or("reserved", |it| it.title).into()
+        }
         (Values::Swizzle, ..) => text::swizzle(value as u8),
         (Values::Channels(true), ..) => text::channel_enables(value as u8),
         (Values::Channels(false), ..) => text::channel_enables(!value as u8),
         (Values::Register, _, Some(Operand { place: Place::Arf { reg, .. }, .. })) => {
+            text::arf_name(*reg, target)
+        }
+        (Values::Register, _, Some(Operand { place: Place::Grf { reg, .. }, .. })) => {
             reg.to_string()
         }
         (Values::Register, ..) => format!("r{value}"),

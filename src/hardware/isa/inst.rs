@@ -1,6 +1,7 @@
 //! The one instruction type, which serves selection, scheduling and decoding.
 
 use super::{Flag, Grf, MathFn, Opcode, Operand};
+use super::{SyncFn, swsb::Swsb};
 
 /// The channels that an instruction runs on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -63,12 +64,13 @@ pub enum ThreadControl {
     Normal,
     Atomic,
     Switch,
+    NoPreempt,
 }
 
 /// The controls that most instructions leave off.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Control {
-    /// The access mode. Three-source instructions always have it.
+    /// The access mode. Before Gen11, three-source instructions always have it.
     pub align16: bool,
     pub acc_write: bool,
     pub branch_ctrl: bool,
@@ -76,6 +78,11 @@ pub struct Control {
     pub no_dd_check: bool,
     pub breakpoint: bool,
     pub thread: ThreadControl,
+    /// The two threads of a fused pair send one after the other.
+    pub serialize: bool,
+    /// A send's a0 holds a surface's place, and no length.
+    pub ex_bso: bool,
+    pub swsb: Swsb,
 }
 
 /// The message of a send. `src[0]` is its payload, and `src[1]` the second part of a split one.
@@ -83,7 +90,7 @@ pub struct Control {
 pub struct Send {
     /// The shared function.
     pub sfid: u8,
-    /// Bits 30:0 of the descriptor, or `None` where a0.0 holds it.
+    /// The descriptor, or `None` where a0.0 holds it.
     pub desc: Option<u32>,
     /// The extended descriptor, without the shared function and the end-of-thread bit.
     pub ex_desc: u32,
@@ -102,6 +109,9 @@ impl Send {
 pub enum Detail {
     None,
     Math(MathFn),
+    Sync(SyncFn),
+    /// The result of `bfn` for each value of src0 + 2·src1 + 4·src2.
+    TruthTable(u8),
     Send(Send),
     /// Distances in bytes from the start of this instruction, on every generation and for `jmpi` too.
     /// `uip` is 0 where the opcode has none, and `calla` counts from the start of the code. A branch

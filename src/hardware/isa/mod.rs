@@ -1,4 +1,4 @@
-//! The Gen7 to Gen9 instruction set.
+//! The instruction set, from Gen7 to Xe-HPG.
 
 mod bits;
 mod codes;
@@ -15,8 +15,10 @@ mod opcode;
 mod operand;
 mod role;
 pub mod rules;
+pub mod swsb;
 mod ternary;
 pub mod text;
+mod unified;
 
 pub use compact::{encode_compact, encode_compact_exactly};
 pub use decode::{Decoded, decode, decode_program, length};
@@ -25,7 +27,7 @@ pub use encode::reencode;
 pub use encode::{Encoding, encode};
 pub use explain::{Explained, explain, set_field};
 pub use inst::{Cond, Control, Detail, Exec, Inst, PredMode, Predicate, Send, ThreadControl};
-pub use opcode::{MathFn, Opcode};
+pub use opcode::{MathFn, Opcode, SyncFn};
 pub use operand::{Arf, Flag, Grf, Operand, Place, Region, Type};
 pub use role::Role;
 

@@ -3,11 +3,11 @@
 use std::ops::RangeInclusive;
 
 use crate::{
-    hardware::target::Generation::{self, Gen7, Gen8, Gen9, Gen75},
+    hardware::target::Generation::{self, Gen7, Gen8, Gen9, Gen11, Gen12, Gen75, Gen125},
     support::table::table,
 };
 
-const EVERY: RangeInclusive<Generation> = Gen7..=Gen9;
+const EVERY: RangeInclusive<Generation> = Gen7..=Gen125;
 
 table! {
     /// A row is the mnemonic, the number of sources, the code, the generations that have it, and
@@ -25,12 +25,15 @@ table! {
         Shr => ("shr", 2, 0x08, EVERY, "Shifts right, filling with zeroes."),
         Shl => ("shl", 2, 0x09, EVERY, "Shifts left."),
         Dim => ("dim", 1, 0x0a, Gen75..=Gen75, "Moves a 64-bit float immediate."),
-        Smov => ("smov", 2, 0x0a, Gen8..=Gen9, "Scatters elements through the address register."),
+        Smov => ("smov", 2, 0x0a, Gen8..=Gen11, "Scatters elements through the address register."),
         Asr => ("asr", 2, 0x0c, EVERY, "Shifts right, filling with the sign."),
+        Bfn => ("bfn", 3, 0x6b, Gen125..=Gen125, "Computes any function of three bits, by its truth table."),
+        Ror => ("ror", 2, 0x0e, Gen11..=Gen125, "Rotates right."),
+        Rol => ("rol", 2, 0x0f, Gen11..=Gen125, "Rotates left."),
         Cmp => ("cmp", 2, 0x10, EVERY, "Compares, and writes the flag and all ones or zero."),
         Cmpn => ("cmpn", 2, 0x11, EVERY,
             "Compares like cmp, but so that a min or max prefers a number to a NaN."),
-        Csel => ("csel", 3, 0x12, Gen8..=Gen9, "Picks src0 or src1 by comparing src2 with zero."),
+        Csel => ("csel", 3, 0x12, Gen8..=Gen125, "Picks src0 or src1 by comparing src2 with zero."),
         F32to16 => ("f32to16", 1, 0x13, Gen7..=Gen75, "Converts a float to a half."),
         F16to32 => ("f16to32", 1, 0x14, Gen7..=Gen75, "Converts a half to a float."),
         Bfrev => ("bfrev", 1, 0x17, EVERY, "Reverses the 32 bits."),
@@ -50,21 +53,22 @@ table! {
         Break => ("break", 0, 0x28, EVERY, "Parks channels until the loop has ended."),
         Cont => ("cont", 0, 0x29, EVERY, "Parks channels until the loop's next round."),
         Halt => ("halt", 0, 0x2a, EVERY, "Parks channels until the halt that the UIP names."),
-        Calla => ("calla", 0, 0x2b, Gen75..=Gen9, "Calls the subroutine at an absolute address."),
+        Calla => ("calla", 0, 0x2b, Gen75..=Gen125, "Calls the subroutine at an absolute address."),
         Call => ("call", 0, 0x2c, EVERY,
             "Calls a subroutine, and saves the return address and the mask."),
         Ret => ("ret", 1, 0x2d, EVERY, "Returns from a subroutine."),
-        Goto => ("goto", 0, 0x2e, Gen8..=Gen9, "Parks channels until the join that the UIP names."),
-        Join => ("join", 0, 0x2f, Gen8..=Gen9, "Switches on the channels that a goto sent here."),
-        Wait => ("wait", 1, 0x30, EVERY,
+        Goto => ("goto", 0, 0x2e, Gen8..=Gen125, "Parks channels until the join that the UIP names."),
+        Join => ("join", 0, 0x2f, Gen8..=Gen125, "Switches on the channels that a goto sent here."),
+        Wait => ("wait", 1, 0x30, Gen7..=Gen11,
             "Sleeps until a notification arrives, such as a barrier's."),
+        Sync => ("sync", 0, 0x01, Gen12..=Gen125, "Waits for tokens or for a barrier, or only for what its own options name."),
         Send => ("send", 1, 0x31, EVERY,
             "Sends a message to a shared function, such as the data port or the sampler."),
         Sendc => ("sendc", 1, 0x32, EVERY,
             "Sends a message once the threads that this one depends on have ended."),
-        Sends => ("sends", 2, 0x33, Gen9..=Gen9,
+        Sends => ("sends", 2, 0x33, Gen9..=Gen11,
             "Sends a message whose payload lies in two register ranges."),
-        Sendsc => ("sendsc", 2, 0x34, Gen9..=Gen9,
+        Sendsc => ("sendsc", 2, 0x34, Gen9..=Gen11,
             "Sends a split message once the threads that this one depends on have ended."),
         Math => ("math", 2, 0x38, EVERY, "Computes a function in the extended math unit."),
         Add => ("add", 2, 0x40, EVERY, "Adds."),
@@ -85,19 +89,21 @@ table! {
         Cbit => ("cbit", 1, 0x4d, EVERY, "Counts the set bits."),
         Addc => ("addc", 2, 0x4e, EVERY, "Adds, and leaves the carry in the accumulator."),
         Subb => ("subb", 2, 0x4f, EVERY, "Subtracts, and leaves the borrow in the accumulator."),
-        Sad2 => ("sad2", 2, 0x50, EVERY, "Sums the absolute differences of pairs of bytes."),
-        Sada2 => ("sada2", 2, 0x51, EVERY,
+        Sad2 => ("sad2", 2, 0x50, Gen7..=Gen11, "Sums the absolute differences of pairs of bytes."),
+        Sada2 => ("sada2", 2, 0x51, Gen7..=Gen11,
             "Sums the absolute differences of pairs of bytes, and adds the accumulator."),
-        Dp4 => ("dp4", 2, 0x54, EVERY, "The dot product of four components."),
-        Dph => ("dph", 2, 0x55, EVERY,
+        Add3 => ("add3", 3, 0x52, Gen125..=Gen125, "Adds three integers."),
+        Dp4a => ("dp4a", 3, 0x58, Gen12..=Gen125, "Adds src0 to the dot product of the four bytes of src1 and of src2."),
+        Dp4 => ("dp4", 2, 0x54, Gen7..=Gen9, "The dot product of four components."),
+        Dph => ("dph", 2, 0x55, Gen7..=Gen9,
             "The dot product of four components, with 1 for the last of src0."),
-        Dp3 => ("dp3", 2, 0x56, EVERY, "The dot product of three components."),
-        Dp2 => ("dp2", 2, 0x57, EVERY, "The dot product of two components."),
-        Line => ("line", 2, 0x59, EVERY, "Evaluates a line's equation."),
-        Pln => ("pln", 2, 0x5a, EVERY, "Evaluates a plane's equation."),
+        Dp3 => ("dp3", 2, 0x56, Gen7..=Gen9, "The dot product of three components."),
+        Dp2 => ("dp2", 2, 0x57, Gen7..=Gen9, "The dot product of two components."),
+        Line => ("line", 2, 0x59, Gen7..=Gen9, "Evaluates a line's equation."),
+        Pln => ("pln", 2, 0x5a, Gen7..=Gen9, "Evaluates a plane's equation."),
         Mad => ("mad", 3, 0x5b, EVERY, "Adds src0 to the product of src1 and src2, rounding once."),
-        Lrp => ("lrp", 3, 0x5c, EVERY, "Interpolates from src2 to src1 by src0."),
-        Madm => ("madm", 3, 0x5d, Gen8..=Gen9,
+        Lrp => ("lrp", 3, 0x5c, Gen7..=Gen9, "Interpolates from src2 to src1 by src0."),
+        Madm => ("madm", 3, 0x5d, Gen8..=Gen125,
             "A multiply and add with extra precision, for IEEE division and square roots."),
         Nop => ("nop", 0, 0x7e, EVERY, "Does nothing."),
         Illegal => ("illegal", 0, 0x00, EVERY,
@@ -114,20 +120,28 @@ impl Opcode {
         self.row().1 as usize
     }
 
-    pub const fn code(self) -> u8 {
-        self.row().2
+    pub const fn code(self, generation: Generation) -> u8 {
+        match (self, self.row().2) {
+            (_, code) if (generation as u8) < Gen12 as u8 => code,
+            (Self::Nop, _) => 0x60,
+            (Self::Sync, code) => code,
+            // Gen12 moved the moves, the logic and the compares.
+            (_, code @ 0x01..0x20) => code + 0x60,
+            (_, code) => code,
+        }
     }
 
     pub const fn summary(self) -> &'static str {
         self.row().4
     }
 
-    pub fn exists_on(self, generation: Generation) -> bool {
-        self.row().3.contains(&generation)
+    pub const fn exists_on(self, generation: Generation) -> bool {
+        let range = &self.row().3;
+        *range.start() as u8 <= generation as u8 && generation as u8 <= *range.end() as u8
     }
 
     pub fn from_code(code: u8, generation: Generation) -> Option<Self> {
-        Self::ALL.iter().copied().find(|op| op.code() == code && op.exists_on(generation))
+        Self::ALL.iter().copied().find(|op| op.code(generation) == code && op.exists_on(generation))
     }
 
     pub const fn is_send(self) -> bool {
@@ -140,7 +154,7 @@ impl Opcode {
 
     /// Whether it names a place in the code, by a JIP or in a register.
     pub const fn is_branch(self) -> bool {
-        self.code() & 0xf0 == 0x20
+        self.row().2 & 0xf0 == 0x20
     }
 
     /// Whether its distance is `src1`, as in an addition to `ip`.
@@ -231,5 +245,18 @@ impl MathFn {
     /// Whether it starts an IEEE macro, whose operands each name an extra accumulator.
     pub const fn is_macro(self) -> bool {
         matches!(self, Self::Invm | Self::Rsqrtm)
+    }
+}
+
+table! {
+    /// A row is the suffix and the code.
+    pub enum SyncFn: (&'static str, u8) {
+        Nop => ("nop", 0),
+        /// Waits until the holders of some tokens have read their sources.
+        AllRead => ("allrd", 2),
+        /// Waits until they have written their results.
+        AllWritten => ("allwr", 3),
+        Barrier => ("bar", 14),
+        Host => ("host", 15),
     }
 }

@@ -122,6 +122,16 @@ impl Region {
         }
     }
 
+    /// The region of a three-source instruction in Align1 mode, which has no field for the width.
+    pub fn implied(vstride: u8, hstride: u8) -> Self {
+        let width = match (vstride, hstride) {
+            (_, 0) => 1,
+            (0, _) => 16,
+            _ => (vstride / hstride).max(1),
+        };
+        Self::new(vstride, width, hstride)
+    }
+
     /// Whether every channel of a source reads the same element.
     pub fn is_scalar(self) -> bool {
         self.uniform_stride() == Some(0)
@@ -160,7 +170,7 @@ pub enum Place<R = Grf> {
 pub struct Operand<R = Grf> {
     pub place: Place<R>,
     pub ty: Type,
-    /// In a three-source instruction, `SCALAR` replicates one element and all else is contiguous.
+    /// In an Align16 three-source instruction, `SCALAR` replicates one element and all else is contiguous.
     pub region: Region,
     pub negate: bool,
     pub abs: bool,

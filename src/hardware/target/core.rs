@@ -1,10 +1,10 @@
 //! One core of the GPU, which Intel calls a subslice: what the timing model shares among threads.
 
 /// The counts and the widths are from Intel's papers "The Compute Architecture of Intel Processor
-/// Graphics" for Gen7.5, Gen8 and Gen9, and from the volume "Configurations" of each manual.
+/// Graphics" for Gen7.5 to Gen11, from its oneAPI GPU optimisation guide for Xe, and from the volume "Configurations" of each manual.
 #[derive(Debug)]
 pub struct Core {
-    /// Execution units, each with two pipes that take four dwords a cycle. One of them does math.
+    /// Execution units. Each takes eight dwords a cycle, and on Xe-HPG that many of both floats and integers.
     pub units: u64,
     pub threads_per_unit: u64,
 }

@@ -18,7 +18,7 @@ pub struct Costs {
     pub held_in_loop: u32,
 }
 
-pub const GEN7_TO_GEN9: Costs = Costs {
+pub const USUAL: Costs = Costs {
     message: 6.0,
     math: 3.0,
     emulated: 80.0,
@@ -27,3 +27,6 @@ pub const GEN7_TO_GEN9: Costs = Costs {
     private_access: 7,
     held_in_loop: 36,
 };
+
+/// Fused threads have no jump, so a uniform branch costs what any other does.
+pub const FUSED: Costs = Costs { uniform_branch: USUAL.divergent_branch, ..USUAL };

@@ -2,10 +2,11 @@
 
 mod core;
 mod costs;
+mod rows;
 
 use std::{fmt, str::FromStr};
 
-pub use self::{core::Core, costs::Costs};
+pub use self::{core::Core, costs::Costs, rows::MAX_SCRATCH};
 use crate::support::table::table;
 
 /// The layout of instructions and messages. Only `isa` and `sim` look at it.
@@ -15,6 +16,38 @@ pub enum Generation {
     Gen75,
     Gen8,
     Gen9,
+    Gen11,
+    Gen12,
+    Gen125,
+}
+
+/// Where a thread finds its number among all those of the GPU.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ThreadId {
+    /// In these bits of r0.5.
+    InHeader(u32),
+    /// In r0.5, with its two lowest bits on top.
+    Rotated,
+    /// In 14 bits of sr0.0, of which bits 3 and 6 are gaps.
+    InState,
+}
+
+/// How a thread reaches buffers and local memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum MemoryMessages {
+    DataPort,
+    /// Through the load and store cache.
+    Lsc,
+}
+
+/// Who makes an instruction wait for the ones that it depends on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Dependencies {
+    Hardware,
+    /// The compiler, which counts distances in one pipe.
+    OnePipe,
+    /// The compiler, which counts distances in the float pipe and in the integer pipe.
+    TwoPipes,
 }
 
 #[derive(Debug)]
@@ -22,6 +55,8 @@ pub struct Capabilities {
     pub name: &'static str,
     pub title: &'static str,
     pub aliases: &'static [&'static str],
+    /// Products that people know it by.
+    pub products: &'static str,
     pub generation: Generation,
     /// `mul` takes all 32 bits of both sources.
     pub dword_multiply: bool,
@@ -79,9 +114,8 @@ pub struct Capabilities {
     pub resets_notification: bool,
     /// The most threads in a work-group, on the family's usual part.
     pub group_threads: u32,
-    /// r0.5 gives the hardware thread's id with its two lowest bits on top.
-    pub rotated_thread_id: bool,
-    /// The bits of r0.2 that are the barrier id.
+    pub thread_id: ThreadId,
+    /// The bits of r0.2 that are the barrier id. With none, a barrier message counts the threads.
     pub barrier_id_mask: u32,
     /// The least and the most bytes of scratch memory that the dispatcher can give a thread.
     pub least_scratch: u32,
@@ -92,158 +126,56 @@ pub struct Capabilities {
     pub branch_reach: u32,
     /// The furthest that `jmpi` reaches, in bytes.
     pub jump_reach: u32,
+    /// Three-source instructions are in Align1 mode, and take integers, strides and word immediates.
+    pub align1_ternaries: bool,
+    /// The bytes that the offset of such an instruction's destination is a multiple of.
+    pub ternary_alignment: u8,
+    /// Only src0 may be a byte.
+    pub bytes_in_src0_only: bool,
+    /// An instruction that writes reals cannot move a value within its register.
+    pub aligned_reals: bool,
+    /// The math unit divides integers.
+    pub divides_integers: bool,
+    /// The math unit has `fdiv` and `pow`.
+    pub divides_floats: bool,
+    /// The gateway forwards messages from one thread to another.
+    pub forwards: bool,
+    /// Writes to local memory need a fence before a barrier.
+    pub fences_local_memory: bool,
+    /// Two threads share an instruction pointer, so a block may run with no lane on.
+    pub fused_threads: bool,
+    /// The simulator runs such blocks. IGC's code relies on Arc never doing so.
+    pub runs_idle_blocks: bool,
+    /// The kernel itself loads its payload from memory.
+    pub loads_payload: bool,
+    /// Scratch space has an address, so that private arrays can lie in it.
+    pub addressable_scratch: bool,
+    /// The most sends that may be under way, none of them past the end of a block. 0 is no limit.
+    pub live_sends: u8,
+    /// A source that was just read may be reused stale after a branch or a predicated send.
+    pub suppresses_reads: bool,
+    /// The accumulator must be clear when a thread ends.
+    pub clears_accumulator: bool,
+    /// A thread that has written global memory must fence it before it ends.
+    pub fences_at_end: bool,
+    pub memory: MemoryMessages,
+    pub dependencies: Dependencies,
     pub costs: Costs,
     pub core: Core,
 }
 
-/// Sixteen signed bits that count eight bytes, less the length of the branch itself.
-const SHORT_REACH: u32 = i16::MAX as u32 * 8 - 16;
-const LONG_REACH: u32 = i32::MAX as u32;
-
-/// The most scratch memory that any target gives a thread.
-pub const MAX_SCRATCH: u32 = 2 << 20;
-
-const IVB: Capabilities = Capabilities {
-    name: "ivb",
-    title: "Ivy Bridge (Gen7)",
-    aliases: &["gen7", "byt"],
-    generation: Generation::Gen7,
-    dword_multiply: false,
-    qwords: false,
-    doubles: false,
-    halves: false,
-    replicates_halves: false,
-    float_denormals: false,
-    mixes_floats: false,
-    restricted_regions: false,
-    split_sends: false,
-    slow_byte_gather: true,
-    inverting_logic: false,
-    paired_registers: true,
-    three_source_lanes: 8,
-    compare_lanes: 8,
-    bit_insert_lanes: 8,
-    address_lanes: 8,
-    absolute_lanes: 0,
-    compare_switches: true,
-    compare_needs_dwords: true,
-    math_needs_gap: false,
-    unread_flags_hang: false,
-    else_skips_endif: false,
-    lean_image_messages: false,
-    flushes_sampler: false,
-    sets_local_index: false,
-    images_in_render_cache: true,
-    local_blocks: false,
-    resets_notification: false,
-    group_threads: 64,
-    rotated_thread_id: false,
-    barrier_id_mask: 0x0f00_0000,
-    least_scratch: 1 << 10,
-    most_scratch: 12 << 10,
-    scratch_doubles: false,
-    branch_reach: SHORT_REACH,
-    jump_reach: SHORT_REACH,
-    costs: costs::GEN7_TO_GEN9,
-    core: Core::new(8, 8),
-};
-
-const HSW: Capabilities = Capabilities {
-    name: "hsw",
-    title: "Haswell (Gen7.5)",
-    aliases: &["gen7.5", "gen75"],
-    generation: Generation::Gen75,
-    slow_byte_gather: false,
-    three_source_lanes: 16,
-    compare_lanes: 16,
-    compare_needs_dwords: false,
-    sets_local_index: true,
-    images_in_render_cache: false,
-    rotated_thread_id: true,
-    core: Core::new(10, 7),
-    least_scratch: 2 << 10,
-    most_scratch: MAX_SCRATCH,
-    scratch_doubles: true,
-    jump_reach: LONG_REACH,
-    ..IVB
-};
-
-const BDW: Capabilities = Capabilities {
-    name: "bdw",
-    title: "Broadwell (Gen8)",
-    aliases: &["gen8"],
-    generation: Generation::Gen8,
-    dword_multiply: true,
-    qwords: true,
-    doubles: true,
-    halves: true,
-    group_threads: 56,
-    core: Core::new(8, 7),
-    float_denormals: true,
-    slow_byte_gather: true,
-    inverting_logic: true,
-    paired_registers: false,
-    bit_insert_lanes: 16,
-    address_lanes: 16,
-    absolute_lanes: 8,
-    compare_switches: false,
-    math_needs_gap: true,
-    unread_flags_hang: true,
-    else_skips_endif: true,
-    flushes_sampler: true,
-    sets_local_index: false,
-    rotated_thread_id: false,
-    least_scratch: 1 << 10,
-    branch_reach: LONG_REACH,
-    ..HSW
-};
-
-const CHV: Capabilities = Capabilities {
-    name: "chv",
-    title: "Cherry View (Gen8 LP)",
-    aliases: &["bsw"],
-    replicates_halves: true,
-    group_threads: 42,
-    core: Core::new(6, 7),
-    mixes_floats: true,
-    restricted_regions: true,
-    ..BDW
-};
-
-const SKL: Capabilities = Capabilities {
-    name: "skl",
-    title: "Skylake (Gen9)",
-    aliases: &["gen9", "kbl", "cfl"],
-    generation: Generation::Gen9,
-    mixes_floats: true,
-    split_sends: true,
-    replicates_halves: true,
-    resets_notification: true,
-    absolute_lanes: 16,
-    lean_image_messages: true,
-    barrier_id_mask: 0x8f00_0000,
-    ..BDW
-};
-
-const BXT: Capabilities = Capabilities {
-    name: "bxt",
-    title: "Broxton (Gen9 LP)",
-    aliases: &["apl", "glk"],
-    group_threads: 36,
-    core: Core::new(6, 6),
-    restricted_regions: true,
-    ..SKL
-};
-
 table! {
     /// A GPU to compile for.
     pub enum Target: Capabilities {
-        Ivb => IVB,
-        Hsw => HSW,
-        Bdw => BDW,
-        Chv => CHV,
-        Skl => SKL,
-        Bxt => BXT,
+        Ivb => rows::IVB,
+        Hsw => rows::HSW,
+        Bdw => rows::BDW,
+        Chv => rows::CHV,
+        Skl => rows::SKL,
+        Bxt => rows::BXT,
+        Icl => rows::ICL,
+        Tgl => rows::TGL,
+        Dg2 => rows::DG2,
     }
 }
 
@@ -252,6 +184,10 @@ impl Capabilities {
     pub fn scratch_size(&self, bytes: u32) -> u32 {
         let bytes = bytes.next_multiple_of(self.least_scratch);
         if self.scratch_doubles && bytes > 0 { bytes.next_power_of_two() } else { bytes }
+    }
+
+    pub fn has_scoreboard(&self) -> bool {
+        self.dependencies != Dependencies::Hardware
     }
 
     pub const fn has_absolute_addresses(&self) -> bool {

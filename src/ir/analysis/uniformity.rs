@@ -14,7 +14,9 @@ pub struct Uniformity {
 }
 
 impl Uniformity {
-    pub fn new(function: &Function, structure: &Structure) -> Self {
+    /// Where threads are fused, one may run a block that it did not branch to. Every branch then
+    /// counts as divergent, so that only the lanes that were on carry values out of it.
+    pub fn new(function: &Function, structure: &Structure, is_fused: bool) -> Self {
         let first_loop = function.values.len();
         let mut graph = Influence::new(first_loop + structure.loops.len());
         for (value, data) in function.values.iter_enumerated() {
@@ -22,6 +24,7 @@ impl Uniformity {
                 graph.pending.push(value.index());
             }
         }
+        graph.pending.extend((first_loop..first_loop + structure.loops.len()).filter(|_| is_fused));
         // The conditions of the open `if`s that no `break` has been found in yet.
         let mut open_ifs = Vec::new();
         for (id, block) in function.blocks.iter_enumerated() {
@@ -40,6 +43,13 @@ impl Uniformity {
                     .params
                     .iter()
                     .for_each(|param| graph.add(condition.index(), param.index()));
+                graph.pending.extend(
+                    function.blocks[join]
+                        .params
+                        .iter()
+                        .filter(|_| is_fused)
+                        .map(|param| param.index()),
+                );
                 open_ifs.push((condition, inside, join));
             } else if let Some(index) = inside {
                 graph.add(condition.index(), first_loop + index);

@@ -3,8 +3,10 @@
 //! 1. Each access has a constant space, and fits one message: one to four aligned dwords, or one
 //!    byte, word or dword at any alignment. Qword atomics have absolute addresses.
 //! 2. No operation that `lacks_instruction` is left, nor any `LooseMul` or object.
-//! 3. Without wide types, the only qwords are those into and out of a collective.
+//! 3. Without 64-bit types, a qword is only put together for a collective or a message, or taken
+//!    apart after one. An input may be taken apart too.
 
+use crate::ir::MathFn;
 use crate::{
     hardware::target::Target,
     ir::{
@@ -14,12 +16,15 @@ use crate::{
     support::diagnostic::{Diagnostic, Result},
 };
 
-/// Whether no target has a way to do it that selection knows.
-pub(super) fn lacks_instruction(op: Op, ty: Type) -> bool {
+/// Whether selection knows no way to do it.
+pub(super) fn lacks_instruction(op: Op, ty: Type, target: Target) -> bool {
     let is_qword = ty.width() == Width::Qword;
     match op {
         Op::MadSat | Op::ExactDiv | Op::ExactSqrt => true,
         Op::Compare(_) => ty == Type::Bool,
+        Op::Div | Op::Rem if ty.is_integer() && !target.divides_integers => true,
+        Op::Div | Op::Math(MathFn::Pow) if ty.is_float() && !target.divides_floats => true,
+        Op::Lerp if target.align1_ternaries => true,
         Op::Div | Op::Math(_) | Op::Round(_) | Op::Lerp => is_qword || ty == Type::F16,
         Op::Rem | Op::MulHigh | Op::AddSat | Op::SubSat | Op::HalfAdd | Op::RoundedHalfAdd => {
             is_qword
@@ -59,7 +64,7 @@ fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
             space.is_some_and(|space| width == Width::Dword || space == Space::Absolute)
         }
         Op::BlockLoad | Op::BlockStore => space.is_some(),
-        op => op != Op::LooseMul && !lacks_instruction(op, inst.ty),
+        op => op != Op::LooseMul && !lacks_instruction(op, inst.ty, target),
     };
     let is_qword = |value: &Value| function.width(*value) == Width::Qword;
     let made_by =
@@ -69,8 +74,15 @@ fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
         Op::Concat => inst.args.len() == 2,
         Op::Collective { .. } => made_by(|op| op == Op::Concat),
         Op::Extract(_) => {
-            width == Width::Dword && made_by(|op| matches!(op, Op::Collective { .. }))
+            width == Width::Dword
+                && (made_by(|op| matches!(op, Op::Collective { .. } | Op::Atomic(_)))
+                    || matches!(function.values[inst.args[0]].def, Def::Input(_)))
         }
+        op if op.is_access() => inst
+            .args
+            .iter()
+            .filter(|arg| is_qword(arg))
+            .all(|&arg| function.producer(arg).is_some_and(|it| it.op == Op::Concat)),
         _ => false,
     };
     let is_object = |&arg: &Value| matches!(function.values[arg].def, Def::Input(Input::Object(_)));

@@ -127,8 +127,10 @@ fn divide(b: &mut Builder, dividend: Value, divisor: Value) -> Value {
     let own_sign = b.and(divisor, SIGN);
     let unit = b.or(own_sign, BIAS << FRACTION_BITS);
     let tame = b.select(y.is_ordinary, unit, divisor);
-    let (special, is_ordinary) =
-        (b.op(Op::Div, F32, &[dividend, tame]), b.and(x.is_ordinary, y.is_ordinary));
+    let (special, is_ordinary) = (
+        super::real::of_floats(b, Op::Div, &[dividend, tame]),
+        b.and(x.is_ordinary, y.is_ordinary),
+    );
     b.select(is_ordinary, result, special)
 }
 

@@ -124,7 +124,10 @@ pub fn block_by_lanes(b: &mut Builder, id: InstId, place: Location) -> Values {
     let (width, bytes) = (ty.width(), u64::from(ty.width().bytes()));
     let [lane, lanes] =
         [Input::LaneId, Input::SimdWidth].map(|it| b.function.input(it, Width::Dword));
-    let (own, row) = (b.mul(lane, bytes), b.mul(lanes, bytes));
+    let [own, row] = [lane, lanes].map(|count| {
+        let offset = b.mul(count, bytes);
+        b.resize(offset, false, b.width(place.address))
+    });
     let (mut address, mut loaded) = (b.add(place.address, own), Values::new());
     let access = Access { align: bytes as u8, volatile: false };
     for index in 0..results.len().max(args.len() - 2) {

@@ -5,6 +5,7 @@ mod check;
 mod constant_division;
 pub mod denormals;
 pub mod dispatch;
+mod division;
 mod double;
 mod double_paths;
 mod exact_float;
@@ -18,6 +19,7 @@ mod spaces;
 mod wide;
 
 pub use self::{check::check, refuse::refuse_unsupported};
+use crate::ir::Width;
 use crate::{
     ir::{InstId, Op, Rewrite, Type, Values},
     middle::rewrite::{Builder, Unit},
@@ -81,7 +83,7 @@ fn arithmetic(b: &mut Builder, id: InstId) -> bool {
     let inst = &b.function.insts[id];
     let (op, ty) = (inst.op, inst.ty);
     let is_division = matches!(op, Op::Div | Op::Rem) && ty.is_integer();
-    if !is_division && !check::lacks_instruction(op, ty) {
+    if !is_division && !check::lacks_instruction(op, ty, b.target) {
         return false;
     }
     let (args, result) = (Values::from_slice(&inst.args), inst.results[0]);
@@ -89,9 +91,12 @@ fn arithmetic(b: &mut Builder, id: InstId) -> bool {
     let lowered = by_constant.then(|| constant_division::lower(b, op, ty, &args)).flatten();
     let lowered = match lowered {
         Some(value) => value,
-        None if !check::lacks_instruction(op, ty) => return false,
+        None if !check::lacks_instruction(op, ty, b.target) => return false,
         None if ty == Type::Bool => b.op(op, ty, &args),
         None if ty.is_float() || matches!(op, Op::Convert { .. }) => real::lower(b, op, ty, &args),
+        None if is_division && ty.width() < Width::Qword => {
+            division::lower(b, op, ty, args[0], args[1])
+        }
         None => wide::lower(b, op, ty, &args),
     };
     b.replace(result, lowered);

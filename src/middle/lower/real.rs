@@ -1,4 +1,5 @@
-//! Operations on halves and doubles that the hardware has only for floats.
+//! Operations on halves and doubles that the hardware has only for floats, and those on floats that
+//! later hardware has dropped.
 
 use super::{double, exact_float};
 use crate::{
@@ -12,6 +13,7 @@ pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Value {
     }
     let is_double = ty == Type::F64 && !matches!(op, Op::Convert { .. });
     b.explain(match op {
+        Op::Div | Op::Math(_) | Op::Lerp if ty == Type::F32 => Rewrite::Expanded,
         _ if !is_double => Rewrite::ThroughFloat,
         Op::Round(_) | Op::Lerp => Rewrite::DoubleRounding,
         _ => Rewrite::DoubleMath,
@@ -29,6 +31,7 @@ pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Value {
             b.op(Op::Mad, ty, &[args[0], args[1], second])
         }
         Op::Div if is_double => double::divide(b, args[0], args[1]),
+        Op::Div | Op::Math(MathFn::Pow) if ty == Type::F32 => of_floats(b, op, args),
         Op::Div => {
             let reciprocal = as_floats(b, Op::Math(MathFn::Rcp), &args[1..]);
             b.op(Op::Mul, ty, &[args[0], reciprocal])
@@ -44,9 +47,27 @@ pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Value {
     }
 }
 
+/// The operation, or the two or three that the target has in its place.
+pub fn of_floats(b: &mut Builder, op: Op, args: &[Value]) -> Value {
+    let divides = b.target.divides_floats;
+    let mut float = |op, args: &[Value]| b.op(op, Type::F32, args);
+    match op {
+        Op::Div if !divides => {
+            let reciprocal = float(Op::Math(MathFn::Rcp), &args[1..]);
+            float(Op::Mul, &[args[0], reciprocal])
+        }
+        Op::Math(MathFn::Pow) if !divides => {
+            let logarithm = float(Op::Math(MathFn::Log2), &args[..1]);
+            let exponent = float(Op::Mul, &[logarithm, args[1]]);
+            float(Op::Math(MathFn::Exp2), &[exponent])
+        }
+        _ => float(op, args),
+    }
+}
+
 fn as_floats(b: &mut Builder, op: Op, halves: &[Value]) -> Value {
     let floats: Values = halves.iter().map(|&half| b.convert(half, Type::F16, Type::F32)).collect();
-    let result = b.op(op, Type::F32, &floats);
+    let result = of_floats(b, op, &floats);
     b.convert(result, Type::F32, Type::F16)
 }
 

@@ -6,6 +6,7 @@
 //!                                    r = select c, v, w
 //! ```
 
+use crate::hardware::target::MemoryMessages;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,10 +65,7 @@ impl Candidates {
             }
             let location = self.bound(b, Location { space: chosen, address, guard })?;
             b.function.insts[id].args[..2].copy_from_slice(&[location.space, location.address]);
-            if op.is_convergent()
-                && Space::from_tag(tag) == Some(Space::Local)
-                && !b.target.local_blocks
-            {
+            if op.is_convergent() && !has_blocks(b, location) {
                 let values = memory::block_by_lanes(b, id, location);
                 replace_results(b, id, &values);
             } else if op.is_convergent() || memory::is_message(b, id) {
@@ -137,11 +135,20 @@ fn unbound_spaces(unit: &Unit) -> Vec<(Space, Input)> {
     };
     let lanes = unit.function.signature.simd.unwrap_or(Simd::X32).lanes();
     // Scratch space has no absolute address.
-    let fits_scratch = unit.function.signature.stack_bytes * u32::from(lanes)
-        <= MAX_STACK_IN_SCRATCH
+    let fits_scratch = unit.target.addressable_scratch
+        && unit.function.signature.stack_bytes * u32::from(lanes) <= MAX_STACK_IN_SCRATCH
         && !unit.insts().flat_map(Inst::uses).any(is_address);
     let stack = (!fits_scratch).then_some((Space::Private, Input::StackBuffer));
     [(Space::Constant, Input::ConstantBase)].into_iter().chain(stack).collect()
+}
+
+fn has_blocks(b: &Builder, location: Location) -> bool {
+    match b.function.as_space(location.space) {
+        _ if b.target.memory == MemoryMessages::Lsc => false,
+        Some(Space::Local) => b.target.local_blocks,
+        Some(Space::Absolute) => b.target.qwords,
+        _ => true,
+    }
 }
 
 fn tags(spaces: impl IntoIterator<Item = Space>) -> FixedBitSet {

@@ -3,7 +3,7 @@
 use crate::{
     ir::{
         Comparison::{Ge, Lt, Ne},
-        MathFn, Op, Rewrite, Type, Value, Width,
+        Op, Rewrite, Type, Value, Width,
     },
     middle::rewrite::{Builder, shorthand::integer},
 };
@@ -122,9 +122,7 @@ fn divide(b: &mut Builder, op: Op, ty: Type, x: Value, y: Value) -> Value {
 /// what is left of the quotient. After four, at most one divisor is left over.
 fn divide_unsigned(b: &mut Builder, dividend: Value, divisor: Value) -> (Value, Value) {
     let approximate = approximate(b, divisor);
-    let reciprocal = b.op(Op::Math(MathFn::Rcp), Type::F32, &[approximate]);
-    let margin = b.real(1.0 - 1.0 / f64::from(1 << 20), Type::F32);
-    let reciprocal = b.op(Op::Mul, Type::F32, &[reciprocal, margin]);
+    let reciprocal = super::division::low_reciprocal(b, approximate);
     let (mut quotient, mut remainder) = (b.constant(0, Width::Qword), dividend);
     for digits in [Type::U64, Type::U64, Type::U32, Type::U32] {
         let left = self::approximate(b, remainder);

@@ -13,12 +13,16 @@ pub struct Geometry {
     pub local: [u32; 3],
     pub offset: [u32; 3],
     pub groups: [u32; 3],
+    /// Local ids run as the hardware likes, and not always with x fastest.
+    pub walks_freely: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Group {
     pub id: [u32; 3],
     pub size: [u32; 3],
+    /// The dimensions, from the one that varies fastest.
+    pub walk: [usize; 3],
 }
 
 impl Geometry {
@@ -32,6 +36,7 @@ impl Geometry {
             local,
             offset: padded(&launch.offset, 0),
             groups: array::from_fn(|axis| global[axis].div_ceil(local[axis])),
+            walks_freely: false,
         }
     }
 
@@ -55,7 +60,10 @@ impl Geometry {
         let id = unflatten(index, self.groups);
         let size =
             |axis: usize| self.local[axis].min(self.global[axis] - id[axis] * self.local[axis]);
-        Group { id, size: array::from_fn(size) }
+        let in_order = Group { id, size: array::from_fn(size), walk: [0, 1, 2] };
+        let mut others =
+            [[0, 1, 2], [0, 2, 1], [1, 2, 0]].into_iter().map(|walk| Group { walk, ..in_order });
+        others.find(|it| self.walks_freely && it.has_hardware_ids()).unwrap_or(in_order)
     }
 }
 
@@ -75,7 +83,17 @@ impl Group {
 
     /// The local id of the item with this linear index: thread × width + lane.
     pub fn local_id(&self, item: u32) -> [u32; 3] {
-        unflatten(item, self.size)
+        let mut id = [0; 3];
+        self.walk
+            .into_iter()
+            .zip(unflatten(item, self.walk.map(|axis| self.size[axis])))
+            .for_each(|(axis, place)| id[axis] = place);
+        id
+    }
+
+    /// Xe-HPG makes the local ids itself, if only the side that varies slowest is no power of two.
+    pub fn has_hardware_ids(&self) -> bool {
+        self.walk[..2].iter().all(|&axis| self.size[axis].is_power_of_two())
     }
 }
 

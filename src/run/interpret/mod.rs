@@ -174,7 +174,8 @@ impl Interpreter {
             simd,
             is_reversed: settings.reversed,
             geometry,
-            group: Group { id: [0; 3], size: [0; 3] },
+            // No thread starts until a group has.
+            group: Group { size: [0; 3], ..geometry.group(0) },
             storage: Storage::new(memory),
             turns: Turns::new(&function),
             inputs: function.values.iter_enumerated().filter_map(input).collect(),

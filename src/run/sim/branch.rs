@@ -5,6 +5,36 @@ use super::{
     execute::{Executor, Fatal},
 };
 use crate::hardware::isa::{Detail, Opcode};
+use crate::hardware::target::Generation;
+use fastrand::Rng;
+use fixedbitset::FixedBitSet;
+
+/// The other thread of each fused pair, which shares a thread's instruction pointer. Where it takes
+/// a way that the thread does not, the thread follows with no lane on.
+///
+/// The hardware holds back such a thread's unmasked instructions, but lets go of them by mistake if
+/// the partner then branches again.
+///
+/// Its ways are drawn at random, but only at the branches that have been seen to part lanes.
+/// A compiler may know that all of a group's threads agree at the others.
+#[derive(Debug)]
+pub struct Partner {
+    random: Rng,
+    parting: FixedBitSet,
+}
+
+impl Partner {
+    pub fn new(seed: u64, instructions: usize) -> Self {
+        Self { random: Rng::with_seed(seed), parting: FixedBitSet::with_capacity(instructions) }
+    }
+
+    fn drags(&mut self, branch: usize, parts: bool) -> bool {
+        if parts {
+            self.parting.insert(branch);
+        }
+        self.parting[branch] && self.random.bool()
+    }
+}
 
 fn target(number: Option<u32>, name: &str) -> Result<u32, Fatal> {
     number.ok_or_else(|| Fatal(format!("its {name} is not the start of an instruction")))
@@ -75,13 +105,25 @@ impl Executor<'_> {
         };
         self.report_predicate(undefined, Use::Branch);
         let (yes, no) = (active & scope & holds, active & scope & !holds);
-        let goto_takes = if inst.pred.is_none() || inst.control.branch_ctrl { yes } else { no };
+        // Before Gen11, the lanes whose predicate is false jump, unless the branch control is set.
+        let jumps_on_true =
+            inst.control.branch_ctrl || self.image.target.generation >= Generation::Gen11;
+        let goto_takes = if inst.pred.is_none() || jumps_on_true { yes } else { no };
         let is_backward = matches!(inst.detail, Detail::Branch { uip, .. } if uip <= 0);
         let after = self.thread.next;
 
         // Either some channels take the thread with them, or some leave it and wait further on.
+        let number = self.op.number as usize;
+        let parts = match inst.opcode {
+            Opcode::Else => active != 0 && self.thread.parked.iter().any(|it| it.0 == after),
+            _ => yes != 0 && no != 0,
+        };
+        let is_dragged = self.shared.partner.as_mut().is_some_and(|it| it.drags(number, parts));
+        let is_loop = inst.opcode == Opcode::While || is_backward && inst.opcode == Opcode::Goto;
+        self.thread.is_held_back =
+            active != 0 || (self.thread.is_held_back && (is_loop || !is_dragged));
         let mut lead = |taken: u32, to: u32| {
-            if taken != 0 {
+            if taken != 0 || is_dragged {
                 self.thread.park(active & scope & !taken, after);
                 self.thread.next = to;
             }
@@ -102,7 +144,7 @@ impl Executor<'_> {
         self.thread.park(leaving, to);
         self.thread.wake_channels();
         // A JIP that names the instruction itself, as on Beignet's `endif`, means no jump.
-        if self.thread.active & scope == 0 && jip()? != after - 1 {
+        if self.thread.active & scope == 0 && jip()? != after - 1 && !is_dragged {
             self.thread.next = jip()?;
         }
         Ok(())

@@ -1,5 +1,6 @@
 //! What the dispatcher puts in a new thread's registers.
 
+use super::program::Op;
 use super::{
     cause::Cause,
     cells::{Cells, low_bits},
@@ -7,6 +8,8 @@ use super::{
     file,
     thread::{ACCUMULATOR_WORDS, Status, Thread},
 };
+use crate::hardware::abi::IntelDispatch;
+use crate::hardware::target::ThreadId;
 use crate::{
     hardware::{
         abi::{KernelImage, ParameterKind, Patch, PayloadEntry, PayloadKind, sampler},
@@ -16,23 +19,38 @@ use crate::{
     run::device::{self, Geometry, Memory, lanes_of},
 };
 
-/// In r0.5.
-pub const THREAD_ID: u32 = 0x1ff;
+/// Where a kernel that loads its own payload finds it.
+pub const PAYLOAD_ADDRESS: u32 = 0x7_4040;
 pub use crate::hardware::abi::SCRATCH_BASE;
 /// The EU and the thread's slot, in sr0.0.
 pub const PLACE: u32 = 0xf07;
 /// The threads that those bits can tell apart.
 pub const PLACES: u32 = 128;
 
-/// In r0.2.
+/// In r0.2. Xe-HPG has the number of the group's threads there.
 pub fn barrier_id_mask(target: Target) -> u32 {
-    if target.generation >= Generation::Gen9 { 0x8f00_0000 } else { 0x0f00_0000 }
+    match target.generation {
+        Generation::Gen7 | Generation::Gen75 | Generation::Gen8 => 0x0f00_0000,
+        Generation::Gen9 => 0x8f00_0000,
+        Generation::Gen11 | Generation::Gen12 => 0x7f00_0000,
+        Generation::Gen125 => 0xff00_0000,
+    }
+}
+
+/// In r0.5.
+pub fn thread_id_mask(target: Target) -> u32 {
+    if target.generation >= Generation::Gen11 { 0x3ff } else { 0x1ff }
 }
 
 /// Haswell puts the low two bits of the id above the others.
 pub fn thread_id(thread: &Thread, target: Target) -> u32 {
     let id = thread.hardware_id;
-    if target.generation == Generation::Gen75 { (id / 4) | (id % 4) << 7 } else { id }
+    match target.thread_id {
+        ThreadId::Rotated => (id / 4) | (id % 4) << 7,
+        ThreadId::InHeader(_) => id,
+        // There r0.5 does not tell threads apart.
+        ThreadId::InState => id % 2,
+    }
 }
 
 /// Never 0, and a whole number of kilobytes.
@@ -45,6 +63,11 @@ pub fn scratch_base(thread: &Thread) -> u32 {
 pub fn place(thread: &Thread) -> u32 {
     let place = (thread.hardware_id * 37 + 11) % PLACES;
     (place / 8) << 8 | (place % 8)
+}
+
+/// Xe-HPG's sr0.0 skips bits 3 and 6, and has other facts above the id.
+fn with_gaps(id: u32) -> u32 {
+    id & 7 | (id >> 3 & 3) << 4 | id >> 5 << 7 | 1 << 20
 }
 
 /// The image as the driver leaves it: with addresses in its code, and its arguments' samplers.
@@ -72,6 +95,7 @@ pub fn loaded(image: &KernelImage, memory: &Memory) -> KernelImage {
 pub struct Dispatch<'a> {
     pub image: &'a KernelImage,
     pub geometry: &'a Geometry,
+    pub ops: &'a [Op],
     pub state: &'a GroupState,
     pub shared: &'a mut Shared,
 }
@@ -92,6 +116,7 @@ impl Dispatch<'_> {
             steps: 0,
             dispatched,
             active: dispatched,
+            is_held_back: false,
             parked: Default::default(),
             registers: Cells::new(file::BYTES),
             accumulator_high: [0; ACCUMULATOR_WORDS],
@@ -105,12 +130,46 @@ impl Dispatch<'_> {
             barriers_sent: 0,
             barriers_passed: 0,
             scoreboard: Default::default(),
+            in_flight: Default::default(),
+            payload: Cells::new(0),
             is_fenced: false,
             spin: Default::default(),
         };
         self.write_header(&mut thread, group.id);
         self.write_payload(&mut thread, group);
+        if let Some(intel) = image.intel.as_ref().filter(|_| image.target.loads_payload) {
+            self.withhold_payload(&mut thread, group, intel);
+        }
         thread
+    }
+
+    /// Moves to memory all of the payload that the kernel must load for itself, and picks its entry.
+    fn withhold_payload(&self, thread: &mut Thread, group: device::Group, intel: &IntelDispatch) {
+        let (ids, all) = (intel.local_id_bytes as usize, self.image.payload_bytes as usize);
+        let (inline, ids) = (intel.inline_bytes as usize, ids.min(all));
+        let mut given: Vec<_> =
+            (GRF_BYTES..GRF_BYTES + all).map(|at| thread.registers.cell(at)).collect();
+        let shared = given.split_off(ids);
+        let (inline, rest) = shared.split_at(inline.min(shared.len()));
+        let start = (self.image.cross_thread_bytes() as usize - inline.len()) + thread.index * ids;
+        thread.payload = Cells::new(start + ids);
+        (0..)
+            .zip(rest)
+            .chain((start..).zip(&given))
+            .for_each(|(at, &cell)| thread.payload.set_cell(at, cell));
+        let has_ids = intel.entry_with_ids > 0 && group.has_hardware_ids();
+        let (arriving, unwritten) =
+            (given.iter().filter(|_| has_ids).chain(inline), Cells::new(1).cell(0));
+        for (at, &cell) in
+            (GRF_BYTES..GRF_BYTES + all).zip(arriving.chain(std::iter::repeat(&unwritten)))
+        {
+            thread.registers.set_cell(at, cell);
+        }
+        thread.registers.set_field(0, !63, PAYLOAD_ADDRESS);
+        thread.registers.set_field(8, 0xff, thread.index as u32);
+        if has_ids {
+            thread.next = self.ops.partition_point(|op| op.offset < intel.entry_with_ids) as u32;
+        }
     }
 
     fn write_header(&self, thread: &mut Thread, [x, y, z]: [u32; 3]) {
@@ -120,10 +179,22 @@ impl Dispatch<'_> {
             (0, if has_local_index { 0x0f00_0000 } else { 0 }, self.state.local_index << 24),
             (4, u32::MAX, x),
             (8, barrier_id_mask(target), self.state.barrier_id),
-            (20, THREAD_ID | SCRATCH_BASE, thread_id(thread, target) | scratch_base(thread)),
+            (
+                20,
+                thread_id_mask(target) | SCRATCH_BASE,
+                thread_id(thread, target) | scratch_base(thread),
+            ),
             (24, u32::MAX, y),
             (28, u32::MAX, z),
-            (file::STATE, u32::MAX, place(thread)),
+            (
+                file::STATE,
+                u32::MAX,
+                if target.thread_id == ThreadId::InState {
+                    with_gaps(thread.hardware_id)
+                } else {
+                    place(thread)
+                },
+            ),
             (file::STATE + 8, u32::MAX, thread.dispatched),
             (file::STATE + 12, u32::MAX, thread.dispatched),
             (file::CONTROL, u32::MAX, 0),

@@ -41,6 +41,8 @@ pub struct Shared {
     /// Goes up whenever something happens that another thread could be waiting for.
     pub changes: u64,
     pub judges_lanes: bool,
+    /// In a shuffled run of fused threads.
+    pub partner: Option<super::branch::Partner>,
 }
 
 /// A step of a thread that stored to the watched byte.
@@ -99,8 +101,15 @@ impl Executor<'_> {
         if let Some(journal) = &mut self.thread.registers.journal {
             journal.now = self.thread.steps;
         }
+        if let Some(usage) = &op.usage {
+            self.check_dependencies(usage);
+        }
         let mut request = None;
         match &op.action {
+            Action::Compute(_) | Action::Send(_)
+                if self.thread.active == 0
+                    && self.thread.is_held_back
+                    && self.shared.partner.is_some() => {}
             Action::Compute(computation) => self.compute(computation)?,
             &Action::Jump(to) => self.jump(to)?,
             &Action::Branch { jip, uip } => self.branch(jip, uip)?,
@@ -110,6 +119,9 @@ impl Executor<'_> {
             &Action::Wait(register) => self.wait(register),
             Action::Nothing => {}
             Action::Refuse(reason) => return Err(Fatal(reason.clone())),
+        }
+        if op.usage.is_some() && self.thread.next != op.number + 1 {
+            self.thread.in_flight.drain_pipes();
         }
         self.thread.steps += 1;
         Ok(request)

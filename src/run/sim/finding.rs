@@ -20,7 +20,7 @@ table! {
     pub enum FindingKind: (&'static str, bool) {
         Race => ("race", true),
         Undefined => ("undefined", true),
-        /// Reported by the compiler's check of its schedule, never by a run.
+        /// A wait is missing, or the compiler's check of its schedule found two instructions swapped.
         Dependency => ("dependency", true),
         /// No thread can go on.
         Deadlock => ("deadlock", true),

@@ -1,5 +1,6 @@
 //! One pass over a launch: starts the groups, and gives their threads turns.
 
+use super::branch::Partner;
 use std::rc::Rc;
 
 use super::{
@@ -52,7 +53,9 @@ impl Setup {
     ) -> launch::Result<Rc<Self>> {
         image.validate()?;
         launch.validate()?;
-        let geometry = Geometry::new(&launch);
+        let walks_freely =
+            image.intel.as_ref().is_some_and(|it| it.entry_with_ids > 0 && !it.has_ordered_ids);
+        let geometry = Geometry { walks_freely, ..Geometry::new(&launch) };
         let group_threads = geometry.group(0).threads(image.simd.into());
         let (target, most) = (image.target, image.target.group_threads);
         ensure!(
@@ -168,6 +171,11 @@ impl Machine {
             messages: 0,
             changes: 0,
             judges_lanes: setup.settings.judges_lanes,
+            partner: setup
+                .settings
+                .order
+                .filter(|_| setup.image.target.runs_idle_blocks)
+                .map(|seed| Partner::new(seed, setup.program.ops.len())),
         };
         Self {
             shared,
@@ -331,16 +339,26 @@ impl Machine {
     }
 
     fn start_group(&mut self, slot: u32) {
-        let Setup { image, geometry, group_threads, .. } = &*self.setup;
+        let Setup { image, geometry, group_threads, program, .. } = &*self.setup;
+        let number = self.order.nth_group(self.groups_started);
         let state = GroupState {
-            number: self.order.nth_group(self.groups_started),
-            barrier_id: self.order.barrier_id(self.groups_started, slot, image.target),
+            number,
+            barrier_id: match image.target.barrier_id_mask {
+                0 => geometry.group(number).threads(image.simd.into()) << 24,
+                _ => self.order.barrier_id(self.groups_started, slot, image.target),
+            },
             local_index: slot + 1,
             local: Cells::new(self.shared.memory.local_bytes as usize),
             summaries: Default::default(),
         };
         self.groups_started += 1;
-        let mut dispatch = Dispatch { image, geometry, state: &state, shared: &mut self.shared };
+        let mut dispatch = Dispatch {
+            image,
+            geometry,
+            ops: &program.ops,
+            state: &state,
+            shared: &mut self.shared,
+        };
         let start = |index| {
             let mut thread =
                 dispatch.thread(index, FIRST_HARDWARE_ID + slot * group_threads + index);

@@ -3,13 +3,15 @@
 //!
 //! `program` decodes the code once. `machine` starts groups and gives their threads turns;
 //! `execute` runs one instruction, through `alu`, `branch` or `send`. Beside every byte of a
-//! register, `cells` keeps which bits are undefined and `cause` why. `race` finds unordered accesses.
+//! register, `cells` keeps which bits are undefined and `cause` why. `race` finds unordered accesses,
+//! and `dependency` missing waits.
 
 mod alu;
 mod branch;
 mod cause;
 mod cells;
 mod debugger;
+mod dependency;
 mod dispatch;
 mod execute;
 mod file;

@@ -47,7 +47,8 @@ impl Order {
     /// The barrier id of the nth group to start, in a slot, as it stands in r0.2.
     pub fn barrier_id(&self, n: u32, slot: u32, target: Target) -> u32 {
         let is_high = self.random.is_some() && target.generation >= Generation::Gen9;
-        u32::from(is_high) << 31 | ((n % 4 * MAX_RESIDENT + slot + 1) % 16) << 24
+        u32::from(is_high) << dispatch::barrier_id_mask(target).ilog2()
+            | ((n % 4 * MAX_RESIDENT + slot + 1) % 16) << 24
     }
 
     /// Which of `count` candidates to start looking at, where `next` is the one in turn.

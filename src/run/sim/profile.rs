@@ -1,5 +1,6 @@
 //! What a run counts for each instruction, and the cycles that a model makes of the counts.
 
+use crate::hardware::isa::latency::Port;
 use serde::Serialize;
 
 use super::{
@@ -123,8 +124,9 @@ impl Profile {
         thread_cycles: u64,
     ) -> Self {
         let (core, mut units) = (&setup.image.target.core, [0; Bound::ALL.len()]);
+        let mut float_cycles = 0;
         for (op, counter) in setup.program.ops.iter().zip(&mut counters) {
-            let issue = counter.executed * u64::from(op.cost.timing.issue);
+            let issue = counter.executed * u64::from(op.cost.timing.busy);
             counter.offset = op.offset;
             counter.caused_cycles += issue;
             counter.lanes_possible =
@@ -138,7 +140,15 @@ impl Profile {
                     (Bound::Global, counter.lanes / Core::SAMPLER_LANES)
                 }
                 (_, Detail::Math(_)) => (Bound::Math, issue),
-                (_, Detail::None) if !matches!(op.action, Action::Wait(_)) => (Bound::Alu, issue),
+                _ if op.cost.timing.port == Port::Float => {
+                    float_cycles += issue;
+                    (Bound::Alu, 0)
+                }
+                (_, Detail::None | Detail::TruthTable(_))
+                    if !matches!(op.action, Action::Wait(_)) =>
+                {
+                    (Bound::Alu, issue)
+                }
                 _ => (Bound::Alu, counter.executed),
             };
             units[unit as usize] += cycles;
@@ -157,7 +167,10 @@ impl Profile {
         let (groups, occupancy_bound) =
             groups.into_iter().min_by_key(|it| it.0).unwrap_or_default();
         let resident_threads = (groups * group).clamp(1, core_threads);
-        units[Bound::Alu as usize] /= 2 * core.units;
+        // A unit has two pipes that take anything, or from Gen12 one for each kind of work.
+        let pipes = if setup.image.target.has_scoreboard() { 1 } else { 2 };
+        units[Bound::Alu as usize] =
+            units[Bound::Alu as usize].max(float_cycles) / (pipes * core.units);
         units[Bound::Math as usize] /= core.units;
         units[Bound::Latency as usize] = thread_cycles / resident_threads;
         Self { counters, units, resident_threads, core_threads, occupancy_bound }

@@ -1,6 +1,9 @@
 //! The code, decoded once and made ready to run.
 
+use super::dependency::Usage;
+use crate::hardware::isa::SyncFn;
 use smallvec::SmallVec;
+use std::rc::Rc;
 
 use super::{
     alu::ShortCut,
@@ -42,6 +45,8 @@ pub struct Op {
     pub all: u32,
     pub action: Action,
     pub cost: Cost,
+    /// Where the compiler keeps the scoreboard.
+    pub usage: Option<Rc<Usage>>,
 
     /// The hardware's rules that it breaks whatever its data.
     pub broken: Vec<Rule>,
@@ -144,7 +149,11 @@ impl Op {
         broken.retain(|rule| !MERE_SPELLING.contains(rule));
         let lanes = usize::from(inst.exec.size);
         let cost = Cost::new(&inst, &action, target);
+        let usage = target
+            .has_scoreboard()
+            .then(|| Rc::new(Usage::new(decoded.offset as u32, &inst, &action, None, target)));
         Self {
+            usage,
             number: number_at(0).unwrap_or(0),
             offset: decoded.offset as u32,
             inst,
@@ -166,7 +175,8 @@ fn action(
     let is_ip =
         |operand: &isa::Operand| matches!(operand.place, isa::Place::Arf { reg: isa::Arf::IP, .. });
     Ok(match (inst.opcode, inst.detail) {
-        (Opcode::Nop, _) => Action::Nothing,
+        (_, Detail::Sync(SyncFn::Barrier)) => Action::Wait(0),
+        (Opcode::Nop | Opcode::Sync, _) => Action::Nothing,
         (Opcode::Illegal, _) => return Err("it is the illegal instruction".into()),
         (Calla | Dp2 | Dp3 | Dp4 | Dph | Line | Pln | Sad2 | Sada2, _) => {
             return Err(format!("the simulator does not model {}", inst.opcode.name()));

@@ -1,5 +1,7 @@
 //! The state of one hardware thread.
 
+use super::dependency::InFlight;
+use crate::hardware::isa::Opcode;
 use std::{collections::VecDeque, ops::Range, rc::Rc};
 
 use smallvec::SmallVec;
@@ -61,6 +63,8 @@ pub struct Thread {
     pub dispatched: u32,
     /// The channels whose own IP is the thread's.
     pub active: u32,
+    /// With no lane on, its unmasked instructions do nothing either.
+    pub is_held_back: bool,
     /// The other channels, with the number of the instruction at which they wait.
     pub parked: SmallVec<[(u32, u32); 8]>,
     pub registers: Cells,
@@ -81,6 +85,9 @@ pub struct Thread {
     pub barriers_sent: u32,
     pub barriers_passed: u32,
     pub scoreboard: Scoreboard,
+    pub in_flight: InFlight,
+    /// The memory from which it loads its own payload.
+    pub payload: Cells,
     /// A fence has come since its last atomic.
     pub is_fenced: bool,
     pub spin: SpinWatch,
@@ -109,7 +116,9 @@ impl Thread {
     pub fn blocks_at(&mut self, op: &Op) -> bool {
         let Action::Wait(register) = op.action else { return false };
         // n0.1 is the debugger's, which is taken to answer at once.
-        let blocks = register != 1 && self.notifications[register].is_empty();
+        // `sync.bar` waits only for a barrier that the thread has signalled.
+        let is_due = op.inst.opcode != Opcode::Sync || self.barriers_sent > self.barriers_passed;
+        let blocks = register != 1 && is_due && self.notifications[register].is_empty();
         if blocks {
             self.status = Status::Waiting(register);
         }

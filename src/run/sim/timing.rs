@@ -1,5 +1,6 @@
 //! Estimates a thread's cycles: it issues in order, and stalls until its registers are ready.
 
+use crate::hardware::isa::latency::Clock;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -86,8 +87,7 @@ impl Cost {
 
 #[derive(Debug)]
 pub struct Scoreboard {
-    /// When the thread can issue next.
-    now: u64,
+    clock: Clock,
     ready: [u64; SLOTS],
     /// The number of the instruction that last wrote each slot.
     producers: [u32; SLOTS],
@@ -95,42 +95,43 @@ pub struct Scoreboard {
 
 impl Default for Scoreboard {
     fn default() -> Self {
-        Self { now: 0, ready: [0; SLOTS], producers: [0; SLOTS] }
+        Self { clock: Clock::default(), ready: [0; SLOTS], producers: [0; SLOTS] }
     }
 }
 
 impl Scoreboard {
     pub fn now(&self) -> u64 {
-        self.now
+        self.clock.now
     }
 
     /// Gives the cycles that it stalls, if any, and the instruction that it waits for.
     #[inline]
     pub fn issue(&mut self, cost: &Cost, number: u32) -> Option<(u64, u32)> {
-        let (mut start, mut last) = (self.now, 0);
+        let free = self.clock.earliest(&cost.timing);
+        let (mut start, mut last) = (free, 0);
         for slot in cost.slots.iter().map(|&slot| usize::from(slot)) {
             if self.ready[slot] > start {
                 (start, last) = (self.ready[slot], slot);
             }
         }
-        let stall = (start > self.now).then(|| (start - self.now, self.producers[last]));
+        let stall = (start > free).then(|| (start - free, self.producers[last]));
         for slot in cost.slots[..cost.written].iter().map(|&slot| usize::from(slot)) {
             (self.ready[slot], self.producers[slot]) =
                 (start + u64::from(cost.timing.result), number);
         }
-        self.now = start + u64::from(cost.timing.issue);
+        self.clock.issue(&cost.timing, start);
         stall
     }
 
     /// The message just issued holds the thread, and its own response, for so much longer.
     pub fn delay(&mut self, cost: &Cost, cycles: u64) {
-        self.now += cycles;
+        self.clock.now += cycles;
         cost.slots[..cost.written].iter().for_each(|&slot| self.ready[usize::from(slot)] += cycles);
     }
 
     /// Issues a send again, now that a0 has told which registers it moves.
     pub fn reissue(&mut self, op: &Op, envelope: &Envelope, target: Target) {
-        self.now -= u64::from(op.cost.timing.issue);
+        self.clock.take_back(&op.cost.timing);
         self.issue(&Cost::of_send(&op.inst, envelope, target), op.number);
     }
 }

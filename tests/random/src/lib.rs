@@ -40,7 +40,7 @@ pub fn conditions(seed: u64) -> Trial {
     for _ in 0..rng.u32(..8).saturating_sub(5) {
         options.skip = options.skip.with(pick(&mut rng, Optimisation::ALL));
     }
-    if target.has_absolute_addresses() && rng.bool() {
+    if target.has_absolute_addresses() && (rng.bool() || !target.forwards) {
         (options.abi, options.workgroup) = (Some(Abi::Intel), Workgroup::Slm);
         if rng.u32(..3) == 0 {
             (options.simd, options.registers) =

@@ -6,17 +6,24 @@ use crate::{corpus::cases, harness::needs};
 
 const FIGURES: [&str; 4] = ["issued", "sends", "cycles", "bytes"];
 
-#[test]
-fn the_code_is_better_than_igcs() {
-    let options = genplay::Options::new("skl").unwrap().set("abi", "intel").unwrap();
+#[test(each = ["skl", "icl", "tgl", "dg2"])]
+fn the_code_is_better_than_igcs(target: &str) {
+    let options = genplay::Options::new(target).unwrap().set("abi", "intel").unwrap();
     let mut ratios: [Vec<(f64, String)>; 4] = Default::default();
     println!(
         "{:24}{:>16}{:>16}{:>16}{:>16}",
-        "on skl", FIGURES[0], FIGURES[1], FIGURES[2], FIGURES[3]
+        format!("on {target}"),
+        FIGURES[0],
+        FIGURES[1],
+        FIGURES[2],
+        FIGURES[3]
     );
-    for case in cases() {
-        let inputs =
-            [case.path("kernel.ll"), needs::shared(&format!("corpus/{}/zebin/skl.bin", case.name))];
+    for case in cases().into_iter().filter(|it| it.all_targets().contains(&target.parse().unwrap()))
+    {
+        let inputs = [
+            case.path("kernel.ll"),
+            needs::shared(&format!("corpus/{}/zebin/{target}.bin", case.name)),
+        ];
         let [own, igc] = inputs.map(|path| {
             let kernel = genplay::open(&fs::read(path).unwrap(), &options).unwrap();
             let mut run: serde_json::Value =
@@ -34,7 +41,9 @@ fn the_code_is_better_than_igcs() {
     for (figure, all) in FIGURES.iter().zip(ratios) {
         let mean = (all.iter().map(|it| it.0.ln()).sum::<f64>() / all.len() as f64).exp();
         let (worst, name) = all.iter().max_by(|a, b| a.0.total_cmp(&b.0)).unwrap();
-        println!("{figure} over IGC's: geometric mean {mean:.3}, worst {worst:.2} in {name}");
-        assert!(mean < 1.0 || *figure == "sends", "{figure}: {mean}");
+        println!(
+            "{target}: {figure} over IGC's: geometric mean {mean:.3}, worst {worst:.2} in {name}"
+        );
+        assert!(mean < if *figure == "sends" { 1.0 } else { 0.75 }, "{figure}: {mean}");
     }
 }

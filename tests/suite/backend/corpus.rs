@@ -1,4 +1,4 @@
-//! Every corpus case on every target, at both widths.
+//! Every corpus case on every target, at each width.
 
 use genplay::{
     driver::pipeline::Compiled,
@@ -24,14 +24,19 @@ fn check_with(
         let text = case.read("kernel.gir");
         let launch = Launch::from_json(&case.read("launch.json")).unwrap();
         let expected = Expected::from_json(&case.read("expected.json")).unwrap();
-        let is_intel = options.abi == Some(Abi::Intel);
-        let widths = abi::widths(options.abi.unwrap_or(Abi::Beignet)).iter().copied().map(Some);
-        let widths = if text.contains("\n.simd") { vec![None] } else { widths.collect() };
-        for (target, &simd) in case
-            .targets()
+        let is_fixed = text.contains("\n.simd");
+        let widths = |target: Target| match abi::choose(options.abi, target, None) {
+            Ok(_) if options.workgroup == Workgroup::Gateway && !target.forwards => Vec::new(),
+            // The later targets have no other dispatch, and so have been tried under it.
+            Ok(_) if options.abi.is_some() && target.align1_ternaries => Vec::new(),
+            Ok(_) if is_fixed => vec![None],
+            Ok(abi) => abi::widths(abi).iter().copied().map(Some).collect(),
+            Err(_) => Vec::new(),
+        };
+        for (target, simd) in case
+            .all_targets()
             .into_iter()
-            .filter(|target| target.qwords || !is_intel)
-            .flat_map(|target| widths.iter().map(move |simd| (target, simd)))
+            .flat_map(|target| widths(target).into_iter().map(move |simd| (target, simd)))
         {
             let outcome =
                 compile(&text, target, &Options { simd, ..options }).and_then(|compiled| {

@@ -83,9 +83,12 @@ fn failures(name: &str, body: &str, workgroup: Workgroup) -> Vec<String> {
     let mut failures = Vec::new();
     for simd in [Simd::X16, Simd::X8] {
         let expected = interpreted(&text, &launch, simd);
-        for &target in
-            Target::ALL.iter().filter(|target| target.qwords || !body.contains("needs: wide types"))
-        {
+        let can = |target: &&Target| {
+            (target.halves || !body.contains("needs: wide types"))
+                && (target.doubles || !body.contains("double"))
+                && (target.forwards || workgroup == Workgroup::Slm)
+        };
+        for &target in Target::ALL.iter().filter(can) {
             let options = Options { simd: Some(simd), workgroup, ..Options::default() };
             let plain = Options { optimize: false, ..options };
             let cramped =
@@ -318,7 +321,11 @@ fn the_timestamp_and_the_debuggers_wait_compile() {
     let body = "READ_ARF %60 arf:11\nREGION %61 %60 offset: 1\nWAIT\nSTORE.int32.global.aligned %out {%61} bti:3\n";
     for &target in Target::ALL {
         let assembly = assembly(body, target);
-        assert!(assembly.contains("tm0.0") && assembly.contains("wait n0.1"), "{assembly}");
+        assert!(
+            assembly.contains("tm0.0")
+                && (assembly.contains("wait n0.1") || assembly.contains("sync.host")),
+            "{assembly}"
+        );
     }
 }
 

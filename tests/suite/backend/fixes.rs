@@ -1,5 +1,6 @@
 //! The five fixes: each as built, and each switched.
 
+use genplay::hardware::isa::{Detail, SyncFn, message::Lsc};
 use std::fs;
 
 use genplay::{
@@ -40,7 +41,10 @@ fn run(name: &str, compiled: &Compiled, order: Option<u64>) -> (Outcome, bool) {
 fn exchanges(compiled: &Compiled) -> String {
     let letters = compiled.program.instrs().filter_map(|instr| {
         match instr.inst.send().map(|send| send.message(compiled.image.target).unwrap()) {
-            None => (instr.inst.opcode == Opcode::Wait).then_some('w'),
+            None => (instr.inst.opcode == Opcode::Wait
+                || instr.inst.detail == Detail::Sync(SyncFn::Barrier))
+            .then_some('w'),
+            Some(_) if matches!(instr.rule, Rule::LastFence) => None,
             Some(Message::Barrier) => Some('B'),
             Some(Message::Fence { .. }) => Some('F'),
             Some(Message::Forward { .. }) => Some('>'),
@@ -55,7 +59,8 @@ fn exchanges(compiled: &Compiled) -> String {
 fn a_barrier_stands_between_the_partial_results_and_their_reads() {
     for &target in Target::ALL {
         let letters = exchanges(&compile("wg_reduce_int", target, Options::default()));
-        assert!(!letters.is_empty() && letters.replace("WBwR", "").is_empty(), "{letters}");
+        let round = if target.fences_local_memory { "WFBwR" } else { "WBwR" };
+        assert!(!letters.is_empty() && letters.replace(round, "").is_empty(), "{letters}");
     }
 }
 
@@ -67,7 +72,10 @@ fn without_that_barrier_there_is_a_race_and_some_order_goes_wrong() {
             target,
             Options { undo: Undo::WgBarrier, ..Options::default() },
         );
-        assert_eq!(exchanges(&compiled).replace("BwWFR", ""), "");
+        assert_eq!(
+            exchanges(&compiled).replace("FF", "F").replace("FB", "B").replace("BwWFR", ""),
+            ""
+        );
         let runs =
             [None, Some(1), Some(2), Some(3)].map(|order| run("wg_reduce_int", &compiled, order));
         assert!(runs.iter().all(|(outcome, _)| {
@@ -118,22 +126,26 @@ fn without_the_identity_masked_lanes_spoil_the_result() {
 /// The execution size of each load, and whether it is byte-scattered.
 fn loads(compiled: &Compiled) -> Vec<(u8, bool)> {
     let load = |instr: &genplay::backend::mir::Instr| {
-        let message = instr
-            .inst
-            .send()?
-            .message(compiled.image.target)
-            .ok()
-            .filter(|message| message.reads_memory())?;
-        Some((instr.inst.exec.size, matches!(message, Message::ByteScattered { .. })))
+        let message =
+            instr.inst.send()?.message(compiled.image.target).ok().filter(|message| {
+                message.reads_memory() && !matches!(instr.rule, Rule::LoadPayload)
+            })?;
+        Some((
+            instr.inst.exec.size,
+            matches!(
+                message,
+                Message::ByteScattered { .. } | Message::Lsc(Lsc { bytes: 1 | 2, .. })
+            ),
+        ))
     };
     compiled.program.instrs().filter_map(load).collect()
 }
 
 #[test]
-fn only_haswell_gathers_single_bytes() {
+fn haswell_and_the_targets_from_gen11_gather_single_bytes() {
     for &target in Target::ALL {
         let loads = |name| loads(&compile(name, target, Options::default()));
-        let gathers = target == Target::Hsw;
+        let gathers = [Target::Hsw, Target::Icl, Target::Tgl, Target::Dg2].contains(&target);
         assert!(loads("byte_load").iter().all(|&load| load == (16, gathers)), "{target}");
         assert!(loads("byte_load_uniform").contains(&(1, gathers)), "{target}");
         assert!(loads("byte_load_vector").iter().all(|&(_, is_gather)| !is_gather), "{target}");

@@ -13,16 +13,20 @@ use genplay::{
 use super::{iga, reference::assert_none, text::line};
 use crate::corpus;
 
-/// Every case at both widths, as one program.
+/// Every case at each width, as one program.
 fn corpus_code(target: Target) -> Vec<u8> {
     let mut code = Vec::new();
-    for case in corpus::cases().into_iter().filter(|case| case.targets().contains(&target)) {
+    for case in corpus::cases().into_iter().filter(|case| case.all_targets().contains(&target)) {
         let source = case.read("kernel.gir");
         let kernel = frontend::kernels(&source).unwrap().remove(0);
         let widths = if source.contains(".simd ") {
             vec![None]
         } else {
-            vec![Some(Simd::X8), Some(Simd::X16)]
+            Simd::ALL
+                .into_iter()
+                .filter(|&it| it != Simd::X32 || target.align1_ternaries)
+                .map(Some)
+                .collect()
         };
         for simd in widths {
             let compiled = pipeline::compile_checked(
@@ -65,7 +69,7 @@ fn iga_agrees(target: Target) {
 
     let listing = text::listing(&code, target);
     assert_reads_alike(&text::assemble(&listing, target).unwrap());
-    if target.qwords {
+    if target.halves {
         let theirs = iga::assemble(&listing, target, &["-Wregions"]);
         assert_reads_alike(&theirs.unwrap_or_else(|complaints| panic!("{complaints}")));
     }
@@ -80,4 +84,4 @@ macro_rules! for_each_target {
     )*};
 }
 
-for_each_target!(ivb, hsw, bdw, chv, skl, bxt);
+for_each_target!(ivb, hsw, bdw, chv, skl, bxt, icl, tgl, dg2);

@@ -22,7 +22,7 @@ fn all_of_mesas_instructions_encode_back_to_their_bytes() {
             count += 1;
         }
     }
-    assert!(binaries.is_empty() || count == 8550, "{count} instructions");
+    assert!(binaries.is_empty() || count == 8550 + 177, "{count} instructions");
 }
 
 #[test]
@@ -40,11 +40,24 @@ fn the_peers_instructions_encode_back_to_their_bytes() {
     assert_none(&faults);
 }
 
-/// `add` in its compact form, with each entry of each table in turn.
-fn every_table_entry() -> Vec<u8> {
-    const ADD: u64 = 0x0406_0207_2001_9640 | 0xe0 << 32;
-    let with_index = |low: u32| (0..32).map(move |index: u64| ADD & !(31 << low) | index << low);
-    [8, 13, 18, 30, 35].into_iter().flat_map(with_index).flat_map(u64::to_le_bytes).collect()
+/// `add` and `mad` in their compact forms, with each entry of each table in turn.
+fn every_table_entry(target: Target) -> Vec<u8> {
+    let forms: &[(u64, &[(u32, u32)])] = match target.has_scoreboard() {
+        false => {
+            &[(0x0406_0207_2001_9640 | 0xe0 << 32, &[(8, 5), (13, 5), (18, 5), (30, 5), (35, 5)])]
+        }
+        true => &[
+            (0x0400_0600_2002_0040, &[(24, 5), (30, 5), (35, 5), (48, 4), (52, 4)]),
+            (0x0408_0600_2002_005b, &[(24, 5), (30, 5), (35, 5)]),
+        ],
+    };
+    let with_index = |word: u64, (low, bits): (u32, u32)| {
+        (0..1 << bits).map(move |index: u64| word & !(((1 << bits) - 1) << low) | index << low)
+    };
+    let words = forms
+        .iter()
+        .flat_map(|&(word, fields)| fields.iter().flat_map(move |&field| with_index(word, field)));
+    words.flat_map(u64::to_le_bytes).collect()
 }
 
 #[test]
@@ -52,8 +65,8 @@ fn iga_reads_each_table_entry_as_we_expand_it() {
     if !iga::is_installed() {
         return;
     }
-    for target in [Target::Hsw, Target::Bdw, Target::Skl] {
-        let entries = every_table_entry();
+    for target in [Target::Hsw, Target::Bdw, Target::Skl, Target::Icl, Target::Tgl, Target::Dg2] {
+        let entries = every_table_entry(target);
         let decodable: Vec<_> =
             entries.chunks(8).filter(|bytes| isa::decode(bytes, target).is_ok()).collect();
         let expand = |bytes: &&[u8]| {
@@ -88,7 +101,7 @@ fn whatever_iga_compacts_we_compact_too() {
                 inst.sources().chain([&inst.dst]).any(|operand| operand.channels.is_some());
             !inst.opcode.is_branch()
                 && !inst.opcode.is_send()
-                && inst.opcode != isa::Opcode::Dim
+                && !iga::misreads(&text::print(inst, target, &|_| String::new()), target)
                 && !has_channels
                 && inst.exec.offset % 8 == 0
                 && inst.control.align16 == (inst.opcode.sources() == 3)
@@ -134,7 +147,7 @@ fn compaction_respells_only_what_keeps_its_effect() {
         ("mul (8|M0) r2.0<1>:d r4.0<8;8,1>:d 7:w", None),
         ("endif (8|M0) 16", None),
     ];
-    for &target in Target::ALL {
+    for &target in Target::ALL.iter().filter(|it| !it.align1_ternaries) {
         for (source, respelt) in cases {
             let inst = isa::decode(&text::assemble(source, target).unwrap(), target).unwrap().0;
             let expected =

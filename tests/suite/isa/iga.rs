@@ -1,5 +1,6 @@
 //! Intel's assembler and disassembler, as a second opinion.
 
+use crate::harness::needs;
 use std::{
     fs,
     path::Path,
@@ -9,13 +10,10 @@ use std::{
 
 use genplay::hardware::target::{Generation, Target};
 
-/// Where it is not, the test reports itself as skipped.
+/// Where it is not, the test shows as ignored.
 pub fn is_installed() -> bool {
-    let found = Command::new("iga64").arg("--help").output().is_ok();
-    if !found {
-        eprintln!("skipped: iga64 is not on PATH");
-    }
-    found
+    needs::program("iga64");
+    true
 }
 
 fn run(target: Target, arguments: &[&str], input: &[u8]) -> Output {
@@ -27,6 +25,9 @@ fn run(target: Target, arguments: &[&str], input: &[u8]) -> Output {
         Generation::Gen7 | Generation::Gen75 => "-p=7p5",
         Generation::Gen8 => "-p=8",
         Generation::Gen9 => "-p=9",
+        Generation::Gen11 => "-p=11",
+        Generation::Gen12 => "-p=12p1",
+        Generation::Gen125 => "-p=12p71",
     };
     let output = Command::new("iga64").arg(platform).args(arguments).arg(&path).output().unwrap();
     fs::remove_file(path).unwrap();
@@ -56,7 +57,10 @@ pub fn disassemble(code: &[u8], target: Target) -> Vec<Option<String>> {
 
 /// iga64 reads an Ivy Bridge jump as Haswell's, and sees only half of the immediate of a `dim`.
 pub fn misreads(line: &str, target: Target) -> bool {
-    line.contains("dim ") || (target == Target::Ivb && line.contains("jmpi "))
+    // It hides the lanes of a `sync`, and a negation on a rotate.
+    let hides = (line.contains("sync.") && line.contains("|M"))
+        || (line.contains("rol ") && line.contains(" -r"));
+    hides || line.contains("dim ") || (target == Target::Ivb && line.contains("jmpi "))
 }
 
 /// The code, or what iga64 has against the text, warnings included unless they are off.

@@ -42,7 +42,8 @@ fn lengths(message: Message) -> Lengths {
 #[test]
 fn messages_come_back_from_their_descriptors() {
     for &(message, _) in EXAMPLES {
-        for &target in Target::ALL {
+        // From Gen11, some of these codes mean other things. The compiled code covers those targets.
+        for &target in Target::ALL.iter().filter(|it| it.forwards) {
             let is_a64 = format!("{message}").starts_with("A64");
             match message.send(target, lengths(message)) {
                 Ok(send) => assert_eq!(

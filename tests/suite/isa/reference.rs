@@ -1,5 +1,6 @@
 //! Code from other compilers, for the tests to read.
 
+use genplay::hardware::abi::zebin;
 use std::{collections::BTreeSet, fs, path::PathBuf};
 
 use genplay::hardware::{isa, target::Target};
@@ -27,7 +28,7 @@ fn files(folder: PathBuf, extension: &str) -> Vec<PathBuf> {
 /// Mesa's assembler tests, a binary for each opcode and generation.
 pub fn mesa() -> Vec<Binary> {
     let root = needs::shared("mesa-asm");
-    let generations = ["gen7", "gen7.5", "gen8", "gen9"].into_iter();
+    let generations = ["gen7", "gen7.5", "gen8", "gen9", "gen11", "gen12", "gen12.5"].into_iter();
     let binaries = generations.flat_map(|generation| {
         files(root.join(generation), "expected").into_iter().map(move |path| Binary {
             name: format!("mesa {generation} {}", path.file_stem().unwrap().display()),
@@ -51,7 +52,18 @@ fn peer(peer: &str, extension: &str, code: fn(&str) -> Vec<u8>) -> Vec<Binary> {
 }
 
 pub fn igc() -> Vec<Binary> {
-    peer("igc", "hex", from_hex)
+    let mut binaries = peer("igc", "hex", from_hex);
+    for case in corpus::cases() {
+        for path in files(needs::shared("corpus").join(&case.name).join("zebin"), "bin") {
+            let kernels = zebin::read(&fs::read(path).unwrap()).unwrap().into_iter();
+            binaries.extend(kernels.map(|it| Binary {
+                name: format!("zebin {} {}", case.name, it.target),
+                target: it.target,
+                code: it.code,
+            }));
+        }
+    }
+    binaries
 }
 
 pub fn beignet() -> Vec<Binary> {
@@ -64,19 +76,20 @@ pub fn beignet() -> Vec<Binary> {
 pub fn all() -> Vec<Binary> {
     const FULL_REGISTERS: u128 = 0xff << 101 | 0xff << 69 | 0xff << 53;
     const COMPACT_REGISTERS: u128 = 0xff_ffff << 40;
+    const GEN12_REGISTERS: [u128; 2] =
+        [0xff << 104 | 0xff << 72 | 0xff << 56, 0xff << 56 | 0xff << 40 | 0xff << 16];
     let mut binaries = mesa();
     let peers: Vec<_> = igc().into_iter().chain(beignet()).collect();
     for (target, mut instructions) in distinct(&peers) {
         let mut shapes = BTreeSet::new();
         instructions.retain(|bytes| {
             let word = bytes.iter().rev().fold(0, |word, byte| word << 8 | u128::from(*byte));
-            shapes.insert(
-                word & !if bytes.len() == isa::FULL_BYTES {
-                    FULL_REGISTERS
-                } else {
-                    COMPACT_REGISTERS
-                },
-            )
+            let registers = if target.has_scoreboard() {
+                GEN12_REGISTERS
+            } else {
+                [FULL_REGISTERS, COMPACT_REGISTERS]
+            };
+            shapes.insert(word & !registers[usize::from(bytes.len() < isa::FULL_BYTES)])
         });
         binaries.push(Binary {
             name: format!("peers {target}"),

@@ -248,10 +248,15 @@ fn a_patch_fills_exactly_the_bytes_that_it_replaces() {
                 .map(|decoded| line(&code[decoded.offset..], target));
             Ok::<_, String>(lines.collect::<Vec<_>>().join("; "))
         };
-        assert_eq!(patch("nop", 8).unwrap(), "nop {Compacted}");
-        assert_eq!(patch("nop {Compacted}", 16).unwrap(), "nop {Compacted}; nop {Compacted}");
+        let padding = if target.has_scoreboard() { "sync.nop null" } else { "nop" };
+        assert_eq!(patch("nop", 8).unwrap(), format!("{padding} {{Compacted}}"));
+        let mov = "mov (8|M0) r2.0<1>:f r4.0<0;1,0>:f {Compacted}";
+        assert_eq!(patch(mov, 16).unwrap(), format!("{mov}; {padding} {{Compacted}}"));
         assert_eq!(patch("while (8|M0) L16", 16).unwrap(), "while (8|M0) -48");
-        assert_eq!(patch("(W) jmpi L16", 8).unwrap(), "(W) jmpi -48 {Compacted}");
-        assert!(patch("mov (8|M0) r2:f 1.0:f", 8).unwrap_err().contains("no compact form"));
+        assert_eq!(
+            patch("(W) jmpi L16", 8).ok().as_deref(),
+            Some("(W) jmpi -48 {Compacted}").filter(|_| !target.has_scoreboard())
+        );
+        assert!(patch("mov (8|M0) r2:f 1.1:f", 8).unwrap_err().contains("no compact form"));
     }
 }

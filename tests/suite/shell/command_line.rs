@@ -23,7 +23,7 @@ fn wrong_usage_exits_with_2() {
         ("dance", "dance"),
         ("compile saxpy/kernel.cl --options=-load", "unknown build option"),
         (&format!("compile {SAXPY} --stage lower"), "--emit"),
-        ("compile saxpy/kernel.gir --target tgl", "ivb, hsw"),
+        ("compile saxpy/kernel.gir --target gen6", "ivb, hsw"),
         (&format!("compile {SAXPY} --simd 24"), "8, 16 or 32"),
         (&format!("compile {SAXPY} --set speed=on"), "optimize"),
         (&format!("compile {SAXPY} --set compact=maybe"), "on, off"),

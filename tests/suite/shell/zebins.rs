@@ -1,5 +1,7 @@
 //! Intel's program binaries, in and out.
 
+use genplay::hardware::abi::KernelImage;
+use genplay::hardware::target::Target;
 use std::{fs, process::Command};
 
 use genplay::{
@@ -14,8 +16,8 @@ use crate::{
     harness::needs,
 };
 
-fn igc(case: &str) -> String {
-    needs::shared(&format!("corpus/{case}/zebin/skl.bin")).display().to_string()
+fn igc(case: &str, target: &str) -> String {
+    needs::shared(&format!("corpus/{case}/zebin/{target}.bin")).display().to_string()
 }
 
 fn run(case: &str, input: &str, stdin: &[u8]) -> Exit {
@@ -27,46 +29,73 @@ fn run(case: &str, input: &str, stdin: &[u8]) -> Exit {
 }
 
 #[test(each = cases())]
-fn igcs_code_runs(Case { name }: Case) {
-    let exit = run(&name, &igc(&name), b"");
-    match &*name {
-        // IGC miscompiles these; docs/binaries.md has the instruction.
-        "builtins_long" | "saturate_long" => exit.refuses(1, "wrong result"),
-        _ => assert_eq!(
-            (exit.code, exit.json()["findings"].as_array().unwrap().len()),
-            (0, 0),
-            "{}",
-            exit.stderr
-        ),
+fn igcs_code_runs(case: Case) {
+    let name = &*case.name;
+    for target in
+        case.all_targets().into_iter().filter(|&it| it == Target::Skl || it.align1_ternaries)
+    {
+        let line =
+            format!("run --order 1 --launch {name}/launch.json --expect {name}/expected.json");
+        let exit = genplay_with(&line, &[&igc(name, target.name)], b"");
+        // IGC miscompiles these. The manual has the instructions.
+        match (name, target) {
+            ("builtins_long" | "saturate_long", _)
+            | ("pcg_random", Target::Tgl | Target::Dg2)
+            | ("ops_int" | "uniform_arithmetic", Target::Dg2) => exit.refuses(1, "wrong result"),
+            _ => assert_eq!(exit.code, 0, "{target}: {}", exit.stderr),
+        }
+        assert_eq!(exit.json()["findings"], serde_json::json!([]), "{target}");
     }
 }
 
-/// Each kernel takes one target and one width, which differ from case to case.
-fn written(case: &Case) -> (&'static str, Vec<u8>) {
-    let (name, turn) = (&case.name, case.name.len());
-    let target = ["skl", "bdw", "bxt"][turn % 3];
+/// Each kernel takes one target before Gen11 and one from it, and one width, which differ from case
+/// to case. With the environment variable `EVERY`, it takes them all.
+fn written(case: &Case) -> Vec<(&'static str, Vec<u8>)> {
+    let turn = case.name.len();
+    let turns = if std::env::var_os("EVERY").is_some() { 0..9 } else { turn..turn + 1 };
+    let targets = |turn: usize| {
+        [["skl", "bdw", "bxt"], ["icl", "tgl", "dg2"]].map(|three| (three[turn % 3], turn))
+    };
+    let applies =
+        |&(target, _): &(&str, usize)| case.all_targets().contains(&target.parse().unwrap());
+    turns
+        .flat_map(targets)
+        .filter(applies)
+        .map(|(target, turn)| (target, zebin_of(&case.name, target, turn)))
+        .collect()
+}
+
+fn zebin_of(name: &str, target: &str, turn: usize) -> Vec<u8> {
     let line = format!("compile {name}/kernel.ll --target {target} --emit zebin");
     let fixed = genplay(&format!("{line} --simd {}", 8 << (turn / 3 % 3)));
     // A kernel may demand its width.
     let exit = if fixed.stderr.contains("SIMD") { genplay(&line) } else { fixed };
     assert_eq!(exit.code, 0, "{}", exit.stderr);
-    (target, exit.stdout)
+    exit.stdout
 }
 
 #[test(each = cases())]
 fn what_is_written_runs(case: Case) {
-    run(&case.name, "-", &written(&case).1).text();
+    for (_, binary) in written(&case) {
+        run(&case.name, "-", &binary).text();
+    }
 }
 
 #[test(each = cases())]
 fn intels_tools_take_what_is_written(case: Case) {
+    for (target, binary) in written(&case) {
+        dispatch(&case, target, &binary);
+    }
+}
+
+fn dispatch(case: &Case, target: &str, binary: &[u8]) {
     let (mut ocloc, driver) = (needs::program("ocloc"), needs::shared("tools/driver.py"));
     if fs::metadata("/etc/OpenCL/vendors/intel.icd").is_err() {
         needs::absent("intel-opencl-icd");
     }
-    let (folder, (target, binary)) = (TempDir::new().unwrap(), written(&case));
+    let folder = TempDir::new().unwrap();
     let path = folder.path().join("kernel.zebin");
-    fs::write(&path, &binary).unwrap();
+    fs::write(&path, binary).unwrap();
     assert!(Exit::of(ocloc.args(["validate", "-file"]).arg(&path), b"").text().contains("VALID"));
 
     let mut capture = Command::new("python3");
@@ -74,24 +103,38 @@ fn intels_tools_take_what_is_written(case: Case) {
         Exit::of(capture.arg(driver).arg(target).arg(&path).arg(case.path("launch.json")), b"")
             .json();
     let launch = Launch::from_json(&case.read("launch.json")).unwrap();
-    let kernels = zebin::read(&binary).unwrap();
+    let kernels = zebin::read(binary).unwrap();
     let image = kernels.iter().find(|it| it.name == launch.kernel).unwrap().image.as_ref().unwrap();
     assert_eq!(dispatch["simd"], image.simd);
 
     // The driver puts what all threads share in front, and then each thread's local ids.
     let rows = dispatch["payload"].as_array().unwrap().iter();
+    let rows = [&dispatch["inline_data"]].into_iter().chain(rows).filter_map(|row| row.as_str());
     let payload: Vec<u8> =
-        rows.flat_map(|row| hex::decode(row.as_str().unwrap().replace(' ', "")).unwrap()).collect();
+        rows.flat_map(|row| hex::decode(row.replace(' ', "")).unwrap()).collect();
     let ids = image.intel.as_ref().unwrap().local_id_bytes;
-    let shared = (image.payload_bytes - ids) as usize;
-    let simulated = genplay::run::sim::first_payload(image, &launch).unwrap();
+    let shared = if image.target.loads_payload {
+        image.cross_thread_bytes()
+    } else {
+        image.payload_bytes - ids
+    } as usize;
+    // A thread of Tiger Lake is given what one of Arc must load.
+    let target = if image.target.loads_payload { Target::Tgl } else { image.target };
+    let simulated =
+        genplay::run::sim::first_payload(&KernelImage { target, ..image.clone() }, &launch)
+            .unwrap();
+    let are_ids_generated = dispatch["generated_local_ids"].as_u64().is_some_and(|axes| axes > 0);
     for entry in &image.payload {
         let is_value =
             |index| image.args[index as usize].kind == genplay::hardware::abi::ParameterKind::Value;
         let (at, bytes) = (entry.offset as usize, image.entry_bytes(entry) as usize);
         let (start, bytes) = match entry.what {
             // The driver deals out the items of such a kernel in tiles.
-            PayloadKind::LocalId(_) if image.images.len() == image.args.len() => continue,
+            PayloadKind::LocalId(_)
+                if image.images.len() == image.args.len() || are_ids_generated =>
+            {
+                continue;
+            }
             PayloadKind::LocalId(_) => {
                 (shared + at, bytes.min(2 * launch.local.iter().product::<u32>() as usize))
             }
@@ -122,7 +165,7 @@ fn a_program_has_every_kernel_and_a_choice_of_them() {
 fn a_link_holds_a_zebin() {
     let link = genplay_with(
         "link --launch saxpy/launch.json --expect saxpy/expected.json",
-        &[&igc("saxpy")],
+        &[&igc("saxpy", "skl")],
         b"",
     );
     genplay_with("run", &[link.text().trim()], b"").text();

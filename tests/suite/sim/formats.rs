@@ -69,6 +69,7 @@ fn bad_files_are_refused_with_the_reason() {
         ("/args/1/image/width", json!(5)),
     ];
     let images = [
+        ("/target", json!("gen6")),
         ("/target", json!("tgl")),
         ("/simd", json!(32)),
         ("/payload_bytes", json!(64)),

@@ -5,3 +5,4 @@ mod device;
 mod formats;
 mod programs;
 mod random;
+mod scoreboard;

@@ -50,7 +50,7 @@ const END: &str = "
 
 pub fn image(code: Vec<u8>, target: Target) -> KernelImage {
     let image = json!({
-        "target": target, "kernel": "test", "simd": 16, "payload_bytes": 96,
+        "target": Target::Skl, "kernel": "test", "simd": 16, "payload_bytes": 96,
         "slm_bytes": 256, "stack_bytes_per_lane": 4, "scratch_bytes": 2048,
         "args": [
             {"name": "data", "kind": "global", "size": 8, "align": 4, "bti": 2},
@@ -66,7 +66,17 @@ pub fn image(code: Vec<u8>, target: Target) -> KernelImage {
         ],
         "samplers": [18], "constants": [], "code": "",
     });
-    KernelImage { code, ..KernelImage::from_json(&image.to_string()).unwrap() }
+    let mut image =
+        KernelImage { code, target, ..KernelImage::from_json(&image.to_string()).unwrap() };
+    if target.align1_ternaries {
+        image.intel = Some(genplay::hardware::abi::IntelDispatch {
+            local_id_bytes: 32,
+            ..Default::default()
+        });
+        image.payload.retain(|entry| entry.what != genplay::hardware::abi::PayloadKind::ThreadId);
+        image.stack_bytes_per_lane = 0;
+    }
+    image
 }
 
 pub fn launch(items: u32, groups: u32) -> Launch {

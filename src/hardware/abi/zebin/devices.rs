@@ -24,6 +24,15 @@ const DEVICES: &[Device] = &[
     device("cfl", 20, 12, Target::Skl),
     device("bxt", 22, 12, Target::Bxt),
     device("glk", 23, 12, Target::Bxt),
+    device("icllp", 26, 15, Target::Icl),
+    device("ehl", 28, 15, Target::Icl),
+    device("tgllp", 29, 18, Target::Tgl),
+    device("rkl", 30, 18, Target::Tgl),
+    device("adl-s", 31, 18, Target::Tgl),
+    device("adl", 32, 18, Target::Tgl),
+    device("adl-n", 33, 18, Target::Tgl),
+    device("dg1", 1210, 18, Target::Tgl),
+    device("acm-g10", 1270, 0xc07, Target::Dg2),
 ];
 
 impl Device {

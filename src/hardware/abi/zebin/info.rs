@@ -350,6 +350,26 @@ fn surface_of(parameter: &Parameter) -> Option<u8> {
     parameter.bti.filter(|&bti| bti <= surface::LAST_ARGUMENT)
 }
 
+/// The whole registers that the arguments take which the kernel never reads.
+pub fn unread_bytes(args: &[Parameter], payload: &[PayloadEntry]) -> u32 {
+    let is_read =
+        |index: u32| payload.iter().any(|it| it.what == PayloadKind::Argument && it.index == index);
+    let bytes = |parameter: &Parameter| match parameter.kind {
+        ParameterKind::Value if parameter.type_name != sampler::TYPE_NAME => {
+            parameter.size.next_multiple_of(8)
+        }
+        ParameterKind::Local => 8,
+        ParameterKind::Global | ParameterKind::Constant if surface_of(parameter).is_none() => 8,
+        _ => 0,
+    };
+    (0..)
+        .zip(args)
+        .filter(|it| !is_read(it.0))
+        .map(|it| bytes(it.1))
+        .sum::<u32>()
+        .next_multiple_of(REGISTER)
+}
+
 /// `start` is the offset in the payload that the driver counts from.
 fn payload_arguments(image: &KernelImage, start: u32) -> Vec<Item> {
     let place =

@@ -4,9 +4,10 @@
 //! the same elements they have one.
 
 use crate::hardware::isa::{Cond, Inst, Opcode, Operand, Place, Region, Type, bits::sign_extend};
+use crate::hardware::target::{Generation, Target};
 
 /// An instruction with the same effect that the tables are likelier to have.
-pub fn respell(original: &Inst) -> Inst {
+pub fn respell(original: &Inst, target: Target) -> Inst {
     let mut inst = *original;
     if inst.control.align16 {
         return inst;
@@ -16,13 +17,23 @@ pub fn respell(original: &Inst) -> Inst {
         for source in inst.src.iter_mut().filter(|source| matches!(source.place, Place::Grf { .. }))
         {
             source.region = match source.region.uniform_stride() {
+                Some(stride)
+                    if target.generation == Generation::Gen125
+                        && (stride == 1 || inst.opcode.sources() < 3) =>
+                {
+                    Region::new(stride, 1, 0)
+                }
+                _ if inst.opcode.sources() == 3 => source.region,
                 Some(1) if inst.exec.size >= 8 && source.region.width > 8 => Region::new(8, 8, 1),
                 Some(4) => Region::new(4, 1, 0),
                 _ => source.region,
             };
         }
     }
-    if let Some(ty) = common_type(&inst) {
+    // Where the types choose the pipe, the distances that other instructions count depend on them.
+    if let Some(ty) =
+        common_type(&inst).filter(|_| !target.has_scoreboard() || !inst.dst.ty.is_float())
+    {
         for operand in
             [&mut inst.dst].into_iter().chain(&mut inst.src).filter(|operand| !operand.is_absent())
         {

@@ -1,111 +1,19 @@
 //! The 8-byte form of an instruction, in which indices into fixed tables stand for groups of fields.
 
 mod equivalent;
+mod formats;
 mod tables;
 
+use self::formats::{Group, Part};
 use super::{
-    COMPACT_BYTES, Encoding, Error, FULL_BYTES, Inst, Opcode, Operand, Place, Result,
-    Role::{self, Control, Dst, Modifier, Src0, Src1, Src2},
-    bits::{self, Run},
-    decode, encode, field,
+    COMPACT_BYTES, Encoding, Error, FULL_BYTES, Inst, Opcode, Operand, Place, Result, Type,
+    bits::{self, Layout, Reader},
+    codes, decode, encode, field,
 };
-use crate::hardware::target::{Generation, Target};
+use crate::hardware::target::Target;
 
-/// A field of the compact form, and the bits of the full form that it stands for.
-pub(super) struct Part {
-    pub name: &'static str,
-    pub role: Role,
-    pub at: &'static [Run],
-    pub stands_for: &'static [Run],
-    /// The values that the field indexes. Without any, the bits are copied.
-    pub table: &'static [u64],
-}
-
-struct Group {
-    parts: &'static [Part],
-    full_mask: u128,
-    /// From a full form and its significant bits. Every instruction is tried against the parts, so
-    /// their runs are constants here.
-    shrink: fn(u128, u128) -> Option<u64>,
-}
-
-macro_rules! group {
-    ($($role:expr, $name:literal, [$($high:literal : $low:literal),*]
-        => [$($full_high:literal : $full_low:literal),*] $(in $table:ident)?;)*) => {
-        &Group {
-            parts: &[$(Part {
-                name: $name,
-                role: $role,
-                at: &[$(Run::new($high, $low)),*],
-                stands_for: &[$(Run::new($full_high, $full_low)),*],
-                table: [$(tables::$table,)? &[]][0],
-            }),*],
-            full_mask: $($(Run::new($full_high, $full_low).mask())|*)|*,
-            shrink: |full, significant| Some($({
-                const RUNS: &[Run] = &[$(Run::new($full_high, $full_low)),*];
-                let value = bits::gather(full & significant, RUNS);
-                $(let value = index_in(tables::$table, value, bits::gather(significant, RUNS))?;)?
-                bits::scatter(value, &[$(Run::new($high, $low)),*]) as u64
-            })|*),
-        }
-    };
-}
-
-fn index_in(table: &[u64], value: u64, mask: u64) -> Option<u64> {
-    table.iter().position(|entry| entry & mask == value).map(|index| index as u64)
-}
-
-const COMMON: &Group = group! {
-    Role::Opcode, "opcode", [6:0] => [6:0];
-    Control, "breakpoint", [7:7] => [30:30];
-    Control, "accumulator write", [23:23] => [28:28];
-    Modifier, "conditional modifier", [27:24] => [27:24];
-    Src0, "src0 index", [34:30] => [88:77] in SOURCE;
-    Dst, "dst register", [47:40] => [60:53];
-    Src0, "src0 register", [55:48] => [76:69];
-};
-
-const GEN7: &Group = group! {
-    Role::Exec, "control index", [12:8] => [23:8, 31:31, 90:89] in CONTROL;
-    Dst, "data type index", [17:13] => [46:32, 63:61] in GEN7_TYPES;
-};
-
-const GEN8: &Group = group! {
-    Role::Exec, "control index", [12:8] => [8:8, 34:34, 10:9, 23:12, 33:31] in CONTROL;
-    Dst, "data type index", [17:13] => [46:35, 94:89, 63:61] in GEN8_TYPES;
-};
-
-const WITH_REGISTER: &Group = group! {
-    Dst, "subregister index", [22:18] => [52:48, 68:64, 100:96] in SUBREGISTERS;
-    Src1, "src1 index", [39:35] => [120:109] in SOURCE;
-    Src1, "src1 register", [63:56] => [108:101];
-};
-
-/// The immediate's bit 12 also fills the 19 bits above it.
-const WITH_IMMEDIATE: &Group = group! {
-    Dst, "subregister index", [22:18] => [52:48, 68:64] in SUBREGISTERS;
-    Src1, "immediate", [63:56, 39:35] => [108:96];
-};
-const IMMEDIATE_SIGN: Run = Run::new(108, 108);
-const IMMEDIATE_FILL: Run = Run::new(127, 109);
-
-const TERNARY: &Group = group! {
-    Role::Opcode, "opcode", [6:0] => [6:0];
-    Role::Exec, "control index", [9:8] => [28:8, 36:32] in TERNARY_CONTROL;
-    Dst, "source index", [11:10] => [55:37, 72:65, 93:86, 114:107] in TERNARY_SOURCES;
-    Dst, "dst register", [18:12] => [62:56];
-    Src0, "src0 replicate", [28:28] => [64:64];
-    Control, "breakpoint", [30:30] => [30:30];
-    Modifier, "saturate", [31:31] => [31:31];
-    Src1, "src1 replicate", [32:32] => [85:85];
-    Src2, "src2 replicate", [33:33] => [106:106];
-    Src0, "src0 subregister", [36:34] => [75:73];
-    Src1, "src1 subregister", [39:37] => [96:94];
-    Src2, "src2 subregister", [42:40] => [117:115];
-    Src0, "src0 register", [49:43] => [82:76];
-    Src1, "src1 register", [56:50] => [103:97];
-    Src2, "src2 register", [63:57] => [124:118];
-};
+const IMMEDIATE_SHIFT: u32 = 96;
+const IMMEDIATE: u128 = (u32::MAX as u128) << IMMEDIATE_SHIFT;
 
 impl Part {
     #[inline]
@@ -116,34 +24,58 @@ impl Part {
 }
 
 /// Both forms have the opcode in one place.
-fn is_ternary(word: u128) -> bool {
-    const fn codes(opcodes: &[Opcode]) -> u128 {
-        match opcodes {
-            [first, rest @ ..] => ((first.sources() == 3) as u128) << first.code() | codes(rest),
-            [] => 0,
+fn is_ternary(word: u128, target: Target) -> bool {
+    /// A bit for each code, on each target.
+    const CODES: [u128; Target::ALL.len()] = {
+        let (mut codes, mut index) = ([0; Target::ALL.len()], 0);
+        while index < codes.len() * Opcode::ALL.len() {
+            let (target, opcode) =
+                (index / Opcode::ALL.len(), Opcode::ALL[index % Opcode::ALL.len()]);
+            let generation = Target::ALL[target].row().generation;
+            codes[target] |= ((opcode.sources() == 3 && opcode.exists_on(generation)) as u128)
+                << opcode.code(generation);
+            index += 1;
         }
+        codes
+    };
+    CODES[target as usize] >> (word & const { field::OPCODE.masks()[0] }) & 1 != 0
+}
+
+/// The source that is an immediate.
+fn immediate_source(full: u128, target: Target) -> Option<usize> {
+    let bits = Reader::new(full, target);
+    (0..2).find(|&index| decode::is_immediate(&bits, index))
+}
+
+/// The dword that the few bits of a compact immediate stand for, and where in it they start.
+fn widen(short: u32, full: u128, source: usize, target: Target) -> (u32, u32) {
+    if Layout::of(target) != Layout::Gen12 {
+        return (bits::sign_extend(short.into(), 13) as u32, 0);
     }
-    let code = word & const { field::OPCODE.masks()[0] };
-    (const { codes(Opcode::ALL) }) >> code & 1 != 0
-}
-
-fn has_immediate(full: u128, target: Target) -> bool {
-    // Both bits of the file field are set for an immediate, and for nothing else.
-    const FILES: [[u128; 2]; 2] =
-        [field::SRC[0].place.file.masks(), field::SRC[1].place.file.masks()];
-    let layout = usize::from(target.generation >= Generation::Gen8);
-    FILES.iter().any(|masks| full & masks[layout] == masks[layout])
-}
-
-fn by_generation(target: Target) -> &'static Group {
-    if target.generation >= Generation::Gen8 { GEN8 } else { GEN7 }
+    let (code, short) = (field::SRC[source].place.ty.get(full, target), short & 0xfff);
+    let (signed, twice) =
+        (bits::sign_extend(short.into(), 12) as u32, |word: u32| (word & 0xffff) * 0x1_0001);
+    match codes::types(target)[1].iter().find(|it| u64::from(it.0) == code).map(|it| it.1) {
+        Some(Type::F) => (short << 20, 20),
+        Some(Type::HF) => (twice(short << 4), 4),
+        Some(Type::D) => (signed, 0),
+        Some(Type::W) => (twice(signed), 0),
+        Some(Type::UW) => (twice(short), 0),
+        _ => (short, 0),
+    }
 }
 
 /// Those that fit least often come first.
 fn groups(full: u128, target: Target) -> impl Iterator<Item = &'static Group> {
-    let last = if has_immediate(full, target) { WITH_IMMEDIATE } else { WITH_REGISTER };
-    let (first, count) = if is_ternary(full) { (TERNARY, 1) } else { (by_generation(target), 3) };
-    [first, last, COMMON].into_iter().take(count)
+    let format = formats::of(target.generation);
+    let last = if immediate_source(full, target).is_some() {
+        format.with_immediate
+    } else {
+        format.with_register
+    };
+    let (ternary, count) =
+        if is_ternary(full, target) { (format.ternary, 0) } else { (&[][..], 3) };
+    [format.first, last, format.common].into_iter().take(count).chain(ternary.iter().copied())
 }
 
 /// The fields of the compact form of `full`.
@@ -153,37 +85,44 @@ pub(super) fn parts(full: u128, target: Target) -> impl Iterator<Item = &'static
 
 /// The full-size instruction that `compact` stands for.
 pub(super) fn expand(compact: u64, target: Target) -> Result<u128> {
-    let expand = |group: &Group| group.parts.iter().fold(0, |full, it| full | it.expand(compact));
-    if is_ternary(compact.into()) {
-        if target.generation < Generation::Gen8 {
-            return Err(Error("a three-source instruction has no compact form before Gen8".into()));
-        }
-        return Ok(expand(TERNARY));
+    let format = formats::of(target.generation);
+    let expand = |groups: &[&Group]| {
+        groups.iter().flat_map(|group| group.parts).fold(0, |full, it| full | it.expand(compact))
+    };
+    if is_ternary(compact.into(), target) {
+        return match format.ternary {
+            [] => Err(Error(format!("a three-source instruction has no compact form on {target}"))),
+            groups => Ok(expand(groups)),
+        };
     }
-    let full = expand(COMMON) | expand(by_generation(target));
-    if !has_immediate(full, target) {
-        return Ok(full | expand(WITH_REGISTER));
-    }
-    let full = full | expand(WITH_IMMEDIATE);
-    Ok(if full & IMMEDIATE_SIGN.mask() == 0 { full } else { full | IMMEDIATE_FILL.mask() })
+    let full = expand(&[format.first, format.with_register, format.common]);
+    let Some(source) = immediate_source(full, target) else { return Ok(full) };
+    let full = expand(&[format.first, format.with_immediate, format.common]);
+    let (value, _) = widen((full >> IMMEDIATE_SHIFT) as u32, full, source, target);
+    Ok(full & !IMMEDIATE | u128::from(value) << IMMEDIATE_SHIFT)
 }
 
 /// The compact form that stands for `full`, in all the bits of `significant`.
-pub(super) fn shrink(full: u128, significant: u128, target: Target) -> Option<u64> {
-    let mut compact = const { field::COMPACT.masks()[0] as u64 };
-    let mut unplaced = full & significant;
-    let is_ternary = is_ternary(full);
-    if is_ternary && target.generation < Generation::Gen8 {
-        return None;
+pub(super) fn shrink(mut full: u128, mut significant: u128, target: Target) -> Option<u64> {
+    let format = formats::of(target.generation);
+    if is_ternary(full, target) {
+        format.ternary.first()?;
+    } else if let Some(source) = immediate_source(full, target) {
+        let [value, mask] = [full, significant].map(|word| (word >> IMMEDIATE_SHIFT) as u32);
+        let short = value >> widen(0, full, source, target).1;
+        if (widen(short, full, source, target).0 ^ value) & mask != 0 {
+            return None;
+        }
+        full = full & !IMMEDIATE | u128::from(short) << IMMEDIATE_SHIFT;
+        significant = significant & !IMMEDIATE | format.with_immediate.full_mask & IMMEDIATE;
     }
+    let (mut compact, mut unplaced) =
+        (const { field::COMPACT.masks()[0] as u64 }, full & significant);
     for group in groups(full, target) {
         compact |= (group.shrink)(full, significant)?;
         unplaced &= !group.full_mask;
     }
-    let is_negative =
-        !is_ternary && has_immediate(full, target) && full & IMMEDIATE_SIGN.mask() != 0;
-    let fill = if is_negative { IMMEDIATE_FILL.mask() & significant } else { 0 };
-    (unplaced == fill).then_some(compact)
+    (unplaced == 0).then_some(compact)
 }
 
 /// The shortest encoding that has the effect of `inst`, perhaps with other types or regions.
@@ -191,8 +130,30 @@ pub(super) fn shrink(full: u128, significant: u128, target: Target) -> Option<u6
 pub fn encode_compact(inst: &Inst, target: Target) -> Result<Encoding> {
     let full = encode::full_word(inst, target, FULL_BYTES)?;
     let opcode = inst.opcode;
+    if Layout::of(target) == Layout::Gen12
+        && !opcode.is_branch()
+        && !opcode.is_send()
+        && !matches!(opcode, Opcode::Nop | Opcode::Math)
+    {
+        // Intel's tools give no type to a source that is absent, though the tables have entries that do.
+        let kept = if opcode.sources() == 1 && !inst.src[0].is_imm() {
+            field::SRC[1].place.ty.mask(target) | field::SRC[1].place.file.mask(target)
+        } else {
+            0
+        };
+        let compact = fitting(inst, full, kept, target).or_else(|| {
+            let other = Some(equivalent::respell(inst, target)).filter(|other| other != inst)?;
+            fitting(&other, encode::full_word(&other, target, FULL_BYTES).ok()?, kept, target)
+        });
+        return Ok(Encoding::new(compact.map_or(full, u128::from)));
+    }
     // No table has a 64-bit type, and Intel's tools never compact these opcodes.
-    if opcode.is_branch() || opcode.is_send() || inst.dst.is_absent() || inst.dst.ty.bytes() == 8 {
+    if opcode.is_branch()
+        || opcode.is_send()
+        || Layout::of(target) == Layout::Gen12
+        || inst.dst.is_absent()
+        || inst.dst.ty.bytes() == 8
+    {
         return Ok(Encoding::new(full));
     }
     if !inst.sources().all(may_fit) {
@@ -207,7 +168,7 @@ pub fn encode_compact(inst: &Inst, target: Target) -> Result<Encoding> {
         }
     }
     let compact = shrink(full, significant, target).or_else(|| {
-        let other = Some(equivalent::respell(inst)).filter(|other| other != inst)?;
+        let other = Some(equivalent::respell(inst, target)).filter(|other| other != inst)?;
         shrink(encode::full_word(&other, target, FULL_BYTES).ok()?, significant, target)
     });
     Ok(Encoding::new(compact.map_or(full, u128::from)))
@@ -224,11 +185,26 @@ fn may_fit(source: &Operand) -> bool {
 /// The compact form that decodes to `inst` itself, with whatever ignored bits it takes.
 pub fn encode_compact_exactly(inst: &Inst, target: Target) -> Result<Encoding> {
     let full = encode::full_word(inst, target, COMPACT_BYTES)?;
-    let (_, significant) = decode::significant_bits(full, COMPACT_BYTES, target)?;
-    // The files tell whether the compact form has an immediate.
-    let files = field::SRC[0].place.file.mask(target) | field::SRC[1].place.file.mask(target);
-    let compact =
-        shrink(full, u128::MAX, target).or_else(|| shrink(full, significant | files, target));
+    let has_form = inst.opcode != Opcode::Math || Layout::of(target) != Layout::Gen12;
+    let compact = fitting(inst, full, 0, target).filter(|_| has_form);
     let lacking = || Error(format!("{target} has no compact form of this instruction"));
     compact.map(|word| Encoding::new(word.into())).ok_or_else(lacking)
+}
+
+/// The compact form of `full`, which encodes `inst`, with whatever ignored bits it takes outside `kept`.
+fn fitting(inst: &Inst, full: u128, kept: u128, target: Target) -> Option<u64> {
+    shrink(full, u128::MAX, target).or_else(|| {
+        let (_, significant) = decode::significant_bits(full, COMPACT_BYTES, target).ok()?;
+        // These tell whether the compact form has an immediate.
+        let marks = field::SRC.iter().map(|it| {
+            if Layout::of(target) == Layout::Gen12 { &it.is_immediate } else { &it.place.file }
+        });
+        let marks =
+            marks.filter(|_| inst.opcode.sources() < 3 || Layout::of(target) != Layout::Gen12);
+        shrink(
+            full,
+            marks.fold(significant | kept, |mask, field| mask | field.mask(target)),
+            target,
+        )
+    })
 }

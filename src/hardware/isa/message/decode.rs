@@ -1,21 +1,31 @@
 //! Descriptors to messages.
 
+use super::lsc;
 use super::{
     Access, AtomicOp, FencedMemory, LOCAL_SURFACE, Message, SIMD4X2, SamplerOp,
     field::{self, PortMessage, gateway, sfid},
 };
+use crate::hardware::{isa::Send, target::MemoryMessages};
 use crate::hardware::{
     isa::{Error, Result, bits::Reader},
     target::Generation,
 };
 
-pub fn read(bits: &mut Reader, function: u8) -> Result<Message> {
-    for length in [&field::PAYLOAD_LENGTH, &field::RESPONSE_LENGTH, &field::HEADER] {
-        bits.get(length);
+pub fn read(bits: &mut Reader, send: &Send) -> Result<Message> {
+    let (function, has_lsc) = (send.sfid, bits.target.memory == MemoryMessages::Lsc);
+    bits.get(&field::PAYLOAD_LENGTH);
+    bits.get(&field::RESPONSE_LENGTH);
+    if has_lsc && function >= sfid::LSC_TYPED {
+        return match send.ex_desc_address {
+            None => lsc::read(bits, function),
+            Some(_) => Ok(Message::Other("LSC access to the surface that a0 names")),
+        };
     }
+    bits.get(&field::HEADER);
     let generation = bits.target.generation;
     let name = match function {
         sfid::SAMPLER => return sampler(bits),
+        sfid::SPAWNER | sfid::MOTION_ESTIMATION if has_lsc => "ray tracing",
         sfid::GATEWAY => return gateway(bits),
         sfid::DATA_CACHE if bits.peek(&field::IS_SCRATCH) != 0 => return scratch(bits),
         sfid::DATA_CACHE
@@ -54,6 +64,10 @@ fn sampler(bits: &mut Reader) -> Result<Message> {
 
 fn gateway(bits: &mut Reader) -> Result<Message> {
     Ok(match bits.byte(&field::GATEWAY_OP) {
+        gateway::OPEN if bits.target.generation >= Generation::Gen125 => Message::EndThread,
+        gateway::OPEN | gateway::CLOSE | gateway::FORWARD if !bits.target.forwards => {
+            Message::Other("gateway event")
+        }
         gateway::OPEN => Message::OpenGateway,
         gateway::CLOSE => Message::CloseGateway,
         gateway::FORWARD => {

@@ -98,6 +98,7 @@ impl Message {
             Self::Forward { notify } => write!(f, "forward to another thread, notify {notify}"),
             Self::EndThread => f.write_str("end of thread"),
             Self::RenderTarget { access, .. } => write!(f, "render target {access}"),
+            Self::Lsc(lsc) => write!(f, "{lsc}"),
             Self::Other(name) => f.write_str(name),
         }?;
         match self.simd() {

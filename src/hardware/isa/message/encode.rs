@@ -1,9 +1,11 @@
 //! Messages to descriptors.
 
+use super::lsc;
 use super::{
     Access, AtomicOp, FencedMemory, LOCAL_SURFACE, Lengths, Message, SIMD4X2, STATELESS_SURFACE,
     field::{self, PortMessage, gateway, sfid},
 };
+use crate::hardware::target::MemoryMessages;
 use crate::hardware::{
     isa::{Result, Send, bits::Writer},
     target::{Generation, Target},
@@ -14,18 +16,30 @@ impl Message {
     /// surface 0, take `desc` out, and put it into a0.0 with the surface in its low byte.
     pub fn send(self, target: Target, lengths: Lengths) -> Result<Send> {
         let mut bits = Writer::new(target);
-        bits.set(&field::HEADER, lengths.header);
+        // An LSC fence takes the same register, and does not call it a header.
+        let is_lsc_fence =
+            matches!(self, Self::Fence { .. }) && target.memory == MemoryMessages::Lsc;
+        bits.set(&field::HEADER, lengths.header && !is_lsc_fence);
         bits.set(&field::PAYLOAD_LENGTH, lengths.payload);
         bits.set(&field::RESPONSE_LENGTH, lengths.response);
-        if lengths.second_payload > if target.split_sends { 15 } else { 0 } {
+        if lengths.second_payload
+            > if target.has_scoreboard() {
+                31
+            } else if target.split_sends {
+                15
+            } else {
+                0
+            }
+        {
             let length = lengths.second_payload;
             bits.fail(format!("{target} cannot send a second payload of {length} registers"));
         }
-        let sfid = self.write(&mut bits);
+        let (sfid, word) = (self.write(&mut bits), bits.finish()?);
         Ok(Send {
             sfid,
-            desc: Some(field::descriptor(bits.finish()?)),
-            ex_desc: u32::from(lengths.second_payload) << Send::SECOND_LENGTH_SHIFT,
+            desc: Some(field::descriptor(word)),
+            ex_desc: (word >> field::EX_BASE) as u32
+                | u32::from(lengths.second_payload) << Send::SECOND_LENGTH_SHIFT,
             ex_desc_address: None,
             end_of_thread: self == Self::EndThread,
         })
@@ -53,7 +67,15 @@ impl Message {
             Self::Forward { notify } => return to_gateway(bits, gateway::FORWARD, notify),
             Self::EndThread => {
                 bits.set(&field::KEEPS_URB, true);
-                return sfid::SPAWNER;
+                return if generation >= Generation::Gen125 {
+                    sfid::GATEWAY
+                } else {
+                    sfid::SPAWNER
+                };
+            }
+            Self::Lsc(lsc) => return lsc.write(bits),
+            Self::Fence { memory, flushes, .. } if bits.target.memory == MemoryMessages::Lsc => {
+                return lsc::write_fence(bits, memory, flushes);
             }
             Self::Scratch { access, registers, offset, per_dword } => {
                 bits.set(&field::IS_SCRATCH, true);

@@ -1,4 +1,4 @@
-//! The fields of a descriptor, placed as they lie in a send, and the codes that they hold.
+//! The fields of a descriptor, placed as they lie in a send before Gen12, and the codes that they hold.
 
 use super::{
     Access::{self, Read, Write},
@@ -13,10 +13,12 @@ use crate::hardware::{
         },
         codes::Codes,
     },
-    target::Generation::{self, Gen7, Gen8, Gen9, Gen75},
+    target::Generation::{self, Gen7, Gen8, Gen9, Gen75, Gen125},
 };
 
-const BASE: u8 = 96;
+pub const BASE: u8 = 96;
+/// The extended descriptor is taken to lie just below.
+pub const EX_BASE: u8 = 64;
 
 pub fn word(descriptor: u32) -> u128 {
     u128::from(descriptor) << BASE
@@ -26,8 +28,8 @@ pub fn descriptor(word: u128) -> u32 {
     (word >> BASE) as u32
 }
 
-const fn field(name: &'static str, high: u8, low: u8, values: Values) -> Field {
-    Field::new(Role::Message, name, BASE + high, BASE + low, values)
+pub const fn field(name: &'static str, high: u8, low: u8, values: Values) -> Field {
+    Field::new(Role::Message, name, BASE + high, BASE + low, values).unmoved()
 }
 
 const YES_NO: Values = Names(&["no", "yes"]);
@@ -40,7 +42,8 @@ pub const HEADER: Field = field("header present", 19, 19, YES_NO);
 pub const FUNCTION_CONTROL: Field = field("function control", 18, 0, Message);
 
 pub const SURFACE: Field = field("surface", 7, 0, Count("binding table entry ", 1, ""));
-pub const PORT_TYPE: Field = field("message type", 17, 14, Message).gen8(BASE + 18, BASE + 14);
+pub const PORT_TYPE: Field =
+    field("message type", 17, 14, Message).gen8(BASE + 18, BASE + 14).unmoved();
 pub const PORT_CONTROL: Field = field("message control", 13, 8, Message);
 pub const DISABLED_CHANNELS: Field = field("channel mask", 11, 8, Channels(false));
 pub const UNTYPED_SIMD: Field = field("SIMD mode", 13, 12, Names(&["SIMD4x2", "SIMD16", "SIMD8"]));
@@ -128,6 +131,9 @@ pub mod sfid {
     pub const PIXEL_INTERPOLATOR: u8 = 11;
     pub const DATA_CACHE_1: u8 = 12;
     pub const CHECK_AND_REFINE: u8 = 13;
+    pub const LSC_TYPED: u8 = 13;
+    pub const LSC_LOCAL: u8 = 14;
+    pub const LSC_GLOBAL: u8 = 15;
 }
 
 pub mod gateway {
@@ -168,57 +174,57 @@ pub enum PortMessage {
 pub const PORT_MESSAGES: &[(u8, u8, Generation, Generation, PortMessage)] = {
     use sfid::{CONSTANT_CACHE, DATA_CACHE, DATA_CACHE_1, RENDER_CACHE, SAMPLER_CACHE};
     &[
-        (DATA_CACHE_1, 0x01, Gen75, Gen9, PortMessage::Untyped(Read)),
-        (DATA_CACHE_1, 0x02, Gen75, Gen9, PortMessage::UntypedAtomic),
-        (DATA_CACHE_1, 0x03, Gen75, Gen9, PortMessage::UntypedAtomic4x2),
-        (DATA_CACHE_1, 0x04, Gen75, Gen9, PortMessage::MediaBlock(Read)),
-        (DATA_CACHE_1, 0x05, Gen75, Gen9, PortMessage::Typed(Read)),
-        (DATA_CACHE_1, 0x06, Gen75, Gen9, PortMessage::Other("typed atomic")),
-        (DATA_CACHE_1, 0x07, Gen75, Gen9, PortMessage::Other("typed atomic SIMD4x2")),
-        (DATA_CACHE_1, 0x09, Gen75, Gen9, PortMessage::Untyped(Write)),
-        (DATA_CACHE_1, 0x0a, Gen75, Gen9, PortMessage::MediaBlock(Write)),
-        (DATA_CACHE_1, 0x0b, Gen75, Gen9, PortMessage::Other("atomic counter")),
-        (DATA_CACHE_1, 0x0c, Gen75, Gen9, PortMessage::Other("atomic counter SIMD4x2")),
-        (DATA_CACHE_1, 0x0d, Gen75, Gen9, PortMessage::Typed(Write)),
-        (DATA_CACHE_1, 0x10, Gen8, Gen9, PortMessage::A64Scattered(Read)),
-        (DATA_CACHE_1, 0x11, Gen8, Gen9, PortMessage::A64Untyped(Read)),
-        (DATA_CACHE_1, 0x12, Gen8, Gen9, PortMessage::A64Atomic),
-        (DATA_CACHE_1, 0x13, Gen8, Gen9, PortMessage::Other("A64 atomic SIMD4x2")),
-        (DATA_CACHE_1, 0x14, Gen8, Gen9, PortMessage::A64Block(Read)),
-        (DATA_CACHE_1, 0x15, Gen8, Gen9, PortMessage::A64Block(Write)),
-        (DATA_CACHE_1, 0x19, Gen8, Gen9, PortMessage::A64Untyped(Write)),
-        (DATA_CACHE_1, 0x1a, Gen8, Gen9, PortMessage::A64Scattered(Write)),
-        (DATA_CACHE_1, 0x1b, Gen9, Gen9, PortMessage::Other("untyped float atomic")),
-        (DATA_CACHE_1, 0x1c, Gen9, Gen9, PortMessage::Other("untyped float atomic SIMD4x2")),
-        (DATA_CACHE_1, 0x1d, Gen9, Gen9, PortMessage::Other("A64 float atomic")),
-        (DATA_CACHE_1, 0x1e, Gen9, Gen9, PortMessage::Other("A64 float atomic SIMD4x2")),
-        (DATA_CACHE, 0x0, Gen7, Gen9, PortMessage::OwordBlock(Read, Cache::Data)),
-        (DATA_CACHE, 0x1, Gen7, Gen9, PortMessage::UnalignedOwordBlock(Cache::Data)),
-        (DATA_CACHE, 0x2, Gen7, Gen9, PortMessage::Other("oword dual block read")),
-        (DATA_CACHE, 0x3, Gen7, Gen9, PortMessage::DwordScattered(Read, Cache::Data)),
-        (DATA_CACHE, 0x4, Gen7, Gen9, PortMessage::ByteScattered(Read)),
+        (DATA_CACHE_1, 0x01, Gen75, Gen125, PortMessage::Untyped(Read)),
+        (DATA_CACHE_1, 0x02, Gen75, Gen125, PortMessage::UntypedAtomic),
+        (DATA_CACHE_1, 0x03, Gen75, Gen125, PortMessage::UntypedAtomic4x2),
+        (DATA_CACHE_1, 0x04, Gen75, Gen125, PortMessage::MediaBlock(Read)),
+        (DATA_CACHE_1, 0x05, Gen75, Gen125, PortMessage::Typed(Read)),
+        (DATA_CACHE_1, 0x06, Gen75, Gen125, PortMessage::Other("typed atomic")),
+        (DATA_CACHE_1, 0x07, Gen75, Gen125, PortMessage::Other("typed atomic SIMD4x2")),
+        (DATA_CACHE_1, 0x09, Gen75, Gen125, PortMessage::Untyped(Write)),
+        (DATA_CACHE_1, 0x0a, Gen75, Gen125, PortMessage::MediaBlock(Write)),
+        (DATA_CACHE_1, 0x0b, Gen75, Gen125, PortMessage::Other("atomic counter")),
+        (DATA_CACHE_1, 0x0c, Gen75, Gen125, PortMessage::Other("atomic counter SIMD4x2")),
+        (DATA_CACHE_1, 0x0d, Gen75, Gen125, PortMessage::Typed(Write)),
+        (DATA_CACHE_1, 0x10, Gen8, Gen125, PortMessage::A64Scattered(Read)),
+        (DATA_CACHE_1, 0x11, Gen8, Gen125, PortMessage::A64Untyped(Read)),
+        (DATA_CACHE_1, 0x12, Gen8, Gen125, PortMessage::A64Atomic),
+        (DATA_CACHE_1, 0x13, Gen8, Gen125, PortMessage::Other("A64 atomic SIMD4x2")),
+        (DATA_CACHE_1, 0x14, Gen8, Gen125, PortMessage::A64Block(Read)),
+        (DATA_CACHE_1, 0x15, Gen8, Gen125, PortMessage::A64Block(Write)),
+        (DATA_CACHE_1, 0x19, Gen8, Gen125, PortMessage::A64Untyped(Write)),
+        (DATA_CACHE_1, 0x1a, Gen8, Gen125, PortMessage::A64Scattered(Write)),
+        (DATA_CACHE_1, 0x1b, Gen9, Gen125, PortMessage::Other("untyped float atomic")),
+        (DATA_CACHE_1, 0x1c, Gen9, Gen125, PortMessage::Other("untyped float atomic SIMD4x2")),
+        (DATA_CACHE_1, 0x1d, Gen9, Gen125, PortMessage::Other("A64 float atomic")),
+        (DATA_CACHE_1, 0x1e, Gen9, Gen125, PortMessage::Other("A64 float atomic SIMD4x2")),
+        (DATA_CACHE, 0x0, Gen7, Gen125, PortMessage::OwordBlock(Read, Cache::Data)),
+        (DATA_CACHE, 0x1, Gen7, Gen125, PortMessage::UnalignedOwordBlock(Cache::Data)),
+        (DATA_CACHE, 0x2, Gen7, Gen125, PortMessage::Other("oword dual block read")),
+        (DATA_CACHE, 0x3, Gen7, Gen125, PortMessage::DwordScattered(Read, Cache::Data)),
+        (DATA_CACHE, 0x4, Gen7, Gen125, PortMessage::ByteScattered(Read)),
         (DATA_CACHE, 0x5, Gen7, Gen7, PortMessage::Untyped(Read)),
         (DATA_CACHE, 0x6, Gen7, Gen7, PortMessage::UntypedAtomic),
-        (DATA_CACHE, 0x7, Gen7, Gen9, PortMessage::Fence),
-        (DATA_CACHE, 0x8, Gen7, Gen9, PortMessage::OwordBlock(Write, Cache::Data)),
-        (DATA_CACHE, 0xa, Gen7, Gen9, PortMessage::Other("oword dual block write")),
-        (DATA_CACHE, 0xb, Gen7, Gen9, PortMessage::DwordScattered(Write, Cache::Data)),
-        (DATA_CACHE, 0xc, Gen7, Gen9, PortMessage::ByteScattered(Write)),
+        (DATA_CACHE, 0x7, Gen7, Gen125, PortMessage::Fence),
+        (DATA_CACHE, 0x8, Gen7, Gen125, PortMessage::OwordBlock(Write, Cache::Data)),
+        (DATA_CACHE, 0xa, Gen7, Gen125, PortMessage::Other("oword dual block write")),
+        (DATA_CACHE, 0xb, Gen7, Gen125, PortMessage::DwordScattered(Write, Cache::Data)),
+        (DATA_CACHE, 0xc, Gen7, Gen125, PortMessage::ByteScattered(Write)),
         (DATA_CACHE, 0xd, Gen7, Gen7, PortMessage::Untyped(Write)),
-        (CONSTANT_CACHE, 0x0, Gen7, Gen9, PortMessage::OwordBlock(Read, Cache::Constant)),
-        (CONSTANT_CACHE, 0x1, Gen7, Gen9, PortMessage::UnalignedOwordBlock(Cache::Constant)),
-        (CONSTANT_CACHE, 0x2, Gen7, Gen9, PortMessage::Other("constant oword dual block read")),
-        (CONSTANT_CACHE, 0x3, Gen7, Gen9, PortMessage::DwordScattered(Read, Cache::Constant)),
+        (CONSTANT_CACHE, 0x0, Gen7, Gen125, PortMessage::OwordBlock(Read, Cache::Constant)),
+        (CONSTANT_CACHE, 0x1, Gen7, Gen125, PortMessage::UnalignedOwordBlock(Cache::Constant)),
+        (CONSTANT_CACHE, 0x2, Gen7, Gen125, PortMessage::Other("constant oword dual block read")),
+        (CONSTANT_CACHE, 0x3, Gen7, Gen125, PortMessage::DwordScattered(Read, Cache::Constant)),
         (RENDER_CACHE, 0x4, Gen7, Gen7, PortMessage::MediaBlock(Read)),
         (RENDER_CACHE, 0x5, Gen7, Gen7, PortMessage::Typed(Read)),
         (RENDER_CACHE, 0x6, Gen7, Gen7, PortMessage::Other("typed atomic")),
         (RENDER_CACHE, 0x7, Gen7, Gen75, PortMessage::RenderFence),
         (RENDER_CACHE, 0xa, Gen7, Gen7, PortMessage::MediaBlock(Write)),
-        (RENDER_CACHE, 0xc, Gen7, Gen9, PortMessage::RenderTarget(Write)),
+        (RENDER_CACHE, 0xc, Gen7, Gen125, PortMessage::RenderTarget(Write)),
         (RENDER_CACHE, 0xd, Gen7, Gen7, PortMessage::Typed(Write)),
-        (RENDER_CACHE, 0xd, Gen9, Gen9, PortMessage::RenderTarget(Read)),
-        (SAMPLER_CACHE, 0x1, Gen7, Gen9, PortMessage::UnalignedOwordBlock(Cache::Sampler)),
-        (SAMPLER_CACHE, 0x4, Gen7, Gen9, PortMessage::MediaBlock(Read)),
-        (SAMPLER_CACHE, 0x6, Gen75, Gen9, PortMessage::Other("surface info read")),
+        (RENDER_CACHE, 0xd, Gen9, Gen125, PortMessage::RenderTarget(Read)),
+        (SAMPLER_CACHE, 0x1, Gen7, Gen125, PortMessage::UnalignedOwordBlock(Cache::Sampler)),
+        (SAMPLER_CACHE, 0x4, Gen7, Gen125, PortMessage::MediaBlock(Read)),
+        (SAMPLER_CACHE, 0x6, Gen75, Gen125, PortMessage::Other("surface info read")),
     ]
 };

@@ -4,17 +4,24 @@ mod decode;
 mod describe;
 mod encode;
 mod field;
+mod function;
 mod lengths;
+mod lsc;
 
 pub(super) use decode::read;
+pub(super) use function::{function, functions};
+pub use lsc::{Lsc, LscOp};
 
 use super::{Error, Result, Send, bits::Reader};
+use super::{bits, field::unified};
 use crate::{hardware::target::Target, support::table::table};
 
 /// The surface that is the work-group's local memory.
 pub const LOCAL_SURFACE: u8 = 254;
 /// The surface whose offsets are addresses.
 pub const STATELESS_SURFACE: u8 = 255;
+/// The same, but not coherent with the CPU.
+pub const INCOHERENT_SURFACE: u8 = 253;
 /// The `simd` of a message with two slots, each of which has four components side by side.
 pub const SIMD4X2: u8 = 2;
 
@@ -38,7 +45,7 @@ pub enum FencedMemory {
     Global,
     /// From Gen11. Before that, local memory needs no fence.
     Local,
-    /// Ivy Bridge's typed writes.
+    /// Typed writes, on Ivy Bridge and on Xe-HPG.
     RenderCache,
 }
 
@@ -231,8 +238,9 @@ pub enum Message {
     Forward {
         notify: u8,
     },
-    /// To the thread spawner.
+    /// To the thread spawner, or on Xe-HPG to the gateway.
     EndThread,
+    Lsc(Lsc),
     RenderTarget {
         access: Access,
         surface: u8,
@@ -267,7 +275,7 @@ impl Send {
         // These fields lie alike on every target.
         let bits = Reader::new(field::word(self.desc?), Target::Ivb);
         Some(Lengths {
-            header: bits.peek(&field::HEADER) != 0,
+            header: self.sfid < field::sfid::LSC_LOCAL && bits.peek(&field::HEADER) != 0,
             payload: bits.peek(&field::PAYLOAD_LENGTH) as u8,
             second_payload: self.second_payload_length(),
             response: bits.peek(&field::RESPONSE_LENGTH) as u8,
@@ -276,13 +284,18 @@ impl Send {
 
     /// Known even where a0 holds the descriptor, though not where it holds the extended one.
     pub fn second_payload_length(&self) -> u8 {
-        (self.ex_desc >> Self::SECOND_LENGTH_SHIFT & 0xf) as u8
+        (self.ex_desc >> Self::SECOND_LENGTH_SHIFT & 0x1f) as u8
     }
 
     /// The message. For a descriptor in a0, fill in `desc` first.
     pub fn message(&self, target: Target) -> Result<Message> {
-        let desc = self.desc.ok_or_else(|| Error("the descriptor is in a0.0".into()))?;
-        read(&mut Reader::new(field::word(desc), target), self.sfid)
+        let word = self.descriptors().ok_or_else(|| Error("the descriptor is in a0.0".into()))?;
+        read(&mut Reader::new(word, target), self)
+    }
+
+    /// Both descriptors as the word that the fields of messages lie in.
+    pub(super) fn descriptors(&self) -> Option<u128> {
+        Some(field::word(self.desc?) | u128::from(self.ex_desc) << field::EX_BASE)
     }
 }
 
@@ -298,6 +311,7 @@ impl Message {
             | Self::MediaBlock { surface, .. }
             | Self::Sampler { surface, .. }
             | Self::RenderTarget { surface, .. } => Some(surface),
+            Self::Lsc(lsc) => lsc.surface,
             _ => None,
         }
     }
@@ -330,6 +344,7 @@ impl Message {
             | Self::A64Block { access, .. }
             | Self::Typed { access, .. }
             | Self::MediaBlock { access, .. }
+            | Self::Lsc(Lsc { op: LscOp::Move(access), .. })
             | Self::RenderTarget { access, .. } => Some(access),
             Self::Sampler { .. } => Some(Access::Read),
             _ => None,
@@ -337,7 +352,12 @@ impl Message {
     }
 
     pub fn is_atomic(self) -> bool {
-        matches!(self, Self::UntypedAtomic { .. } | Self::A64Atomic { .. })
+        matches!(
+            self,
+            Self::UntypedAtomic { .. }
+                | Self::A64Atomic { .. }
+                | Self::Lsc(Lsc { op: LscOp::Atomic { .. }, .. })
+        )
     }
 
     pub fn reads_memory(self) -> bool {
@@ -356,4 +376,14 @@ impl Message {
             _ => (self.reads_memory() || self.writes_memory()).then_some(Memory::Global),
         }
     }
+}
+
+/// Where a send keeps these bits of [`Send::descriptors`].
+pub(super) fn place_in_send(word: u128, target: Target) -> u128 {
+    if bits::Layout::of(target) != bits::Layout::Gen12 {
+        return word;
+    }
+    let extended = (word >> field::EX_BASE) as u32 >> Send::SECOND_LENGTH_SHIFT;
+    bits::scatter(field::descriptor(word).into(), &unified::runs(&unified::DESCRIPTOR))
+        | bits::scatter(extended.into(), &unified::runs(&unified::EX_DESC))
 }

@@ -1,5 +1,6 @@
 //! Rules about sends and their messages.
 
+use crate::hardware::target::MemoryMessages;
 use std::ops::Range;
 
 use super::{Check, Rule};
@@ -91,11 +92,23 @@ impl Check<'_> {
     fn message(&mut self, message: Message, lengths: Lengths, knows_payload: bool) {
         let is_gen9 = !self.before(Generation::Gen9);
         let payload = lengths.payload + lengths.second_payload;
-        if let Some(needed) = message.lengths(lengths.header) {
+        let needed = match message {
+            Message::Lsc(lsc) => {
+                let least = lsc.lengths(self.inst.exec.size);
+                Some(Lengths { payload: least.payload.max(lengths.payload), ..least })
+            }
+            Message::Fence { .. } if self.target.memory == MemoryMessages::Lsc => {
+                message.lengths(true).map(|it| Lengths { header: lengths.header, ..it })
+            }
+            _ => message.lengths(lengths.header),
+        };
+        if let Some(needed) = needed {
             self.require(Rule::Header, needed.header == lengths.header);
             self.require(
                 Rule::PayloadLength,
-                needed.payload == payload || !knows_payload || needed.header != lengths.header,
+                needed.payload + needed.second_payload == payload
+                    || !knows_payload
+                    || needed.header != lengths.header,
             );
             self.require(Rule::ResponseLength, needed.response == lengths.response);
         }
@@ -123,6 +136,11 @@ impl Check<'_> {
                 self.require(Rule::Header, is_gen9 || lengths.header);
                 let returned = if access == Access::Read { channels.count_ones() as u8 } else { 0 };
                 self.require(Rule::ResponseLength, lengths.response == returned);
+            }
+            Message::Lsc(lsc) => {
+                let lanes = self.inst.exec.size;
+                self.require(Rule::LscWidth, lanes <= if lsc.transposed { 1 } else { 16 });
+                self.require(Rule::PayloadLength, lengths.payload >= lsc.lengths(lanes).payload);
             }
             Message::MediaBlock { .. } => self.require(Rule::Header, lengths.header),
             Message::Sampler { op, simd, .. } => {

@@ -11,6 +11,7 @@ mod types;
 
 pub use rule::Rule;
 
+use super::swsb::Flow;
 use super::{Inst, Operand, Place, Type};
 use crate::hardware::target::{Generation, Target};
 
@@ -19,6 +20,12 @@ pub fn check(inst: &Inst, target: Target) -> Vec<Rule> {
     let mut check = Check { inst, target, broken: Vec::new() };
     check.channels();
     check.architecture_registers();
+    check.forbid(Rule::Align1Only, inst.control.align16 && target.align1_ternaries);
+    let needs_token = inst.flow(target) == Flow::OutOfOrder && target.has_scoreboard();
+    check.require(
+        Rule::Token,
+        needs_token == inst.token().is_some() || inst.send().is_some_and(|send| send.end_of_thread),
+    );
     if let Some(send) = inst.send() {
         check.send(send);
     } else if inst.dst.is_absent() || inst.opcode.is_branch() {
@@ -51,9 +58,9 @@ impl<'a> Check<'a> {
         self.forbid(rule, !holds);
     }
 
-    /// Of Gen8 and Gen9, the parts whose code from IGC the rules are checked against.
+    /// From Gen8, the parts whose code from IGC the rules are checked against.
     fn is_big_core(&self) -> bool {
-        matches!(self.target, Target::Bdw | Target::Skl)
+        matches!(self.target, Target::Bdw | Target::Skl | Target::Icl | Target::Tgl | Target::Dg2)
     }
 
     fn before(&self, generation: Generation) -> bool {

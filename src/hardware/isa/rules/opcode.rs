@@ -38,7 +38,7 @@ pub(super) mod allows {
 
 /// The types of the sources, the types of the destination, and what else it [`allows`].
 #[rustfmt::skip]
-pub(super) const fn signature(opcode: Opcode) -> (Types, Types, u8) {
+pub(super) fn signature(opcode: Opcode, generation: Generation) -> (Types, Types, u8) {
     use Opcode as Op;
     use allows::{
         ACCUMULATOR_DESTINATION as TO_ACC, ACCUMULATOR_SOURCE as FROM_ACC, CONDITION, MODIFIERS,
@@ -46,7 +46,14 @@ pub(super) const fn signature(opcode: Opcode) -> (Types, Types, u8) {
     };
     const ARITHMETIC: u8 = SATURATION | CONDITION | MODIFIERS;
     const ALL: u8 = ARITHMETIC | FROM_ACC | TO_ACC;
-    match opcode {
+    let is_new = generation >= Generation::Gen11;
+    let (sources, results, allowed) = match opcode {
+        Op::Mad if is_new => (NARROW | FLOATS, NARROW | FLOATS, ALL),
+        Op::Csel if is_new => (WORDS | DWORDS | FLOATS, WORDS | DWORDS | FLOATS, ARITHMETIC),
+        Op::Rol | Op::Ror => (WORDS | DWORDS, WORDS | DWORDS, CONDITION | MODIFIERS),
+        Op::Bfn => (WORDS | DWORDS, WORDS | DWORDS, 0),
+        Op::Add3 => (WORDS | DWORDS, WORDS | DWORDS, ARITHMETIC),
+        Op::Dp4a => (DWORDS, DWORDS, SATURATION | CONDITION),
         Op::Mov | Op::Sel | Op::Add => (ANY, ANY, ALL),
         Op::Movi | Op::Smov => (ANY, ANY, SATURATION | MODIFIERS | TO_ACC),
         Op::Dim => (DOUBLES, DOUBLES, SATURATION),
@@ -74,13 +81,15 @@ pub(super) const fn signature(opcode: Opcode) -> (Types, Types, u8) {
         }
         Op::Mad | Op::Madm => (FLOATS, FLOATS, ARITHMETIC | TO_ACC),
         _ => (ANY, ANY, 0),
-    }
+    };
+    // IGC is seen to keep the operands of nearly any instruction in the accumulators.
+    (sources, results, if is_new && opcode != Op::Math { allowed | FROM_ACC | TO_ACC } else { allowed })
 }
 
 impl Check<'_> {
     pub(super) fn signature(&mut self) {
         let inst = self.inst;
-        let (sources, results, allowed) = signature(inst.opcode);
+        let (sources, results, allowed) = signature(inst.opcode, self.target.generation);
         self.require(
             Rule::SourceType,
             inst.sources().all(|source| sources & set(&[source.ty]) != 0),
@@ -119,6 +128,10 @@ impl Check<'_> {
                 );
             }
             (Opcode::Mul, _) => self.multiply(),
+            (Opcode::Mad, _) => self.factors([&inst.src[1], &inst.src[2]]),
+            (Opcode::Rol | Opcode::Ror, _) => {
+                self.require(Rule::Rotate, first.ty.bytes() == inst.dst.ty.bytes())
+            }
             (_, Detail::Math(function)) => self.math(function),
             (Opcode::Dp4 | Opcode::Dph | Opcode::Dp3 | Opcode::Dp2, _) => {
                 let are_packed =
@@ -155,8 +168,20 @@ impl Check<'_> {
         }
     }
 
+    fn factors(&mut self, factors: [&Operand; 2]) {
+        let dwords = factors.iter().filter(|factor| factor.ty.is_dword()).count();
+        self.forbid(Rule::DwordMultiply, dwords == 2 && !self.before(Generation::Gen11));
+        self.forbid(
+            Rule::MultiplySourceModifier,
+            dwords == 1
+                && self.target.generation == Generation::Gen12
+                && factors.iter().any(|factor| factor.has_modifier()),
+        );
+    }
+
     fn multiply(&mut self) {
         let inst = self.inst;
+        self.factors([&inst.src[0], &inst.src[1]]);
         let [first, second, _] = inst.src.map(|source| source.ty);
         if !first.is_dword() && !second.is_dword() {
             return;
@@ -203,7 +228,12 @@ impl Check<'_> {
             Rule::MathWidth,
             inst.exec.size > 8 && (function.is_integer() || self.has_type(Type::HF)),
         );
+        self.forbid(
+            Rule::MathExists,
+            matches!(function, MathFn::Fdiv | MathFn::Pow) && !self.target.divides_floats,
+        );
         if function.is_integer() {
+            self.require(Rule::MathExists, self.target.divides_integers);
             self.forbid(Rule::NoSourceModifier, inst.sources().any(Operand::has_modifier));
             self.require(Rule::DivisionTypes, first.ty == second.ty);
         }

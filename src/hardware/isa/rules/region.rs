@@ -62,7 +62,7 @@ impl Check<'_> {
         {
             self.last_register(operand, inst.whole_registers(through).unwrap_or(0).into());
         }
-        if inst.opcode.sources() == 3 {
+        if inst.opcode.sources() == 3 && inst.control.align16 {
             self.ternary_regions();
         } else if inst.control.align16 {
             self.align16_regions(bytes);
@@ -139,7 +139,9 @@ impl Check<'_> {
                 );
                 continue;
             }
-            self.region_parameters(source.region);
+            if inst.opcode.sources() < 3 {
+                self.region_parameters(source.region);
+            }
             if is_indirect(source) {
                 continue;
             }

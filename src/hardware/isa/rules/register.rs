@@ -12,7 +12,8 @@ use crate::hardware::{
 impl Check<'_> {
     pub(super) fn architecture_registers(&mut self) {
         let inst = self.inst;
-        let needs_write = inst.opcode.writes_accumulator();
+        let needs_write = inst.opcode.writes_accumulator()
+            && (inst.opcode != Opcode::Mach || self.before(Generation::Gen11));
         self.forbid(Rule::AccumulatorWriteNeeded, needs_write && !inst.control.acc_write);
         let mut uses_accumulator = inst.control.acc_write || inst.opcode == Opcode::Mac;
         for operand in self.operands() {
@@ -23,7 +24,8 @@ impl Check<'_> {
             );
             let steers = matches!(reg, Arf::STATE | Arf::TIMESTAMP | Arf::IP)
                 && operand.place == inst.dst.place;
-            let switches = inst.control.thread == ThreadControl::Switch;
+            let switches =
+                inst.control.thread == ThreadControl::Switch || self.target.has_scoreboard();
             self.forbid(Rule::ControlSwitch, (reg == Arf::CONTROL || steers) && !switches);
             uses_accumulator |= operand.is_accumulator();
         }
@@ -31,7 +33,9 @@ impl Check<'_> {
             self.forbid(Rule::NullSource, inst.sources().any(Operand::is_null));
             self.forbid(
                 Rule::ArchitectureSource,
-                matches!(inst.src[1].place, Place::Arf { .. }) && !inst.src[1].is_null(),
+                matches!(inst.src[1].place, Place::Arf { .. })
+                    && !inst.src[1].is_null()
+                    && (self.before(Generation::Gen11) || !inst.src[1].is_accumulator()),
             );
         }
         if uses_accumulator {
@@ -44,7 +48,16 @@ impl Check<'_> {
         let is_gen7 = self.before(Generation::Gen8);
         let (count, bytes) = match reg.kind() {
             Arf::ADDRESS => (1, if is_gen7 { 16 } else { 32 }),
-            Arf::ACCUMULATOR => (if is_gen7 { 2 } else { 10 }, 32),
+            Arf::ACCUMULATOR => (
+                if is_gen7 {
+                    2
+                } else if self.before(Generation::Gen12) {
+                    10
+                } else {
+                    16
+                },
+                32,
+            ),
             Arf::FLAG => (2, 4),
             Arf::CHANNEL_ENABLE => (u8::from(!self.before(Generation::Gen75)), 4),
             Arf::IP => (1, 4),
@@ -62,11 +75,12 @@ impl Check<'_> {
     fn accumulator(&mut self) {
         let inst = self.inst;
         let (dst, first) = (&inst.dst, &inst.src[0]);
-        let allowed = signature(inst.opcode).2;
+        let allowed = signature(inst.opcode, self.target.generation).2;
         if first.is_accumulator() {
             // From Gen8 a multiply can read floats there.
             let multiplies = inst.opcode == Opcode::Mul
-                && (self.before(Generation::Gen8) || !first.ty.is_float());
+                && (self.before(Generation::Gen8)
+                    || (!first.ty.is_float() && self.before(Generation::Gen12)));
             self.forbid(
                 Rule::AccumulatorSource,
                 allowed & allows::ACCUMULATOR_SOURCE == 0 || multiplies,
@@ -81,7 +95,8 @@ impl Check<'_> {
             };
             self.require(
                 Rule::AccumulatorsDiffer,
-                number(dst).is_none_or(|reg| Some(reg) == number(first)),
+                number(dst).is_none_or(|reg| Some(reg) == number(first))
+                    || !self.before(Generation::Gen12),
             );
         }
         if inst.control.acc_write || dst.is_accumulator() {
@@ -101,7 +116,9 @@ impl Check<'_> {
         );
         for operand in self.operands().filter(|operand| operand.is_accumulator()) {
             let is_first = matches!(operand.place, Place::Arf { reg: Arf::ACCUMULATOR, .. });
-            let overflows = operand.ty.is_dword() && (inst.exec.size > 8 || !is_first);
+            let overflows = operand.ty.is_dword()
+                && (inst.exec.size > 8 || !is_first)
+                && self.before(Generation::Gen12);
             self.forbid(Rule::AccumulatorIntegers, overflows || operand.ty.bytes() == 1);
         }
     }

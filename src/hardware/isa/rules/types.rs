@@ -1,6 +1,7 @@
 //! Rules about how types combine.
 
 use super::{Check, Rule, destination_step, is_indirect, is_scalar, offset, source_step};
+use crate::hardware::isa::Region;
 use crate::hardware::{
     isa::{Opcode, Operand, Place, Type},
     target::Generation,
@@ -12,8 +13,13 @@ impl Check<'_> {
         let has_half = self.has_type(Type::HF);
         let has_qword = self.operands().any(|operand| operand.ty.bytes() == 8);
         if has_half || has_qword {
-            let is_old = |operand: &Operand| !matches!(operand.ty, Type::HF | Type::Q | Type::UQ);
-            self.require(Rule::TypeExists, self.target.qwords || self.operands().all(is_old));
+            let exists = |operand: &Operand| match operand.ty {
+                Type::HF => self.target.halves,
+                Type::Q | Type::UQ => self.target.qwords,
+                Type::DF => self.before(Generation::Gen11),
+                _ => true,
+            };
+            self.require(Rule::TypeExists, self.operands().all(exists));
             self.forbid(Rule::HalfAndQword, has_half && has_qword);
             let sizes = |source: &Operand| [source.ty.bytes(), inst.dst.ty.bytes()];
             self.forbid(
@@ -22,6 +28,14 @@ impl Check<'_> {
             );
         }
         self.kinds();
+        self.forbid(
+            Rule::ByteSource,
+            self.target.bytes_in_src0_only
+                && inst.sources().skip(1).any(|source| source.ty.bytes() == 1),
+        );
+        if self.target.aligned_reals {
+            self.aligned_reals();
+        }
         let is_mixed = has_half && self.has_type(Type::F);
         if is_mixed {
             self.mixed_floats();
@@ -36,6 +50,28 @@ impl Check<'_> {
             && inst.opcode.sources() < 3
         {
             self.qword_regions();
+        }
+    }
+
+    fn aligned_reals(&mut self) {
+        let dst = &self.inst.dst;
+        for source in self.inst.sources().filter(|source| !is_scalar(source)) {
+            self.forbid(
+                Rule::IndirectReals,
+                source.ty.is_float() && source.region.vstride == Region::ADDRESS_PER_ROW,
+            );
+            // IGC is seen to convert between packed halves and floats.
+            let converts = source.ty.is_float() && source.ty != dst.ty;
+            if dst.ty.is_float()
+                && !dst.is_null()
+                && !converts
+                && !is_indirect(source)
+                && self.inst.exec.size > 1
+            {
+                let is_level = source.region.uniform_stride().is_some()
+                    && source_step(source) == destination_step(dst);
+                self.require(Rule::AlignedReals, is_level && offset(source) == offset(dst));
+            }
         }
     }
 

@@ -190,14 +190,23 @@ pub fn assemble_over(line: &str, offset: usize, length: usize, target: Target) -
     if text.next_statement() {
         return Err(text.expected("only one instruction"));
     }
+    // Gen12 has no compact `nop`.
+    let idle = Inst::new(
+        if target.has_scoreboard() { Opcode::Sync } else { Opcode::Nop },
+        Exec::masked(1),
+        Operand::ABSENT,
+        &[],
+    );
+    if statement.inst.opcode == Opcode::Nop && length < FULL_BYTES && target.has_scoreboard() {
+        statement.inst = idle;
+    }
     statement.is_compact |= length < FULL_BYTES;
     let mut code =
         encode(&statement, offset, target, &|label| label.strip_prefix('L')?.parse().ok())?
             .bytes()
             .to_vec();
     if code.len() < length {
-        let nop = Inst::new(Opcode::Nop, Exec::SCALAR, Operand::ABSENT, &[]);
-        let padding = Statement { inst: nop, is_compact: true, goals: [None; 2], ..statement };
+        let padding = Statement { inst: idle, is_compact: true, goals: [None; 2], ..statement };
         code.extend(encode(&padding, offset, target, &|_| None)?.bytes());
     }
     if code.len() != length {
@@ -226,6 +235,7 @@ pub fn looks_like_instruction(line: &str) -> bool {
         _ if is_data => true,
         Some(Opcode::Nop | Opcode::Illegal) => text.ends_statement() || text.sees("{"),
         Some(Opcode::Jmpi) => true,
+        Some(Opcode::Sync | Opcode::Bfn) => text.sees("(") || text.sees("null"),
         Some(Opcode::Wait) => text.sees("n0") || text.sees("("),
         Some(_) => text.eat("(") && text.sees_digit(),
         // A misspelt opcode must not pass for prose.

@@ -12,13 +12,14 @@ mod operand;
 mod parse;
 mod print;
 mod scanner;
+mod truth_table;
 mod unknown;
 
 #[cfg(feature = "internals")]
 pub use assemble::assemble;
 pub use assemble::{Assembled, Margins, assemble_listing, assemble_over, looks_like_instruction};
 pub use listing::{Annotation, Labels, Style, Syntax, listing, listing_with};
-pub(super) use names::{channel_enables, swizzle};
+pub(super) use names::{arf_name, channel_enables, swizzle};
 pub use print::{Token, print, tokens};
 pub(crate) use scanner::is_word;
 pub use unknown::{Part, Unknown};

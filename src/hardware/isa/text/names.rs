@@ -1,5 +1,6 @@
 //! The words of the syntax, which the printer and the parser share.
 
+use crate::hardware::target::{Generation, Target};
 use std::fmt;
 
 use crate::hardware::isa::{Arf, Cond, Control, Flag, Grf, PredMode, ThreadControl};
@@ -29,6 +30,9 @@ pub const OPTIONS: &[(&str, SwitchOn)] = &[
     ("AccWrEn", |control| control.acc_write = true),
     ("Atomic", |control| control.thread = ThreadControl::Atomic),
     ("Breakpoint", |control| control.breakpoint = true),
+    ("ExBSO", |control| control.ex_bso = true),
+    ("NoPreempt", |control| control.thread = ThreadControl::NoPreempt),
+    ("Serialize", |control| control.serialize = true),
     ("NoDDChk", |control| control.no_dd_check = true),
     ("NoDDClr", |control| control.no_dd_clear = true),
     ("Switch", |control| control.thread = ThreadControl::Switch),
@@ -55,7 +59,10 @@ const fn family(prefix: &'static str, first: Arf, count: u8) -> ArfName {
     ArfName { prefix, first, count, counts_bytes: false }
 }
 
-pub const ARFS: &[ArfName] = &[
+/// From Gen12 there are more accumulators, and the extra ones of the macros follow them.
+const GEN12_ARFS: &[ArfName] = &[family("acc", Arf::ACCUMULATOR, 8), family("mme", Arf(0x28), 8)];
+
+const ARFS: &[ArfName] = &[
     family("null", Arf::NULL, 1),
     family("a", Arf::ADDRESS, 16),
     family("acc", Arf::ACCUMULATOR, 2),
@@ -77,20 +84,24 @@ pub const ARFS: &[ArfName] = &[
 ];
 
 impl ArfName {
-    pub fn of(reg: Arf) -> &'static Self {
+    /// An earlier one hides a later one.
+    pub fn all(target: Target) -> impl Iterator<Item = &'static Self> {
+        let newer = if target.generation >= Generation::Gen12 { GEN12_ARFS } else { &[] };
+        newer.iter().chain(ARFS)
+    }
+
+    pub fn of(reg: Arf, target: Target) -> &'static Self {
         let has =
             |family: &&Self| reg.0.checked_sub(family.first.0).is_some_and(|n| n < family.count);
-        ARFS.iter().find(has).unwrap_or(&ARFS[ARFS.len() - 1])
+        Self::all(target).find(has).unwrap_or(&ARFS[ARFS.len() - 1])
     }
 }
 
-impl fmt::Display for Arf {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match ArfName::of(*self) {
-            _ if self.kind() == Self::NULL => f.write_str("null"),
-            ArfName { prefix, count: 1, .. } => f.write_str(prefix),
-            ArfName { prefix, first, .. } => write!(f, "{prefix}{}", self.0 - first.0),
-        }
+pub fn arf_name(reg: Arf, target: Target) -> String {
+    match ArfName::of(reg, target) {
+        _ if reg.kind() == Arf::NULL => "null".into(),
+        ArfName { prefix, count: 1, .. } => (*prefix).into(),
+        ArfName { prefix, first, .. } => format!("{prefix}{}", reg.0 - first.0),
     }
 }
 

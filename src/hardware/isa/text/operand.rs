@@ -5,6 +5,7 @@ use super::{
     number,
     scanner::{Scanner, integer},
 };
+use crate::hardware::target::Target;
 use crate::{
     hardware::isa::{Arf, GRF_COUNT, Grf, Operand, Place, Region, Type, ternary},
     support::diagnostic::Result,
@@ -19,6 +20,7 @@ pub const REGION_SHAPES: [&str; 2] = [
 /// What an operand's place in its instruction says about it.
 #[derive(Clone, Copy)]
 pub struct Slot {
+    pub target: Target,
     pub is_destination: bool,
     pub is_ternary: bool,
     /// What it has where the text gives none.
@@ -47,7 +49,7 @@ pub fn read(text: &mut Scanner, slot: Slot) -> Result<Parsed> {
         let operand = immediate(text, start, negate)?;
         return Ok(Parsed { operand, is_align16: false, misfits: [false; 2] });
     }
-    let (mut place, unit) = register(text)?;
+    let (mut place, unit) = register(text, slot.target)?;
     let macro_accumulator = suffix(text, |word| match word {
         "nomme" => Some(names::NO_MACRO_ACCUMULATOR),
         _ => word
@@ -63,7 +65,15 @@ pub fn read(text: &mut Scanner, slot: Slot) -> Result<Parsed> {
     let written = if text.eat("<") { Some(region(text, slot)?) } else { None };
     let channels = suffix(text, |word| channels(word, slot.is_destination)).or(macro_accumulator);
     let ty = match slot.ty {
-        Some(ty) if !text.sees(":") => ty,
+        // The colon of a payload may also start its length.
+        Some(ty)
+            if !text.sees(":") || {
+                let mut ahead = *text;
+                ahead.eat(":") && ahead.sees_digit()
+            } =>
+        {
+            ty
+        }
         _ => ty(text)?,
     };
     // Sends and branches, which need no types, need no regions either.
@@ -88,7 +98,12 @@ pub fn read(text: &mut Scanner, slot: Slot) -> Result<Parsed> {
     let fits_align16 = region.hstride == 1 && (slot.is_destination || region.width == 4);
     let misfits = [is_one_stride, !(fits_align16 || slot.is_ternary || is_implied)];
     let operand = Operand { place, ty, region, negate, abs, channels };
-    Ok(Parsed { operand, is_align16: channels.is_some(), misfits })
+    Ok(Parsed {
+        operand,
+        is_align16: channels.is_some()
+            && (macro_accumulator.is_none() || !slot.target.align1_ternaries),
+        misfits,
+    })
 }
 
 /// A dot and a word that `read` accepts.
@@ -114,7 +129,7 @@ fn immediate(text: &mut Scanner, start: usize, is_negative: bool) -> Result<Oper
 }
 
 /// The register, and the bytes that its subregisters count where that is not an element.
-fn register(text: &mut Scanner) -> Result<(Place, Option<u8>)> {
+fn register(text: &mut Scanner, target: Target) -> Result<(Place, Option<u8>)> {
     if text.eat("r[") {
         text.expect("a0")?;
         let address = if text.eat(".") { text.number("an address's number")? } else { 0 };
@@ -131,7 +146,7 @@ fn register(text: &mut Scanner) -> Result<(Place, Option<u8>)> {
             return Some((Place::Grf { reg: Grf(number), offset: 0 }, None));
         }
         let ArfName { first, count, counts_bytes, .. } =
-            names::ARFS.iter().find(|family| family.prefix == prefix)?;
+            ArfName::all(target).find(|family| family.prefix == prefix)?;
         let number: u8 = if digits.is_empty() && *count == 1 { 0 } else { digits.parse().ok()? };
         let reg = (number < *count || first.0 == 0 && *count > 1).then(|| Arf(first.0 + number))?;
         Some((Place::Arf { reg, offset: 0 }, counts_bytes.then_some(1)))
@@ -157,6 +172,9 @@ fn region(text: &mut Scanner, slot: Slot) -> Result<(Region, bool)> {
         (None, Some(hstride)) => Region::new(Region::ADDRESS_PER_ROW, first, hstride),
         (None, None) if slot.is_ternary => Region::new(first, 1, 0),
         (None, None) => return Ok((Region::new(first, 4, 1), true)),
+        (Some(hstride), None) if slot.is_ternary && slot.target.align1_ternaries => {
+            Region::implied(first, hstride)
+        }
         (Some(0), None) if slot.is_ternary => Region::new(first, 1, 0),
         (Some(1), None) if slot.is_ternary && first > 0 => ternary::CONTIGUOUS,
         _ if slot.is_ternary => {

@@ -1,9 +1,17 @@
 //! Reading one instruction.
 
+use super::truth_table;
 use super::{
     names,
     operand::{self, Slot},
     scanner::Scanner,
+};
+use crate::hardware::{
+    isa::{
+        SyncFn, message,
+        swsb::{self, Pipe, TokenUse},
+    },
+    target::Generation,
 };
 use crate::{
     hardware::{
@@ -105,8 +113,32 @@ impl<'a> Parser<'a, '_> {
     fn operation(&mut self) -> Result<()> {
         let (text, inst) = (&mut *self.text, &mut self.inst);
         inst.opcode = text.word_as("an opcode", opcode)?;
-        inst.control.align16 = inst.opcode.sources() == 3;
-        if inst.opcode == Opcode::Math {
+        inst.control.align16 = inst.opcode.sources() == 3 && !self.target.align1_ternaries;
+        if inst.opcode == Opcode::Sync {
+            text.expect(".")?;
+            let find =
+                |word: &str| SyncFn::ALL.iter().copied().find(|function| function.row().0 == word);
+            inst.detail = Detail::Sync(text.word_as("a function, such as `nop`", find)?);
+        } else if inst.opcode == Opcode::Bfn {
+            text.expect(".")?;
+            inst.detail = Detail::TruthTable(truth_table::read(text)?);
+        } else if inst.opcode.is_send() && self.target.generation >= Generation::Gen12 {
+            text.expect(".")?;
+            let find = |word: &str| {
+                message::functions(self.target)
+                    .find(|it| it.suffix == word)
+                    .map(|it| it.sfid)
+                    .or(word.parse().ok())
+            };
+            let sfid = text.word_as("a shared function, such as `dc1`", find)?;
+            inst.detail = Detail::Send(Send {
+                sfid,
+                desc: None,
+                ex_desc: 0,
+                ex_desc_address: None,
+                end_of_thread: false,
+            });
+        } else if inst.opcode == Opcode::Math {
             text.expect(".")?;
             let find =
                 |word: &str| MathFn::ALL.iter().copied().find(|function| function.name() == word);
@@ -123,7 +155,7 @@ impl<'a> Parser<'a, '_> {
             text.expect(")")?;
         } else if !matches!(
             inst.opcode,
-            Opcode::Nop | Opcode::Illegal | Opcode::Jmpi | Opcode::Wait
+            Opcode::Nop | Opcode::Illegal | Opcode::Jmpi | Opcode::Wait | Opcode::Sync
         ) {
             return Err(text.expected("the channels, such as `(8|M0)`"));
         }
@@ -131,7 +163,11 @@ impl<'a> Parser<'a, '_> {
     }
 
     fn condition(&mut self) -> Result<()> {
-        if !self.text.sees("(") || self.text.sees("(sat)") || self.text.sees("(abs)") {
+        if !self.text.sees("(")
+            || self.inst.opcode == Opcode::Sync
+            || self.text.sees("(sat)")
+            || self.text.sees("(abs)")
+        {
             return Ok(());
         }
         let start = self.text.at;
@@ -156,7 +192,13 @@ impl<'a> Parser<'a, '_> {
         region: Region,
         ty: Option<Type>,
     ) -> Result<Operand> {
-        let slot = Slot { is_destination, is_ternary: self.inst.opcode.sources() == 3, region, ty };
+        let slot = Slot {
+            target: self.target,
+            is_destination,
+            is_ternary: self.inst.opcode.sources() == 3,
+            region,
+            ty,
+        };
         self.text.skip();
         let start = self.text.at;
         let parsed = operand::read(self.text, slot)?;
@@ -173,6 +215,7 @@ impl<'a> Parser<'a, '_> {
         let opcode = self.inst.opcode;
         match opcode {
             Opcode::Nop | Opcode::Illegal => {}
+            Opcode::Sync => self.sync()?,
             Opcode::Wait => {
                 self.inst.src[0] = self.operand(false, Region::SCALAR, Some(Type::UD))?
             }
@@ -189,6 +232,9 @@ impl<'a> Parser<'a, '_> {
                 };
                 for index in 0..self.inst.source_count() {
                     self.inst.src[index] = self.operand(false, region, None)?;
+                }
+                if opcode == Opcode::Movi && self.text.sees("null") {
+                    self.operand(false, region, None)?;
                 }
             }
         }
@@ -233,11 +279,59 @@ impl<'a> Parser<'a, '_> {
         Ok(goal)
     }
 
+    fn token(&mut self) -> Result<u8> {
+        self.text.expect("$")?;
+        self.text.word_as("a token from 0 to 15", |word| {
+            word.parse().ok().filter(|&number| number < swsb::TOKENS)
+        })
+    }
+
+    fn sync(&mut self) -> Result<()> {
+        if self.text.eat("(") {
+            let mut tokens = 0;
+            while !self.text.eat(")") {
+                tokens |= 1 << self.token()?;
+                self.text.eat(",");
+            }
+            self.inst.src[0] = Operand::imm(tokens, Type::UD);
+        } else if let source = self.operand(false, Region::SCALAR, Some(Type::UD))?
+            && source.is_imm()
+        {
+            self.inst.src[0] = source;
+        }
+        Ok(())
+    }
+
+    /// Reads a distance or a token, if one is next.
+    fn wait(&mut self) -> Result<bool> {
+        if self.text.sees("$") {
+            let number = self.token()?;
+            let usage = TokenUse::ALL.iter().copied().find(|usage| self.text.eat(usage.row().0));
+            self.inst.control.swsb.token = usage.map(|usage| (usage, number));
+            return Ok(true);
+        }
+        let Some(&pipe) =
+            Pipe::ALL.iter().find(|pipe| self.text.eat(&format!("{}@", pipe.row().0)))
+        else {
+            return Ok(false);
+        };
+        self.inst.control.swsb.distance = Some((pipe, self.text.number("a distance")?));
+        Ok(true)
+    }
+
     fn send(&mut self) -> Result<()> {
+        // From Gen12 the mnemonic has named the shared function.
+        let named = self.inst.send().map(|send| send.sfid);
         self.inst.dst = self.operand(true, Region::stride(1), Some(Type::UD))?;
-        for index in 0..self.inst.opcode.sources() {
+        for index in 0..if named.is_some() { 2 } else { self.inst.opcode.sources() } {
             self.inst.src[index] = self.operand(false, Region::PAYLOAD, Some(Type::UD))?;
         }
+        let length = |word: &str| word.parse().ok().filter(|length| *length < 32);
+        let length: u32 = if named.is_some() && self.text.eat(":") {
+            self.text.word_as("a length up to 31", length)?
+        } else {
+            0
+        };
         let (mut written, mut ex_desc_address) = (0, None);
         if self.text.eat("a0.") {
             ex_desc_address = Some(self.text.number("a dword of a0")?);
@@ -250,12 +344,13 @@ impl<'a> Parser<'a, '_> {
         let desc: Option<u32> =
             if self.text.eat("a0.0") { None } else { Some(self.text.number("a descriptor")?) };
         self.inst.detail = Detail::Send(Send {
-            sfid: (written & names::EX_DESC_FUNCTION) as u8,
-            desc: desc.map(|desc| desc & (u32::MAX >> 1)),
-            ex_desc: written & !(names::EX_DESC_FUNCTION | names::EX_DESC_END_OF_THREAD),
+            sfid: named.unwrap_or((written & names::EX_DESC_FUNCTION) as u8),
+            desc: desc.map(|desc| desc & (u32::MAX >> u8::from(named.is_none()))),
+            ex_desc: written & !(names::EX_DESC_FUNCTION | names::EX_DESC_END_OF_THREAD)
+                | length << Send::SECOND_LENGTH_SHIFT,
             ex_desc_address,
             end_of_thread: written & names::EX_DESC_END_OF_THREAD != 0
-                || desc.is_some_and(|desc| desc >> 31 != 0),
+                || desc.is_some_and(|desc| named.is_none() && desc >> 31 != 0),
         });
         Ok(())
     }
@@ -265,6 +360,10 @@ impl<'a> Parser<'a, '_> {
             return Ok(());
         }
         while !self.text.eat("}") {
+            if self.wait()? {
+                self.text.eat(",");
+                continue;
+            }
             let mut before = *self.text;
             let word = self.text.word();
             let is = |name: &str| name.eq_ignore_ascii_case(word);

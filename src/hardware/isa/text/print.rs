@@ -1,5 +1,7 @@
 //! One instruction as tokens.
 
+use super::truth_table;
+use crate::hardware::isa::{SyncFn, message, swsb};
 use std::{borrow::Cow, fmt::Display};
 
 use super::{
@@ -43,7 +45,9 @@ pub fn tokens<R: Display, F: Display>(
     }
     printer.operation();
     match inst.detail {
+        Detail::Send(send) if target.generation >= Generation::Gen12 => printer.unified_send(&send),
         Detail::Send(send) => printer.send(&send),
+        Detail::Sync(function) => printer.sync(function),
         Detail::Branch { jip, uip } => {
             printer.operands();
             printer.word(Role::Jump, label(jip));
@@ -88,6 +92,14 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         let Inst { opcode, exec, flag, .. } = self.inst;
         let name = match self.inst.detail {
             Detail::Math(function) => format!("math.{}", function.name()),
+            Detail::Sync(function) => format!("sync.{}", function.row().0),
+            Detail::TruthTable(table) => format!("bfn.({})", truth_table::print(table)),
+            Detail::Send(send) if self.target.generation >= Generation::Gen12 => {
+                match message::function(send.sfid, self.target) {
+                    Some(function) => format!("{}.{}", opcode.name(), function.suffix),
+                    None => format!("{}.{}", opcode.name(), send.sfid),
+                }
+            }
             _ if self.inst.control.branch_ctrl => {
                 format!("{}.b", opcode.name())
             }
@@ -96,7 +108,7 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         self.word(Role::Opcode, name);
         let is_implied = match opcode {
             Opcode::Nop | Opcode::Illegal => true,
-            Opcode::Jmpi | Opcode::Wait => (exec.size, exec.offset) == (1, 0),
+            Opcode::Jmpi | Opcode::Wait | Opcode::Sync => (exec.size, exec.offset) == (1, 0),
             _ => false,
         };
         if !is_implied {
@@ -139,6 +151,9 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         for (role, source) in Role::SOURCES.into_iter().zip(inst.sources()) {
             self.word(role, self.operand(role, source));
         }
+        if inst.opcode == Opcode::Movi && self.target.generation >= Generation::Gen11 {
+            self.word(Role::Src1, "null<0;1,0>:ud".into());
+        }
     }
 
     fn operand(&self, role: Role, operand: &Operand<R>) -> String {
@@ -158,10 +173,11 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
                 }
                 Some(accumulator) => format!("{negate}{abs}{reg}.mme{accumulator}:{ty}"),
             },
-            _ if opcode.is_branch() && operand.ty == Type::D => place(operand, true),
-            _ if opcode.is_branch() => format!("{}:{ty}", place(operand, true)),
+            _ if opcode.is_branch() && operand.ty == Type::D => place(operand, self.target, true),
+            _ if opcode.is_branch() => format!("{}:{ty}", place(operand, self.target, true)),
             _ => {
-                let (place, region) = (place(operand, true), self.region(role, operand.region));
+                let (place, region) =
+                    (place(operand, self.target, true), self.region(role, operand.region));
                 format!("{negate}{abs}{place}{region}{}:{ty}", channels(role, operand))
             }
         }
@@ -173,6 +189,7 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         match role {
             Role::Dst => format!("<{hstride}>"),
             Role::Src2 => format!("<{}>", region.uniform_stride().unwrap_or(hstride)),
+            _ if is_ternary && !self.inst.control.align16 => format!("<{vstride};{hstride}>"),
             _ if is_ternary && region.is_scalar() => "<0;0>".into(),
             _ if is_ternary && region.uniform_stride() == Some(1) => "<2;1>".into(),
             _ if vstride == Region::ADDRESS_PER_ROW => format!("<{width},{hstride}>"),
@@ -191,11 +208,15 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         let dst_type = suffix(&inst.dst, is_split || self.target.generation < Generation::Gen8);
         self.word(
             Role::Dst,
-            format!("{}{}{dst_type}", place(&inst.dst, false), channels(Role::Dst, &inst.dst)),
+            format!(
+                "{}{}{dst_type}",
+                place(&inst.dst, self.target, false),
+                channels(Role::Dst, &inst.dst)
+            ),
         );
         for (role, source) in Role::SOURCES.into_iter().zip(inst.sources()) {
             let ty = if is_split { String::new() } else { suffix(source, false) };
-            self.word(role, format!("{}{ty}", place(source, false)));
+            self.word(role, format!("{}{ty}", place(source, self.target, false)));
         }
         let end = if send.end_of_thread { names::EX_DESC_END_OF_THREAD } else { 0 };
         let ex_desc = match send.ex_desc_address {
@@ -206,6 +227,46 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         };
         self.word(Role::Message, ex_desc);
         self.word(Role::Message, send.desc.map_or("a0.0".into(), |desc| format!("0x{desc:08X}")));
+    }
+
+    fn unified_send(&mut self, send: &Send) {
+        let [dst, first, mut second] = [&self.inst.dst, &self.inst.src[0], &self.inst.src[1]]
+            .map(|operand| place(operand, self.target, false));
+        let mut ex_desc = send.ex_desc;
+        if self.target.generation >= Generation::Gen125
+            && (send.ex_desc_address.is_none() || self.inst.control.ex_bso)
+        {
+            second = format!("{second}:{}", send.second_payload_length());
+            ex_desc -= u32::from(send.second_payload_length()) << Send::SECOND_LENGTH_SHIFT;
+        }
+        self.word(Role::Dst, dst);
+        self.word(Role::Src0, first);
+        self.word(Role::Src1, second);
+        self.word(
+            Role::Message,
+            send.ex_desc_address.map_or(format!("0x{ex_desc:X}"), |dword| format!("a0.{dword}")),
+        );
+        self.word(Role::Message, send.desc.map_or("a0.0".into(), |desc| format!("0x{desc:08X}")));
+    }
+
+    fn sync(&mut self, function: SyncFn) {
+        let source = &self.inst.src[0];
+        let text = match source.place {
+            Place::Imm(bits)
+                if matches!(function, SyncFn::AllRead | SyncFn::AllWritten)
+                    && bits >> swsb::TOKENS == 0
+                    && source.ty == Type::UD =>
+            {
+                let tokens: Vec<_> = (0..swsb::TOKENS)
+                    .filter(|token| bits >> token & 1 != 0)
+                    .map(|token| format!("${token}"))
+                    .collect();
+                format!("({})", tokens.join(","))
+            }
+            Place::Imm(_) => self.operand(Role::Src0, source),
+            _ => "null".into(),
+        };
+        self.word(Role::Src0, text);
     }
 
     fn options(&mut self, is_compact: bool) {
@@ -225,6 +286,8 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         let mut options: Vec<_> =
             controls.chain(others).filter(|option| option.1).map(|option| option.0).collect();
         sort::ascending(&mut options);
+        let waits = inst.control.swsb.to_string();
+        options.extend(Some(&*waits).filter(|it| !it.is_empty()));
         if !options.is_empty() {
             self.word(Role::Control, format!("{{{}}}", options.join(",")));
         }
@@ -242,7 +305,7 @@ fn channels<R>(role: Role, operand: &Operand<R>) -> String {
 }
 
 /// The register, and its subregister unless that is 0 and goes without saying.
-fn place<R: Display>(operand: &Operand<R>, shows_zero: bool) -> String {
+fn place<R: Display>(operand: &Operand<R>, target: Target, shows_zero: bool) -> String {
     let subregister = |offset: u16, unit: u8, shows_zero: bool| match (offset, u16::from(unit)) {
         (0, _) if !shows_zero => String::new(),
         (offset, unit) if offset.is_multiple_of(unit) => format!(".{}", offset / unit),
@@ -252,12 +315,12 @@ fn place<R: Display>(operand: &Operand<R>, shows_zero: bool) -> String {
         Place::Grf { reg, offset } => {
             format!("{reg}{}", subregister(*offset, operand.ty.bytes(), shows_zero))
         }
-        Place::Arf { reg, .. } if reg.kind() == Arf::NULL => reg.to_string(),
+        Place::Arf { reg, .. } if reg.kind() == Arf::NULL => "null".into(),
         Place::Arf { reg, offset } => {
-            let family = ArfName::of(*reg);
+            let family = ArfName::of(*reg, target);
             let unit = if family.counts_bytes { 1 } else { operand.ty.bytes() };
             let shows_zero = shows_zero && !matches!(*reg, Arf::IP | Arf::CHANNEL_ENABLE);
-            format!("{reg}{}", subregister((*offset).into(), unit, shows_zero))
+            names::arf_name(*reg, target) + &subregister((*offset).into(), unit, shows_zero)
         }
         Place::Indirect { address, offset: 0 } => format!("r[a0.{address}]"),
         Place::Indirect { address, offset } => format!("r[a0.{address},{offset}]"),

@@ -45,7 +45,7 @@ pub fn visit(b: &mut Builder, id: InstId) {
 
 fn halves(b: &mut Builder, value: Value) -> Pair {
     let input = match b.function.values[value].def {
-        Def::Input(input) => input,
+        Def::Input(input) if input.width().is_none() => input,
         _ => return b.halves(value),
     };
     let high = match input {
@@ -53,6 +53,9 @@ fn halves(b: &mut Builder, value: Value) -> Pair {
             match b.function.signature.arguments[usize::from(index)].kind {
                 ArgumentKind::Value { bytes } if u32::from(offset) + 4 < bytes => {
                     Some(Input::Argument { index, offset: offset + 4 })
+                }
+                ArgumentKind::Global { .. } if offset == 0 && b.target.has_absolute_addresses() => {
+                    Some(Input::Argument { index, offset: 4 })
                 }
                 _ => None,
             }
@@ -79,6 +82,20 @@ fn lower(b: &mut Builder, id: InstId) -> Option<Value> {
     let side =
         |half: usize| -> SmallVec<[Value; 4]> { pairs.iter().map(|pair| pair[half]).collect() };
     let pair = match op {
+        _ if op.is_access() => {
+            let whole = |(&arg, &pair): (&Value, &Pair)| {
+                if b.width(arg) == Width::Qword { joined(b, pair) } else { arg }
+            };
+            let args: SmallVec<[Value; 4]> = args.iter().zip(&pairs).map(whole).collect();
+            let new = b.emit(op, ty, &args, inst.results.len());
+            b.function.insts[new].guard = inst.guard;
+            let results = b.function.insts[new].results.clone();
+            if ty.width() < Width::Qword {
+                inst.results.iter().zip(results).for_each(|(&old, new)| b.replace(old, new));
+                return None;
+            }
+            b.halves(results[0])
+        }
         Op::Copy => pairs[0],
         Op::And | Op::Or | Op::Xor | Op::Not | Op::Select => {
             [0, 1].map(|half| b.op(op, Type::U32, &side(half)))

@@ -2,6 +2,7 @@
 //! narrow the result last.
 
 use super::{Job, Workspace, holds, mask_of, no_such_form};
+use crate::hardware::isa::Detail;
 use crate::{
     hardware::{
         isa::{Cond, MathFn, Opcode},
@@ -53,6 +54,14 @@ impl Workspace {
             }
             (Opcode::Asr, _) => each!(|a, b, _| a >> count(b)),
             (Opcode::Add | Opcode::Addc, _) => each!(|a, b, _| a + b),
+            (Opcode::Add3, _) => each!(|a, b, c| a + b + c),
+            (Opcode::Mad, _) => each!(|a, b, c| a.wrapping_add(b.wrapping_mul(c))),
+            (Opcode::Dp4a, _) => {
+                each!(|a, b, c| a + dot_product([(b, &sources[1]), (c, &sources[2])]))
+            }
+            (Opcode::Bfn, _) => each!(|a, b, c| by_truth_table(op.inst.detail, [a, b, c])),
+            (Opcode::Rol, _) => each!(|a, b, _| rotate_left(a, b, dst.size)),
+            (Opcode::Ror, _) => each!(|a, b, _| rotate_left(a, -b, dst.size)),
             (Opcode::Subb, _) => each!(|a, b, _| a - b),
             (Opcode::Avg, _) => each!(|a, b, _| (a + b + 1) >> 1),
             (Opcode::Mul, _) if takes_low_word(job, target) => each!(|a, b, _| a * (b & 0xffff)),
@@ -98,7 +107,10 @@ impl Workspace {
                 };
             }
         }
-        if computation.opcode == Opcode::Mach {
+        // From Gen11, `mach` gives the low dword unless it writes the accumulator.
+        if computation.opcode == Opcode::Mach
+            && (op.inst.control.acc_write || target.generation < Generation::Gen11)
+        {
             exact[..lanes].iter_mut().for_each(|value| *value >>= 32);
         }
         match dst.real(thread.single()) {
@@ -206,4 +218,32 @@ pub fn extract(width: i128, offset: i128, value: i128, is_signed: bool) -> i128 
 pub fn insert(mask: i128, field: i128, rest: i128) -> i128 {
     let mask = mask as u32;
     ((field as u32).wrapping_shl(mask.trailing_zeros()) & mask | rest as u32 & !mask).into()
+}
+
+pub fn rotate_left(value: i128, count: i128, bytes: usize) -> i128 {
+    if bytes == 2 {
+        (value as u16).rotate_left(count as u32).into()
+    } else {
+        (value as u32).rotate_left(count as u32).into()
+    }
+}
+
+pub fn by_truth_table(detail: Detail, sources: [i128; 3]) -> i128 {
+    let table = if let Detail::TruthTable(table) = detail { table } else { 0 };
+    let term = |row: u8| {
+        (0..3).fold(-1, |term, index| {
+            term & if row >> index & 1 != 0 { sources[index] } else { !sources[index] }
+        })
+    };
+    (0..8).filter(|row| table >> row & 1 != 0).fold(0, |bits, row| bits | term(row))
+}
+
+/// The bytes of a source are signed if its type is.
+fn dot_product(sources: [(i128, &Operand); 2]) -> i128 {
+    let [a, b] = sources.map(|(value, source)| {
+        (value as u32).to_le_bytes().map(|byte| {
+            if source.ty.is_signed_integer() { i128::from(byte as i8) } else { byte.into() }
+        })
+    });
+    a.into_iter().zip(b).map(|(a, b)| a * b).sum()
 }

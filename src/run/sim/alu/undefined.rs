@@ -192,7 +192,7 @@ fn widened(source: &Operand, mask: u64, inverts: bool) -> i128 {
 }
 
 /// The undefined bits of an integer result, and how far to the left the sources' bits have moved.
-fn integer_taint(job: Job, target: Target, [a, b, _]: [i128; 3], masks: [u64; 3]) -> (i128, i32) {
+fn integer_taint(job: Job, target: Target, [a, b, c]: [i128; 3], masks: [u64; 3]) -> (i128, i32) {
     let (inst, opcode) = (&job.op.inst, job.computation.opcode);
     let inverts = integer::inverts(opcode, target);
     let mask =
@@ -225,7 +225,24 @@ fn integer_taint(job: Job, target: Target, [a, b, _]: [i128; 3], masks: [u64; 3]
         Opcode::Add | Opcode::Addc => {
             in_a | in_b | ((a & !in_a).wrapping_add(b & !in_b) ^ (a | in_a).wrapping_add(b | in_b))
         }
-        Opcode::Subb => carried(in_a | in_b),
+        Opcode::Subb | Opcode::Add3 | Opcode::Mad => carried(in_a | in_b | in_c),
+        Opcode::Rol | Opcode::Ror if in_b & 31 == 0 => {
+            integer::rotate_left(in_a, if opcode == Opcode::Rol { b } else { -b }, job.dst.size)
+        }
+        // A bit is defined if it is the same for every choice of the undefined ones.
+        Opcode::Bfn => {
+            let flipped = |choice: u8| {
+                [(a, in_a), (b, in_b), (c, in_c)]
+                    .into_iter()
+                    .zip(0..)
+                    .map(move |((value, mask), index)| value ^ mask & any(choice >> index & 1 != 0))
+            };
+            let result = |choice| {
+                let mut sources = flipped(choice);
+                integer::by_truth_table(inst.detail, [(); 3].map(|()| sources.next().unwrap_or(0)))
+            };
+            (1..8).fold(0, |bits, choice| bits | result(choice) ^ result(0))
+        }
         Opcode::Mul => {
             let used = if integer::takes_low_word(job, target) { 0xffff } else { ALL };
             // The lowest bit that might be set in one factor moves the other's undefined bits up.

@@ -1,5 +1,6 @@
 //! Moves bytes between registers and memory, watching for overruns, races and undefined data.
 
+use crate::hardware::isa::message::INCOHERENT_SURFACE;
 use std::ops::Range;
 
 use crate::{
@@ -21,9 +22,6 @@ use crate::{
         },
     },
 };
-
-/// The stateless surface again, but not coherent with the CPU.
-const INCOHERENT_SURFACE: u8 = 253;
 
 /// A byte of memory. The offset may be outside the space.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! The data port's block messages, to buffers and to scratch space.
 
 use super::{Envelope, access::Location};
+use crate::hardware::isa::message::INCOHERENT_SURFACE;
 use crate::{
     hardware::isa::{
         GRF_BYTES,
@@ -13,6 +14,7 @@ use crate::{
         race::Space,
     },
 };
+use std::ops::Range;
 
 impl Executor<'_> {
     pub(super) fn block_message(&mut self, envelope: &Envelope, enabled: u32) -> Result<(), Fatal> {
@@ -25,6 +27,12 @@ impl Executor<'_> {
             Message::OwordBlock { access, surface, size, aligned, .. } => {
                 let offset = self.require(envelope.at(8), u32::MAX.into(), Use::Address, None);
                 let offset = if aligned { offset * 16 } else { self.aligned(offset, 4, None) };
+                if surface == INCOHERENT_SURFACE
+                    && self.image.target.loads_payload
+                    && access == Access::Read
+                {
+                    return self.load_payload(envelope, offset as u32, in_register(size));
+                }
                 let mask = match access {
                     Access::Write => BlockMask::Dwords,
                     Access::Read if aligned => BlockMask::Owords,
@@ -75,6 +83,24 @@ impl Executor<'_> {
                 }
                 _ => {}
             }
+        }
+        Ok(())
+    }
+
+    /// Past the payload's end lies whatever the driver put there next.
+    fn load_payload(
+        &mut self,
+        envelope: &Envelope,
+        address: u32,
+        bytes: Range<usize>,
+    ) -> Result<(), Fatal> {
+        envelope.expect(0, bytes.end)?;
+        self.header(envelope, 5, dispatch::SCRATCH_BASE);
+        self.spoil(envelope.response.clone(), "what lies outside the thread's payload");
+        let (thread, start) =
+            (&mut *self.thread, address.wrapping_sub(dispatch::PAYLOAD_ADDRESS) as usize);
+        for (from, to) in (start..thread.payload.bytes.len()).zip(bytes) {
+            thread.registers.set_cell(envelope.response.start + to, thread.payload.cell(from));
         }
         Ok(())
     }

@@ -1,6 +1,10 @@
 //! The data port's messages that have an address for each lane: loads, stores and atomics.
 
 use super::{Envelope, access::Location, aligned::Rows};
+use crate::hardware::isa::{
+    GRF_BYTES,
+    message::{Lsc, LscOp},
+};
 use crate::{
     hardware::isa::message::{Access, AtomicOp, Message, SIMD4X2},
     run::{
@@ -29,6 +33,8 @@ struct Addressing {
     /// The header's global offset, in the same units.
     base: u32,
     align: u64,
+    /// The bytes of the payload that they take at least. LSC lets registers follow that no lane needs.
+    room: usize,
 }
 
 impl Addressing {
@@ -36,7 +42,7 @@ impl Addressing {
         if simd == SIMD4X2 {
             return Err(Fatal("the simulator does not model SIMD4x2 data port messages".into()));
         }
-        Ok(Self { surface, simd: simd.into(), scale: 1, base: 0, align: align as u64 })
+        Ok(Self { surface, simd: simd.into(), scale: 1, base: 0, align: align as u64, room: 0 })
     }
 
     fn size(self) -> usize {
@@ -44,7 +50,12 @@ impl Addressing {
     }
 
     fn bytes(self) -> usize {
-        self.size() * self.simd
+        self.row_bytes(self.size()).max(self.room)
+    }
+
+    /// Whole registers, with a slot of this size for each lane.
+    fn row_bytes(self, slot: usize) -> usize {
+        (slot * self.simd).next_multiple_of(GRF_BYTES)
     }
 }
 
@@ -118,7 +129,59 @@ impl Executor<'_> {
             Message::A64Atomic { op, bytes, returns } => {
                 self.atomic(envelope, enabled, op, Addressing::new(None, 8, bytes.into())?, returns)
             }
+            Message::Lsc(lsc) => self.lsc(envelope, enabled, lsc),
             _ => self.block_message(envelope, enabled),
+        }
+    }
+
+    fn lsc(&mut self, envelope: &Envelope, enabled: u32, lsc: Lsc) -> Result<(), Fatal> {
+        let (size, count) = (usize::from(lsc.bytes), lsc.elements.count_ones() as usize);
+        // Only a lone element may lie at any address.
+        let is_move = matches!(lsc.op, LscOp::Move(_));
+        let align = if is_move && lsc.elements == 1 && !lsc.transposed { 1 } else { size };
+        let addressing = Addressing {
+            surface: lsc.surface,
+            simd: self.op.lanes,
+            scale: 1,
+            base: 0,
+            align: align as u64,
+            room: envelope.payloads[0].len(),
+        };
+        match lsc.op {
+            LscOp::Atomic { op, returns } if size >= 4 => {
+                self.atomic(envelope, enabled, op, addressing, returns)
+            }
+            LscOp::Move(access) if !lsc.transposed && count <= 8 => self.scattered(
+                envelope,
+                enabled,
+                access,
+                addressing,
+                Elements { size, present: lsc.elements as u32 },
+            ),
+            LscOp::Move(access) if lsc.transposed && size >= 4 => {
+                let (bytes, is_read) = (size * count, access == Access::Read);
+                let addresses = addressing.bytes();
+                envelope.expect(
+                    addresses + if is_read { 0 } else { bytes },
+                    if is_read { bytes } else { 0 },
+                )?;
+                let start = self.locations(envelope, 1, addressing)[0];
+                self.count_traffic([start].into_iter(), bytes);
+                for at in (0..bytes).step_by(4) {
+                    match access {
+                        Access::Read => self.load(start.plus(at), 4, envelope.response.start + at),
+                        Access::Write => self.store(
+                            start.plus(at),
+                            4,
+                            envelope.at(addresses + at),
+                            Some(0),
+                            true,
+                        ),
+                    }
+                }
+                Ok(())
+            }
+            _ => Err(Fatal("the simulator does not model this shape of LSC message".into())),
         }
     }
 
@@ -215,14 +278,18 @@ impl Executor<'_> {
     ) -> Result<(), Fatal> {
         let Elements { size, present } = elements;
         let slot = size.max(4);
-        let row_bytes = slot * addressing.simd;
+        let row_bytes = addressing.row_bytes(slot);
         let data = present.count_ones() as usize * row_bytes;
         match access {
             Access::Read => envelope.expect(addressing.bytes(), data)?,
             Access::Write => envelope.expect(addressing.bytes() + data, 0)?,
         }
         let enabled = enabled & low_bits(addressing.simd) as u32;
-        if let Addressing { surface: Some(bti), simd, scale, base: 0, .. } = addressing
+        if let Addressing { surface: Some(bti), simd, scale, base: 0, room, .. } = addressing
+            && room <= 4 * simd
+            && simd >= 8
+            && present < 16
+            && size <= 4
             && self.move_aligned(
                 envelope,
                 enabled,
@@ -290,7 +357,7 @@ impl Executor<'_> {
         returns: bool,
     ) -> Result<(), Fatal> {
         let size = addressing.align as usize;
-        let (row_bytes, count) = (size * addressing.simd, usize::from(op.operands()));
+        let (row_bytes, count) = (addressing.row_bytes(size), usize::from(op.operands()));
         envelope
             .expect(addressing.bytes() + count * row_bytes, if returns { row_bytes } else { 0 })?;
         let enabled = enabled & low_bits(addressing.simd) as u32;

@@ -1,5 +1,6 @@
 //! The messages that threads synchronise with, and `wait`.
 
+use crate::hardware::target::Generation;
 use std::ops::Range;
 
 use super::Envelope;
@@ -59,9 +60,11 @@ impl Executor<'_> {
 
     fn barrier(&mut self, envelope: &Envelope) -> Option<Request> {
         // Beside the id lie controls such as the barrier's thread count, so the whole dword matters.
-        let id = self.header(envelope, 2, u32::MAX) & dispatch::barrier_id_mask(self.image.target);
-        let own = self.group.barrier_id;
-        if id != own {
+        let (dword, own) = (self.header(envelope, 2, u32::MAX), self.group.barrier_id);
+        let id = dword & dispatch::barrier_id_mask(self.image.target);
+        if self.image.target.generation >= Generation::Gen125 && dword != own | own >> 8 {
+            self.break_rule(None, format_args!("has {dword:#010x} in dword 2, and a barrier of the group's {} threads needs {:#010x}", own >> 24, own | own >> 8));
+        } else if id != own {
             self.break_rule(
                 None,
                 format_args!("names the barrier {id:#010x}, but r0.2 gives the group {own:#010x}"),
@@ -95,7 +98,7 @@ impl Executor<'_> {
     }
 
     fn end_thread(&mut self, envelope: &Envelope) {
-        if self.header(envelope, 5, dispatch::THREAD_ID)
+        if self.header(envelope, 5, dispatch::thread_id_mask(self.image.target))
             != dispatch::thread_id(self.thread, self.image.target)
         {
             self.break_rule(

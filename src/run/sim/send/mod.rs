@@ -8,6 +8,7 @@ mod gateway;
 mod images;
 mod traffic;
 
+use crate::hardware::target::MemoryMessages;
 use std::ops::Range;
 
 pub use gateway::{Forward, Request};
@@ -54,9 +55,13 @@ impl Envelope {
             little_endian(&a0[usize::from(index) * size % GRF_BYTES..][..size]) as u32
         };
         let send = inst.send().ok_or_else(|| Fatal("it has no message".into()))?;
-        let desc = send.desc.or(Some(element(0, 4) & DESCRIPTOR_IN_A0));
+        let desc = send.desc.or(Some(
+            element(0, 4) & if target.has_scoreboard() { u32::MAX } else { DESCRIPTOR_IN_A0 },
+        ));
         let ex_desc = send.ex_desc_address.map_or(send.ex_desc, |dword| element(dword, 4));
-        let send = isa::Send { desc, ex_desc, ..*send };
+        // With ExBSO, a0 holds a place among the surface states, which are not modelled.
+        let ex_desc_address = send.ex_desc_address.filter(|_| inst.control.ex_bso);
+        let send = isa::Send { desc, ex_desc, ex_desc_address, ..*send };
         let message = send
             .message(target)
             .map_err(|error| Fatal(format!("its message is invalid: {error}")))?;
@@ -192,8 +197,10 @@ impl Executor<'_> {
 
     /// Every access completes at once here, so a fence has only its reply to give.
     fn fence(&mut self, envelope: &Envelope, commit: bool) -> Result<(), Fatal> {
-        envelope.expect_header()?;
-        envelope.expect(0, if commit { GRF_BYTES } else { 0 })?;
+        if self.image.target.memory == MemoryMessages::DataPort {
+            envelope.expect_header()?;
+        }
+        envelope.expect(GRF_BYTES - envelope.body(), if commit { GRF_BYTES } else { 0 })?;
         self.spoil(envelope.response.clone(), "the reply to the fence");
         self.thread.is_fenced = true;
         Ok(())

@@ -74,7 +74,11 @@ impl Feature {
     }
 
     pub fn suits(self, target: Target) -> bool {
-        target.qwords || !self.row().2
+        if self == Self::Double {
+            target.doubles
+        } else {
+            target.has_absolute_addresses() || !self.row().2
+        }
     }
 }
 

@@ -20,7 +20,7 @@ pub fn tokens(
     label: &dyn Fn(i32) -> Option<String>,
 ) -> Vec<Token> {
     let is_align16_ternary = inst.opcode.sources() == 3 && inst.control.align16;
-    let widened = is_align16_ternary.then(|| ternary::widen_scalar(inst).ok()).flatten();
+    let widened = is_align16_ternary.then(|| ternary::align16::widen_scalar(inst).ok()).flatten();
     let mut printer = Printer { inst: widened.unwrap_or(*inst), target, tokens: Vec::new() };
     printer.operation();
     match inst.detail {
@@ -231,7 +231,9 @@ fn place(operand: &Operand) -> String {
         Place::Arf { reg, offset } => {
             let name = match words::name(words::REGISTERS, reg.kind()) {
                 Some(prefix) => format!("{prefix}{}", reg.index()),
-                None if reg == Arf::NULL || reg == Arf::IP => reg.to_string(),
+                None if reg == Arf::NULL || reg == Arf::IP => {
+                    crate::hardware::isa::text::arf_name(reg, Target::Skl)
+                }
                 None => format!("ARF{}", reg.0),
             };
             with_element(name, offset.into())

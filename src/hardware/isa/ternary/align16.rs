@@ -1,10 +1,10 @@
-//! The operands of three-source instructions, in both directions.
+//! The operands of three-source instructions before Gen11.
 //!
 //! These exist in Align16 mode alone, whose unit is 16 bytes of channels. So one that computes a
 //! single value runs as a whole unit with one channel enabled. An [`Inst`] of one channel stands for
 //! that form: the encoder widens it, and the decoder narrows it again.
 
-use super::{
+use crate::hardware::isa::{
     Error, Inst, Operand, Place, Region, Result, Type,
     bits::{Reader, Writer},
     codes, decode, encode,
@@ -23,7 +23,7 @@ fn unit(ty: Type) -> (u8, u8) {
 }
 
 /// The execution mask or a flag ties the result to channel 0, which is the first of its unit.
-pub(super) fn can_widen(scalar: &Inst) -> bool {
+pub fn can_widen(scalar: &Inst) -> bool {
     let is_free = scalar.exec.no_mask && !scalar.uses_flag();
     is_free || align_to_unit(&mut { scalar.dst }) == 0
 }
@@ -44,7 +44,7 @@ fn advance(operand: &mut Operand, channel: u8) {
     operand.channels = None;
 }
 
-pub(super) fn widen_scalar(scalar: &Inst) -> Result<Inst> {
+pub fn widen_scalar(scalar: &Inst) -> Result<Inst> {
     let mut inst = *scalar;
     if inst.exec.size != 1 || inst.dst.channels.is_some() {
         return Ok(inst);
@@ -77,14 +77,15 @@ fn narrow_scalar(wide: &Inst) -> Option<Inst> {
         advance(source, u8::from(source.channels == Some(DOUBLE_SWIZZLES[1])));
         source.region = Region::SCALAR;
     }
-    (widen_scalar(&inst).ok()? == *wide && inst.opcode != super::Opcode::Madm).then_some(inst)
+    (widen_scalar(&inst).ok()? == *wide && inst.opcode != crate::hardware::isa::Opcode::Madm)
+        .then_some(inst)
 }
 
 fn may_mix(first: Type, target: crate::hardware::target::Target) -> bool {
     target.mixes_floats && matches!(first, Type::F | Type::HF)
 }
 
-pub(super) fn read(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
+pub fn read(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
     if !inst.control.align16 {
         return Err(Error("a three-source instruction must be in Align16 mode".into()));
     }
@@ -120,7 +121,7 @@ pub(super) fn read(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
     Ok(())
 }
 
-pub(super) fn write(bits: &mut Writer, inst: &Inst) {
+pub fn write(bits: &mut Writer, inst: &Inst) {
     const ONLY_REGISTERS: &str = "a three-source instruction takes only general registers";
     let Place::Grf { reg, offset } = inst.dst.place else { return bits.fail(ONLY_REGISTERS) };
     if !inst.control.align16 || inst.dst.region.hstride != 1 {

@@ -1,0 +1,238 @@
+//! What each target can do, as the changes from the one before.
+
+use super::{Capabilities, Core, Dependencies, Generation, MemoryMessages, ThreadId, costs};
+
+/// Sixteen signed bits that count eight bytes, less the length of the branch itself.
+const SHORT_REACH: u32 = i16::MAX as u32 * 8 - 16;
+const LONG_REACH: u32 = i32::MAX as u32;
+
+/// The most scratch memory that any target gives a thread.
+pub const MAX_SCRATCH: u32 = 2 << 20;
+
+pub const IVB: Capabilities = Capabilities {
+    name: "ivb",
+    title: "Ivy Bridge (Gen7)",
+    aliases: &["gen7", "byt"],
+    products: "HD Graphics 4000",
+    generation: Generation::Gen7,
+    dword_multiply: false,
+    qwords: false,
+    doubles: false,
+    halves: false,
+    replicates_halves: false,
+    float_denormals: false,
+    mixes_floats: false,
+    restricted_regions: false,
+    split_sends: false,
+    slow_byte_gather: true,
+    inverting_logic: false,
+    paired_registers: true,
+    three_source_lanes: 8,
+    compare_lanes: 8,
+    bit_insert_lanes: 8,
+    address_lanes: 8,
+    absolute_lanes: 0,
+    compare_switches: true,
+    compare_needs_dwords: true,
+    math_needs_gap: false,
+    unread_flags_hang: false,
+    else_skips_endif: false,
+    lean_image_messages: false,
+    flushes_sampler: false,
+    sets_local_index: false,
+    images_in_render_cache: true,
+    local_blocks: false,
+    resets_notification: false,
+    group_threads: 64,
+    thread_id: ThreadId::InHeader(0x1ff),
+    barrier_id_mask: 0x0f00_0000,
+    least_scratch: 1 << 10,
+    most_scratch: 12 << 10,
+    scratch_doubles: false,
+    branch_reach: SHORT_REACH,
+    jump_reach: SHORT_REACH,
+    align1_ternaries: false,
+    ternary_alignment: 4,
+    bytes_in_src0_only: false,
+    aligned_reals: false,
+    divides_integers: true,
+    divides_floats: true,
+    forwards: true,
+    fences_local_memory: false,
+    fused_threads: false,
+    runs_idle_blocks: false,
+    loads_payload: false,
+    addressable_scratch: true,
+    live_sends: 0,
+    suppresses_reads: false,
+    clears_accumulator: false,
+    fences_at_end: false,
+    memory: MemoryMessages::DataPort,
+    dependencies: Dependencies::Hardware,
+    costs: costs::USUAL,
+    core: Core::new(8, 8),
+};
+
+pub const HSW: Capabilities = Capabilities {
+    name: "hsw",
+    title: "Haswell (Gen7.5)",
+    aliases: &["gen7.5", "gen75"],
+    products: "HD Graphics 4600",
+    generation: Generation::Gen75,
+    slow_byte_gather: false,
+    three_source_lanes: 16,
+    compare_lanes: 16,
+    compare_needs_dwords: false,
+    sets_local_index: true,
+    images_in_render_cache: false,
+    thread_id: ThreadId::Rotated,
+    core: Core::new(10, 7),
+    least_scratch: 2 << 10,
+    most_scratch: MAX_SCRATCH,
+    scratch_doubles: true,
+    jump_reach: LONG_REACH,
+    ..IVB
+};
+
+pub const BDW: Capabilities = Capabilities {
+    name: "bdw",
+    title: "Broadwell (Gen8)",
+    aliases: &["gen8"],
+    products: "HD Graphics 5500",
+    generation: Generation::Gen8,
+    dword_multiply: true,
+    qwords: true,
+    doubles: true,
+    halves: true,
+    group_threads: 56,
+    core: Core::new(8, 7),
+    float_denormals: true,
+    slow_byte_gather: true,
+    inverting_logic: true,
+    paired_registers: false,
+    bit_insert_lanes: 16,
+    address_lanes: 16,
+    absolute_lanes: 8,
+    compare_switches: false,
+    math_needs_gap: true,
+    unread_flags_hang: true,
+    else_skips_endif: true,
+    flushes_sampler: true,
+    sets_local_index: false,
+    thread_id: ThreadId::InHeader(0x1ff),
+    least_scratch: 1 << 10,
+    branch_reach: LONG_REACH,
+    ..HSW
+};
+
+pub const CHV: Capabilities = Capabilities {
+    name: "chv",
+    title: "Cherry View (Gen8 LP)",
+    aliases: &["bsw"],
+    products: "Atom x5 and x7",
+    replicates_halves: true,
+    group_threads: 42,
+    core: Core::new(6, 7),
+    mixes_floats: true,
+    restricted_regions: true,
+    ..BDW
+};
+
+pub const SKL: Capabilities = Capabilities {
+    name: "skl",
+    title: "Skylake (Gen9)",
+    aliases: &["gen9", "kbl", "cfl"],
+    products: "HD 530, UHD 620 and 630",
+    generation: Generation::Gen9,
+    mixes_floats: true,
+    split_sends: true,
+    replicates_halves: true,
+    resets_notification: true,
+    absolute_lanes: 16,
+    lean_image_messages: true,
+    barrier_id_mask: 0x8f00_0000,
+    ..BDW
+};
+
+pub const BXT: Capabilities = Capabilities {
+    name: "bxt",
+    title: "Broxton (Gen9 LP)",
+    aliases: &["apl", "glk"],
+    products: "HD 500, UHD 600",
+    group_threads: 36,
+    core: Core::new(6, 6),
+    restricted_regions: true,
+    ..SKL
+};
+
+pub const ICL: Capabilities = Capabilities {
+    name: "icl",
+    title: "Ice Lake (Gen11)",
+    aliases: &["gen11", "icllp", "ehl"],
+    products: "Iris Plus G7",
+    generation: Generation::Gen11,
+    dword_multiply: false,
+    qwords: false,
+    doubles: false,
+    slow_byte_gather: false,
+    math_needs_gap: false,
+    unread_flags_hang: false,
+    resets_notification: false,
+    local_blocks: true,
+    thread_id: ThreadId::InHeader(0x3ff),
+    barrier_id_mask: 0x7f00_0000,
+    align1_ternaries: true,
+    ternary_alignment: 8,
+    bytes_in_src0_only: true,
+    forwards: false,
+    fences_local_memory: true,
+    live_sends: 3,
+    ..SKL
+};
+
+pub const TGL: Capabilities = Capabilities {
+    name: "tgl",
+    title: "Tiger Lake (Gen12, Xe-LP)",
+    aliases: &["gen12", "xe-lp", "tgllp", "rkl", "adl", "adl-s", "adl-n", "dg1"],
+    products: "Iris Xe, UHD 730 and 770",
+    generation: Generation::Gen12,
+    else_skips_endif: false,
+    group_threads: 64,
+    divides_floats: false,
+    fused_threads: true,
+    runs_idle_blocks: true,
+    live_sends: 0,
+    suppresses_reads: true,
+    clears_accumulator: true,
+    fences_at_end: true,
+    dependencies: Dependencies::OnePipe,
+    costs: costs::FUSED,
+    core: Core::new(16, 7),
+    ..ICL
+};
+
+pub const DG2: Capabilities = Capabilities {
+    name: "dg2",
+    title: "Alchemist (Xe-HPG)",
+    aliases: &["xe-hpg", "acm-g10", "arc", "gen12.5"],
+    products: "Arc A380 to A770",
+    generation: Generation::Gen125,
+    group_threads: 128,
+    thread_id: ThreadId::InState,
+    barrier_id_mask: 0,
+    // Spills reach no further than a descriptor's offset.
+    most_scratch: 128 << 10,
+    ternary_alignment: 1,
+    aligned_reals: true,
+    divides_integers: false,
+    runs_idle_blocks: false,
+    loads_payload: true,
+    addressable_scratch: false,
+    suppresses_reads: false,
+    clears_accumulator: false,
+    fences_at_end: false,
+    memory: MemoryMessages::Lsc,
+    dependencies: Dependencies::TwoPipes,
+    core: Core::new(16, 8),
+    ..TGL
+};

@@ -1,0 +1,307 @@
+//! Finds the waits that Gen12 code lacks.
+//!
+//! Nothing here knows time. An instruction is in flight until a later one has waited for it, so a
+//! missing wait shows whether or not the timing would have hidden it.
+//!
+//! IGC takes three short cuts, which pass: a taken jump drains the pipes, a0 needs no wait, and a
+//! unit reads the sources of equally masked instructions in order.
+
+use std::{collections::VecDeque, ops::Range, rc::Rc};
+
+use smallvec::SmallVec;
+
+use super::{
+    cells::Cells,
+    execute::Executor,
+    file,
+    finding::{FindingKind, Site},
+    operand::Operand,
+    program::Action,
+    send::Envelope,
+};
+use crate::hardware::{
+    isa::{
+        Exec, GRF_BYTES, Inst, Opcode, Predicate,
+        message::Memory,
+        swsb::{self, Flow, Pipe, Waits},
+    },
+    target::{Dependencies, Target},
+};
+
+/// Bytes of the general registers and of the accumulators.
+#[derive(Debug, Default)]
+struct Bytes {
+    /// A bit for each register, modulo 128, by which most pairs are told apart at once.
+    summary: u128,
+    registers: SmallVec<[(u8, u32); 6]>,
+}
+
+impl Bytes {
+    fn add(&mut self, bytes: Range<usize>) {
+        for at in bytes.filter(|&at| {
+            at < file::GENERAL_BYTES || (file::ACCUMULATOR..file::FLAGS).contains(&at)
+        }) {
+            let register = (at / GRF_BYTES) as u8;
+            self.summary |= 1 << (register % 128);
+            match self.registers.last_mut() {
+                Some(last) if last.0 == register => last.1 |= 1 << (at % GRF_BYTES),
+                _ => self.registers.push((register, 1 << (at % GRF_BYTES))),
+            }
+        }
+    }
+
+    /// The first byte of a register below `end` that both have a part of.
+    #[inline]
+    fn shared(&self, other: &Self, end: usize) -> Option<usize> {
+        if self.summary & other.summary == 0 {
+            return None;
+        }
+        let meets =
+            |own: &&(u8, u32)| other.registers.iter().any(|it| it.0 == own.0 && it.1 & own.1 != 0);
+        self.registers
+            .iter()
+            .filter(meets)
+            .map(|it| usize::from(it.0) * GRF_BYTES)
+            .find(|&at| at < end)
+    }
+}
+
+/// The shared function, whether the memory is local, and the lanes.
+type Queue = (Option<u8>, bool, Exec, Option<(Predicate, u8)>);
+
+/// What the scoreboard must know of an instruction.
+#[derive(Debug)]
+pub struct Usage {
+    at: u32,
+    opcode: Opcode,
+    flow: Flow,
+    waits: Waits,
+    token: Option<u8>,
+    queue: Queue,
+    reads: Bytes,
+    writes: Bytes,
+    /// It touches cr0 or sr0, or ends the thread, and so must run alone.
+    steers: bool,
+    /// Its registers depend on a0.
+    is_open: bool,
+}
+
+impl Usage {
+    /// With no `registers`, it leaves out what depends on a0.
+    pub fn new(
+        at: u32,
+        inst: &Inst,
+        action: &Action,
+        registers: Option<&Cells>,
+        target: Target,
+    ) -> Self {
+        let (mut reads, mut writes, lanes) =
+            (Bytes::default(), Bytes::default(), inst.exec.size.into());
+        let (mut steers, mut is_local) =
+            (inst.send().is_some_and(|send| send.end_of_thread), false);
+        match action {
+            Action::Compute(computation) => {
+                let mut add = |bytes: &mut Bytes, operand: &Operand| {
+                    let addressed =
+                        registers.and_then(|registers| operand.addressed(registers, lanes));
+                    for at in
+                        (0..lanes).filter_map(|lane| addressed.as_ref().unwrap_or(operand).at(lane))
+                    {
+                        steers |= (file::STATE..file::NOTIFICATION).contains(&at);
+                        bytes.add(at..at + operand.size);
+                    }
+                };
+                computation.sources.iter().for_each(|source| add(&mut reads, source));
+                [&computation.dst]
+                    .into_iter()
+                    .chain(&computation.second_dst)
+                    .for_each(|dst| add(&mut writes, dst));
+            }
+            Action::Send(known) => {
+                let found = || Envelope::new(inst, &registers?.bytes[file::ADDRESS..], target).ok();
+                if let Some(envelope) = known.clone().or_else(found) {
+                    is_local = envelope.message.memory() == Some(Memory::Local);
+                    envelope.payloads.into_iter().for_each(|payload| reads.add(payload));
+                    writes.add(envelope.response);
+                }
+            }
+            &Action::Call { link, .. } => writes.add(link..link + 8),
+            &Action::Return { link } => reads.add(link..link + 8),
+            _ => {}
+        }
+        let is_open = matches!(action, Action::Send(None))
+            || matches!(action, Action::Compute(it) if it.is_indirect);
+        let queue = (
+            inst.send().map(|send| send.sfid),
+            is_local,
+            inst.exec,
+            inst.pred.map(|pred| (pred, inst.flag.0)),
+        );
+        Self {
+            at,
+            opcode: inst.opcode,
+            flow: inst.flow(target),
+            waits: inst.waits(target),
+            token: inst.token(),
+            queue,
+            reads,
+            writes,
+            steers,
+            is_open,
+        }
+    }
+
+    /// How it collides with an instruction in flight, and on which register.
+    #[inline]
+    fn hazard(&self, older: &Self, older_has_read: bool) -> Option<(Hazard, usize)> {
+        // A pipe keeps its own writes in order, and follows the accumulator itself.
+        if self.flow == older.flow && self.flow != Flow::OutOfOrder {
+            return older
+                .writes
+                .shared(&self.reads, file::GENERAL_BYTES)
+                .map(|at| (Hazard::Read, at));
+        }
+        let may_read = !older_has_read && (self.flow != older.flow || self.queue != older.queue);
+        let on = |hazard, first: &Bytes, second| {
+            first.shared(second, file::BYTES).map(|at| (hazard, at))
+        };
+        on(Hazard::Read, &older.writes, &self.reads)
+            .or_else(|| on(Hazard::Write, &older.writes, &self.writes))
+            .or_else(|| on(Hazard::Overwrite, &older.reads, &self.writes).filter(|_| may_read))
+    }
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Hazard {
+    Read,
+    Write,
+    /// Of what the older one reads.
+    Overwrite,
+}
+
+#[derive(Debug)]
+struct Holder {
+    usage: Rc<Usage>,
+    step: u32,
+    has_read: bool,
+}
+
+/// The instructions of one thread that nothing has waited for.
+#[derive(Debug, Default)]
+pub struct InFlight {
+    /// By [`Pipe::index`], the latest first.
+    pipes: [VecDeque<Rc<Usage>>; 2],
+    tokens: [Option<Holder>; swsb::TOKENS as usize],
+    /// A bit for each token that has a holder.
+    held: u16,
+}
+
+fn each(tokens: u16) -> impl Iterator<Item = usize> {
+    crate::run::device::lanes_of(tokens.into())
+}
+
+impl InFlight {
+    pub fn drain_pipes(&mut self) {
+        self.pipes.iter_mut().for_each(VecDeque::clear);
+    }
+
+    fn wait(&mut self, waits: Waits) {
+        for (pipe, distance) in self.pipes.iter_mut().zip(waits.distances).filter(|it| it.1 > 0) {
+            pipe.truncate(usize::from(distance) - 1);
+        }
+        for token in each(waits.sources & self.held) {
+            let Some((queue, step)) =
+                self.tokens[token].as_ref().map(|it| (it.usage.queue, it.step))
+            else {
+                continue;
+            };
+            for other in each(self.held) {
+                if let Some(other) = &mut self.tokens[other] {
+                    other.has_read |= other.step <= step && other.usage.queue == queue;
+                }
+            }
+        }
+        self.held &= !waits.results;
+    }
+}
+
+impl Executor<'_> {
+    pub fn check_dependencies(&mut self, usage: &Rc<Usage>) {
+        let (op, target) = (self.op, self.image.target);
+        let usage = match usage.is_open {
+            true => Rc::new(Usage::new(
+                op.offset,
+                &op.inst,
+                &op.action,
+                Some(&self.thread.registers),
+                target,
+            )),
+            false => usage.clone(),
+        };
+        let flight = &mut self.thread.in_flight;
+        flight.wait(usage.waits);
+        if usage.flow == Flow::Idle {
+            return;
+        }
+        let (findings, threads) = (&mut self.shared.findings, [self.thread.number]);
+        let mut report = |older: &Usage,
+                          hazard: Option<(Hazard, usize)>,
+                          wait: &dyn Fn() -> String| {
+            let site = Site { instructions: &[usage.at, older.at], threads: &threads, lanes: 0 };
+            findings
+                .report(FindingKind::Dependency, site, || describe(&usage, older, hazard, &wait()));
+        };
+        for (queue, pipe) in flight.pipes.iter().zip([Pipe::Float, Pipe::Integer]) {
+            let letter =
+                if target.dependencies == Dependencies::TwoPipes { pipe.row().0 } else { "" };
+            for (older, distance) in queue.iter().zip(1..) {
+                let hazard = usage.hazard(older, false);
+                if hazard.is_some() || usage.steers || older.steers {
+                    report(older, hazard, &|| {
+                        format!("{letter}@{}", swsb::MAX_DISTANCE.min(distance))
+                    });
+                    break;
+                }
+            }
+        }
+        for token in each(flight.held) {
+            if let Some(holder) = &flight.tokens[token]
+                && let Some(hazard) = usage.hazard(&holder.usage, holder.has_read)
+            {
+                report(&holder.usage, Some(hazard), &|| {
+                    format!(
+                        "${token}.{}",
+                        if hazard.0 == Hazard::Overwrite { "src" } else { "dst" }
+                    )
+                });
+            }
+        }
+        if let Flow::InOrder(pipe) = usage.flow {
+            let queue = &mut flight.pipes[pipe.index()];
+            queue.truncate(usize::from(swsb::PIPE_DEPTH) - 1);
+            queue.push_front(usage);
+        } else if let Some(token) = usage.token {
+            flight.held |= 1 << token;
+            flight.tokens[usize::from(token)] =
+                Some(Holder { usage, step: self.thread.steps, has_read: false });
+        }
+    }
+}
+
+#[cold]
+fn describe(later: &Usage, older: &Usage, hazard: Option<(Hazard, usize)>, wait: &str) -> String {
+    let [later, older] = [later, older].map(|it| format!("{} at {:#x}", it.opcode.name(), it.at));
+    let clash = match hazard.map(|(hazard, at)| (hazard, file::name(at))) {
+        Some((Hazard::Read, name)) => {
+            format!("reads {name}, which the {older} may not have written yet")
+        }
+        Some((Hazard::Write, name)) => {
+            format!("writes {name}, which the {older} may write later still")
+        }
+        Some((Hazard::Overwrite, name)) => {
+            format!("writes {name}, which the {older} may not have read yet")
+        }
+        None => format!("may overlap the {older}, though one of them changes the thread's state"),
+    };
+    format!("The {later} {clash}. It needs the wait {{{wait}}}.")
+}
