@@ -2,7 +2,7 @@ import { runner } from "./clang.js";
 import instantiate, * as wasm from "./genplay.js";
 import * as clang from "./translate.js";
 
-export type Target = "ivb" | "hsw" | "bdw" | "chv" | "skl" | "bxt";
+export type Target = "ivb" | "hsw" | "bdw" | "chv" | "skl" | "bxt" | "icl" | "tgl" | "dg2";
 
 type Switch = "on" | "off";
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Compiles a kernel through each published form of genplay, outside the checkout, and compares the
-# bytes. Run it after `./x build`. With arguments, it checks only those of: npm, git, crate.
+# bytes. The two libraries also run its OpenCL C, its SPIR-V and zebins of both.
+# Run it after `./x build`. With arguments, it checks only those of: npm, git, crate.
 # GENPLAY may name a native build to compare with.
 set -euo pipefail
 root=$(cd "$(dirname "$0")/../.." && pwd)
@@ -21,9 +22,9 @@ same_bytes() {
 # The three users' programs are type-checked against the installed package, and then run.
 check_npm() {
   mkdir app && cd app
-  cp "$root"/tests/package/app/* "$case/kernel.gir" "$case/launch.json" .
+  cp "$root"/tests/package/app/* "$case"/{kernel.{gir,cl,spv},launch.json} .
   npm install --silent --no-audit --no-fund "../$(npm pack --silent --pack-destination .. "$root/pkg")"
-  ln -s "$root"/web/node_modules/{@types,@playwright,vite} node_modules/
+  ln -s "$root"/web/node_modules/{@types,@playwright,@yowasp,vite} node_modules/
   tsc --project .
   node out/node.js >node.bin
   same_bytes "npm, in Node" node.bin
@@ -47,7 +48,7 @@ check_crate() {
   cp "$root/tests/package/user.rs" user/src/main.rs
   cp genplay/Cargo.lock user
   printf '[package]\nname = "user"\nedition = "2024"\n[dependencies]\ngenplay.path = "../genplay"\n' >user/Cargo.toml
-  cargo run --quiet --manifest-path user/Cargo.toml <"$case/kernel.gir" >crate.bin
+  cargo run --quiet --manifest-path user/Cargo.toml -- "$case" >crate.bin
   same_bytes "cargo package" crate.bin
 }
 

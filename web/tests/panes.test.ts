@@ -12,7 +12,7 @@ test("all three panes change with the target", async ({ app }) => {
     await app
       .picker("Target")
       .evaluate(({ options }: HTMLSelectElement) => [...options].map(({ value }) => value)),
-  ).toEqual(["ivb", "hsw", "bdw", "chv", "skl", "bxt"]);
+  ).toEqual(["ivb", "hsw", "bdw", "chv", "skl", "bxt", "icl", "tgl", "dg2"]);
 
   await app.paste(corpus("byte_load"));
   await app.choose("Target", "ivb");
@@ -26,6 +26,29 @@ test("all three panes change with the target", async ({ app }) => {
 
   await app.choose("SIMD", "8");
   await expect(app.region("Binary")).not.toContainText("(16|");
+});
+
+test("the newer targets have every view, and run the first example", async ({ app }) => {
+  for (const target of ["icl", "tgl", "dg2"]) {
+    await app.choose("Target", target);
+    await app.rows("Machine code").filter({ hasText: "load y" }).first().click();
+    await expect(app.selected("Dependency graph").first()).toContainText("load y");
+    await expect(app.region("Instruction bits").locator(".bits .cut > span")).toHaveCount(128);
+    for (const tool of ["Timeline", "Registers", "Compare"]) {
+      await app.tab(tool);
+      await expect(app.region(tool).getByRole("listbox").getByRole("option").first()).toBeVisible();
+    }
+    await expect(await app.run(), target).toContainText("agree with the interpreter");
+    await expect(app.root.getByRole("alert"), target).toHaveCount(0);
+  }
+});
+
+test("SPIR-V opens as text, and runs", async ({ app }) => {
+  await app.chooseFile("Open", corpusPath("saxpy", "kernel.spv"));
+  await expect(app.editor).toContainText("OpFunction");
+  await app.rows("Machine code").filter({ hasText: "store" }).click();
+  await expect(app.editor.locator(".selected")).toContainText("OpStore");
+  await expect(await app.run()).toContainText("agree with the interpreter");
 });
 
 test("a line, an instruction, a node and a word each light up the others", async ({ gir: app }) => {

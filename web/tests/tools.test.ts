@@ -33,8 +33,8 @@ test("two targets, two option sets and a kernel image are compared", async ({ ap
   await expect(
     compare
       .getByRole("table", { name: "Every generation" })
-      .getByRole("row", { name: /^\w{3} 16 \d+ \d+ \d+ 0 [\d,]+$/ }),
-  ).toHaveCount(6);
+      .getByRole("row", { name: /^\w{3} (16|32) \d+ \d+ \d+ 0 [\d,]+$/ }),
+  ).toHaveCount(9);
 
   await app.choose("Compare with", "hsw");
   await app.press("Next difference");

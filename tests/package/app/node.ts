@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
-import { assemble, compile, disassemble, GenplayError, run, version } from "genplay";
+import { assemble, compile, disassemble, GenplayError, run, version, zebin } from "genplay";
 
 const source = readFileSync("kernel.gir", "utf8");
 const kernel = await compile(source, { target: "skl" });
@@ -21,7 +21,16 @@ assert.equal(wide.code.length % 16, 0);
 const damaged = compile("MUL.float %52 %50 %51\nADD.flaot %53 %52 %52", { target: "skl" });
 await assert.rejects(damaged, (error) => error instanceof GenplayError && error.line === 2);
 // @ts-expect-error: the types know the targets.
-await assert.rejects(compile(source, { target: "tgl" }), /unknown target/);
+await assert.rejects(compile(source, { target: "pvc" }), /unknown target/);
+
+// Each of these makes the same buffers of the launch.
+for (const file of ["kernel.cl", "kernel.spv"]) {
+  const program = await zebin(readFileSync(file), { target: "skl" });
+  for (const input of [readFileSync(file), program]) {
+    const other = await run(await compile(input, { target: "skl" }), launch);
+    assert.deepEqual(Object.values(other.buffers), Object.values(buffers), file);
+  }
+}
 
 const manifest = JSON.parse(readFileSync("node_modules/genplay/package.json", "utf8"));
 assert.equal(await version(), manifest.version);
