@@ -17,7 +17,7 @@ use crate::harness::{files, folders, needs};
 fn generations() -> impl Iterator<Item = (String, PathBuf)> {
     let named = |path: PathBuf| (path.file_name().unwrap().display().to_string(), path);
     let all = folders(needs::shared("mesa-asm")).into_iter().map(named);
-    all.filter(|it| it.0.parse::<Target>().is_ok())
+    all.map(|(name, folder)| (name.replace("gen12.5", "dg2"), folder))
 }
 
 fn print(code: &[u8], target: Target) -> String {

@@ -195,12 +195,16 @@ fn genplays_own_code_reads_back_from_mesas_syntax() {
         ("wg_reduce_long", "hsw"),
         ("image_zoom", "bdw"),
         ("matmul_tiled", "skl"),
+        ("matmul_tiled", "icl"),
+        ("mandelbrot", "tgl"),
+        ("ops_int", "dg2"),
     ] {
         let line = format!("compile {case}/kernel.gir --target {target} --syntax mesa");
         let listing = genplay(&line);
         assert!(
-            listing.text().contains("{ align1 WE_all 1Q EOT };")
-                && !listing.text().contains(".byte")
+            listing.text().contains(" EOT };") && !listing.text().contains(".byte"),
+            "{}",
+            listing.text()
         );
         let plain = |text: &str| {
             text.lines().map(|it| it.split("//").next().unwrap().to_owned()).collect::<Vec<_>>()

@@ -54,7 +54,7 @@ impl Style<'_> {
             (Syntax::Mesa, Ok(inst)) => {
                 let again = assemble_listing(line, target, syntax, &Margins::default());
                 let again = again.ok().and_then(|it| isa::decode(&it.code, target).ok());
-                again.is_some_and(|again| mesa::is_like(&again.0, inst))
+                again.is_some_and(|again| mesa::is_like(&again.0, inst, target))
             }
             (Syntax::Mesa, Err(_)) => false,
         }

@@ -14,6 +14,7 @@ mod print;
 mod scanner;
 mod truth_table;
 mod unknown;
+mod waits;
 
 #[cfg(feature = "internals")]
 pub use assemble::assemble;

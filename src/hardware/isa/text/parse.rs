@@ -1,25 +1,18 @@
 //! Reading one instruction.
 
-use super::truth_table;
 use super::{
     names,
     operand::{self, Slot},
     scanner::Scanner,
-};
-use crate::hardware::{
-    isa::{
-        SyncFn, message,
-        swsb::{self, Pipe, TokenUse},
-    },
-    target::Generation,
+    truth_table, waits,
 };
 use crate::{
     hardware::{
         isa::{
             Detail, Exec, Flag, Inst, MathFn, Opcode, Operand, PredMode, Predicate, Region, Send,
-            Type, codes, ternary,
+            SyncFn, Type, codes, message, ternary,
         },
-        target::Target,
+        target::{Generation, Target},
     },
     support::diagnostic::{Diagnostic, Result, Span},
 };
@@ -279,18 +272,11 @@ impl<'a> Parser<'a, '_> {
         Ok(goal)
     }
 
-    fn token(&mut self) -> Result<u8> {
-        self.text.expect("$")?;
-        self.text.word_as("a token from 0 to 15", |word| {
-            word.parse().ok().filter(|&number| number < swsb::TOKENS)
-        })
-    }
-
     fn sync(&mut self) -> Result<()> {
         if self.text.eat("(") {
             let mut tokens = 0;
             while !self.text.eat(")") {
-                tokens |= 1 << self.token()?;
+                tokens |= 1 << waits::token(self.text)?;
                 self.text.eat(",");
             }
             self.inst.src[0] = Operand::imm(tokens, Type::UD);
@@ -300,23 +286,6 @@ impl<'a> Parser<'a, '_> {
             self.inst.src[0] = source;
         }
         Ok(())
-    }
-
-    /// Reads a distance or a token, if one is next.
-    fn wait(&mut self) -> Result<bool> {
-        if self.text.sees("$") {
-            let number = self.token()?;
-            let usage = TokenUse::ALL.iter().copied().find(|usage| self.text.eat(usage.row().0));
-            self.inst.control.swsb.token = usage.map(|usage| (usage, number));
-            return Ok(true);
-        }
-        let Some(&pipe) =
-            Pipe::ALL.iter().find(|pipe| self.text.eat(&format!("{}@", pipe.row().0)))
-        else {
-            return Ok(false);
-        };
-        self.inst.control.swsb.distance = Some((pipe, self.text.number("a distance")?));
-        Ok(true)
     }
 
     fn send(&mut self) -> Result<()> {
@@ -360,7 +329,7 @@ impl<'a> Parser<'a, '_> {
             return Ok(());
         }
         while !self.text.eat("}") {
-            if self.wait()? {
+            if waits::read(self.text, &mut self.inst.control.swsb)? {
                 self.text.eat(",");
                 continue;
             }

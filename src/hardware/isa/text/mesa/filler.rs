@@ -5,8 +5,8 @@
 
 use crate::hardware::{
     isa::{
-        self, Arf, Detail, Encoding, Exec, FULL_BYTES, Inst, Opcode, Operand, Place, Region, Send,
-        Type, bits::Writer, decode, field,
+        self, Arf, COMPACT_BYTES, Detail, Encoding, Exec, FULL_BYTES, Inst, Opcode, Operand, Place,
+        Region, Send, Type, bits::Writer, decode, field,
     },
     target::{Generation, Target},
 };
@@ -67,6 +67,20 @@ fn operand_bits(index: usize, operand: Operand, align16: bool, target: Target) -
     (word | bits.finish().unwrap_or(0)) >> 32 << 32
 }
 
+/// Whether a send has two payloads, as every one has from Gen12.
+pub fn is_split(opcode: Opcode, target: Target) -> bool {
+    opcode.is_split_send() || target.has_scoreboard()
+}
+
+/// Where the distance of a `jmpi` counts from, in bytes past its start.
+pub fn jump_origin(is_compact: bool, target: Target) -> i32 {
+    match is_compact {
+        _ if target.has_scoreboard() => 0,
+        true => COMPACT_BYTES as i32,
+        false => FULL_BYTES as i32,
+    }
+}
+
 /// The region that Mesa reads in the bits of a `send`'s extended descriptor, from Gen9.
 pub fn payload_region(ex_desc: u32) -> Region {
     let stride = |code: u32| ((1u32 << code) >> 1) as u8;
@@ -79,6 +93,15 @@ pub fn fill(encoding: Encoding, inst: &Inst, written: Written, target: Target) -
     let Ok((_, mut kept)) = decode::significant_bits(word, FULL_BYTES, target) else {
         return encoding;
     };
+    if inst.opcode == Opcode::Sync {
+        return Encoding::new(word & kept);
+    }
+    // Of the newer formats, only `math` has an operand that is not read.
+    if inst.opcode.sources() == 3 && !inst.control.align16
+        || target.has_scoreboard() && inst.opcode != Opcode::Math
+    {
+        return encoding;
+    }
     if inst.opcode.sources() == 3 {
         let mut bits = Writer::new(target);
         for (fields, source) in field::ternary::SRC.iter().zip(&inst.src) {
@@ -106,11 +129,11 @@ pub fn fill(encoding: Encoding, inst: &Inst, written: Written, target: Target) -
 }
 
 /// Whether two instructions are the same, but for distances and for what the filler covers.
-pub fn is_like(first: &Inst, second: &Inst) -> bool {
+pub fn is_like(first: &Inst, second: &Inst, target: Target) -> bool {
     let essence = |inst: &Inst| match inst.detail {
         Detail::Branch { .. } => Inst { detail: Detail::None, ..*inst },
         Detail::Send(send)
-            if !inst.opcode.is_split_send() && (inst.control.align16 || send.desc.is_none()) =>
+            if !is_split(inst.opcode, target) && (inst.control.align16 || send.desc.is_none()) =>
         {
             Inst { detail: Detail::Send(Send { ex_desc: 0, ..send }), ..*inst }
         }

@@ -53,7 +53,7 @@ const TYPES: &[(u8, &str, u32)] = &[
     (DATA_1, ", Typed Surface Write", 13),
 ];
 
-fn spaced(line: &str) -> String {
+pub fn spaced(line: &str) -> String {
     line.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 

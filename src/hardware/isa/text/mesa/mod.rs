@@ -13,6 +13,7 @@ mod message;
 mod operand;
 mod parse;
 mod print;
+mod send;
 mod words;
 
 pub(super) use filler::{Written, fill, is_like};

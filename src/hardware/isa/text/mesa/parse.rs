@@ -1,20 +1,21 @@
 //! Reading one instruction, whose lines have been joined.
 
 use super::{
-    filler, message,
+    filler,
     operand::{self, Slot},
     words,
 };
 use crate::{
     hardware::{
         isa::{
-            Arf, COMPACT_BYTES, Detail, Exec, FULL_BYTES, Flag, Inst, MathFn, Opcode, Operand,
-            Place, PredMode, Predicate, Region, Send, Type, codes, ternary,
+            Arf, Detail, Exec, Flag, Inst, MathFn, Opcode, Operand, Place, PredMode, Predicate,
+            Region, SyncFn, Type, codes, ternary,
             text::{
                 assemble::Entry,
                 parse::{self, Goal, Statement},
-                scanner::{Scanner, integer, is_word},
+                scanner::{Scanner, is_word},
                 unknown::Part,
+                waits,
             },
         },
         target::{Generation, Target},
@@ -36,7 +37,7 @@ pub fn looks_like_instruction(line: &str) -> bool {
             .is_some_and(|rest| rest.starts_with(' ') && rest.ends_with(';'));
     };
     let (name, function) = operation.split_once(' ').unzip();
-    let name = name.unwrap_or(operation).split('.').next().unwrap_or_default();
+    let name = name.unwrap_or(operation).split(['.', '[']).next().unwrap_or_default();
     let Some((size, operands)) = rest.split_once(')') else { return false };
     let is_known = parse::opcode(name).is_some() && operands.starts_with(char::is_whitespace);
     size.parse::<u8>().is_ok()
@@ -47,10 +48,10 @@ pub fn looks_like_instruction(line: &str) -> bool {
         && (is_known || operands.contains("{ align"))
 }
 
-struct Parser<'a, 't> {
-    text: &'t mut Scanner<'a>,
-    target: Target,
-    inst: Inst,
+pub(super) struct Parser<'a, 't> {
+    pub text: &'t mut Scanner<'a>,
+    pub target: Target,
+    pub inst: Inst,
     is_compact: bool,
     /// Some type has a colon before it.
     is_beignets: bool,
@@ -58,7 +59,7 @@ struct Parser<'a, 't> {
     goals: [Option<Goal<'a>>; 2],
     /// The distance is that of a `jmpi`'s field, which counts from the next instruction.
     counts_from_next: bool,
-    omitted: Vec<Part>,
+    pub omitted: Vec<Part>,
     written: filler::Written,
 }
 
@@ -115,6 +116,12 @@ impl<'a> Parser<'a, '_> {
 
     fn operation(&mut self) -> Result<()> {
         self.inst.opcode = self.text.word_as("an opcode", parse::opcode)?;
+        if self.inst.opcode == Opcode::Bfn {
+            self.text.expect("[")?;
+            self.inst.detail =
+                Detail::TruthTable(self.text.number("a truth table, such as `0x96`")?);
+            self.text.expect("]")?;
+        }
         while self.text.eat(".") {
             let start = self.text.at;
             if self.text.eat("sat") {
@@ -138,6 +145,10 @@ impl<'a> Parser<'a, '_> {
                 |word: &str| MathFn::ALL.iter().copied().find(|it| words::function(*it) == word);
             self.inst.detail = Detail::Math(self.text.word_as("a function, such as `sqrt`", find)?);
         }
+        if self.inst.opcode == Opcode::Sync {
+            let find = |word: &str| SyncFn::ALL.iter().copied().find(|it| it.row().0 == word);
+            self.inst.detail = Detail::Sync(self.text.word_as("a function, such as `nop`", find)?);
+        }
         if self.text.sees("(") || !matches!(self.inst.opcode, Opcode::Nop | Opcode::Illegal) {
             self.text.expect("(")?;
             self.inst.exec.size = self.text.number("an execution size")?;
@@ -147,7 +158,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// The next operand's text. An address in brackets may have a space in it.
-    fn word(&mut self) -> &'a str {
+    pub fn word(&mut self) -> &'a str {
         let (rest, start) = (self.text.skip(), self.text.at);
         let is_part = |it: char| !it.is_whitespace() && !"{;/".contains(it);
         let first = self.text.take_while(is_part);
@@ -163,7 +174,7 @@ impl<'a> Parser<'a, '_> {
     }
 
     /// `index` is 0 for the destination, and counts on through the sources.
-    fn operand(&mut self, index: usize) -> Result<Operand> {
+    pub fn operand(&mut self, index: usize) -> Result<Operand> {
         if self.text.ends_statement() || self.text.sees("{") {
             return Err(self.text.expected("an operand"));
         }
@@ -227,6 +238,10 @@ impl<'a> Parser<'a, '_> {
                     .map(|it| 0x55 * (it.trailing_zeros() as u8 & 3));
                 self.inst.src[0] = Operand { region: Region::SCALAR, channels, ..named };
             }
+            Opcode::Sync => {
+                let tokens = self.operand(1)?;
+                self.inst.src[0] = if tokens.is_imm() { tokens } else { Operand::ABSENT };
+            }
             Opcode::Ret => self.inst.src[0] = self.operand(1)?,
             _ if opcode.is_branch() => self.branch()?,
             _ if opcode.is_send() => self.send()?,
@@ -288,82 +303,15 @@ impl<'a> Parser<'a, '_> {
         Ok(Goal::Label(label, self.text.span_since(start)))
     }
 
-    /// A descriptor's number, which Beignet gives a type.
-    fn descriptor(&mut self) -> Result<Option<u32>> {
-        if !self.text.sees("0x") {
-            return Ok(None);
-        }
-        let number = |word: &str| integer(word.trim_end_matches("ud"))?.try_into().ok();
-        self.text.word_as("a descriptor", number).map(Some)
-    }
-
-    /// The dword of a0 that holds a descriptor.
-    fn address(&mut self) -> Result<Option<u8>> {
-        if !self.text.sees("a0") {
-            return Ok(None);
-        }
-        let start = self.text.at;
-        let slot = Slot { is_destination: false, counts_dwords: true, ty: Type::UD };
-        match operand::register(self.word(), slot).map(|it| it.operand.place) {
-            Ok(Place::Arf { offset, .. }) => Ok(Some(offset / 4)),
-            _ => Err(self.text.error_since(start, "this is no dword of a0")),
-        }
-    }
-
-    fn send(&mut self) -> Result<()> {
-        let is_split = self.inst.opcode.is_split_send();
-        let whole_line = { *self.text }.take_while(|it| !"{;\n\r".contains(it));
-        self.inst.dst = Operand { region: Region::stride(1), ..self.operand(0)? };
-        for index in 0..1 + usize::from(is_split) {
-            let payload = self.operand(index + 1)?;
-            self.inst.src[index] = Operand::new(payload.place, payload.ty, Region::PAYLOAD);
-        }
-        let is_indirect = self.address()?.is_some();
-        // After a0 Mesa prints the instruction's last dword, of which only the top bit counts.
-        let written = if is_indirect && is_split { None } else { self.descriptor()? };
-        let (mut ex_desc_address, mut ex_desc) = (None, None);
-        if is_split {
-            ex_desc_address = self.address()?;
-            ex_desc = self.descriptor()?;
-        }
-        let mut before = *self.text;
-        let start = self.text.at;
-        let line = self.text.take_while(|it| !"{;\n\r".contains(it)).trim();
-        let sfid = message::shared_function(line).ok_or_else(|| {
-            before.expected(
-                "the line that names the message's unit, such as `sampler` or `dp data 1`",
-            )
-        })?;
-        let desc = match written {
-            _ if is_indirect => None,
-            Some(desc) => Some(desc & u32::MAX >> 1),
-            None => {
-                let (desc, unknown) = message::descriptor(line, sfid).ok_or_else(|| {
-                    self.text
-                        .error_since(start, "with no descriptor, this must give `mlen` and `rlen`")
-                })?;
-                self.omitted.push(Part::Descriptor(unknown));
-                Some(desc)
-            }
-        };
-        let second = message::number_after(whole_line, "dataLen:").filter(|it| *it < 16);
-        let ex_desc = ex_desc.or(second.map(|length| length << Send::SECOND_LENGTH_SHIFT));
-        self.inst.detail = Detail::Send(Send {
-            sfid,
-            desc,
-            ex_desc: ex_desc.unwrap_or(0) & !((1 << Send::SECOND_LENGTH_SHIFT) - 1),
-            ex_desc_address,
-            end_of_thread: written.is_some_and(|desc| desc >> 31 != 0),
-        });
-        Ok(())
-    }
-
     fn options(&mut self) -> Result<()> {
         if matches!(self.inst.opcode, Opcode::Nop | Opcode::Illegal) && !self.text.sees("{") {
             return Ok(());
         }
         self.text.expect("{")?;
         while !self.text.eat("}") {
+            if waits::read(self.text, &mut self.inst.control.swsb)? {
+                continue;
+            }
             let mut before = *self.text;
             let word = self.text.word();
             let is = |name: &str| name.eq_ignore_ascii_case(word);
@@ -410,7 +358,7 @@ impl<'a> Parser<'a, '_> {
         }
         if let (true, Some(Goal::Distance(distance))) = (self.counts_from_next, &mut self.goals[0])
         {
-            *distance += if self.is_compact { COMPACT_BYTES } else { FULL_BYTES } as i32;
+            *distance += filler::jump_origin(self.is_compact, self.target);
         }
     }
 }

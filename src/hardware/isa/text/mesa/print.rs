@@ -3,10 +3,11 @@
 use super::{filler, words};
 use crate::hardware::{
     isa::{
-        Arf, COMPACT_BYTES, Detail, FULL_BYTES, Inst, Opcode, Operand, Place, Region, Role, Send,
-        Type,
+        Arf, Detail, Inst, Opcode, Operand, Place, Region, Role, Send, Type,
         bits::sign_extend,
-        codes, ternary,
+        codes,
+        swsb::{Pipe, Swsb},
+        ternary,
         text::{names, print::Token},
     },
     target::{Generation, Target},
@@ -65,14 +66,19 @@ impl Printer {
             self.word(Role::Predicate, format!("({sign}{flag}{})", pred.mode));
         }
         self.word(Role::Opcode, opcode.name());
+        if let Detail::TruthTable(table) = self.inst.detail {
+            self.attach(Role::Opcode, format!("[{table:#04x}]"));
+        }
         if saturate {
             self.attach(Role::Modifier, ".sat");
         }
         if control.breakpoint {
             self.attach(Role::Control, ".breakpoint");
         }
-        if let Detail::Math(function) = self.inst.detail {
-            self.word(Role::Opcode, words::function(function));
+        match self.inst.detail {
+            Detail::Math(function) => self.word(Role::Opcode, words::function(function)),
+            Detail::Sync(function) => self.word(Role::Opcode, function.row().0),
+            _ => {}
         }
         if let Some(name) = cond.and_then(|cond| words::name(words::CONDS, cond)) {
             // These two write no flag.
@@ -92,11 +98,20 @@ impl Printer {
             let named = Operand { region: Region::stride(1), channels, ..inst.src[0] };
             return self.word(Role::Src0, self.operand(&named, true));
         }
+        if inst.opcode == Opcode::Sync && inst.src[0].is_absent() {
+            return self.word(Role::Plain, "null<0,1,0>UB");
+        }
         if !inst.dst.is_absent() {
             self.word(Role::Dst, self.operand(&inst.dst, true));
         }
         for (role, source) in Role::SOURCES.into_iter().zip(inst.sources()) {
-            self.word(role, self.operand(source, false));
+            // The last source of Gen11's three has one stride, which Mesa prints twice.
+            let stride = source
+                .region
+                .uniform_stride()
+                .filter(|_| role == Role::Src2 && !inst.control.align16);
+            let region = stride.map_or(source.region, |it| Region::new(it, 1, it));
+            self.word(role, self.operand(&Operand { region, ..*source }, false));
         }
         if inst.opcode == Opcode::Math && inst.source_count() == 1 {
             self.word(Role::Plain, if inst.control.align16 { "null<4>F" } else { "null<8,8,1>F" });
@@ -150,7 +165,7 @@ impl Printer {
         let unit = codes::distances(opcode, self.target).2 as i32;
         self.operands();
         if opcode == Opcode::Jmpi {
-            let length = if is_compact { COMPACT_BYTES } else { FULL_BYTES } as i32;
+            let length = filler::jump_origin(is_compact, self.target);
             return self.word(Role::Jump, format!("{}D", distances[0].wrapping_sub(length) / unit));
         }
         let count = 1 + usize::from(opcode.has_uip(self.target.generation));
@@ -161,7 +176,7 @@ impl Printer {
     }
 
     fn send(&mut self, send: &Send) {
-        let (inst, is_split) = (self.inst, self.inst.opcode.is_split_send());
+        let (inst, is_split) = (self.inst, filler::is_split(self.inst.opcode, self.target));
         let bare = |operand: &Operand| place(operand) + &type_name(operand.ty);
         self.word(
             Role::Dst,
@@ -189,12 +204,15 @@ impl Printer {
             Some(dword) => self.word(Role::Message, format!("a0.{dword}<0>UD")),
             None => self.word(Role::Message, format!("0x{:08x}", send.ex_desc)),
         }
-        let unit = words::name(words::SHARED_FUNCTIONS, send.sfid).unwrap_or("reserved");
-        let lengths = send.lengths().map_or("indirect".into(), |it| {
+        let unit = words::shared_function(send.sfid, self.target.generation);
+        let mut lengths = send.lengths().map_or("indirect".into(), |it| {
             let second =
                 if is_split { format!(" ex_mlen {}", it.second_payload) } else { String::new() };
             format!("mlen {}{second} rlen {}", it.payload, it.response)
         });
+        if inst.control.ex_bso {
+            lengths += &format!(" src1_len = {} ex_bso", send.ex_desc >> Send::SECOND_LENGTH_SHIFT);
+        }
         self.word(Role::Message, format!("{unit} MsgDesc: {lengths}"));
     }
 
@@ -214,6 +232,11 @@ impl Printer {
         let hints: Vec<_> = hints.iter().filter(is_on).map(|it| it.0).collect();
         options.extend((!hints.is_empty()).then(|| hints.join(",")));
         options.extend(group.map(|(letter, size)| format!("{}{letter}", exec.offset / size + 1)));
+        // Beside a token, the field has no room for the pipe.
+        let Swsb { distance, token } = control.swsb;
+        let letter = |pipe: Pipe| if token.is_some() { "" } else { pipe.row().0 };
+        options.extend(distance.map(|(pipe, count)| format!("{}@{count}", letter(pipe))));
+        options.extend(token.map(|(usage, number)| format!("${number}{}", usage.row().0)));
         options.extend(is_compact.then(|| "compacted".into()));
         options.extend(others.iter().filter(is_on).map(|it| it.0.into()));
         options.extend(self.inst.send().filter(|it| it.end_of_thread).map(|_| "EOT".into()));
@@ -231,9 +254,8 @@ fn place(operand: &Operand) -> String {
         Place::Arf { reg, offset } => {
             let name = match words::name(words::REGISTERS, reg.kind()) {
                 Some(prefix) => format!("{prefix}{}", reg.index()),
-                None if reg == Arf::NULL || reg == Arf::IP => {
-                    crate::hardware::isa::text::arf_name(reg, Target::Skl)
-                }
+                None if reg == Arf::NULL => "null".into(),
+                None if reg == Arf::IP => "ip".into(),
                 None => format!("ARF{}", reg.0),
             };
             with_element(name, offset.into())

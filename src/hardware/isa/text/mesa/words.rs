@@ -1,6 +1,9 @@
 //! The words of the syntax. The printer takes the first that has a meaning, and the reader all.
 
-use crate::hardware::isa::{Arf, Cond, Control, MathFn, ThreadControl};
+use crate::hardware::{
+    isa::{Arf, Cond, Control, MathFn, ThreadControl},
+    target::Generation,
+};
 
 pub const CONDS: &[(&str, Cond)] = &[
     ("z", Cond::Eq),
@@ -50,6 +53,9 @@ pub const CONTROLS: &[(&str, SwitchOn)] = &[
     ("NoDDChk", |control| control.no_dd_check = true),
     ("atomic", |control| control.thread = ThreadControl::Atomic),
     ("switch", |control| control.thread = ThreadControl::Switch),
+    // Mesa has no words for these two, so they are those of `iga64`.
+    ("NoPreempt", |control| control.thread = ThreadControl::NoPreempt),
+    ("Serialize", |control| control.serialize = true),
     ("AccWrEnable", |control| control.acc_write = true),
     ("BranchCtrl", |control| control.branch_ctrl = true),
 ];
@@ -87,6 +93,13 @@ pub const SHARED_FUNCTIONS: &[(&str, u8)] = &[
     ("hdc1", 12),
     ("check_and_refine", 13),
 ];
+
+pub fn shared_function(sfid: u8, generation: Generation) -> &'static str {
+    // Xe-HPG gave two numbers to new units.
+    let newer = [("rt accel", 8), ("tgm", 13)];
+    let newer = name(&newer, sfid).filter(|_| generation >= Generation::Gen125);
+    newer.or(name(SHARED_FUNCTIONS, sfid)).unwrap_or("reserved")
+}
 
 pub fn name<T: PartialEq>(table: &[(&'static str, T)], meaning: T) -> Option<&'static str> {
     table.iter().find(|row| row.1 == meaning).map(|row| row.0)
