@@ -14,14 +14,18 @@ use walrus::{
     passes::gc,
 };
 
-/// The crate's modules that a compile of OpenCL C, IR or machine code does not enter.
+/// The crate's modules that a compile of OpenCL C or of IR does not enter.
 const DEFERRED: &[&str] = &[
     "driver::bisect",
     "driver::profile",
     "driver::reduce",
     "driver::trial_launch",
+    "frontend::machine_code",
     "frontend::spirv",
     "hardware::abi::zebin",
+    "hardware::isa::text::assemble",
+    "hardware::isa::text::mesa",
+    "hardware::isa::text::parse",
     "hardware::isa::text::mesa",
     "run::interpret",
     "run::launch::proposal",
