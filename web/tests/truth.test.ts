@@ -167,7 +167,7 @@ test("a kernel's own fault is not laid on the compiler", async ({ gir: app }) =>
   await expect(app.region("Stepper").locator(".traced")).toHaveText(stored);
 });
 
-test("a run that was stopped has no cycles", async ({ app }) => {
+test("a run that was stopped has no cycles", async ({ gir: app }) => {
   await app.paste(
     corpus("saxpy")
       .replace("LOADI.uint32 %57 2", "SYNC.workgroup\nLOADI.uint32 %57 2")

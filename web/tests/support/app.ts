@@ -163,7 +163,7 @@ export const test = base.extend<{ app: App; gir: App }, { site: string }>({
   site: [({}, use) => serveSite(use), { scope: "worker" }],
 
   /** Fails the test on an uncaught error, a breach of the security policy, or a request that leaves loopback. */
-  page: async ({ page }, use) => {
+  page: async ({ page, browser }, use) => {
     const faults: unknown[] = [];
     page.on("pageerror", (error) => faults.push(error.stack));
     page.on(
@@ -175,6 +175,8 @@ export const test = base.extend<{ app: App; gir: App }, { site: string }>({
       (request) => /^(blob:)?http:\/\/127\.0\.0\.1:/.test(request.url()) || faults.push(request.url()),
     );
     await use(page);
+    // A fresh profile that the test opened would otherwise live on through all the others.
+    for (const context of browser.contexts()) if (context !== page.context()) await context.close();
     expect(faults).toEqual([]);
   },
 
