@@ -18,9 +18,14 @@ use crate::{
         target::Target,
     },
 };
+use smallvec::SmallVec;
 
 pub fn legalize(code: &mut Virtual, target: Target) {
-    Rewriter::run(code, target, |b, _, mut instr| {
+    let mut recent = Recent::default();
+    Rewriter::run(code, target, |b, index, mut instr| {
+        if index == 0 {
+            recent.clear();
+        }
         if instr.inst.send().is_some() || instr.inst.dst.is_absent() {
             b.keep(instr);
         } else if !target.qwords
@@ -31,11 +36,21 @@ pub fn legalize(code: &mut Virtual, target: Target) {
         } else {
             b.widen_bytes(&mut instr);
             b.match_select_types(&mut instr);
-            b.fix_sources(&mut instr);
+            b.fix_sources(&mut instr, &mut recent);
             b.split(&instr);
         }
+        let run = |operand: &VOperand| operand.reg().map(|reg| b.code.registers.run_index(reg));
+        recent.retain(|copy| {
+            run(&copy.0.0) != run(&instr.inst.dst)
+                && !matches!(instr.role, Role::Indexes(..) | Role::Receives(_))
+        });
     });
 }
+
+/// The latest copies of a block, each after its source, lanes, stride and offset. More would hold
+/// too many registers.
+type Recent = SmallVec<[((VOperand, Exec, u32, u32), VOperand); MAX_RECENT]>;
+const MAX_RECENT: usize = 3;
 
 fn is_row(operand: &VOperand) -> bool {
     operand.reg().is_some() && operand.stride() != 0
@@ -124,7 +139,7 @@ impl Rewriter<'_> {
         self.split(&VInstr { merges, ..instr });
     }
 
-    fn fix_sources(&mut self, instr: &mut VInstr) {
+    fn fix_sources(&mut self, instr: &mut VInstr, recent: &mut Recent) {
         let needs_level = self.target.aligned_reals && instr.inst.dst.ty.is_float();
         let source = instr.inst.src[0];
         if needs_level
@@ -192,7 +207,17 @@ impl Rewriter<'_> {
                 } else {
                     Rule::QwordRegion
                 };
-                instr.inst.src[index] = self.realigned(instr, source, stride, offset, rule);
+                let wanted =
+                    (VOperand { negate: false, abs: false, ..source }, inst.exec, stride, offset);
+                let copy = match recent.iter().position(|it| it.0 == wanted) {
+                    Some(known) => recent.remove(known).1,
+                    None => self.realigned(instr, wanted.0, stride, offset, rule),
+                };
+                if recent.len() == MAX_RECENT {
+                    recent.remove(0);
+                }
+                recent.push((wanted, copy));
+                instr.inst.src[index] = VOperand { negate: source.negate, abs: source.abs, ..copy };
             }
         }
     }
@@ -215,13 +240,13 @@ impl Rewriter<'_> {
         let in_halves =
             source.ty.bytes() == 8 && self.target.restricted_regions && source.stride() != 0;
         let raw = integer_type(if in_halves { 4 } else { source.ty.bytes() }, false);
-        let plain = VOperand { negate: false, abs: false, ..source };
+
         for half in 0..source.ty.bytes() / raw.bytes() {
             let inst =
-                VInst::new(Opcode::Mov, exec, copy.part(raw, half), &[plain.part(raw, half)]);
+                VInst::new(Opcode::Mov, exec, copy.part(raw, half), &[source.part(raw, half)]);
             self.split_new(rule, user, inst, half > 0);
         }
-        VOperand { negate: source.negate, abs: source.abs, ..copy }
+        copy
     }
 
     /// The most lanes that the opcode runs on, whatever its regions.
@@ -316,7 +341,7 @@ impl Rewriter<'_> {
 
 fn give_regions(inst: &mut VInst) {
     let count = inst.exec.size;
-    let is_align16 = inst.control.align16;
+    let (is_align16, is_macro_start) = (inst.control.align16, inst.is_macro_start());
     for source in inst
         .src
         .iter_mut()
@@ -332,6 +357,7 @@ fn give_regions(inst: &mut VInst) {
         };
         source.region = match stride {
             _ if stride == 0 || count == 1 => Region::SCALAR,
+            _ if is_macro_start => Region::new(OWORD as u8 / source.ty.bytes(), 4, 1),
             _ if is_align16 => Region::new(4, 4, 1),
             _ => match [8, 4, 2].into_iter().find(stays_inside).filter(|_| stride <= 4) {
                 Some(width) => Region::new(width * stride, width, stride),

@@ -19,6 +19,7 @@ fn has_effect(instr: &VInstr) -> bool {
     inst.send().is_some()
         || inst.dst.is_absent()
         || writes_architecture
+        || matches!(inst.dst.place, Place::Indirect { .. })
         || instr.memory != MemoryEffect::NONE
         || instr.role == Role::Keep
 }

@@ -1,6 +1,8 @@
 //! A kernel at one width on its way through the machine passes, each of which is a method here.
 //! A pass says whether it did anything.
 
+use super::emit::constants;
+use super::width::Relief;
 use super::{
     emit::{errata, invalid, layout},
     legalize,
@@ -35,6 +37,7 @@ pub struct Unit<'a> {
     pub target: Target,
     abi: Abi,
     pub simd: Simd,
+    pub relief: Relief,
     options: &'a Options,
     /// The passes keep what the checks need.
     is_checked: bool,
@@ -64,7 +67,7 @@ impl<'a> Unit<'a> {
         kernel: &'a Kernel,
         target: Target,
         abi: Abi,
-        simd: Simd,
+        (simd, relief): (Simd, Relief),
         options: &'a Options,
         is_checked: bool,
     ) -> Self {
@@ -75,6 +78,7 @@ impl<'a> Unit<'a> {
             target,
             abi,
             simd,
+            relief,
             options,
             is_checked,
             virtual_code,
@@ -104,9 +108,24 @@ impl<'a> Unit<'a> {
         self.scratch_bytes > self.needs.scratch_bytes.next_multiple_of(GRF_BYTES as u32)
     }
 
+    pub fn could_recompute(&self) -> bool {
+        self.spills() && self.options.optimize && !self.kernel.recomputable().is_clear()
+    }
+
     pub fn select(&mut self) -> Result<bool> {
-        (self.virtual_code, self.needs) =
-            select::select(self.kernel, self.target, self.abi, self.simd, self.options)?;
+        let recomputed = if self.relief == Relief::Recompute {
+            self.kernel.recomputable()
+        } else {
+            Default::default()
+        };
+        (self.virtual_code, self.needs) = select::select(
+            self.kernel,
+            self.target,
+            self.abi,
+            self.simd,
+            self.options,
+            &recomputed,
+        )?;
         Ok(true)
     }
 
@@ -162,8 +181,12 @@ impl<'a> Unit<'a> {
             self.liveness = None;
         }
         let (target, registers) = (self.target, self.options.registers);
-        let settings =
-            regalloc::Settings { target, registers, scratch_bytes: self.needs.scratch_bytes };
+        let settings = regalloc::Settings {
+            target,
+            registers,
+            may_spill: self.relief != Relief::None,
+            scratch_bytes: self.needs.scratch_bytes,
+        };
         let liveness = self.take_liveness()?;
         let (program, bytes) =
             regalloc::allocate(std::mem::take(&mut self.virtual_code), liveness, &settings)?;
@@ -177,6 +200,10 @@ impl<'a> Unit<'a> {
             return Err(Diagnostic::error(Span::default(), message));
         }
         Ok(true)
+    }
+
+    pub fn drop_repeated_constants(&mut self) -> Result<bool> {
+        Ok(self.options.optimize && constants::drop_repeated(self.physical()))
     }
 
     pub fn schedule_for_latency(&mut self) -> Result<bool> {
@@ -218,6 +245,9 @@ impl<'a> Unit<'a> {
         let target = self.target;
         if target.has_scoreboard() {
             scoreboard::add_waits(self.physical(), target);
+        }
+        if self.options.undo == Undo::Wait {
+            scoreboard::drop_a_wait(self.physical());
         }
         if let Some(last) = self.end_of_first_entry {
             self.entry_with_ids = prologue::align_entry(self.physical(), last);

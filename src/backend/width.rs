@@ -28,6 +28,19 @@ table! {
     }
 }
 
+/// What an attempt does where the registers do not suffice.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Relief {
+    /// It gives up.
+    None,
+    Spill,
+    /// It computes cheap values again at each use, and spills what still does not fit.
+    Recompute,
+}
+
+/// Compiles as far as allocation.
+pub type Attempt<'a, 'b> = &'b mut dyn FnMut(Simd, Relief) -> Result<Unit<'a>>;
+
 /// Cycles that an instruction costs at any width: its fetch, and the latency that is not hidden.
 const OVERHEAD: u32 = 2;
 /// SIMD32 leaves more lanes idle in small groups and in branches, so it must gain this much, in percent.
@@ -61,16 +74,33 @@ pub fn narrowest(signature: &Signature, target: Target) -> Simd {
     Simd::ALL.into_iter().find(fits).unwrap_or(Simd::X32)
 }
 
-/// `attempt` compiles at one width as far as allocation.
+/// The cheapest code of one width.
+pub fn fit<'a>(simd: Simd, attempt: Attempt<'a, '_>) -> Result<Unit<'a>> {
+    let plain = attempt(simd, Relief::Spill)?;
+    if !plain.could_recompute() {
+        return Ok(plain);
+    }
+    let cost = |unit: &Unit| unit.program.as_ref().map(|program| cycles(program, unit.target));
+    Ok(match attempt(simd, Relief::Recompute) {
+        Err(fault) if fault.severity == Severity::Internal => return Err(fault),
+        Ok(other) if cost(&other) < cost(&plain) => other,
+        _ => plain,
+    })
+}
+
 pub fn choose<'a>(
     signature: &Signature,
     target: Target,
     abi: Abi,
-    attempt: &mut dyn FnMut(Simd) -> Result<Unit<'a>>,
+    attempt: Attempt<'a, '_>,
 ) -> Result<(Unit<'a>, Reason)> {
     let least = narrowest(signature, target);
     // A refusal rules a width out, and a fault ends the search.
-    let mut attempt = |simd: Simd| match attempt(simd) {
+    let mut attempt = |simd: Simd| match if simd == Simd::X32 {
+        attempt(simd, Relief::None)
+    } else {
+        fit(simd, attempt)
+    } {
         Err(fault) if fault.severity == Severity::Internal => Err(fault),
         outcome => Ok(outcome),
     };
@@ -86,9 +116,7 @@ pub fn choose<'a>(
     if !usual.spills() {
         let wide = abi::widths(abi).contains(&Simd::X32).then(|| attempt(Simd::X32)).transpose()?;
         return Ok(match wide {
-            Some(Ok(wide))
-                if !wide.spills() && cost(&wide) * 100 <= cost(&usual) * (100 - WIDE_GAIN) =>
-            {
+            Some(Ok(wide)) if cost(&wide) * 100 <= cost(&usual) * (100 - WIDE_GAIN) => {
                 (wide, Reason::WiderIsCheaper)
             }
             _ => (usual, Reason::Fits),

@@ -72,10 +72,14 @@ pub const IR: &[IrPass] = &[
     optional!(Forward, opt::load_forwarding::run),
     // Hoisting and strength reduction would part neighbouring addresses.
     optional!(Merge, opt::access_vectorizer::run),
+    // Loads that could share a message have done so.
+    optional!(Tables, opt::constant_tables::run),
     // A step must be outside its loop to count as invariant.
     optional!(Hoist, opt::licm::run),
-    // It comes last, since its counters hide the algebra of addresses.
+    // It comes late, since its counters hide the algebra of addresses.
     optional!(Induction, opt::strength_reduction::run),
+    // It moves only the loads and the branches that the passes above have left.
+    optional!(Advance, opt::load_advancing::run),
     // All above work on whole operations, which this takes apart.
     required("lower", |unit| lower::run(unit).map(|()| true)),
     // Lowering has made invariants of its own.
@@ -103,6 +107,8 @@ pub const VIRTUAL: &[MachinePass] = &[
 ];
 
 pub const PHYSICAL: &[MachinePass] = &[
+    // The schedule should not plan for what then goes.
+    required("repeated constants", |unit| unit.drop_repeated_constants()),
     // It hides latency within the freedom that the allocator has left.
     required("last schedule", |unit| unit.schedule_for_latency()),
     // No schedule may move it past an entry point.

@@ -208,19 +208,21 @@ impl Pipeline<'_, '_> {
         let structure = { unit }.structure;
         let kernel = Kernel::new(&function, &structure, target);
         let (is_observed, mut last) = (self.observer.is_some(), None);
-        let mut attempt = |simd| {
-            let mut unit = backend::Unit::new(&kernel, target, abi, simd, options, check);
+        let mut attempt = |simd, relief| {
+            let mut unit = backend::Unit::new(&kernel, target, abi, (simd, relief), options, check);
             self.run_machine(&mut unit, passes::VIRTUAL).map(|()| unit)
         };
+        let mut noted = |simd, relief| {
+            last = Some((simd, relief));
+            attempt(simd, relief)
+        };
         let (mut unit, reason) = match fixed {
-            Some((simd, reason)) => (attempt(simd)?, reason),
-            None => width::choose(&function.signature, target, abi, &mut |simd| {
-                attempt(*last.insert(simd))
-            })?,
+            Some((simd, reason)) => (width::fit(simd, &mut noted)?, reason),
+            None => width::choose(&function.signature, target, abi, &mut noted)?,
         };
         // The last stages that the observer sees must be those that are kept.
-        if is_observed && last.is_some_and(|last| last != unit.simd) {
-            unit = attempt(unit.simd)?;
+        if is_observed && last != Some((unit.simd, unit.relief)) {
+            unit = attempt(unit.simd, unit.relief)?;
         }
         self.run_machine(&mut unit, passes::PHYSICAL)?;
         let (image, stack_bytes) = (unit.image(), function.signature.stack_bytes);

@@ -95,6 +95,9 @@ fn result(op: Op, ty: Type, [a, b, c]: [u64; 3], floats: Real) -> Option<u64> {
         | Op::BlockStore
         | Op::Atomic(_)
         | Op::ReadArgument(_)
+        | Op::ReadConstant(_)
+        | Op::ReadArray(_)
+        | Op::WriteArray(_)
         | Op::Sample { .. }
         | Op::ReadTexel { .. }
         | Op::WriteTexel { .. }

@@ -30,11 +30,11 @@ pub use function::{
 pub use input::{ImageField, Input};
 pub use names::Names;
 pub use op::{
-    Access, AtomicOp, Combine, Comparison, Divergence, Fence, Fold, MAX_ELEMENTS, MathFn, Op,
-    Operand, Operands, Results, Rounding, Scope, Types,
+    Access, Array, AtomicOp, BLOCK_DWORDS, Combine, Comparison, Divergence, Fence, Fold,
+    MAX_ELEMENTS, MESSAGE_DWORDS, MathFn, Op, Operand, Operands, Results, Rounding, Scope, Types,
 };
 pub use origin::{Origin, Rewrite};
-pub use signature::{Argument, ArgumentKind, Constant, Object, Signature};
+pub use signature::{Argument, ArgumentKind, Constant, MAX_TABLE_BYTES, Object, Signature};
 pub use space::Space;
 pub use structure::{Exit, LoopRegion, Structure};
 pub use text::Line;

@@ -45,6 +45,9 @@ pub struct Argument {
     pub type_name: String,
 }
 
+/// The largest piece of constant data that `ReadConstant` reads.
+pub const MAX_TABLE_BYTES: usize = 64;
+
 /// Bytes of constant memory.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Constant {

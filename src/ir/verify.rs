@@ -8,6 +8,7 @@
 //! 6. An instruction has the type, arguments and results that its `Op` describes.
 //! 7. The arguments, objects, images and samplers that it names are in the signature.
 
+use super::MAX_TABLE_BYTES;
 use index_vec::{IndexVec, index_vec};
 
 use super::{
@@ -193,6 +194,13 @@ fn is_declared(function: &Function, inst: &Inst) -> bool {
         | Op::WriteTexel { bti }
         | Op::MediaLoad { bti }
         | Op::MediaStore { bti } => has(ArgumentKind::Image { bti }),
+        Op::ReadConstant(index) => {
+            signature
+                .constants
+                .get(usize::from(index))
+                .is_some_and(|it| it.data.len() <= MAX_TABLE_BYTES)
+                && inst.ty.width() <= Width::Dword
+        }
         Op::ReadArgument(index) => (signature.arguments.get(usize::from(index)))
             .is_some_and(|argument| matches!(argument.kind, ArgumentKind::Value { .. })),
         _ => true,

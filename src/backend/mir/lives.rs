@@ -56,7 +56,7 @@ fn effects(instr: &Instr, mut visit: impl FnMut(Effect, usize, u32)) {
     });
 }
 
-fn predecessors(blocks: &[Block]) -> Vec<Vec<usize>> {
+pub fn predecessors(blocks: &[Block]) -> Vec<Vec<usize>> {
     let mut predecessors = vec![Vec::new(); blocks.len()];
     for (index, block) in blocks.iter().enumerate() {
         block.successors.iter().for_each(|&next| predecessors[next].push(index));

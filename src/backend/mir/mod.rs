@@ -84,7 +84,7 @@ pub enum Role<R> {
     },
     /// Its immediate counts from the address of these registers.
     AddressOf(R, u8),
-    /// Its indirect source stays within these registers.
+    /// Its indirect operand stays within these registers.
     Indexes(R, u8),
     /// A `wait` for another thread to write this register.
     Receives(R),

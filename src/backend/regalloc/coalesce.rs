@@ -4,6 +4,7 @@
 //! registers may share a place unless one is written while the other is live, by anything but a
 //! copy between them.
 
+use crate::backend::mir::VOperand;
 use std::cmp::Reverse;
 
 use index_vec::IndexVec;
@@ -19,6 +20,16 @@ use crate::{
 
 /// Larger groups are hard to place, and no message is longer.
 const MAX_REGISTERS: i32 = 16;
+
+/// What is worth one place.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    CopiesButPayloads,
+    Copies,
+    /// Also the values that a loop makes from a variable on the way to its next value. The variable
+    /// holds its registers all round the loop, and these fill the time in which it has no use for them.
+    InPlace,
+}
 
 /// A register of a group.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -64,8 +75,8 @@ impl Groups {
     }
 
     /// Tries the copies in the deepest loops first.
-    pub fn coalesce(code: &Virtual, liveness: &Liveness, with_payloads: bool) -> Self {
-        let mut copies = Vec::new();
+    pub fn coalesce(code: &Virtual, liveness: &Liveness, reach: Reach) -> Self {
+        let (mut copies, with_payloads) = (Vec::new(), reach != Reach::CopiesButPayloads);
         for block in &code.program.blocks {
             let is_candidate = |instr: &&VInstr| matches!(instr.role, Role::Copy { gathers } if with_payloads || !gathers);
             for inst in block.instrs.iter().filter(is_candidate).map(|instr| &instr.inst) {
@@ -84,6 +95,13 @@ impl Groups {
             .webs
             .resize_with(if copies.is_empty() { 0 } else { code.registers.runs().len() }, || None);
         copies.into_iter().for_each(|(_, (dst, source))| coalescer.try_join(dst, source));
+        let looped = code.program.blocks.iter().filter(|block| {
+            block.depth > 0 && reach == Reach::InPlace && !coalescer.webs.is_empty()
+        });
+        for block in looped.collect::<Vec<_>>() {
+            block.instrs.iter().for_each(|instr| coalescer.try_in_place(instr));
+        }
+
         for life in coalescer.webs.iter().flatten().flat_map(|web| &web.lives) {
             let markers = life.events.iter().filter(|event| event.kind == AccessKind::Undefined);
             let shadowed = markers.filter(|marker| life.is_live(marker.position - 1));
@@ -148,6 +166,26 @@ impl Coalescer<'_> {
                 lives: self.registers.runs()[group as usize].registers().map(life).collect(),
             })
         })
+    }
+
+    fn try_in_place(&mut self, instr: &VInstr) {
+        let inst = &instr.inst;
+        let row = |it: &VOperand| {
+            it.reg().filter(|_| {
+                it.offset() == 0 && it.stride() == 1 && it.ty.bytes() == inst.dst.ty.bytes()
+            })
+        };
+        let Some(dst) = row(&inst.dst).filter(|_| inst.send().is_none() && !inst.exec.no_mask)
+        else {
+            return;
+        };
+        for source in inst.sources().filter_map(row) {
+            let [own, other] =
+                [dst, source].map(|reg| self.groups.shapes[self.groups.places[reg].group as usize]);
+            if other.joined && !own.joined && own.bytes <= other.bytes {
+                self.try_join(dst, source);
+            }
+        }
     }
 
     fn try_join(&mut self, a: VReg, b: VReg) {
@@ -259,5 +297,11 @@ fn joint_shape(a: &Run, b: &Run, shift: i32) -> Option<Run> {
     let stays_put = |run: &Run| run.fixed.is_none() || run.bytes == bytes;
     let fits =
         count <= MAX_REGISTERS && stays_put(a) && stays_put(b) && a.fixed.and(b.fixed).is_none();
-    fits.then_some(Run { bytes, fixed: a.fixed.or(b.fixed), pinned: a.pinned || b.pinned, ..*a })
+    fits.then_some(Run {
+        bytes,
+        fixed: a.fixed.or(b.fixed),
+        pinned: a.pinned || b.pinned,
+        joined: a.joined || b.joined,
+        ..*a
+    })
 }

@@ -17,7 +17,10 @@ pub use check::check;
 pub use flags::allocate_flags;
 pub use liveness::Liveness;
 
-use self::{assign::Fit, coalesce::Groups};
+use self::{
+    assign::Fit,
+    coalesce::{Groups, Reach},
+};
 use crate::{
     backend::mir::{Program, Virtual},
     hardware::{
@@ -33,6 +36,7 @@ pub struct Settings {
     pub registers: u32,
     /// The bytes at the start of scratch space that are taken.
     pub scratch_bytes: u32,
+    pub may_spill: bool,
 }
 
 /// The registers that spilling leaves free, in each try, for its own messages and for gaps.
@@ -50,14 +54,23 @@ pub fn allocate(
             .into_iter()
             .find_map(|fit| assign::assign(liveness, groups, fit, withheld))
     };
-    let groups = Groups::coalesce(&code, &liveness, true);
-    // A payload holds all its registers from when the first is written, which may be the trouble.
-    let without_payloads = || {
-        assign::assign(&liveness, &Groups::coalesce(&code, &liveness, false), Fit::Tight, withheld)
-    };
-    if let Some(assignment) = fitted(&liveness, &groups).or_else(without_payloads) {
+    let mut groups = Groups::coalesce(&code, &liveness, Reach::Copies);
+    let assignment = fitted(&liveness, &groups)
+        .or_else(|| {
+            // A payload holds all its registers from when the first is written, which may be the trouble.
+            let apart = Groups::coalesce(&code, &liveness, Reach::CopiesButPayloads);
+            assign::assign(&liveness, &apart, Fit::Tight, withheld)
+        })
+        .or_else(|| {
+            groups = Groups::coalesce(&code, &liveness, Reach::InPlace);
+            fitted(&liveness, &groups)
+        });
+    if let Some(assignment) = assignment {
         drop((groups, liveness));
         return Ok((rewrite::to_physical(code, &assignment), settings.scratch_bytes));
+    }
+    if !settings.may_spill {
+        return Err(Diagnostic::error(Span::default(), "the values do not fit in the registers"));
     }
     groups.commit(&mut code, &liveness);
     drop((groups, liveness));

@@ -1,6 +1,7 @@
 //! The policy after allocation: of the instructions that can issue now, the one on the longest path.
 
 use crate::hardware::isa::latency::Clock;
+use crate::{backend::mir::Instr, hardware::isa::footprint::Unit};
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{
@@ -10,29 +11,69 @@ use super::{
 };
 use crate::{backend::mir::Program, hardware::target::Target, support::sort};
 
+const MAX_LATE: usize = 16;
+
+/// A reply that is still on its way when the next block in the code starts.
+struct Late {
+    registers: u128,
+    cycles: u32,
+}
+
+/// A bit for each general register that it touches.
+fn registers(instr: &Instr, only_written: bool) -> u128 {
+    let mut all = 0;
+    instr.footprint(|touch| match touch.unit {
+        Unit::Grf(number) if touch.writes || !only_written => all |= 1 << number,
+        _ => {}
+    });
+    all
+}
+
 pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Precision) {
-    let mut builder = Builder::default();
+    let (mut builder, mut late) = (Builder::default(), Vec::new());
     let windows = program.blocks.iter_mut().flat_map(|block| block.instrs.chunks_mut(list::WINDOW));
     for instrs in
         windows.filter(|instrs| instrs.iter().filter(|instr| !instr.is_control()).nth(1).is_some())
     {
         let graph = builder.build(instrs, target, precision);
+        let arrival = |instr: &Instr| {
+            let touched = if late.is_empty() { 0 } else { registers(instr, false) };
+            late.iter()
+                .filter(|it: &&Late| it.registers & touched != 0)
+                .map(|it| it.cycles)
+                .max()
+                .unwrap_or(0)
+        };
         let mut policy = Latency {
             graph: &graph,
             heights: graph.heights(),
-            earliest: vec![0; graph.len()],
+            earliest: instrs.iter().map(arrival).collect(),
             stalled: BinaryHeap::with_capacity(graph.len()),
             ready: BinaryHeap::with_capacity(graph.len()),
             issued_at: 0,
             clock: Clock::default(),
         };
-        sort::reorder(instrs, list::schedule(&graph, &mut policy));
+        let order = list::schedule(&graph, &mut policy);
+        let end = policy.clock.now as u32;
+        late.retain_mut(|it| {
+            it.cycles = it.cycles.saturating_sub(end);
+            it.cycles > 0
+        });
+        for (node, instr) in instrs.iter().enumerate().filter(|it| it.1.inst.send().is_some()) {
+            let cycles = (policy.earliest[node] + graph.timings[node].result).saturating_sub(end);
+            late.extend(
+                (cycles > 0 && late.len() < MAX_LATE)
+                    .then(|| Late { registers: registers(instr, true), cycles }),
+            );
+        }
+        sort::reorder(instrs, order);
     }
 }
 
 struct Latency<'a> {
     graph: &'a Graph,
     heights: Vec<u32>,
+    /// Once a node is picked, the cycle of its issue.
     earliest: Vec<u32>,
     /// By the cycle at which they can issue.
     stalled: BinaryHeap<Reverse<(u32, u32)>>,
@@ -63,6 +104,7 @@ impl Policy for Latency<'_> {
         let cycle = self.clock.earliest(timing);
         self.clock.issue(timing, cycle);
         self.issued_at = cycle as u32;
+        self.earliest[node as usize] = self.issued_at;
         node
     }
 

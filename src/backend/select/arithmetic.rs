@@ -43,8 +43,8 @@ impl Selector<'_> {
         self.make(inst, Rule::Direct, Opcode::Add, ty, &sources);
     }
 
-    /// One source of an `add`, with the negations folded in.
-    fn term(&mut self, mut value: Value, mut negated: bool, ty: Type) -> VOperand {
+    /// A source of an `add` or the count of a shift, with its negation or its magnitude folded in.
+    pub(super) fn term(&mut self, mut value: Value, mut negated: bool, ty: Type) -> VOperand {
         if let Some(inner) =
             self.made_by(value, Op::Neg).filter(|inner| inner.ty.is_integer() && !ty.is_float())
         {
@@ -53,6 +53,14 @@ impl Selector<'_> {
         let operand =
             match self.counted_boolean(value).filter(|_| !ty.is_float() && ty.bytes() <= 4) {
                 Some(operand) => operand,
+                None if let Some(inner) = self.made_by(value, Op::Abs).filter(|it| {
+                    it.ty == ir::Type::S32
+                        && ty == Type::D
+                        && self.function.as_constant(it.args[0]).is_none()
+                }) =>
+                {
+                    VOperand { abs: true, ..self.plain(inner.args[0], ty) }
+                }
                 // The hardware negates a dword before it extends it to a qword.
                 None if negated && ty == Type::Q => match self.function.as_constant(value) {
                     Some(bits) => {

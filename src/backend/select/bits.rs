@@ -145,10 +145,10 @@ impl Selector<'_> {
             // No instruction has both a byte and a qword.
             _ if width == Width::Qword => self
                 .extended(inst.args[1], machine_type(self.function.width(inst.args[1]).unsigned())),
-            _ => self.source(
+            _ => self.term(
                 inst.args[1],
+                false,
                 machine_type(self.function.width(inst.args[1]).signed()),
-                Reads::Bits,
             ),
         };
         if let (Op::Shl, Width::Qword, Place::Imm(count @ ..31), Some(narrow)) =

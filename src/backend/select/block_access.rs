@@ -4,6 +4,10 @@ use super::{
     Selector,
     emit::{dword, machine_type},
 };
+use crate::hardware::{
+    isa::message::{Lsc, LscOp},
+    target::MemoryMessages,
+};
 use crate::{
     backend::mir::{Builder, Memory, MemoryEffect, Rule, VOperand, block_exec, parts},
     hardware::isa::{
@@ -35,6 +39,61 @@ impl Selector<'_> {
         self.send(Rule::Block, block_exec(registers), message, true, &payload, reply)
             .touching(memory);
         VOperand::row(reply.map_or(first + 1, |span| span.0), Type::UD, 1)
+    }
+
+    /// Loads the first `count` dwords from a uniform address, which then share registers.
+    pub(super) fn uniform_block(&mut self, inst: &Inst, count: usize) {
+        let (surface, access) = (self.surface_of(inst), Access::Read);
+        let address = self
+            .register(inst.args[1], if surface.is_none() { Type::UQ } else { Type::UD })
+            .scalar();
+        let registers = (4 * count / GRF_BYTES) as u8;
+        let has_header = self.target.memory != MemoryMessages::Lsc;
+        let (message, payload, exec) = if has_header {
+            let size = *BlockSize::ALL
+                .iter()
+                .find(|it| usize::from(it.bytes()) == 4 * count)
+                .expect("it is a block's size");
+            let header = self.header(Rule::Header, 0);
+            self.set_header(header, if surface.is_some() { OFFSET } else { 0 }, address);
+            let message =
+                surface.map_or(Message::A64Block { access, size, aligned: false }, |surface| {
+                    Message::OwordBlock {
+                        access,
+                        cache: Cache::Data,
+                        surface,
+                        size,
+                        aligned: false,
+                    }
+                });
+            (message, header, block_exec(registers))
+        } else {
+            let payload = VOperand::row(self.shared_registers(1), Type::UD, 0);
+            self.emit(Rule::Payload, Opcode::Mov, Exec::SCALAR, payload, &[address]);
+            let block = Lsc {
+                op: LscOp::Move(access),
+                surface,
+                bytes: 4,
+                elements: (1 << count) - 1,
+                transposed: true,
+            };
+            (Message::Lsc(block), payload, Exec::SCALAR)
+        };
+        let (payload, reply) =
+            (payload.reg().expect("it is in a register"), self.shared_registers(registers));
+        let memory = self.effect_of(inst);
+        self.send(
+            Rule::UniformBlock,
+            exec,
+            message,
+            has_header,
+            &[(payload, 1)],
+            Some((reply, registers)),
+        )
+        .touching(memory);
+        for (index, &result) in (0..).zip(&inst.results[..count]) {
+            self.define(result, VOperand::row(reply, Type::D, 0).plus_bytes(4 * index));
+        }
     }
 
     /// Only a move from bytes can write packed bytes, and no immediate is a byte.

@@ -28,7 +28,8 @@ impl Selector<'_> {
             }
             self.block().instrs.reserve(block.insts.len() + 4);
             for &inst in &block.insts {
-                self.select(&function.insts[inst])?;
+                self.select_recomputing(&function.insts[inst])?;
+                self.pack_halves(&function.insts[inst]);
                 self.check_size()?;
             }
             self.origin = block.origin;

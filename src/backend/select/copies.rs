@@ -34,10 +34,12 @@ impl Selector<'_> {
                     continue;
                 }
                 let home = self.home(param).operand;
-                let dst = home.retyped(result_type(home.ty));
+                let is_packed = self.is_packed_half(param);
+                let dst = if is_packed { home } else { home.retyped(result_type(home.ty)) };
                 let source = (self.function.values[arg].def != Def::Undefined).then(|| match self
                     .plain(arg, home.ty)
                 {
+                    source if is_packed => source,
                     source if source.is_imm() => self.source(arg, home.ty, Reads::Bits),
                     source if home.ty.bytes() < 4 => self.as_padded(source),
                     source => source,

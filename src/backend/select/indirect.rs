@@ -1,9 +1,12 @@
-//! Reads of a register that the kernel picks as it runs: shuffles, and fields of an argument.
+//! Reads of a register that the kernel picks as it runs: shuffles, fields of an argument,
+//! and elements of a constant table.
 
+use super::operands::Invariant;
 use super::{
     Selector,
     emit::{machine_type, result_type, word},
 };
+use crate::hardware::isa::REGISTER;
 use crate::{
     backend::mir::{Builder, Role, Rule, VOperand, parts},
     hardware::isa::{Arf, Exec, Opcode, Place, Region, Type},
@@ -46,8 +49,42 @@ impl Selector<'_> {
         self.read_indirectly(inst.results[0], VOperand::row(argument, ty, 0), bytes, offset, 1);
     }
 
+    pub(super) fn read_constant(&mut self, inst: &Inst, index: u16) {
+        let data = &self.function.signature.constants[usize::from(index)].data;
+        let bytes = (data.len() as u32).max(1).next_multiple_of(REGISTER);
+        let table = self.invariant(Invariant::Table(index), |selector| {
+            let table =
+                VOperand::row(selector.shared_registers((bytes / REGISTER) as u8), Type::UD, 0);
+            for at in (0..data.len().max(1) as u32).step_by(4) {
+                let bits = data
+                    .iter()
+                    .skip(at as usize)
+                    .take(4)
+                    .rfold(0, |bits, &byte| bits << 8 | u64::from(byte));
+                selector
+                    .emit(
+                        Rule::Table,
+                        Opcode::Mov,
+                        Exec::SCALAR,
+                        table.plus_bytes(at),
+                        &[VOperand::imm(bits, Type::UD)],
+                    )
+                    .merging(!at.is_multiple_of(REGISTER));
+            }
+            table
+        });
+        let offset = self.register(inst.args[0], Type::UD);
+        self.read_indirectly(
+            inst.results[0],
+            table.retyped(machine_type(inst.ty.width().signed())),
+            bytes,
+            offset,
+            1,
+        );
+    }
+
     /// Gives each lane the element `index` × `scale` bytes from `base`, whose registers hold `bytes`.
-    fn read_indirectly(
+    pub(super) fn read_indirectly(
         &mut self,
         result: Value,
         base: VOperand,

@@ -1,10 +1,13 @@
 //! Loads, stores and atomics.
 
+use super::emit::dword;
 use super::{
     Selector,
     emit::machine_type,
     message::{Operands, Request},
 };
+use crate::ir::BLOCK_DWORDS;
+use crate::ir::MESSAGE_DWORDS;
 use crate::{
     backend::mir::{Builder, Condition, VOperand},
     hardware::{
@@ -132,10 +135,23 @@ impl Selector<'_> {
         Condition::new(flag, PredMode::Any(self.lanes))
     }
 
-    pub(super) fn access(&mut self, inst: &Inst, ir::Access { align, .. }: ir::Access) {
+    pub(super) fn access(&mut self, inst: &Inst, access: ir::Access) {
+        let count = inst.results.len();
+        // Lowering may have taken an address for uniform that is not, or a block may have lost elements since.
+        let block =
+            BLOCK_DWORDS.into_iter().find(|&it| it <= count && self.is_uniform(inst.results[0]));
+        block.inspect(|&count| self.uniform_block(inst, count));
+        (block.unwrap_or(0)..count.max(1))
+            .step_by(MESSAGE_DWORDS)
+            .for_each(|first| self.scatter(inst, access, first));
+    }
+
+    /// One message, for the elements from `first` on.
+    fn scatter(&mut self, inst: &Inst, ir::Access { align, .. }: ir::Access, first: usize) {
         let (surface, bytes) = (self.surface_of(inst), inst.ty.width().bytes() as u8);
+        let values = &inst.results[first..inst.results.len().min(first + MESSAGE_DWORDS)];
         let (access, count, uniform) = match inst.op {
-            Op::Load(_) => (Access::Read, inst.results.len(), self.is_uniform(inst.results[0])),
+            Op::Load(_) => (Access::Read, values.len(), self.is_uniform(values[0])),
             _ => (
                 Access::Write,
                 inst.args.len() - 2,
@@ -156,17 +172,26 @@ impl Selector<'_> {
             _ => Rule::ByteScattered,
         };
         let exec = if uniform { Exec::SCALAR } else { self.varying() };
-        let operands = self.joined_operands(exec, &inst.args[1..]);
+        let mut operands = self.joined_operands(exec, &inst.args[1..]);
+        if first > 0 {
+            operands[0] = self.compute(
+                Rule::Direct,
+                Opcode::Add,
+                exec,
+                operands[0].ty,
+                &[operands[0], dword(4 * first as u32)],
+            );
+        }
         let guard = inst.guard.filter(|&guard| !uniform || self.is_uniform(guard));
         let guard = guard.map(|guard| match uniform && self.may_be_idle() {
             true => self.in_any_lane(guard),
             false => self.condition(guard, exec),
         });
         let most_lanes = if is_absolute { self.target.absolute_lanes } else { 16 };
-        let results = (inst.results.len(), Type::D);
+        let results = (values.len(), Type::D);
         let request = Request::new(rule, exec, &message, &operands, self.effect_of(inst));
         let loaded = self.request(&Request { most_lanes, results, guard, ..request });
-        for (&result, operand) in inst.results.iter().zip(loaded) {
+        for (&result, operand) in values.iter().zip(loaded) {
             // The rest of a byte's dword is undefined.
             self.define(result, operand.retyped(machine_type(inst.ty)));
         }

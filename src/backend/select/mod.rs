@@ -6,6 +6,7 @@
 //! each instruction obey the target's rules for regions.
 
 mod arithmetic;
+mod arrays;
 mod barrier;
 mod bits;
 mod block_access;
@@ -16,9 +17,11 @@ mod control;
 mod convert;
 mod copies;
 mod derived;
+mod double_division;
 mod emit;
 mod fold;
 mod gateway;
+mod halves;
 mod image;
 mod indirect;
 mod inputs;
@@ -28,9 +31,11 @@ mod multiply;
 mod operands;
 mod payload;
 mod prologue;
+mod recompute;
 mod ternary;
 mod workgroup;
 
+use crate::ir::Array;
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 pub use payload::{Content, Payload};
@@ -57,6 +62,8 @@ pub struct Kernel<'a> {
     uses: IndexVec<Value, u32>,
     /// The values that a block other than their own uses.
     used_elsewhere: FixedBitSet,
+    /// The values that lie at a word for each lane.
+    packed_halves: FixedBitSet,
     /// The blocks with a work-group collective, in order.
     exchanging_blocks: Vec<BlockId>,
 }
@@ -85,6 +92,7 @@ impl<'a> Kernel<'a> {
             uniformity: Uniformity::new(function, structure, target.fused_threads),
             uses,
             used_elsewhere,
+            packed_halves: halves::packed(function, target),
             exchanging_blocks,
         }
     }
@@ -130,6 +138,7 @@ pub fn select(
     abi: Abi,
     simd: Simd,
     options: &Options,
+    recomputed: &FixedBitSet,
 ) -> Result<(Virtual, Needs)> {
     let registers = Registers::with_capacity(kernel.function.insts.len());
     let mut code = Virtual { registers, lanes: simd.lanes(), ..Virtual::default() };
@@ -146,6 +155,8 @@ pub fn select(
         origin: Origin::default(),
         homes: index_vec![None; kernel.function.values.len()],
         pairs: FxHashMap::default(),
+        arrays: FxHashMap::default(),
+        recomputed,
         invariants: FxHashMap::default(),
         booleans: boolean::Booleans::default(),
         nesting: control::Nesting::default(),
@@ -173,6 +184,10 @@ struct Selector<'a> {
     homes: IndexVec<Value, Option<operands::Home>>,
     /// The dwords of a qword, on a target without 64-bit types.
     pairs: FxHashMap<Value, [VOperand; 2]>,
+    /// The first register of each.
+    arrays: FxHashMap<Array, VReg>,
+    /// Cheap values are computed again at each use.
+    recomputed: &'a FixedBitSet,
     invariants: FxHashMap<operands::Invariant, (VOperand, control::Scope)>,
     booleans: boolean::Booleans,
     nesting: control::Nesting,
@@ -199,6 +214,7 @@ impl Selector<'_> {
             Op::Add | Op::Sub => self.add(inst),
             Op::Mul | Op::LooseMul => self.multiply(inst),
             Op::MulHigh => self.multiply_high(inst),
+            Op::Div if inst.ty == crate::ir::Type::F64 => self.divide_doubles(inst),
             Op::Div | Op::Rem | Op::Math(_) => self.math(inst),
             Op::AddSat | Op::SubSat => self.saturating(inst),
             Op::HalfAdd | Op::RoundedHalfAdd => self.average(inst),
@@ -225,6 +241,9 @@ impl Selector<'_> {
             Op::ReadTexel { bti } => return self.sample(inst, bti, None),
             Op::WriteTexel { bti } => self.typed(inst, Access::Write, bti),
             Op::ReadArgument(index) => self.read_argument(inst, index),
+            Op::ReadConstant(index) => self.read_constant(inst, index),
+            Op::ReadArray(array) => self.read_array(inst, array),
+            Op::WriteArray(array) => self.write_array(inst, array),
             Op::Shuffle => self.shuffle(inst),
             Op::Barrier(fence) => self.fence(fence, true),
             Op::Fence(fence) => self.fence(fence, false),

@@ -33,6 +33,10 @@ pub enum Invariant {
     /// By its bits and its size.
     Constant(u64, u8),
     BarrierPayload,
+    /// A piece of constant data, by its index.
+    Table(u16),
+    /// Each lane's number times four, as words.
+    LaneOffsets,
     LaneNumbers,
     ThreadIndex,
     ThreadCount,
@@ -85,7 +89,8 @@ impl<'a> Selector<'a> {
                 *self.homes[value].insert(home)
             }
             Def::Param(_) => {
-                let home = self.temporary(self.exec_of(value), result_type(ty));
+                let stored = if self.is_packed_half(value) { ty } else { result_type(ty) };
+                let home = self.temporary(self.exec_of(value), stored);
                 let home = Home::at(self.joined(home).retyped(ty));
                 *self.homes[value].insert(home)
             }

@@ -45,6 +45,7 @@ impl Selector<'_> {
                 || kernel
                     .insts()
                     .any(|inst| inst.op.is_convergent() && !matches!(inst.op, Op::Barrier(_))));
+        self.place_arrays()?;
         self.place_private_memory();
         let local = function.signature.arguments.iter().filter(|it| it.kind == ArgumentKind::Local);
         if let (Abi::Intel, Some(align)) = (self.abi, local.map(|it| it.align).max()) {

@@ -134,6 +134,11 @@ fn intrinsic(
 ) -> Option<Opcode> {
     let is =
         |name: &str| stem.strip_prefix(name).is_some_and(|it| it.is_empty() || it.starts_with('.'));
+    let family = stem.split('.').next().unwrap_or_default();
+    // The intrinsic for `sincos` returns both results, and the built-in stores one.
+    let has_fast_form = accuracy == Accuracy::Approximate
+        && family != "sincos"
+        && opencl::has_builtin(&format!("fast.{family}"));
     let is_transfer = !stem.contains(".pattern") && !stem.contains(".element.");
     let volatile =
         operands.get(3).is_some_and(|flag| !matches!(flag.term, Term::Zero | Term::Number(0)));
@@ -148,10 +153,10 @@ fn intrinsic(
         () if is_transfer && (is("memcpy") || is("memmove")) => {
             (Opcode::CopyMemory { access, may_overlap: is("memmove") }, 3)
         }
-        () if is("sqrt") => (
-            Opcode::Builtin(Builtin { name: "sqrt".into(), accuracy, ..Builtin::default() }.into()),
-            1,
-        ),
+        () if is("sqrt") || has_fast_form => {
+            let builtin = Builtin { name: family.into(), accuracy, ..Builtin::default() };
+            (Opcode::Builtin(builtin.into()), operands.len())
+        }
         () => match REDUCTIONS.iter().find(|(name, _)| is(name)) {
             Some(&(_, op)) => (Opcode::Reduce(op), 1),
             None => (computed(stem)?, operands.len()),

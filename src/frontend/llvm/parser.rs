@@ -253,7 +253,10 @@ impl<'a> Parser<'a> {
                 "volatile" => found.is_volatile = true,
                 "atomic" => found.is_atomic = true,
                 "contract" => found.fast_math.contract = true,
-                "arcp" | "afn" => found.fast_math.accuracy = Accuracy::Approximate,
+                "arcp" => {
+                    found.fast_math.accuracy = found.fast_math.accuracy.max(Accuracy::Reciprocal)
+                }
+                "afn" => found.fast_math.accuracy = Accuracy::Approximate,
                 "fast" => {
                     found.fast_math = FastMath { contract: true, accuracy: Accuracy::Approximate }
                 }

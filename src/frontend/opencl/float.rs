@@ -68,7 +68,7 @@ fn divide(b: &mut Builder, accuracy: Accuracy, ty: Type, [x, y]: [Value; 2]) -> 
         _ if ty == Type::F64 => true,
         Accuracy::CorrectlyRounded => has_normal_reciprocal && is_power_of_two,
         Accuracy::OpenCl => ty == Type::F32 && (has_normal_reciprocal || is_reciprocal),
-        Accuracy::Approximate => true,
+        Accuracy::Reciprocal | Accuracy::Approximate => true,
     };
     Ok(match accuracy {
         _ if is_plain => b.op(Op::Div, ty, &[x, y]),

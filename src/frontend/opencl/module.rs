@@ -217,13 +217,15 @@ pub enum Cast {
     Space,
 }
 
-/// How close a quotient or a square root must be.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
+/// How close a result must be, from the strictest on.
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Accuracy {
     #[default]
     CorrectlyRounded,
     /// OpenCL allows a quotient 2.5 units in the last place, and a root 3.
     OpenCl,
+    /// A quotient may be a product with the reciprocal.
+    Reciprocal,
     /// Anything like the result will do, as with `-cl-fast-relaxed-math`.
     Approximate,
 }

@@ -288,6 +288,12 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
         if self.send().is_some_and(|send| send.desc.is_none() || send.ex_desc_address.is_some()) {
             visit(implicit(Arf::ADDRESS, false));
         }
+        // They count as one, which keeps a macro's steps in their order.
+        if self.opcode == Opcode::Madm || self.is_macro_start() {
+            [false, true]
+                .into_iter()
+                .for_each(|writes| visit(implicit(Arf::MACRO_ACCUMULATOR, writes)));
+        }
         self.visit_operand(&self.dst, Through::Destination, visit);
         if self.writes_flag() {
             self.visit_flag(channels(), true, visit);

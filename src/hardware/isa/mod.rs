@@ -28,7 +28,7 @@ pub use encode::{Encoding, encode};
 pub use explain::{Explained, explain, set_field};
 pub use inst::{Cond, Control, Detail, Exec, Inst, PredMode, Predicate, Send, ThreadControl};
 pub use opcode::{MathFn, Opcode, SyncFn};
-pub use operand::{Arf, Flag, Grf, Operand, Place, Region, Type};
+pub use operand::{Arf, Flag, Grf, NO_MACRO_ACCUMULATOR, Operand, Place, Region, Type};
 pub use role::Role;
 
 /// Bytes in one general register.

@@ -18,6 +18,8 @@ impl Arf {
     pub const NULL: Self = Self(0x00);
     pub const ADDRESS: Self = Self(0x10);
     pub const ACCUMULATOR: Self = Self(0x20);
+    /// The first of those that a macro keeps its extra bits in.
+    pub const MACRO_ACCUMULATOR: Self = Self(0x22);
     pub const FLAG: Self = Self(0x30);
     pub const CHANNEL_ENABLE: Self = Self(0x40);
     pub const STATE: Self = Self(0x70);
@@ -215,3 +217,6 @@ impl<R> Operand<R> {
         matches!(self.place, Place::Arf { reg, .. } if reg.kind() == Arf::NULL)
     }
 }
+
+/// The value of a macro operand's channels that names no extra accumulator.
+pub const NO_MACRO_ACCUMULATOR: u8 = 8;

@@ -63,6 +63,8 @@ pub struct Capabilities {
     /// 64-bit integers are native.
     pub qwords: bool,
     pub doubles: bool,
+    /// `invm` and `madm` divide doubles.
+    pub division_macro: bool,
     /// Halves can be computed with, and not only converted.
     pub halves: bool,
     /// A three-source instruction can give one half to all its lanes.
@@ -192,6 +194,16 @@ impl Capabilities {
 
     pub const fn has_absolute_addresses(&self) -> bool {
         self.absolute_lanes > 0
+    }
+
+    /// The targets of a family read much the same code.
+    pub fn family(&self) -> &'static str {
+        match self.generation {
+            Generation::Gen7 | Generation::Gen75 => "Gen7",
+            Generation::Gen8 => "Gen8",
+            Generation::Gen9 | Generation::Gen11 => "Gen9 and Gen11",
+            Generation::Gen12 | Generation::Gen125 => "Xe and Arc",
+        }
     }
 }
 

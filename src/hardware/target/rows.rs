@@ -18,6 +18,7 @@ pub const IVB: Capabilities = Capabilities {
     dword_multiply: false,
     qwords: false,
     doubles: false,
+    division_macro: false,
     halves: false,
     replicates_halves: false,
     float_denormals: false,
@@ -103,6 +104,7 @@ pub const BDW: Capabilities = Capabilities {
     dword_multiply: true,
     qwords: true,
     doubles: true,
+    division_macro: true,
     halves: true,
     group_threads: 56,
     core: Core::new(8, 7),
@@ -135,6 +137,7 @@ pub const CHV: Capabilities = Capabilities {
     core: Core::new(6, 7),
     mixes_floats: true,
     restricted_regions: true,
+    division_macro: false,
     ..BDW
 };
 
@@ -174,6 +177,7 @@ pub const ICL: Capabilities = Capabilities {
     dword_multiply: false,
     qwords: false,
     doubles: false,
+    division_macro: false,
     slow_byte_gather: false,
     math_needs_gap: false,
     unread_flags_hang: false,

@@ -14,6 +14,8 @@ impl Spaces {
     pub const PRIVATE: Self = Self(1);
     const LOCAL: Self = Self(2);
     const GLOBAL: Self = Self(4);
+    /// No address leads to these.
+    const ARRAYS: Self = Self(8);
     pub const ALL: Self = Self(7);
 
     /// Constant memory is in none, since nothing writes it.
@@ -33,6 +35,7 @@ impl Spaces {
         match inst.op {
             Op::Store(access) if !access.volatile => Self::of(function, inst.args[0]),
             Op::Keep => Self::NONE,
+            Op::WriteArray(_) => Self::ARRAYS,
             op if op.has_effect() => {
                 Self::reached_by(function, inst).with(Self::LOCAL).with(Self::GLOBAL)
             }
@@ -44,6 +47,7 @@ impl Spaces {
     pub fn reached_by(function: &Function, inst: &Inst) -> Self {
         match inst.op {
             op if op.is_access() => Self::of(function, inst.args[0]),
+            Op::ReadArray(_) => Self::ARRAYS,
             op if op.reads_memory() => Self::GLOBAL,
             _ => Self::NONE,
         }

@@ -127,6 +127,20 @@ table! {
     }
 }
 
+/// A private array in registers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Array {
+    pub number: u8,
+    /// In dwords, and never 0.
+    pub length: u8,
+}
+
+impl fmt::Display for Array {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, ".{}.of{}", self.number, self.length)
+    }
+}
+
 /// Lets the reader try every form of an operation against a mnemonic.
 pub trait Field: Sized {
     /// Every value of the field, where a number must be one of `numbers`.
@@ -153,6 +167,10 @@ fields! {
     Access => {
         let both = |align| [false, true].map(|volatile| Self { align, volatile });
         u8::values(numbers).into_iter().flat_map(both).collect()
+    };
+    Array => {
+        let (all, lengths) = (u8::values(numbers), || u8::values(numbers).into_iter().filter(|&it| it > 0));
+        all.into_iter().flat_map(|number| lengths().map(move |length| Self { number, length })).collect()
     };
     Fence => {
         let fence = |bits: u8| Self { local: bits & 1 > 0, global: bits & 2 > 0, image: bits > 3 };

@@ -13,8 +13,11 @@ use self::{
     properties::Effect,
 };
 pub use self::{
-    fields::{Access, AtomicOp, Combine, Comparison, Fence, Fold, MathFn, Rounding, Scope},
-    properties::{Divergence, MAX_ELEMENTS, Operand, Operands, Properties, Results, Types},
+    fields::{Access, Array, AtomicOp, Combine, Comparison, Fence, Fold, MathFn, Rounding, Scope},
+    properties::{
+        BLOCK_DWORDS, Divergence, MAX_ELEMENTS, MESSAGE_DWORDS, Operand, Operands, Properties,
+        Results, Types,
+    },
 };
 use super::Type;
 
@@ -202,6 +205,17 @@ operations! {
     /// lane meant could lie outside the registers.
     ReadArgument(index: u16) => ("read_argument.{}", index),
         pure(Numbers, Operands::exactly(&[DWORD])).with(Effect::Unspeculatable, Results::One);
+
+    /// As `ReadArgument`, from a piece of constant data, which the thread keeps in registers.
+    ReadConstant(index: u16) => ("read_constant.{}", index),
+        pure(Numbers, Operands::exactly(&[DWORD])).with(Effect::Unspeculatable, Results::One);
+    /// Each item has an array of dwords for each number and length, which lies in registers. An
+    /// index past its end names the last element.
+    ReadArray(array: Array) => ("read_array{}", array),
+        pure(Dwords, Operands::exactly(&[DWORD])).with(Effect::ReadsMemory, Results::One).diverging(Always);
+    /// Takes the index, and then the value.
+    WriteArray(array: Array) => ("write_array{}", array),
+        pure(Dwords, Operands::exactly(&[DWORD, Own])).with(Effect::WritesMemory, Results::None);
 
     Sample { bti: u8, sampler: u8 } => ("sample.bti{}.sampler{}", bti, sampler), texel(Of(Type::F32));
     ReadTexel { bti: u8 } => ("read_texel.bti{}", bti), texel(COORDINATE);

@@ -132,6 +132,12 @@ pub enum Results {
 /// The most elements of one access.
 pub const MAX_ELEMENTS: usize = 16;
 
+/// The most dwords that one message moves for each lane.
+pub const MESSAGE_DWORDS: usize = 4;
+
+/// The sizes at which a uniform load is worth the header of a block message.
+pub const BLOCK_DWORDS: [usize; 2] = [16, 8];
+
 impl Properties {
     pub(super) const fn pure(types: Types, operands: Operands) -> Self {
         let (effect, divergence, results) = (Effect::Pure, Divergence::Inherited, Results::One);

@@ -1,7 +1,8 @@
 //! What selection may rely on once a function is lowered:
 //!
 //! 1. Each access has a constant space, and fits one message: one to four aligned dwords, or one
-//!    byte, word or dword at any alignment. Qword atomics have absolute addresses.
+//!    byte, word or dword at any alignment. Qword atomics have absolute addresses. A load that
+//!    looks uniform may have up to 16 dwords.
 //! 2. No operation that `lacks_instruction` is left, nor any `LooseMul` or object.
 //! 3. Without 64-bit types, a qword is only put together for a collective or a message, or taken
 //!    apart after one. An input may be taken apart too.
@@ -9,10 +10,10 @@
 use crate::ir::MathFn;
 use crate::{
     hardware::target::Target,
+    ir::MESSAGE_DWORDS,
     ir::{
         Cfg, Def, Function, Input, Inst, Op, Space, Type, Value, Width, analysis::alias::elements,
     },
-    middle::rewrite::bytes::MESSAGE_DWORDS,
     support::diagnostic::{Diagnostic, Result},
 };
 
@@ -23,6 +24,7 @@ pub(super) fn lacks_instruction(op: Op, ty: Type, target: Target) -> bool {
         Op::MadSat | Op::ExactDiv | Op::ExactSqrt => true,
         Op::Compare(_) => ty == Type::Bool,
         Op::Div | Op::Rem if ty.is_integer() && !target.divides_integers => true,
+        Op::Div if ty == Type::F64 => !target.division_macro,
         Op::Div | Op::Math(MathFn::Pow) if ty.is_float() && !target.divides_floats => true,
         Op::Lerp if target.align1_ternaries => true,
         Op::Div | Op::Math(_) | Op::Round(_) | Op::Lerp => is_qword || ty == Type::F16,
@@ -58,7 +60,8 @@ fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
     let fits = match inst.op {
         Op::Load(access) | Op::Store(access) => {
             let most = if width == Width::Dword && access.align >= 4 { MESSAGE_DWORDS } else { 1 };
-            space.is_some() && width <= Width::Dword && elements(inst).len() <= most
+            let is_block = most > 1 && matches!(inst.op, Op::Load(_)) && inst.guard.is_none();
+            space.is_some() && width <= Width::Dword && (elements(inst).len() <= most || is_block)
         }
         Op::Atomic(_) => {
             space.is_some_and(|space| width == Width::Dword || space == Space::Absolute)

@@ -17,7 +17,11 @@ pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Value>
     let width = ty.width().max(Width::Dword);
     let method = dividend.method(magnitude, width)?;
     // The divider is slow, but it gives a remainder in two instructions, where this needs five or more.
-    if width == Width::Dword && matches!(method, Method::HighProduct { .. }) && op == Op::Rem {
+    if width == Width::Dword
+        && matches!(method, Method::HighProduct { .. })
+        && op == Op::Rem
+        && b.target.divides_integers
+    {
         return None;
     }
     b.explain(if magnitude.is_power_of_two() { Rewrite::PowerOfTwo } else { Rewrite::Reciprocal });

@@ -57,7 +57,12 @@ fn changes_sign(inst: &Inst) -> bool {
 /// Whether it computes with its arguments, rather than moving their bits.
 fn is_arithmetic(inst: &Inst) -> bool {
     match inst.op {
-        Op::Copy | Op::Select | Op::Extract(_) | Op::Concat | Op::ReadArgument(_) => false,
+        Op::Copy
+        | Op::Select
+        | Op::Extract(_)
+        | Op::Concat
+        | Op::ReadArgument(_)
+        | Op::ReadConstant(_) => false,
         Op::Neg | Op::Abs => false,
         Op::Convert { from, .. } => from.is_float() || inst.ty.is_float(),
         op => op.is_pure() && inst.ty.is_float(),

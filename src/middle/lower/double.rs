@@ -83,6 +83,9 @@ pub fn divide_moderate(b: &mut Builder, x: Value, y: Value) -> Division {
 }
 
 pub fn divide(b: &mut Builder, dividend: Value, divisor: Value) -> Value {
+    if b.target.division_macro {
+        return b.op(Op::Div, F64, &[dividend, divisor]);
+    }
     // Both are scaled to between 2⁻⁵¹ and 4, where nothing below overflows or underflows.
     let exponents = [dividend, divisor].map(|value| exponent(b, value));
     let [x, y] = [(dividend, exponents[0]), (divisor, exponents[1])].map(|(value, exponent)| {

@@ -17,6 +17,9 @@ const LIMITS: [u64; 2] = [800, 120];
 /// Gives the divisions whose operands are known to be moderate wherever their result is used.
 pub fn split(unit: &mut Unit) -> FxHashSet<InstId> {
     let mut moderate = FxHashSet::default();
+    if unit.target.division_macro {
+        return moderate;
+    }
     let function = &mut *unit.function;
     let divides = |function: &Function, id: InstId| {
         matches!((function.insts[id].op, function.insts[id].ty), (Op::Div, Type::F64))

@@ -1,5 +1,7 @@
 //! Cuts loads, stores and atomics into messages.
 
+use crate::ir::BLOCK_DWORDS;
+use crate::ir::MESSAGE_DWORDS;
 use crate::{
     ir::{
         Access, Comparison, Input, Inst, InstId, Op, Rewrite, Space, Type, Value, Values, Width,
@@ -7,7 +9,7 @@ use crate::{
     },
     middle::rewrite::{
         Builder,
-        bytes::{MESSAGE_DWORDS, bytes_of, gathers_bytes},
+        bytes::{bytes_of, gathers_bytes},
     },
     support::diagnostic::{Diagnostic, Result},
 };
@@ -17,6 +19,8 @@ pub struct Location {
     pub space: Value,
     pub address: Value,
     pub guard: Option<Value>,
+    /// The address looks equal in all lanes, and a block message could read from it.
+    pub takes_blocks: bool,
 }
 
 impl Location {
@@ -39,15 +43,13 @@ impl Location {
     fn load_dwords(self, b: &mut Builder, volatile: bool, offset: i64, count: u32) -> Values {
         let load = (Op::Load(Access { align: 4, volatile }), Type::U32);
         let mut dwords = Values::new();
-        for first in (0..count).step_by(MESSAGE_DWORDS) {
-            let at = offset + 4 * i64::from(first);
-            dwords.extend(self.send(
-                b,
-                load,
-                at,
-                &[],
-                MESSAGE_DWORDS.min((count - first) as usize),
-            ));
+        while let left @ 1.. = count as usize - dwords.len() {
+            let block = BLOCK_DWORDS.into_iter().find(|&it| it <= left && self.takes_blocks);
+            if block.is_some() {
+                b.explain(Rewrite::UniformBlock);
+            }
+            let at = offset + 4 * dwords.len() as i64;
+            dwords.extend(self.send(b, load, at, &[], block.unwrap_or(MESSAGE_DWORDS.min(left))));
         }
         dwords
     }
@@ -114,7 +116,12 @@ pub fn based_at(b: &mut Builder, base: Input, place: Location) -> Location {
     let base = b.function.input(base, Width::Qword);
     let offset = b.resize(place.address, false, Width::Qword);
     let space = b.function.space(Space::Absolute);
-    Location { space, address: b.add(base, offset), guard: place.guard }
+    Location {
+        space,
+        address: b.add(base, offset),
+        guard: place.guard,
+        takes_blocks: place.takes_blocks && b.target.qwords,
+    }
 }
 
 /// Does a block access as one access of each lane for each element, and gives its results.

@@ -7,8 +7,10 @@
 //! ```
 
 use crate::hardware::target::MemoryMessages;
+use crate::ir::BLOCK_DWORDS;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
+use std::cell::LazyCell;
 
 use super::memory::{self, Location};
 use crate::{
@@ -30,6 +32,8 @@ const MAX_SOURCES: usize = 1024;
 /// The tags of the spaces that each access may reach, where its lanes choose.
 pub struct Candidates {
     by_access: FxHashMap<InstId, FixedBitSet>,
+    /// The loads that may become block messages.
+    blocks: FxHashSet<InstId>,
     /// The address of each space that the dispatch gives no surface.
     unbound: Vec<(Space, Input)>,
 }
@@ -37,9 +41,13 @@ pub struct Candidates {
 impl Candidates {
     pub fn new(unit: &Unit) -> Self {
         let mut by_value: FxHashMap<Value, FixedBitSet> = FxHashMap::default();
-        let mut by_access = FxHashMap::default();
+        let (mut by_access, mut blocks) = (FxHashMap::default(), FxHashSet::default());
+        let variations = LazyCell::new(|| unit.variations());
         for &id in unit.cfg.order.iter().flat_map(|&block| &unit.function.blocks[block].insts) {
             let inst = &unit.function.insts[id];
+            if is_long_load(unit, inst) && variations.of(inst.args[1]).is_uniform() {
+                blocks.insert(id);
+            }
             if inst.op.may_have_guard() && unit.function.space_of(inst).is_none() {
                 let found = by_value.entry(inst.args[0]).or_insert_with(|| {
                     trace(unit, inst.args[0]).unwrap_or_else(|| all(&unit.function.signature))
@@ -52,7 +60,7 @@ impl Candidates {
                 by_access.insert(id, found);
             }
         }
-        Self { by_access, unbound: unbound_spaces(unit) }
+        Self { by_access, blocks, unbound: unbound_spaces(unit) }
     }
 
     pub fn lower(&self, b: &mut Builder, id: InstId) -> Result<()> {
@@ -63,7 +71,10 @@ impl Candidates {
                 let message = format!("this access's surface comes to {tag}, which is no surface");
                 return Err(Diagnostic::error(span, message));
             }
-            let location = self.bound(b, Location { space: chosen, address, guard })?;
+            let location = self.bound(
+                b,
+                Location { space: chosen, address, guard, takes_blocks: self.blocks.contains(&id) },
+            )?;
             b.function.insts[id].args[..2].copy_from_slice(&[location.space, location.address]);
             if op.is_convergent() && !has_blocks(b, location) {
                 let values = memory::block_by_lanes(b, id, location);
@@ -86,7 +97,8 @@ impl Candidates {
             let space = b.constant(tag as u64, Width::Dword);
             let is_chosen = b.compare(Comparison::Eq, Type::U32, chosen, space);
             let guard = Some(guard.map_or(is_chosen, |guard| b.and(guard, is_chosen)));
-            let location = self.bound(b, Location { space, address, guard })?;
+            let location =
+                self.bound(b, Location { space, address, guard, takes_blocks: false })?;
             let values = memory::lower(b, id, location)?;
             b.explain(Rewrite::EachSurface);
             for (merged, value) in merged.iter_mut().zip(values) {
@@ -140,6 +152,20 @@ fn unbound_spaces(unit: &Unit) -> Vec<(Space, Input)> {
         && !unit.insts().flat_map(Inst::uses).any(is_address);
     let stack = (!fits_scratch).then_some((Space::Private, Input::StackBuffer));
     [(Space::Constant, Input::ConstantBase)].into_iter().chain(stack).collect()
+}
+
+fn is_long_load(unit: &Unit, inst: &Inst) -> bool {
+    let is_long = inst.results.len() * inst.ty.width().bytes() as usize >= 4 * BLOCK_DWORDS[1];
+    is_long
+        && unit.options.optimize
+        && inst.guard.is_none()
+        && matches!(inst.op, Op::Load(access) if !access.volatile)
+        && match unit.function.space_of(inst) {
+            Some(Space::Buffer(_) | Space::Constant) => true,
+            Some(Space::Local) => unit.target.memory == MemoryMessages::Lsc,
+            Some(Space::Absolute) => unit.target.qwords,
+            Some(Space::Private) | None => false,
+        }
 }
 
 fn has_blocks(b: &Builder, location: Location) -> bool {

@@ -12,6 +12,7 @@
 //! with one exit, as after an `if`, or with two, as after `a && b`. Inner branches go first. It pays
 //! when the branch's own instructions cost more than those that a thread could have skipped.
 
+use crate::ir::MESSAGE_DWORDS;
 use std::cmp::Reverse;
 
 use index_vec::IndexVec;
@@ -24,7 +25,7 @@ use crate::{
         Width,
         analysis::{alias::elements, variation::Variations},
     },
-    middle::rewrite::{Unit, bytes::MESSAGE_DWORDS, params},
+    middle::rewrite::{Unit, params},
     support::sort,
 };
 

@@ -1,8 +1,10 @@
 //! The optimisations. `driver::passes` says in which order they run, and why.
 
 pub mod access_vectorizer;
+pub mod constant_tables;
 pub mod if_conversion;
 pub mod licm;
+pub mod load_advancing;
 pub mod load_forwarding;
 pub mod loop_rotation;
 pub mod messages;

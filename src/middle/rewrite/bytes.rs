@@ -1,5 +1,6 @@
 //! Values as runs of bytes.
 
+use crate::ir::MESSAGE_DWORDS;
 use smallvec::SmallVec;
 
 use super::Builder;
@@ -10,7 +11,7 @@ use crate::{
 };
 
 /// Of each lane, in one load or store message.
-pub const MESSAGE_DWORDS: usize = 4;
+
 pub const MESSAGE_BYTES: i64 = 4 * MESSAGE_DWORDS as i64;
 
 /// Byte number `index` of a value.

@@ -1,5 +1,6 @@
 //! Runs one instruction or terminator in the active lanes of a thread.
 
+use crate::{ir::Array, run::device};
 use std::fmt::Display;
 
 use smallvec::SmallVec;
@@ -151,6 +152,9 @@ impl Machine {
                     function.signature.floats(),
                 );
             }
+            Op::ReadArray(array) | Op::WriteArray(array) => {
+                return self.index(inst, array, thread, mask);
+            }
             _ => {}
         }
         if let Some(guard) = inst.guard {
@@ -160,7 +164,7 @@ impl Machine {
             }
             mask = on;
         }
-        if inst.op.is_pure() && !matches!(inst.op, Op::ReadArgument(_)) {
+        if inst.op.is_pure() && !matches!(inst.op, Op::ReadArgument(_) | Op::ReadConstant(_)) {
             return thread.compute(inst, width, mask, function.signature.floats());
         }
         if let Some(breach) = breach_of_block_rules(inst, thread, mask) {
@@ -185,6 +189,20 @@ impl Machine {
         }
     }
 
+    fn index(&mut self, inst: &Inst, array: Array, thread: &mut Thread, mask: u32) {
+        for lane in lanes_of(mask) {
+            let index = thread.get(inst.args[0], lane);
+            self.require_defined(&[index], "an address", inst.origin.span, thread, lane);
+            let element = (array, lane, index.value.min((array.length - 1).into()));
+            if let [result] = inst.results[..] {
+                let bits = thread.arrays.get(&element).copied();
+                thread.set(result, lane, bits.unwrap_or(Bits::unknown(Width::Dword)));
+            } else {
+                thread.arrays.insert(element, thread.get(inst.args[1], lane));
+            }
+        }
+    }
+
     fn access(
         &mut self,
         function: &Function,
@@ -203,6 +221,19 @@ impl Machine {
             let read = || self.storage.argument(index, args[0].value, inst.ty.width());
             let is_aligned = args[0].value.is_multiple_of(inst.ty.width().bytes().into());
             return (args[0].undefined == 0 && is_aligned).then(read).into_iter().collect();
+        }
+        if let Op::ReadConstant(index) = inst.op {
+            let (data, size) = (
+                &function.signature.constants[usize::from(index)].data,
+                inst.ty.width().bytes().into(),
+            );
+            let Bits { value: offset, undefined } = args[0];
+            let is_sound =
+                undefined == 0 && offset.is_multiple_of(size) && offset + size <= data.len() as u64;
+            return is_sound
+                .then(|| Bits::known(device::load(data, offset as i64, size as usize)))
+                .into_iter()
+                .collect();
         }
         self.require_defined(address, "an address", inst.origin.span, thread, lane);
         // The stack carries undefined bits as registers do. What was loaded may be copied within local

@@ -1,5 +1,7 @@
 //! The lanes of one thread: their values, and where each is in the function.
 
+use crate::ir::Array;
+use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{bits::Bits, order::Turns};
@@ -26,6 +28,8 @@ pub struct Thread {
     pub simd: usize,
     /// The lanes of each value in a row.
     pub values: Vec<Bits>,
+    /// What was written to an array, by the lane and the index.
+    pub arrays: FxHashMap<(Array, usize, u64), Bits>,
     /// By falling turn, so the last one runs.
     pub paths: Vec<Path>,
     /// Room for an edge's arguments, which move in parallel.
@@ -38,6 +42,7 @@ const MAX_LANES: usize = 32;
 impl Thread {
     pub fn start(&mut self, number: u32, mask: u32) {
         self.number = number;
+        self.arrays.clear();
         self.touches.clear();
         self.paths.push(Path { turn: 0, block: Function::ENTRY, index: 0, mask });
     }

@@ -68,6 +68,7 @@ pub enum Undo {
     WgBarrier,
     WgMask,
     LongDeps,
+    Wait,
 }
 
 impl Undo {
@@ -79,6 +80,9 @@ impl Undo {
                 "A fix is undone: work-group functions read partial results with no barrier."
             }
             Self::WgMask => "A fix is undone: masked lanes do not hold the operation's identity.",
+            Self::Wait => {
+                "A wait is taken away: from Gen12, the first use of a message's reply lacks it."
+            }
             Self::LongDeps => {
                 "A fix is undone: the scheduler misses the second register of a strided region."
             }
@@ -102,8 +106,10 @@ table! {
         Reassociate => ("reassociate", "reassociation"),
         Forward => ("forward", "load forwarding"),
         Merge => ("merge", "load and store vectorization"),
+        Tables => ("tables", "constant tables in registers"),
         Hoist => ("hoist", "loop-invariant code motion"),
         Induction => ("induction", "strength reduction"),
+        Advance => ("advance", "loads ahead of branches"),
     }
 }
 

@@ -128,11 +128,12 @@ pub const SETTINGS: &[Setting] = &[
         ["auto" => ByteGather::Auto, "on" => ByteGather::On, "off" => ByteGather::Off]),
     one_of!("workgroup", workgroup, "How a work-group's threads exchange partial results",
         ["slm" => Workgroup::Slm, "gateway" => Workgroup::Gateway]),
-    one_of!("undo", undo, "Take a historical fix away, to watch its fault", [
+    one_of!("undo", undo, "Take a fix or a wait away, to watch its fault", [
         "none" => Undo::None,
         "wg-barrier" => Undo::WgBarrier,
         "wg-mask" => Undo::WgMask,
-        "long-deps" => Undo::LongDeps
+        "long-deps" => Undo::LongDeps,
+        "wait" => Undo::Wait
     ]),
 ];
 

@@ -1,12 +1,15 @@
 //! Small kernels, each run in the interpreter and in the simulator on every target, at both widths,
 //! with and without optimisation, and with so few registers that it spills.
 //!
-//! A file in `tests/backend` is a kernel's body. It finds four random dwords in `%a` to `%d`, its
+//! A `.cl` file in `tests/backend` is a kernel of `in`, `out` and `n`, which also runs at SIMD32.
+//! A `.gir` file is a kernel's body. It finds four random dwords in `%a` to `%d`, its
 //! global id in `%id`, 5 in `%n`, and in `%out` the offset of 32 bytes of its own on surface 3.
 //! Comments may say `TARGET has: TEXT` or `TARGET lacks: TEXT` of the optimised SIMD16 assembly,
 //! which ends with a line of just its opcodes; `needs: wide types`;
 //! and `needs: whole threads`.
 
+use crate::harness::needs;
+use genplay::driver::clang::{Source, native::Clang};
 use std::{fmt::Write, fs, path::PathBuf};
 
 use genplay::{
@@ -47,6 +50,12 @@ const NAMES: [(&str, &str); 7] = [
 ];
 
 fn kernel(body: &str) -> String {
+    if body.contains("kernel void") {
+        needs::clangs();
+        let source = Source { text: body.into(), ..Source::default() };
+        let output = Clang::find().unwrap().compile(&source, Target::Skl).unwrap();
+        return output.ir.expect(&output.log);
+    }
     let (directives, code): (Vec<_>, Vec<_>) = body.lines().partition(|line| line.starts_with('.'));
     let prologue = PROLOGUE.replacen('\n', &format!("\n{}\n", directives.join("\n")), 1);
     let text = format!("{prologue}{}\nRET\n.end_function\n", code.join("\n"));
@@ -81,12 +90,17 @@ fn failures(name: &str, body: &str, workgroup: Workgroup) -> Vec<String> {
     let (text, launch) =
         (kernel(body), launch(if body.contains("needs: whole threads") { 32 } else { 20 }));
     let mut failures = Vec::new();
-    for simd in [Simd::X16, Simd::X8] {
+    for simd in [Simd::X16, Simd::X8, Simd::X32].into_iter().take(if body.contains("kernel void") {
+        3
+    } else {
+        2
+    }) {
         let expected = interpreted(&text, &launch, simd);
         let can = |target: &&Target| {
             (target.halves || !body.contains("needs: wide types"))
                 && (target.doubles || !body.contains("double"))
                 && (target.forwards || workgroup == Workgroup::Slm)
+                && (target.halves || simd != Simd::X32)
         };
         for &target in Target::ALL.iter().filter(can) {
             let options = Options { simd: Some(simd), workgroup, ..Options::default() };
@@ -126,7 +140,7 @@ fn assembly(body: &str, target: Target) -> String {
         .collect()
 }
 
-#[test(each = files("tests/backend", "gir"))]
+#[test(each = ["gir", "cl"].into_iter().flat_map(|kind| files("tests/backend", kind)))]
 fn agrees_with_the_interpreter(path: PathBuf) {
     let body = fs::read_to_string(&path).unwrap();
     assert_eq!(failures(&path.name(), &body, Workgroup::Slm), Vec::<String>::new());
@@ -138,7 +152,10 @@ fn agrees_with_the_interpreter(path: PathBuf) {
             assert!(assembly.contains(text) == is_wanted, "{target}{word}{text}\n{assembly}");
         }
     }
-    snapshot(&path, assembly(&body, Target::Skl).rsplit_once('\n').unwrap().0);
+    // What OpenCL C comes to depends on the version of clang.
+    if path.extension() == Some("gir".as_ref()) {
+        snapshot(&path, assembly(&body, Target::Skl).rsplit_once('\n').unwrap().0);
+    }
 }
 
 #[test]

@@ -37,6 +37,15 @@ struct Case {
     listing_lacks: Option<String>,
     message_names: Option<String>,
     message_lacks: Option<String>,
+    igc: Option<Counts>,
+}
+
+/// Of the static code.
+#[derive(Deserialize)]
+struct Counts {
+    simd: u32,
+    instructions: usize,
+    sends: usize,
 }
 
 fn cases() -> impl Iterator<Item = (String, PathBuf)> {
@@ -125,6 +134,20 @@ impl Case {
             "lists" => {
                 let rows = self.command("disasm --emit json", on).json()["binary"].take();
                 assert_eq!(rows.as_array().map(Vec::len), self.instructions);
+            }
+            "lean" => {
+                let igc = self.igc.as_ref().unwrap();
+                let exit = succeeds(
+                    self.command(&format!("compile --set abi=intel --simd {}", igc.simd), on),
+                );
+                let count = |pattern| Regex::new(pattern).unwrap().find_iter(exit.text()).count();
+                let (instructions, sends) = (count(r"(?m)^[ (]"), count(r" sends? "));
+                assert!(
+                    instructions * 10 <= igc.instructions * 11
+                        && (1..=igc.sends * 11 / 10).contains(&sends),
+                    "{}",
+                    exit.text()
+                );
             }
             "bounded" => match self.command("compile", on) {
                 exit if self.may_refuse && exit.code != 0 => exit.refuses(1, "past the limit"),

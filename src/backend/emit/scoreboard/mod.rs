@@ -64,6 +64,14 @@ pub fn add_waits(program: &mut Program, target: Target) {
     }
 }
 
+/// The fault of `undo=wait`.
+pub fn drop_a_wait(program: &mut Program) {
+    let mut instrs = program.blocks.iter_mut().flat_map(|block| &mut block.instrs);
+    instrs.any(|it| {
+        it.inst.control.swsb.token.take_if(|token| token.0 == TokenUse::Result).is_some()
+    });
+}
+
 #[derive(Default)]
 struct Plan {
     syncs: Vec<Inst>,

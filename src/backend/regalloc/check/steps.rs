@@ -193,7 +193,10 @@ impl Steps {
                 steps.push(Step::Need(fact, old.origin.span));
             }
             if was.writes {
-                let spares = self.lanes(fact.name).filter(|_| !old.inst.exec.no_mask);
+                // An indirect write has an address for each lane that is on, and no other.
+                let is_masked =
+                    !old.inst.exec.no_mask || matches!(old.inst.dst.place, Place::Indirect { .. });
+                let spares = self.lanes(fact.name).filter(|_| is_masked);
                 steps.extend([
                     Step::Clobber { place: fact.place, bytes: self.bytes(fact.name), spares },
                     Step::Define(fact),

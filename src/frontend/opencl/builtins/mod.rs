@@ -138,7 +138,14 @@ impl<'a> Call<'a, '_> {
             Self::image,
             Self::special,
         ];
+        let is_float =
+            matches!(self.b.types.lane_type(self.result, false), Some(Type::F32 | Type::F16));
+        let fast =
+            (accuracy == Accuracy::Approximate && is_float).then(|| format!("fast.{}", self.name));
         let found = match self.name {
+            _ if let Some(fast) = fast.filter(|it| library::has_builtin(it)) => {
+                Some(self.computed(&fast))
+            }
             "sqrt" if accuracy == Accuracy::CorrectlyRounded => Some(self.computed("exact_sqrt")),
             name if library::has_builtin(name) => Some(self.computed(name)),
             _ => families.into_iter().find_map(|family| family(&mut self).transpose()),

@@ -20,8 +20,6 @@ pub const CONDS: &[(&str, Cond)] = &[
 pub const EARLY_OUT: &str = "eo";
 
 pub const COMPONENTS: [char; 4] = ['x', 'y', 'z', 'w'];
-/// The value of a macro operand's channels that names no extra accumulator.
-pub const NO_MACRO_ACCUMULATOR: u8 = 8;
 
 type SwitchOn = fn(&mut Control);
 

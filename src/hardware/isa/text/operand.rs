@@ -5,6 +5,7 @@ use super::{
     number,
     scanner::{Scanner, integer},
 };
+use crate::hardware::isa::NO_MACRO_ACCUMULATOR;
 use crate::hardware::target::Target;
 use crate::{
     hardware::isa::{Arf, GRF_COUNT, Grf, Operand, Place, Region, Type, ternary},
@@ -51,12 +52,8 @@ pub fn read(text: &mut Scanner, slot: Slot) -> Result<Parsed> {
     }
     let (mut place, unit) = register(text, slot.target)?;
     let macro_accumulator = suffix(text, |word| match word {
-        "nomme" => Some(names::NO_MACRO_ACCUMULATOR),
-        _ => word
-            .strip_prefix("mme")?
-            .parse()
-            .ok()
-            .filter(|number| *number < names::NO_MACRO_ACCUMULATOR),
+        "nomme" => Some(NO_MACRO_ACCUMULATOR),
+        _ => word.strip_prefix("mme")?.parse().ok().filter(|number| *number < NO_MACRO_ACCUMULATOR),
     });
     let subregister = suffix(text, |word| match word.strip_prefix('b') {
         Some(bytes) => Some((integer(bytes)?, Some(1))),

@@ -1,6 +1,7 @@
 //! One instruction as tokens.
 
 use super::truth_table;
+use crate::hardware::isa::NO_MACRO_ACCUMULATOR;
 use crate::hardware::isa::{SyncFn, message, swsb};
 use std::{borrow::Cow, fmt::Display};
 
@@ -130,7 +131,7 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         };
         let is_named = |operand: &Operand<R>| {
             matches!(operand.place, Place::Grf { offset: 0, .. })
-                && operand.channels.is_some_and(|bits| bits <= names::NO_MACRO_ACCUMULATOR)
+                && operand.channels.is_some_and(|bits| bits <= NO_MACRO_ACCUMULATOR)
         };
         (inst.opcode == Opcode::Madm || inst.is_macro_start())
             && is_named(&inst.dst)
@@ -168,7 +169,7 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         match &operand.place {
             Place::Imm(bits) => format!("{negate}{abs}{}:{ty}", number::print(*bits, operand.ty)),
             Place::Grf { reg, .. } if self.has_macro_operands() => match operand.channels {
-                Some(names::NO_MACRO_ACCUMULATOR) | None => {
+                Some(NO_MACRO_ACCUMULATOR) | None => {
                     format!("{negate}{abs}{reg}.nomme:{ty}")
                 }
                 Some(accumulator) => format!("{negate}{abs}{reg}.mme{accumulator}:{ty}"),

@@ -1,10 +1,11 @@
 //! Reading one operand, which is one word of the line.
 
 use super::words;
+use crate::hardware::isa::NO_MACRO_ACCUMULATOR;
 use crate::{
     hardware::isa::{
         Arf, GRF_BYTES, GRF_COUNT, Grf, Operand, Place, Region, Type, codes,
-        text::{names, number, operand::channels, scanner::integer},
+        text::{number, operand::channels, scanner::integer},
     },
     support::real::Real,
 };
@@ -173,9 +174,9 @@ fn strides(text: &str, slot: Slot) -> Option<Region> {
 fn components(word: &str, slot: Slot) -> Option<u8> {
     match word {
         "" => slot.is_destination.then_some(0),
-        "noacc" => Some(names::NO_MACRO_ACCUMULATOR),
+        "noacc" => Some(NO_MACRO_ACCUMULATOR),
         _ if let Some(number) = word.strip_prefix("acc") => {
-            number.parse::<u8>().ok()?.checked_sub(2).filter(|it| *it < names::NO_MACRO_ACCUMULATOR)
+            number.parse::<u8>().ok()?.checked_sub(2).filter(|it| *it < NO_MACRO_ACCUMULATOR)
         }
         _ => channels(word, slot.is_destination),
     }
