@@ -1,5 +1,6 @@
 //! One instruction of the binary: its bits, its operands' bytes, and edits to it.
 
+use super::waits;
 use super::{
     Compilation, Result,
     data::{
@@ -148,6 +149,8 @@ impl Compilation {
                 .map(|it| field(it, mask))
                 .collect(),
             operands: inst.map_or_else(Vec::new, |inst| self.operands(row, inst, &tokens)),
+            waits: inst
+                .map_or_else(Vec::new, |inst| waits::awaited(self.binary(), row as usize, inst)),
             faults: self.faults_of(&decoded),
             tokens,
         })

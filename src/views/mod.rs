@@ -35,6 +35,7 @@ mod transitive;
 #[cfg(feature = "typescript")]
 pub mod typescript;
 mod verdict;
+mod waits;
 
 pub use compilation::{BINARY, Clock, Compilation, Scrutiny};
 pub use session::Session;

@@ -1,5 +1,6 @@
 //! The control-flow graph, and a block's dependency graph and timeline.
 
+use super::waits;
 use super::{
     Compilation, Result,
     data::schedule::{
@@ -188,6 +189,7 @@ impl Compilation {
                 kind: edge_kind(kind),
                 latency: bundle.iter().map(|edge| edge.latency).max().unwrap_or(0),
                 cause: causes(listing, bundle),
+                enforcer: waits::enforcer(listing, *first_row, bundle),
                 critical: is_among(critical, bundle),
                 lost: is_among(&lost, bundle),
                 implied: routes[index].1 == Routing::Direct,
@@ -241,6 +243,8 @@ impl Compilation {
             };
             Wait { row, reason }
         };
+        let token_of =
+            |node: usize| listing.physical().get(first_row as usize + node)?.inst.token();
         let row = |node: usize| {
             let sched::Slot { free, issue, done, waits_for } = timeline.slots[node];
             let issued = issue + graph.timings[node].issue;
@@ -252,6 +256,15 @@ impl Compilation {
                 issued,
                 done: done.max(issued),
                 waits_for: waits_for.map(|edge| wait(graph.edges[edge])),
+                pipe: self
+                    .target
+                    .has_scoreboard()
+                    .then(|| (*graph.timings[node].port.row()).into()),
+                token: token_of(node),
+                tokens_in_flight: (0..node)
+                    .filter(|&it| timeline.slots[it].done > issue)
+                    .filter_map(token_of)
+                    .collect(),
                 critical: is_critical[node],
             }
         };

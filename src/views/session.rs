@@ -111,9 +111,11 @@ impl Session {
     }
 
     pub fn catalog(&mut self, (): ()) -> Result<source::Catalog> {
-        let target = |target: &Target| source::Choice {
+        let target = |target: &Target| source::TargetChoice {
             name: target.name.into(),
             title: target.title.into(),
+            products: target.products.into(),
+            family: target.family().into(),
         };
         let pass = |pass: &Optimisation| source::Choice {
             name: pass.name().into(),

@@ -100,6 +100,16 @@ launch: string, argument: number,
  */
 bytes: Uint8Array, };
 
+export type Awaited = {
+/**
+ * Such as "@2" or "$3.dst".
+ */
+text: string, meaning: string,
+/**
+ * There are several where paths meet, or where it counts in both pipes.
+ */
+rows: Array<number>, };
+
 export type Bisecting = { judged: number, passes: number,
 /**
  * Names the pass, once the search has ended.
@@ -130,7 +140,7 @@ crash: string | null, };
 /**
  * What never changes in one build.
  */
-export type Catalog = { targets: Array<Choice>, settings: Array<Setting>, elementTypes: Array<string>, };
+export type Catalog = { targets: Array<TargetChoice>, settings: Array<Setting>, elementTypes: Array<string>, };
 
 export type Change = "same" | "added" | "changed" | "moved";
 
@@ -193,7 +203,11 @@ from: number, to: number, kind: EdgeKind, latency: number,
 /**
  * The register bytes, flag or accumulator that cause it.
  */
-cause: string, critical: boolean,
+cause: string,
+/**
+ * In the binary of a target whose code has its own waits.
+ */
+enforcer: Enforcer | null, critical: boolean,
 /**
  * An undone fix hid it from the scheduler.
  */
@@ -230,6 +244,12 @@ export type Element = { index: number, before: string, result: string, reference
 export type ElementRequest = { buffer: number, element: number, };
 
 export type ElementsRequest = { buffer: number, start: number, count: number, };
+
+export type Enforcer = {
+/**
+ * A wait such as "@2" or "$3.dst", or "sync", "hardware" or "no wait".
+ */
+label: string, sentence: string, };
 
 export type Export = "assembly" | "hex" | "image" | "zebin" | "svg" | "dot";
 
@@ -355,6 +375,10 @@ help: string | null,
  * Every bit is in exactly one.
  */
 fields: Array<Field>, operands: Array<OperandRegion>,
+/**
+ * From Gen12, what it waits for.
+ */
+waits: Array<Awaited>,
 /**
  * The hardware rules that it breaks, or why it cannot be decoded.
  */
@@ -794,6 +818,16 @@ code: Code | null, };
  */
 export type Syntax = "iga" | "mesa";
 
+export type TargetChoice = { name: string, title: string,
+/**
+ * What people know it by.
+ */
+products: string,
+/**
+ * The heading that it is listed under.
+ */
+family: string, };
+
 /**
  * One row of the table of all targets.
  */
@@ -822,7 +856,15 @@ start: number, count: number, };
 /**
  * Stalled from `issue - stall`, issuing until `issued`, and in flight until `done`.
  */
-export type TimelineRow = { row: number, text: string, stall: number, issue: number, issued: number, done: number, waitsFor: Wait | null, critical: boolean, };
+export type TimelineRow = { row: number, text: string, stall: number, issue: number, issued: number, done: number, waitsFor: Wait | null,
+/**
+ * On a target whose pipes run side by side.
+ */
+pipe: string | null,
+/**
+ * The token that it takes, and all whose holders are not done when it issues.
+ */
+token: number | null, tokensInFlight: Array<number>, critical: boolean, };
 
 export type Token = { text: string, role: Role, };
 

@@ -7,7 +7,8 @@ const TOURS = [
   { title: "Masked lanes", finding: "undefined" },
   { title: "Byte gather", gains: /byte scattered/ },
   { title: "Gateway messages", gains: /wait.*n0\.2/ },
-  { title: "Strided regions", finding: "dependency" },
+  { title: "Strided regions", finding: "dependency", label: "✕ lost" },
+  { title: "The missing wait", finding: "dependency", label: "no wait" },
 ];
 
 test("the gallery opens on OpenCL C, and then the tours", async ({ app }) => {
@@ -20,7 +21,7 @@ test("the gallery opens on OpenCL C, and then the tours", async ({ app }) => {
   ]);
 });
 
-for (const { title, finding, gains } of TOURS) {
+for (const { title, finding, gains, label } of TOURS) {
   test(`tour: ${title}`, async ({ app }) => {
     await app.example(title);
     const side = (name: string) =>
@@ -32,8 +33,7 @@ for (const { title, finding, gains } of TOURS) {
 
     if (finding) {
       await expect(card("before")).toContainText(finding);
-      if (finding === "dependency")
-        await expect(app.region("Schedule").getByText("✕ lost").first()).toBeVisible();
+      if (label) await expect(app.region("Schedule").getByText(label, { exact: true }).first()).toBeVisible();
       await app.press("See the run");
       await expect(app.selected("Elements")).toContainText("≠");
       await app.root.getByRole("list", { name: "Findings" }).getByRole("button").first().click();
@@ -43,7 +43,7 @@ for (const { title, finding, gains } of TOURS) {
     }
 
     await side("after").check();
-    await expect(app.region("Schedule").getByText("✕ lost")).toHaveCount(0);
+    await expect(app.region("Schedule").getByText(/^(✕ lost|no wait)$/)).toHaveCount(0);
     if (gains) expect(await assembly()).toMatch(gains);
     await app.press("See both sides");
     await app.press("Next difference");

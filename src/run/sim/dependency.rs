@@ -1,11 +1,13 @@
 //! Finds the waits that Gen12 code lacks.
 //!
 //! Nothing here knows time. An instruction is in flight until a later one has waited for it, so a
-//! missing wait shows whether or not the timing would have hidden it.
+//! missing wait shows whether or not the timing would have hidden it. An instruction that does not
+//! wait for a token also reads what the registers held before the token's holder wrote them.
 //!
 //! IGC takes three short cuts, which pass: a taken jump drains the pipes, a0 needs no wait, and a
 //! unit reads the sources of equally masked instructions in order.
 
+use crate::run::device::lanes_of;
 use std::{collections::VecDeque, ops::Range, rc::Rc};
 
 use smallvec::SmallVec;
@@ -184,6 +186,27 @@ struct Holder {
     usage: Rc<Usage>,
     step: u32,
     has_read: bool,
+    /// What the registers that it writes held before.
+    before: SmallVec<[[u8; GRF_BYTES]; 4]>,
+}
+
+impl Holder {
+    #[cold]
+    fn take_back(&self, reader: &Usage, registers: &mut [u8], late: &mut Vec<(usize, u8)>) {
+        for (&(register, mask), before) in self.usage.writes.registers.iter().zip(&self.before) {
+            let overwritten = reader
+                .writes
+                .registers
+                .iter()
+                .filter(|it| it.0 == register)
+                .fold(0, |all, it| all | it.1);
+            for byte in lanes_of(mask) {
+                let at = usize::from(register) * GRF_BYTES + byte;
+                let result = std::mem::replace(&mut registers[at], before[byte]);
+                late.extend((overwritten >> byte & 1 == 0).then_some((at, result)));
+            }
+        }
+    }
 }
 
 /// The instructions of one thread that nothing has waited for.
@@ -197,7 +220,7 @@ pub struct InFlight {
 }
 
 fn each(tokens: u16) -> impl Iterator<Item = usize> {
-    crate::run::device::lanes_of(tokens.into())
+    lanes_of(tokens.into())
 }
 
 impl InFlight {
@@ -226,7 +249,8 @@ impl InFlight {
 }
 
 impl Executor<'_> {
-    pub fn check_dependencies(&mut self, usage: &Rc<Usage>) {
+    /// Gives the bytes of results that it has taken back, which must be restored after the instruction.
+    pub fn check_dependencies(&mut self, usage: &Rc<Usage>) -> Vec<(usize, u8)> {
         let (op, target) = (self.op, self.image.target);
         let usage = match usage.is_open {
             true => Rc::new(Usage::new(
@@ -240,8 +264,9 @@ impl Executor<'_> {
         };
         let flight = &mut self.thread.in_flight;
         flight.wait(usage.waits);
+        let (registers, mut late) = (&mut self.thread.registers.bytes, Vec::new());
         if usage.flow == Flow::Idle {
-            return;
+            return late;
         }
         let (findings, threads) = (&mut self.shared.findings, [self.thread.number]);
         let mut report = |older: &Usage,
@@ -268,6 +293,9 @@ impl Executor<'_> {
             if let Some(holder) = &flight.tokens[token]
                 && let Some(hazard) = usage.hazard(&holder.usage, holder.has_read)
             {
+                if hazard.0 == Hazard::Read {
+                    holder.take_back(&usage, registers, &mut late);
+                }
                 report(&holder.usage, Some(hazard), &|| {
                     format!(
                         "${token}.{}",
@@ -282,9 +310,16 @@ impl Executor<'_> {
             queue.push_front(usage);
         } else if let Some(token) = usage.token {
             flight.held |= 1 << token;
+            let before = usage
+                .writes
+                .registers
+                .iter()
+                .map(|it| registers.as_chunks().0[usize::from(it.0)])
+                .collect();
             flight.tokens[usize::from(token)] =
-                Some(Holder { usage, step: self.thread.steps, has_read: false });
+                Some(Holder { usage, step: self.thread.steps, has_read: false, before });
         }
+        late
     }
 }
 

@@ -101,9 +101,7 @@ impl Executor<'_> {
         if let Some(journal) = &mut self.thread.registers.journal {
             journal.now = self.thread.steps;
         }
-        if let Some(usage) = &op.usage {
-            self.check_dependencies(usage);
-        }
+        let late = op.usage.as_ref().map(|usage| self.check_dependencies(usage));
         let mut request = None;
         match &op.action {
             Action::Compute(_) | Action::Send(_)
@@ -119,6 +117,9 @@ impl Executor<'_> {
             &Action::Wait(register) => self.wait(register),
             Action::Nothing => {}
             Action::Refuse(reason) => return Err(Fatal(reason.clone())),
+        }
+        for (at, byte) in late.into_iter().flatten() {
+            self.thread.registers.bytes[at] = byte;
         }
         if op.usage.is_some() && self.thread.next != op.number + 1 {
             self.thread.in_flight.drain_pipes();

@@ -50,8 +50,18 @@ answers! {
         /// Every bit is in exactly one.
         pub fields: Vec<Field>,
         pub operands: Vec<OperandRegion>,
+        /// From Gen12, what it waits for.
+        pub waits: Vec<Awaited>,
         /// The hardware rules that it breaks, or why it cannot be decoded.
         pub faults: Vec<String>,
+    }
+
+    pub struct Awaited {
+        /// Such as "@2" or "$3.dst".
+        pub text: String,
+        pub meaning: String,
+        /// There are several where paths meet, or where it counts in both pipes.
+        pub rows: Vec<u32>,
     }
 
     pub struct Field {

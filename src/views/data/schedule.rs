@@ -96,6 +96,8 @@ answers! {
         pub latency: u32,
         /// The register bytes, flag or accumulator that cause it.
         pub cause: String,
+        /// In the binary of a target whose code has its own waits.
+        pub enforcer: Option<Enforcer>,
         pub critical: bool,
         /// An undone fix hid it from the scheduler.
         pub lost: bool,
@@ -107,6 +109,12 @@ answers! {
         pub bounds: Rect,
         /// A point of the path, for its label.
         pub label: (u32, u32),
+    }
+
+    pub struct Enforcer {
+        /// A wait such as "@2" or "$3.dst", or "sync", "hardware" or "no wait".
+        pub label: String,
+        pub sentence: String,
     }
 
     pub struct Timeline {
@@ -125,6 +133,11 @@ answers! {
         pub issued: u32,
         pub done: u32,
         pub waits_for: Option<Wait>,
+        /// On a target whose pipes run side by side.
+        pub pipe: Option<String>,
+        /// The token that it takes, and all whose holders are not done when it issues.
+        pub token: Option<u8>,
+        pub tokens_in_flight: Vec<u8>,
         pub critical: bool,
     }
 

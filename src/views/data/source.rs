@@ -24,9 +24,18 @@ answers! {
 
     /// What never changes in one build.
     pub struct Catalog {
-        pub targets: Vec<Choice>,
+        pub targets: Vec<TargetChoice>,
         pub settings: Vec<Setting>,
         pub element_types: Vec<String>,
+    }
+
+    pub struct TargetChoice {
+        pub name: String,
+        pub title: String,
+        /// What people know it by.
+        pub products: String,
+        /// The heading that it is listed under.
+        pub family: String,
     }
 
     pub struct Choice {

@@ -209,6 +209,51 @@ fn foreign_code_has_edges_stalls_and_blocks() {
 }
 
 #[test]
+fn each_edge_names_its_wait_and_each_wait_its_instruction() {
+    let code = "
+    math.sqt (8|M0) r6.0<1>:f r2.0<8;8,1>:f {$3}
+    math.inv (8|M0) r7.0<1>:f r2.0<8;8,1>:f {$4}
+    add (8|M0) (lt)f0.0 r4.0<1>:d r1.0<8;8,1>:d 1:d
+    add (8|M0) r5.0<1>:f r3.0<8;8,1>:f 1.0:f
+    sync.nop null {$4.dst}
+    (f0.0) add (8|M0) r8.0<1>:d r4.0<8;8,1>:d r6.0<8;8,1>:d {@1,$3.dst}
+    add (8|M0) r9.0<1>:f r5.0<8;8,1>:f r7.0<8;8,1>:f
+    mov (8|M0) r4.0<1>:d 0:d";
+    let (mut session, _) = open(input(code, "dg2", ""));
+    let graph = graph(&mut session, 0, &[], true);
+    let label = |ends| {
+        &*graph
+            .edges
+            .iter()
+            .find(|it| (it.from, it.to) == ends)
+            .unwrap()
+            .enforcer
+            .as_ref()
+            .unwrap()
+            .label
+    };
+    assert_eq!(
+        [(0, 5), (2, 5), (1, 6), (3, 6), (5, 7)].map(label),
+        ["$3.dst", "@1", "sync", "no wait", "hardware"]
+    );
+
+    let waits = session.instruction(unedited(5)).unwrap().waits;
+    assert_eq!(
+        Vec::from_iter(waits.iter().map(|it| (&*it.text, &*it.rows))),
+        [("@1", &[2][..]), ("$3.dst", &[0])]
+    );
+
+    let rows = session
+        .timeline(TimelineRequest { stage: BINARY.into(), block: 0, start: 0, count: 8 })
+        .unwrap()
+        .rows;
+    assert_eq!(
+        (rows[1].pipe.as_deref(), rows[1].token, &*rows[1].tokens_in_flight),
+        (Some("math"), Some(4), &[3][..])
+    );
+}
+
+#[test]
 fn an_operand_has_its_bytes_and_its_writers() {
     let (mut session, _) = open(input(LOOP, "skl", ""));
     let operands = session.instruction(unedited(2)).unwrap().operands;

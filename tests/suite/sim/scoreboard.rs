@@ -1,5 +1,6 @@
 //! Missing waits and fused threads, on IGC's code and on genplay's.
 
+use genplay::{run::launch::Expected, support::options::Undo};
 use std::{fs, process::Command};
 
 use genplay::{
@@ -72,11 +73,11 @@ fn waits_taken_from_igcs_code_are_missed() {
             for (_, mutant) in mutants(&image, remove_waits).into_iter().filter(|it| it.0 >= entry)
             {
                 let findings = findings(&mutant, &launch, None);
-                assert!(
-                    findings
-                        .iter()
-                        .all(|it| it.kind == FindingKind::Dependency && it.instructions.len() == 2)
-                );
+                // A stale value may bring other findings after it.
+                let names_both = |it: &sim::Finding| {
+                    it.kind == FindingKind::Dependency && it.instructions.len() == 2
+                };
+                assert!(findings.is_empty() || findings.iter().any(names_both));
                 (found, all) = (found + usize::from(!findings.is_empty()), all + 1);
             }
         }
@@ -103,6 +104,31 @@ fn a_missing_wait_names_both_instructions_and_the_register() {
         found.instructions[1]
     );
     assert!(regex_lite::Regex::new(&pattern).unwrap().is_match(&found.message), "{found}");
+}
+
+#[test]
+fn without_its_wait_a_load_gives_the_wrong_value() {
+    let case = Case::named("saxpy");
+    let image = backend::compile(
+        &case.read("kernel.gir"),
+        Target::Tgl,
+        &Options { undo: Undo::Wait, ..Options::default() },
+    )
+    .unwrap()
+    .image;
+    let outcome = sim::run(
+        &image,
+        &Launch::from_json(&case.read("launch.json")).unwrap(),
+        &Default::default(),
+    )
+    .unwrap();
+    assert!(
+        outcome.findings.iter().all(|it| it.kind == FindingKind::Dependency)
+            && !outcome.findings.is_empty()
+    );
+    assert!(
+        Expected::from_json(&case.read("expected.json")).unwrap().check(&outcome.buffers).is_err()
+    );
 }
 
 /// Only the first item stores. A thread that is dragged along through both branches must not.

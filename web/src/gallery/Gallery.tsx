@@ -61,7 +61,7 @@ export function Gallery({ history, onClose }: { history: History; onClose(): voi
         <IconButton icon="close" label="Close" onClick={close} />
       </div>
       {first}
-      <Group title="Guided tours: five fixes from Beignet's history, and a fault of IGC's">
+      <Group title="Guided tours: five fixes from Beignet's history, a missing wait, and a fault of IGC's">
         {TOURS.map((tour) => (
           <Card
             key={tour.title}

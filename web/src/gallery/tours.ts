@@ -72,6 +72,17 @@ export const TOURS: Tour[] = [
     before: { label: "IGC's binary" },
     after: { label: "genplay's code" },
   },
+  {
+    example: "widen",
+    title: "The missing wait",
+    about: "From Gen12, the code must wait for its own loads",
+    story:
+      "This hardware does not track registers. A load takes a token, and whatever uses its reply must wait for that token, as {$0.dst} does. Without the wait, the instruction runs at once, and reads what the register held before. The graph says what keeps each edge, and that nothing keeps this one.",
+    target: "tgl",
+    setting: "undo",
+    before: { label: "the wait taken away", value: "wait" },
+    after: { label: "a wait for the token", value: "none" },
+  },
 ];
 
 async function fetchZebin() {

@@ -9,9 +9,10 @@ export function Pickers() {
   const { target, simd, settings } = store.input.value;
   const [catalog, code] = [store.compiler.catalog.value, store.compiler.code.value];
   if (!catalog) return null;
-  const targets = catalog.targets.map(({ name, title }) => ({
+  const targets = catalog.targets.map(({ name, title, products, family }) => ({
     value: name,
-    label: store.layout.narrow.value ? name : `${name} · ${title}`,
+    label: store.layout.narrow.value ? name : `${name} · ${title.replace(/ \(.*/, "")} · ${products}`,
+    group: family,
   }));
   // Foreign code may name its own target, and an embed or a link may use another of a target's names.
   const image = code?.kind === "kernelImage" && !store.stale.value;

@@ -7,6 +7,8 @@ import { Icon } from "./Icon.tsx";
 export interface Choice<T extends string> {
   value: T;
   label: string;
+  /** The heading that a `Select` lists it under. */
+  group?: string;
 }
 
 interface ChoiceProps<T extends string> {
@@ -33,11 +35,20 @@ export function Select<T extends string>(props: ChoiceProps<T> & { bare?: boolea
         disabled={props.disabled}
         onChange={(event) => props.onChange(event.currentTarget.value as T)}
       >
-        {props.choices.map(({ value, label }) => (
-          <option key={value} value={value}>
-            {label}
-          </option>
-        ))}
+        {[...Map.groupBy(props.choices, ({ group }) => group)].map(([group, choices]) => {
+          const options = choices.map(({ value, label }) => (
+            <option key={value} value={value}>
+              {label}
+            </option>
+          ));
+          return group === undefined ? (
+            options
+          ) : (
+            <optgroup key={group} label={group}>
+              {options}
+            </optgroup>
+          );
+        })}
       </select>
     </span>
   );

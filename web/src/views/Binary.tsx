@@ -1,7 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Row } from "../protocol.ts";
 import { lazy } from "../shell/lazy.tsx";
-import { useStore } from "../store/hooks.ts";
+import { useAnswer, useStore } from "../store/hooks.ts";
 import { BINARY } from "../store/store.ts";
 import { Checkbox } from "../ui/controls.tsx";
 import { classes, heatStyle, hex } from "../ui/format.ts";
@@ -70,10 +70,18 @@ export function Binary() {
 
   const heat = store.runner.heat.value;
 
+  const waits = useAnswer("instruction", inspected === null ? undefined : { row: inspected, edits: [] }).value
+    ?.waits;
+  const waitFor = (row: number) =>
+    inspected === null ? undefined : waits?.find(({ rows }) => rows.includes(row));
+
   function markOf({ index, faults }: Row): Mark | undefined {
     if (step?.row === index) return { sign: "▶", title: "The thread is here", kind: "moved" };
     if (breakpoints.includes(index)) return { sign: "●", title: "Breakpoint", kind: "fault" };
     if (faults.length > 0) return { sign: "!", title: faults.join(" "), kind: "fault" };
+    const wait = waitFor(index);
+    if (wait)
+      return { sign: "↰", title: `The picked instruction waits for this, by ${wait.text}`, kind: "moved" };
     if (differing.has(index)) return { sign: "≠", title: "Differs from the other side", kind: "changed" };
   }
 
@@ -96,6 +104,7 @@ export function Binary() {
         <VirtualList
           {...list}
           label="Machine code"
+          classOf={(row) => classes(list.classOf(row), waitFor(row.index) && "awaited")}
           onPick={(row) => {
             list.onPick(row);
             store.inspecting.value = true;

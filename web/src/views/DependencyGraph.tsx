@@ -11,8 +11,10 @@ const MOST_EDGES = 300;
 /** With more edges in sight, only those that matter now are labelled. */
 const MOST_LABELS = 60;
 
-export const describeEdge = ({ kind, latency, cause, lost }: Edge) =>
-  `${kind}, ${counted(latency, "cycle")}: ${cause}${lost ? ". Lost: the scheduler did not see it" : ""}`;
+export const describeEdge = ({ kind, latency, cause, lost, enforcer }: Edge) =>
+  `${kind}, ${counted(latency, "cycle")}: ${cause}${lost ? ". Lost: the scheduler did not see it" : ""}${enforcer ? `. ${enforcer.sentence}` : ""}`;
+
+const labelOf = ({ lost, enforcer, latency }: Edge) => (lost ? "✕ lost" : (enforcer?.label ?? latency));
 
 const keyOf = ({ from, to }: Edge) => `${from} ${to}`;
 
@@ -21,8 +23,8 @@ function uncrowded(edges: Edge[]) {
   const kept: Edge[] = [];
   for (const edge of edges) {
     const [x, y] = edge.label;
-    const crowds = ({ label, lost }: Edge) =>
-      Math.abs(label[0] - x) < (lost ? 46 : 22) && Math.abs(label[1] - y) < (lost ? 14 : 11);
+    const crowds = ({ label, lost, enforcer }: Edge) =>
+      Math.abs(label[0] - x) < (lost || enforcer ? 46 : 22) && Math.abs(label[1] - y) < (lost ? 14 : 11);
     if (!kept.some(crowds)) kept.push(edge);
   }
   return kept;
@@ -151,7 +153,7 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
                   x={edge.label[0]}
                   y={edge.label[1]}
                 >
-                  {edge.lost ? "✕ lost" : edge.latency}
+                  {labelOf(edge)}
                 </text>
               ))}
             </g>

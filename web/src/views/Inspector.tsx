@@ -6,7 +6,7 @@ import { Checkbox, Note, Scroller } from "../ui/controls.tsx";
 import { classes, hex } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
 import { Bits } from "./Bits.tsx";
-import { Faults, Tokens, textOf } from "./parts.tsx";
+import { Faults, RowLink, Tokens, textOf } from "./parts.tsx";
 import { Region } from "./Region.tsx";
 
 const bitsOf = ({ bits }: Field) =>
@@ -102,6 +102,14 @@ export function Inspector({ row }: { row: number }) {
         <Scroller>
           <Faults faults={instruction.faults} />
           {instruction.help && <p class="hint">{instruction.help}</p>}
+          {instruction.waits.map(({ text, meaning, rows }) => (
+            <p key={text} class="wait">
+              <code>{text}</code> <span class="hint">{meaning}:</span>{" "}
+              {rows.map((awaited) => (
+                <RowLink key={awaited} row={awaited} />
+              ))}
+            </p>
+          ))}
           <Bits instruction={instruction} pointed={pointed} onPoint={setPointed} />
           {instruction.operands.map((operand) => (
             <Region operand={operand} />

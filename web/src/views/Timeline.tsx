@@ -21,6 +21,10 @@ const stallOf = ({ stall, waitsFor }: TimelineRow) =>
 const describe = (row: TimelineRow) =>
   [
     `Issues in cycle ${row.issue}, done in cycle ${row.done}`,
+    row.pipe && `in the ${row.pipe} pipe`,
+    row.token !== null && `takes the token $${row.token}`,
+    row.tokensInFlight.length > 0 &&
+      `tokens in flight: ${row.tokensInFlight.map((token) => `$${token}`).join(", ")}`,
     row.critical && "on the critical path",
     stallOf(row) && `stalled for ${stallOf(row)}`,
   ]
@@ -63,6 +67,13 @@ function paintCycles(
     bar(row.issued, row.done, 8);
     use(row.critical ? "orange" : "blue");
     bar(row.issue, row.issued, 14);
+    if (row.pipe === null) continue;
+    const label = row.token === null ? row.pipe : `${row.pipe} $${row.token}`;
+    const room = context.measureText(label).width + 6;
+    use("muted");
+    // It stands where no bar is, or else in the pale one.
+    const places = [x(row.done) + 6, x(row.issue - row.stall) - room, x(row.issued) + 6];
+    context.fillText(label, places.find((left) => left >= 0 && left + room < width) ?? 0, middle);
   }
 }
 
