@@ -15,8 +15,7 @@ const { runLLVM } = await import(PACKAGE);
 const { parentPort } = process.getBuiltinModule("node:worker_threads");
 const quiet = { fetchProgress() {} };
 
-await runLLVM(null, {}, quiet);
-parentPort.on("message", async (invocation) => {
+async function run(invocation: Invocation) {
   const { output, log } = streams();
   const options = { ...quiet, stdout: output.write, stderr: log.write };
   const code: number | undefined = await Promise.resolve()
@@ -25,6 +24,18 @@ parentPort.on("message", async (invocation) => {
       () => 0,
       (error) => error.code,
     );
-  parentPort.postMessage(typeof code === "number" ? { code, output: output.text, log: log.text } : "crashed");
+  return typeof code === "number" ? { code, output: output.text, log: log.text } : "crashed";
+}
+
+await runLLVM(null, {}, quiet);
+// The engine compiles clang's functions as they are first called. That takes seconds, which must
+// not count against the user's source.
+await run({
+  arguments:
+    "-cc1 -triple spir64 -O2 -emit-llvm -finclude-default-header -fdeclare-opencl-builtins -isystem /usr/include k.cl -o -".split(
+      " ",
+    ),
+  files: { "k.cl": "kernel void k(global float *p) { p[get_global_id(0)] *= 2; }" },
 });
+parentPort.on("message", async (invocation) => parentPort.postMessage(await run(invocation)));
 parentPort.postMessage(null);

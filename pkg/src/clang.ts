@@ -5,7 +5,7 @@ import type { Exit, Runner } from "./translate.js";
 interface Thread {
   postMessage(value: unknown): void;
   once(event: "message" | "error", listener: (value: unknown) => void): void;
-  removeAllListeners(): void;
+  removeAllListeners(event: "message" | "error"): void;
   unref(): void;
   terminate(): void;
 }
@@ -29,7 +29,9 @@ async function answer(from: Thread, seconds: number) {
     from.once("error", () => resolve("crashed"));
   });
   clearTimeout(timer);
-  from.removeAllListeners();
+  // Node has listeners of its own for other events, without which no further message would come.
+  from.removeAllListeners("message");
+  from.removeAllListeners("error");
   from.unref();
   if (typeof value === "string") from.terminate();
   return value as Exit | "late" | "crashed";

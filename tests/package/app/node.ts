@@ -5,7 +5,8 @@ import { assemble, compile, disassemble, GenplayError, run, version, zebin } fro
 const source = readFileSync("kernel.gir", "utf8");
 const kernel = await compile(source, { target: "skl" });
 assert.equal(kernel.name, "saxpy");
-assert.equal(await disassemble(kernel.code, "skl"), kernel.assembly);
+// Bare code cannot name the argument behind a surface.
+assert.equal(await disassemble(kernel.code, "skl"), kernel.assembly.replace(/ \([xy]\)$/gm, ""));
 assert.equal((await assemble(kernel.assembly, "skl")).length, kernel.code.length);
 
 const launch = JSON.parse(readFileSync("launch.json", "utf8"));
