@@ -116,7 +116,10 @@ def main() -> int:
     launch, expected = (json.loads(it.read_text("utf-8-sig")) for it in (args.launch, args.expected))
     device = find_device(args.device)
     print(f"### genplay on hardware\n\n- Device: {device.name}\n- Driver: {device.driver_version}")
-    print(f"- Program: {args.program.name}\n- Range: {launch['global']} in groups of {launch['local']}", flush=True)
+    print(
+        f"- Program: {args.program.name}\n- Range: {launch['global']} in groups of {launch['local']}",
+        flush=True,
+    )
     try:
         results = run(device, args.program, launch)
     except cl.Error as error:
