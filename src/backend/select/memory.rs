@@ -1,11 +1,13 @@
 //! Loads, stores and atomics.
 
 use super::emit::dword;
+use super::operands::immediate;
 use super::{
     Selector,
     emit::machine_type,
     message::{Operands, Request},
 };
+use crate::hardware::isa::Place;
 use crate::ir::BLOCK_DWORDS;
 use crate::ir::MESSAGE_DWORDS;
 use crate::{
@@ -174,13 +176,17 @@ impl Selector<'_> {
         let exec = if uniform { Exec::SCALAR } else { self.varying() };
         let mut operands = self.joined_operands(exec, &inst.args[1..]);
         if first > 0 {
-            operands[0] = self.compute(
-                Rule::Direct,
-                Opcode::Add,
-                exec,
-                operands[0].ty,
-                &[operands[0], dword(4 * first as u32)],
-            );
+            let (start, distance) = (operands[0], 4 * first as u32);
+            operands[0] = match start.place {
+                Place::Imm(address) => immediate(address.wrapping_add(distance.into()), start.ty),
+                _ => self.compute(
+                    Rule::Direct,
+                    Opcode::Add,
+                    exec,
+                    start.ty,
+                    &[start, dword(distance)],
+                ),
+            };
         }
         let guard = inst.guard.filter(|&guard| !uniform || self.is_uniform(guard));
         let guard = guard.map(|guard| match uniform && self.may_be_idle() {
