@@ -100,12 +100,17 @@ fn full_fields(word: u128, length: usize, target: Target) -> Vec<Explained> {
     let inst = decode::read(&mut reader, length).ok();
     let send = inst.as_ref().and_then(Inst::send).filter(|send| send.desc.is_some());
     let message = send.map_or(Vec::new(), |send| message_fields(send, word, target));
-    let taken = message.iter().fold(0, |mask, field| mask | field.mask());
+    let mut taken = message.iter().fold(0, |mask, field| mask | field.mask());
     let explain = |field: &Field| {
         let meaning = meaning(field, word, inst.as_ref(), target);
         Explained::new(field.title(), field.role, field.runs(target), word, meaning)
     };
-    let own = reader.trace.into_iter().flatten().filter(|field| field.mask(target) & taken == 0);
+    let own = reader.trace.into_iter().flatten().filter(|field| {
+        let is_free = field.mask(target) & taken == 0;
+        // Before it gave up, the decoder may have read some bits in two ways.
+        taken |= if is_free && inst.is_none() { field.mask(target) } else { 0 };
+        is_free
+    });
     own.map(explain).chain(message).collect()
 }
 

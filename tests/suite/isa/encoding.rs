@@ -160,3 +160,11 @@ fn compaction_respells_only_what_keeps_its_effect() {
         }
     }
 }
+
+#[test]
+fn no_bit_of_two_immediates_is_explained_twice() {
+    let bytes = hex::decode("41008000284be023e0028d4e0000003f").unwrap();
+    let fields = isa::explain(&bytes, Target::Dg2);
+    let runs = fields.iter().flat_map(|field| &field.bits);
+    assert_eq!(runs.map(|(high, low)| high - low + 1).sum::<u32>(), 128);
+}
