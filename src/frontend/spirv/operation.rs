@@ -73,14 +73,16 @@ impl<'a> Linker<'a> {
     pub fn fast_math(&self, it: Instruction, ty: TypeId) -> FastMath {
         let mode =
             it.annotation("FPFastMathMode").and_then(|it| it.word(2).ok()).unwrap_or_default();
-        let has = |names: [&str; 2]| mode.split('|').any(|it| names.contains(&it));
+        let has = |name: &str| mode.split('|').any(|it| it == name || it == "Fast");
         let accuracy = match self.types.lane_shape(ty) {
-            _ if has(["Fast", "AllowRecip"]) => Accuracy::Approximate,
+            _ if has(if it.name == "FDiv" { "AllowRecip" } else { "Fast" }) => {
+                Accuracy::Approximate
+            }
             Shape::Float(Type::F32) => Accuracy::OpenCl,
             _ => Accuracy::CorrectlyRounded,
         };
-        let contract = (self.contracts || has(["Fast", "AllowContract"]))
-            && it.annotation("NoContraction").is_none();
+        let contract =
+            (self.contracts || has("AllowContract")) && it.annotation("NoContraction").is_none();
         FastMath { contract, accuracy }
     }
 

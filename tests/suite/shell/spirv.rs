@@ -42,7 +42,7 @@ fn run(Case { name }: &Case, target: &str, input: &[u8]) -> Exit {
 #[test(each = cases())]
 fn the_corpus_runs(case: Case) {
     let binary = fs::read(case.path("kernel.spv")).unwrap();
-    for target in case.targets() {
+    for target in case.all_targets() {
         run(&case, target.name, &binary);
     }
 }
@@ -90,7 +90,7 @@ fn khronos_tools_agree_with_the_printer_and_the_reader(case: Case) {
 fn what_ocloc_makes_runs_as_well() {
     is_as_good_as_from_llvm_ir(|case| {
         let binary = spirv_of(&case.path("kernel.cl"), "-64");
-        case.targets().iter().for_each(|target| drop(run(case, target.name, &binary)));
+        case.all_targets().iter().for_each(|target| drop(run(case, target.name, &binary)));
         binary
     });
 }
