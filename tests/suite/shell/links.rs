@@ -209,3 +209,21 @@ fn a_crash_on_a_long_kernel_is_reported_with_a_file() {
     assert_eq!(open_file(&file.text).unwrap().state, state);
     assert_eq!(open_file(&format!("```json\r\n{}```\r\n", file.text)).unwrap().state, state);
 }
+
+#[test]
+fn a_frozen_file_of_each_format_runs() {
+    let launched = "--launch ../links/0.2-launch.json --expect ../links/0.2-expected.json";
+    for (file, flags) in [
+        ("0.1-image.json", "--launch saxpy/launch.json --expect saxpy/expected.json"),
+        ("0.2-image.json", launched),
+        ("0.2-kernel.ir", launched),
+        ("0.2-program.zebin", launched),
+        ("0.2-source-link.txt", ""),
+    ] {
+        let run = genplay(&format!("run ../links/{file} {flags}")).json();
+        assert!(run["buffers"]["y"].is_string(), "{file}");
+    }
+    let Shared { state, .. } = open_file(&frozen("0.2-source-link.txt")).unwrap();
+    assert!(state.source.is_some() && state.launch.is_some() && state.expected.is_some());
+    genplay("stats ../links/0.2-program.zebin --baseline ../links/0.2-stats.json").text();
+}
