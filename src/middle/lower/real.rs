@@ -57,9 +57,15 @@ pub fn of_floats(b: &mut Builder, op: Op, args: &[Value]) -> Value {
             float(Op::Mul, &[args[0], reciprocal])
         }
         Op::Math(MathFn::Pow) if !divides => {
-            let logarithm = float(Op::Math(MathFn::Log2), &args[..1]);
-            let exponent = float(Op::Mul, &[logarithm, args[1]]);
-            float(Op::Math(MathFn::Exp2), &[exponent])
+            let size = float(Op::Abs, &args[..1]);
+            let logarithm = float(Op::Math(MathFn::Log2), &[size]);
+            let product = float(Op::Mul, &[logarithm, args[1]]);
+            // x⁰ and 1ʸ are 1, even where the other factor is infinite or NaN.
+            let [first, second] =
+                [logarithm, args[1]].map(|factor| b.compare(Comparison::Eq, Type::F32, factor, 0));
+            let is_one = b.or(first, second);
+            let exponent = b.select(is_one, 0, product);
+            b.op(Op::Math(MathFn::Exp2), Type::F32, &[exponent])
         }
         _ => float(op, args),
     }

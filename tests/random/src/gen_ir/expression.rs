@@ -134,7 +134,11 @@ impl Generator {
             }
             3 => {
                 let sides: [_; 2] = self.operands(ty, is_uniform, depth);
-                let name = if ty != Type::F64 && self.one_in(4) { "POW" } else { "MUL" };
+                let name = if ty != Type::F64 && self.has(Feature::Power) && self.one_in(4) {
+                    "POW"
+                } else {
+                    "MUL"
+                };
                 let product = self.out.op(name, ty, &sides);
                 self.observe(product, ty).0
             }

@@ -30,6 +30,8 @@ table! {
         Narrow => ("narrow", 50, false),
         Long => ("long", 45, false),
         Float => ("float", 50, false),
+        /// Where the target has no instruction for it, the last bits are not the interpreter's.
+        Power => ("power", 100, false),
         Half => ("half", 35, true),
         Double => ("double", 35, true),
         Idioms => ("idioms", 60, false),
@@ -76,6 +78,8 @@ impl Feature {
     pub fn suits(self, target: Target) -> bool {
         if self == Self::Double {
             target.doubles
+        } else if self == Self::Power {
+            target.divides_floats
         } else {
             target.has_absolute_addresses() || !self.row().2
         }
