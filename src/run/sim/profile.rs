@@ -70,6 +70,11 @@ impl Traffic {
             new.filter(|_| is_local).for_each(|dword| banks[dword as usize % Core::BANKS] += 1);
         }
         let turns = if is_local { banks.into_iter().max().unwrap_or(0).into() } else { units };
+        self.count(turns, bytes)
+    }
+
+    /// Counts a message whose turns and distinct bytes are known, and gives its turns.
+    pub(super) fn count(&mut self, turns: u64, bytes: u64) -> u64 {
         self.messages += 1;
         self.turns += turns;
         self.fewest_turns += bytes.div_ceil(Core::LINE_BYTES);

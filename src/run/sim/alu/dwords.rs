@@ -1,16 +1,17 @@
 //! A short cut for the instructions that kernels spend their time in: plain operations whose
-//! operands fit in dwords and are defined. It works on sixteen lanes at once, in loops that
+//! operands fit in dwords and are defined. It works on one lane, or on sixteen in loops that
 //! vectorise, and must give just what the general path gives.
 
-use std::{array, cmp::Ordering};
+use std::cmp::Ordering;
 
 use super::holds;
 use crate::{
     hardware::{
-        isa::{Cond, GRF_BYTES, Inst, Opcode, Type},
+        isa::{Cond, Inst, Opcode, Type},
         target::Target,
     },
     run::sim::{
+        cells::Cells,
         execute::Executor,
         file,
         operand::{Layout, Operand, Place},
@@ -48,24 +49,57 @@ pub struct Test {
 }
 
 impl Test {
-    #[inline]
-    fn apply(self, a: &Row, b: &Row) -> Row {
+    #[inline(always)]
+    fn apply<const N: usize>(self, a: &Row<N>, b: &Row<N>) -> Row<N> {
         let signed = |bits: u32| (bits ^ u32::from(!self.is_signed) << 31) as i32;
-        compare(self.cond, a.map(signed), b.map(signed))
+        compare(self.cond, a, b, signed)
     }
 }
 
 /// All ones in each lane where the condition holds.
-#[inline]
-fn compare<T: PartialOrd>(cond: Cond, a: [T; LANES], b: [T; LANES]) -> Row {
+#[inline(always)]
+fn compare<const N: usize, T: PartialOrd>(
+    cond: Cond,
+    a: &Row<N>,
+    b: &Row<N>,
+    decode: impl Fn(u32) -> T,
+) -> Row<N> {
     let truth = |holds: bool| u32::from(holds).wrapping_neg();
-    let [less, equal, greater] = [Ordering::Less, Ordering::Equal, Ordering::Greater]
-        .map(|order| truth(holds(cond, Some(order)) != holds(cond, None)));
     let unordered = truth(holds(cond, None));
-    array::from_fn(|lane| {
-        let (a, b) = (&a[lane], &b[lane]);
+    let of = |order| truth(holds(cond, Some(order))) ^ unordered;
+    let (less, equal, greater) = (of(Ordering::Less), of(Ordering::Equal), of(Ordering::Greater));
+    row::each(|lane| {
+        let (a, b) = (decode(a[lane]), decode(b[lane]));
         unordered ^ (truth(a < b) & less | truth(a == b) & equal | truth(a > b) & greater)
     })
+}
+
+/// As [`Real::flush`] where `denormal` is the sign bit, and no change where it is all ones.
+#[inline(always)]
+fn flush(bits: u32, denormal: u32) -> u32 {
+    bits & if bits & 0x7f80_0000 == 0 { denormal } else { u32::MAX }
+}
+
+/// a·b + c. Rounding the sum to a double first does no harm, unless that lands half way between
+/// two floats, or among the denormals.
+#[inline(always)]
+fn fused<const N: usize>([a, b, c]: [&Row<N>; 3], float: Real, denormal: u32) -> Row<N> {
+    let decode = |row: &Row<N>, lane: usize| f64::from(f32::from_bits(flush(row[lane], denormal)));
+    let sum = |lane| decode(a, lane) * decode(b, lane) + decode(c, lane);
+    let (low, high): (Row<N>, Row<N>) = (
+        row::each(|lane| sum(lane).to_bits() as u32),
+        row::each(|lane| (sum(lane).to_bits() >> 32) as u32 & !(1 << 31)),
+    );
+    let [least, infinite] =
+        [f32::MIN_POSITIVE.into(), f64::INFINITY].map(|it| (it.to_bits() >> 32) as u32);
+    let is_delicate = row::each(|lane| {
+        let is_normal = (least..infinite).contains(&high[lane]);
+        u32::from((low[lane] << 3 == 1 << 31) | !(is_normal | (high[lane] == 0)))
+    });
+    if row::any::<N>(&is_delicate, &[1; N]) == 0 {
+        return row::each(|lane| (sum(lane) as f32).to_bits());
+    }
+    row::each(|lane| float.mad(a[lane].into(), b[lane].into(), c[lane].into()) as u32)
 }
 
 impl ShortCut {
@@ -126,17 +160,21 @@ impl ShortCut {
     }
 
     #[inline(always)]
-    fn apply(self, [a, b, c]: &[Row; 3], predicate: u32, float: Real) -> Row {
+    fn apply<const N: usize>(self, [a, b, c]: &[Row<N>; 3], predicate: u32, float: Real) -> Row<N> {
         macro_rules! each {
             (|$a:pat_param, $b:pat_param| $value:expr) => {
-                array::from_fn(|lane| {
+                row::each(|lane| {
                     let ($a, $b) = (a[lane], b[lane]);
                     $value
                 })
             };
         }
         let select =
-            |first: Row| array::from_fn(|lane| a[lane] & first[lane] | b[lane] & !first[lane]);
+            |first: Row<N>| row::each(|lane| a[lane] & first[lane] | b[lane] & !first[lane]);
+        let denormal = if float == Real::F32 { 1 << 31 } else { u32::MAX };
+        let decode = |bits| f32::from_bits(flush(bits, denormal));
+        let nan = Real::F32.encode(f64::NAN) as u32;
+        let encode = |it: f32| if it.is_nan() { nan } else { flush(it.to_bits(), denormal) };
 
         match self {
             Self::Move => *a,
@@ -151,15 +189,10 @@ impl ShortCut {
             Self::ShiftRightSigned => each!(|a, b| (a as i32).wrapping_shr(b) as u32),
             Self::Compare(test) => test.apply(a, b),
             Self::Extreme(test) => select(test.apply(a, b)),
-            Self::FloatAdd => each!(|a, b| float.add(a.into(), b.into()) as u32),
-            Self::FloatMultiply => each!(|a, b| float.mul(a.into(), b.into()) as u32),
-            Self::FloatMad => array::from_fn(|lane| {
-                float.mad(b[lane].into(), c[lane].into(), a[lane].into()) as u32
-            }),
-            Self::FloatCompare(cond) => {
-                let decode = |bits: u32| float.decode(bits.into()) as f32;
-                compare(cond, a.map(decode), b.map(decode))
-            }
+            Self::FloatAdd => each!(|a, b| encode(decode(a) + decode(b))),
+            Self::FloatMultiply => each!(|a, b| encode(decode(a) * decode(b))),
+            Self::FloatMad => fused([b, c, a], float, denormal),
+            Self::FloatCompare(cond) => compare(cond, a, b, decode),
         }
     }
 }
@@ -168,6 +201,14 @@ impl Executor<'_> {
     /// Runs the instruction and gives true, or else changes nothing and gives false.
     #[inline]
     pub(super) fn take_short_cut(&mut self, cut: ShortCut, computation: &Computation) -> bool {
+        match self.op.lanes {
+            1 => self.short_cut_in::<1>(cut, computation),
+            _ => self.short_cut_in::<LANES>(cut, computation),
+        }
+    }
+
+    #[inline(never)]
+    fn short_cut_in<const N: usize>(&mut self, cut: ShortCut, computation: &Computation) -> bool {
         let (unmasked, predicate) = (self.unmasked(), self.predicate());
         let registers = &self.thread.registers;
         if predicate.undefined != 0
@@ -178,45 +219,47 @@ impl Executor<'_> {
         }
         let selects = computation.opcode == Opcode::Sel;
         let enabled = if selects { unmasked } else { unmasked & predicate.value };
-        let (on, lanes) = (row::spread(enabled), self.op.lanes);
-        let (mut sources, mut undefined) = ([[0; LANES]; 3], 0);
+        let on = row::spread::<N>(enabled);
+        let mut sources = [[0; N]; 3];
         for (source, values) in computation.sources.iter().zip(&mut sources) {
-            *values = read(source, &registers.bytes, lanes);
-            if !matches!(source.place, Place::Immediate(_)) {
-                undefined |= row::any(&read(source, &registers.undefined, lanes), &on);
+            if !read(source, registers, self.op.lanes, &on, values) {
+                return false;
             }
             interpret(source, values);
         }
-        if undefined != 0 {
-            return false;
-        }
 
-        // Each format gets loops of its own.
-        let result = match self.thread.single() {
-            Real::F32 => cut.apply(&sources, predicate.value, Real::F32),
-            _ => cut.apply(&sources, predicate.value, Real::F32WithDenormals),
-        };
+        let result = cut.apply(&sources, predicate.value, self.thread.single());
         self.write_dwords(&computation.dst, &result, enabled, &on);
-        self.note_masked_dst(&computation.dst, unmasked);
+        if unmasked != self.op.all {
+            self.note_masked_dst(&computation.dst, unmasked);
+        }
         if let Some(cond) = self.op.inst.cond.filter(|_| !selects) {
             let Operand { ty, size, .. } = computation.dst;
             let truths = match computation.opcode {
                 Opcode::Cmp => result,
                 _ => Test { cond, is_signed: ty.is_signed_integer() }
-                    .apply(&result.map(|bits| bits << (32 - 8 * size)), &[0; LANES]),
+                    .apply(&row::each(|lane| result[lane] << (32 - 8 * size)), &[0; N]),
             };
-            self.write_flag(enabled, row::any(&array::from_fn(|lane| 1 << lane), &truths));
+            self.write_flag(enabled, row::any(&row::each(|lane| 1 << lane), &truths));
         }
         true
     }
 
-    #[inline]
-    fn write_dwords(&mut self, dst: &Operand, values: &Row, enabled: u32, on: &Row) {
+    #[inline(always)]
+    fn write_dwords<const N: usize>(
+        &mut self,
+        dst: &Operand,
+        values: &Row<N>,
+        enabled: u32,
+        on: &Row<N>,
+    ) {
         let registers = &mut self.thread.registers;
         match dst.place {
-            Place::Direct { layout: Layout::Linear { start, stride: 4 }, .. } if dst.size == 4 => {
+            Place::Direct { layout: Layout::Linear { start, stride }, .. }
+                if dst.size == 4 && (stride == 4 || N == 1) =>
+            {
                 row::blend(&mut registers.bytes[start..], values, on);
-                row::blend(&mut registers.undefined[start..], &[0; LANES], on);
+                row::blend(&mut registers.undefined[start..], &[0; N], on);
             }
             Place::Direct { ref layout, .. } => {
                 layout.scatter(
@@ -231,37 +274,52 @@ impl Executor<'_> {
     }
 }
 
-/// Lanes past `lanes` may hold anything. The architecture registers leave room to read them.
+/// Says whether the lanes that are `on` are defined. Those past `lanes` may hold anything, and the
+/// architecture registers leave room to read them.
 #[inline(always)]
-fn read(source: &Operand, bytes: &[u8], lanes: usize) -> Row {
+fn read<const N: usize>(
+    source: &Operand,
+    registers: &Cells,
+    lanes: usize,
+    on: &Row<N>,
+    values: &mut Row<N>,
+) -> bool {
+    let Cells { bytes, undefined, .. } = registers;
+    let element = |plane, at| row::at::<1>(plane, at)[0] & u32::MAX >> (32 - 8 * source.size);
     match source.place {
-        Place::Immediate(bits) => [bits as u32; LANES],
+        Place::Immediate(bits) => *values = [bits as u32; N],
+        Place::Direct { layout: Layout::Linear { start, stride: 0 }, .. } => {
+            *values = [element(bytes, start); N];
+            return element(undefined, start) == 0;
+        }
         Place::Direct { layout: Layout::Linear { start, stride: 4 }, .. } if source.size == 4 => {
-            row::of_halves(bytes, start, start + GRF_BYTES)
+            *values = row::at(bytes, start);
+            return row::any(&row::at(undefined, start), on) == 0;
         }
         Place::Direct { ref layout, .. } => {
-            let mask = u32::MAX >> (32 - 8 * source.size);
-            let element = |at: usize| u32::from_le_bytes(bytes[at..at + 4].as_chunks().0[0]) & mask;
-            match *layout {
-                Layout::Linear { start, stride: 0 } => [element(start); LANES],
-                _ => array::from_fn(|lane| if lane < lanes { element(layout.at(lane)) } else { 0 }),
+            let mut flaws = 0;
+            for lane in 0..lanes.min(N) {
+                values[lane] = element(bytes, layout.at(lane));
+                flaws |= element(undefined, layout.at(lane)) & on[lane];
             }
+            return flaws == 0;
         }
-        _ => [0; LANES],
+        _ => {}
     }
+    true
 }
 
 /// Extends a source's sign and applies its modifiers.
-#[inline]
-fn interpret(source: &Operand, values: &mut Row) {
+#[inline(always)]
+fn interpret<const N: usize>(source: &Operand, values: &mut Row<N>) {
     if source.size < 4 && source.ty.is_signed_integer() {
         let unused = 32 - 8 * source.size;
-        *values = values.map(|value| ((value << unused) as i32 >> unused) as u32);
+        *values = row::each(|lane| ((values[lane] << unused) as i32 >> unused) as u32);
     }
     if source.has_modifier() && source.ty.is_float() {
         let (clear, flip) = (u32::from(source.abs) << 31, u32::from(source.negate) << 31);
-        *values = values.map(|value| value & !clear ^ flip);
+        *values = row::each(|lane| values[lane] & !clear ^ flip);
     } else if source.negate {
-        *values = values.map(u32::wrapping_neg);
+        *values = row::each(|lane| values[lane].wrapping_neg());
     }
 }

@@ -87,8 +87,14 @@ impl Summaries {
             line.own = self.own.len() as u32;
         }
         let own = &mut self.own[line.own as usize - 1];
+        // Neighbours mostly have the same past.
+        let mut known = None;
         lanes_of(dwords.into()).fold(0, |contested, dword| {
-            own[dword] = own[dword].after(access, bytes);
+            let old = own[dword];
+            own[dword] = match known {
+                Some((before, after)) if before == old => after,
+                _ => known.insert((old, old.after(access, bytes))).1,
+            };
             contested | u16::from(own[dword].is_contested()) << dword
         })
     }

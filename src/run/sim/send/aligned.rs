@@ -1,7 +1,7 @@
 //! A short cut for the commonest messages: elements that are defined, aligned and inside a surface.
 //! It finds the surface once, and must do just what `access` does for each lane.
 
-use super::{Envelope, access::Location, data_port::REST_OF_A_BYTE_READ};
+use super::{Envelope, access::Location, data_port::REST_OF_A_BYTE_READ, lines::Lines};
 use crate::{
     hardware::isa::{GRF_BYTES, message::Access},
     run::{
@@ -56,7 +56,7 @@ impl Executor<'_> {
         let registers = &self.thread.registers;
         let is_watched =
             races.is_second_pass() || watched_byte.is_some() || registers.journal.is_some();
-        if is_watched || present == 0 {
+        if is_watched || present == 0 || enabled == 0 {
             return false;
         }
 
@@ -65,11 +65,15 @@ impl Executor<'_> {
             row::of_halves(plane, half(0), half(4 * simd - GRF_BYTES))
         };
         let (on, element) = (row::spread(enabled), low_bits(8 * size) as u32);
-        let offsets =
-            in_payload(&registers.bytes, 0).map(|offset| offset.wrapping_mul(scale) & !ignored);
+        let offsets = in_payload(&registers.bytes, 0);
+        // A lane that is off reads the first element, so that loops need not ask which are on.
+        let offsets: Row =
+            row::each(|lane| offsets[lane].wrapping_mul(scale) & !ignored & on[lane]);
         let reach = size * (present.ilog2() as usize + 1);
         let Some(last) = bytes.len().checked_sub(reach) else { return false };
-        let strays = offsets.map(|at| at & (size as u32 - 1) | u32::from(at > last as u32));
+        let strays = row::each(|lane| {
+            offsets[lane] & (size as u32 - 1) | u32::from(offsets[lane] > last as u32)
+        });
         let mut flaws =
             row::any(&strays, &on) | row::any(&in_payload(&registers.undefined, 0), &on);
         if access == Access::Write {
@@ -89,50 +93,50 @@ impl Executor<'_> {
         }
         // Each element lies within one dword, at a shift in bits.
         let start_of = |lane: usize, index: usize| offsets[lane % LANES] as usize + size * index;
-        let places = |index: usize| {
-            lanes_of(enabled).map(move |lane| {
-                let at = start_of(lane, index);
-                (lane % LANES, at / 4, 8 * (at % 4))
-            })
-        };
-        if let (Access::Read, Some(undefined)) = (access, &undefined) {
-            let (dwords, _) = undefined.as_chunks();
-            let is_flawed = |(_, dword, shift)| row::get(dwords, dword) >> shift & element != 0;
-            if lanes_of(present).any(|index| places(index).any(is_flawed)) {
-                return false;
+        let gather = |plane: &[u8], index: usize| -> Row {
+            let (dwords, _) = plane.as_chunks();
+            match size {
+                4 => row::each(|lane| row::get(dwords, offsets[lane] as usize / 4 + index)),
+                _ => row::each(|lane| {
+                    let at = start_of(lane, index);
+                    row::get(dwords, at / 4) >> (8 * (at % 4)) & element
+                }),
             }
+        };
+        if let (Access::Read, Some(undefined)) = (access, &undefined)
+            && lanes_of(present).any(|index| row::any(&gather(undefined, index), &on) != 0)
+        {
+            return false;
         }
 
         let kind = if access == Access::Read { AccessKind::Read } else { AccessKind::Write };
         let seen = self.thread.access(kind, self.op.offset, self.group.number, *messages);
-        // Neighbouring elements are shown to the race detector together.
-        let (mut line, mut in_line, mut in_dword) = (0, 0u16, 0);
-        for lane in lanes_of(enabled) {
-            for index in lanes_of(present) {
-                let at = start_of(lane, index);
-                let next = (at / 64, ((1u8 << size) - 1) << (at % 4));
-                if next != (line, in_dword) && in_line != 0 {
-                    races.note_line(
-                        &seen,
-                        summaries,
-                        (space, line),
-                        std::mem::take(&mut in_line),
-                        in_dword,
-                    );
-                }
-                (line, in_dword) = next;
-                in_line |= 1 << (at / 4 % 16);
+        let lines = (size == 4)
+            .then(|| Lines::of(lanes_of(enabled).map(|lane| offsets[lane % LANES]), present));
+        let mut note =
+            |line, dwords, bytes| races.note_line(&seen, summaries, (space, line), dwords, bytes);
+        match &lines {
+            Some(lines) => lines.iter().for_each(|(line, dwords)| note(line as usize, dwords, 15)),
+            None => lanes_of(enabled)
+                .map(|lane| start_of(lane, 0))
+                .for_each(|at| note(at / 64, 1 << (at / 4 % 16), ((1 << size) - 1) << (at % 4))),
+        }
+        let count_traffic = |executor: &mut Self| match &lines {
+            // Traffic counts the gaps between a lane's elements too.
+            Some(lines) if (present + 1).is_power_of_two() => {
+                let is_local = space == Space::Local;
+                executor.charge(is_local, |it| it.count(lines.turns(is_local), lines.bytes()))
             }
-        }
-        if in_line != 0 {
-            races.note_line(&seen, summaries, (space, line), in_line, in_dword);
-        }
-        let locations =
-            lanes_of(enabled).map(|lane| Location { space, offset: offsets[lane % LANES].into() });
+            _ => {
+                let location =
+                    |lane: usize| Location { space, offset: offsets[lane % LANES].into() };
+                executor.count_traffic(lanes_of(enabled).map(location), reach)
+            }
+        };
 
-        let (dwords, _) = bytes.as_chunks_mut();
         let registers = &mut self.thread.registers;
         if access == Access::Write {
+            let (dwords, _) = bytes.as_chunks_mut();
             // Where lanes meet, the last of them stays, whichever of its elements that is.
             let mut data = [[0; LANES]; 4];
             for (row, data) in (1..=present.count_ones() as usize).zip(&mut data) {
@@ -149,24 +153,23 @@ impl Executor<'_> {
                     }
                 }
             }
-            self.count_traffic(locations, reach);
+            count_traffic(self);
             return true;
         }
         let rest = Cause::Spoiled { at: self.op.offset, what: REST_OF_A_BYTE_READ };
         let rest = (size < 4).then(|| causes.id(rest));
         let junk = u32::from_le_bytes([JUNK as u8; 4]) & !element;
         for (row, index) in lanes_of(present).enumerate() {
-            let (start, mut values) = (envelope.response.start + 4 * row * simd, [0; LANES]);
-            for (lane, dword, shift) in places(index) {
-                values[lane] = row::get(dwords, dword) >> shift & element | junk;
-                if let Some(cause) = rest {
-                    registers.causes[start + 4 * lane..][..4].fill(cause);
-                }
+            let (start, values) = (envelope.response.start + 4 * row * simd, gather(bytes, index));
+            let values = row::each(|lane| values[lane] | junk);
+            if let Some(cause) = rest {
+                lanes_of(enabled)
+                    .for_each(|lane| registers.causes[start + 4 * lane..][..4].fill(cause));
             }
             row::blend(&mut registers.bytes[start..], &values, &on);
             row::blend(&mut registers.undefined[start..], &[!element; LANES], &on);
         }
-        self.count_traffic(locations, reach);
+        count_traffic(self);
         true
     }
 }

@@ -6,6 +6,7 @@ mod blocks;
 mod data_port;
 mod gateway;
 mod images;
+mod lines;
 mod traffic;
 
 use crate::hardware::target::MemoryMessages;

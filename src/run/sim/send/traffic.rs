@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::access::Location;
-use crate::run::sim::{execute::Executor, race::Space};
+use crate::run::sim::{execute::Executor, profile::Traffic, race::Space};
 
 /// What each turn beyond the first adds to its thread's time.
 const CYCLES_PER_TURN: u64 = 4;
@@ -24,11 +24,16 @@ impl Executor<'_> {
         };
         let mut starts: SmallVec<[u64; 16]> = locations.map(start).collect();
         if !starts.is_empty() && reach > 0 {
-            let counter = &mut self.shared.counters[self.op.number as usize];
-            let traffic = if is_local { &mut counter.local } else { &mut counter.global };
-            let delay = (traffic.add(&mut starts, reach as u64, is_local) - 1) * CYCLES_PER_TURN;
-            counter.caused_cycles += delay;
-            self.thread.scoreboard.delay(&self.op.cost, delay);
+            self.charge(is_local, |traffic| traffic.add(&mut starts, reach as u64, is_local));
         }
+    }
+
+    /// `count` adds the message to its traffic, and gives its turns.
+    pub(super) fn charge(&mut self, is_local: bool, count: impl FnOnce(&mut Traffic) -> u64) {
+        let counter = &mut self.shared.counters[self.op.number as usize];
+        let traffic = if is_local { &mut counter.local } else { &mut counter.global };
+        let delay = (count(traffic) - 1) * CYCLES_PER_TURN;
+        counter.caused_cycles += delay;
+        self.thread.scoreboard.delay(&self.op.cost, delay);
     }
 }
