@@ -1,4 +1,4 @@
-//! A compiler backend and a simulator for Intel Gen7 to Gen9 GPUs.
+//! A compiler backend and a simulator for Intel GPUs, from Gen7 to Arc.
 //!
 //! [`compile`] turns OpenCL C, SPIR-V, LLVM IR or Beignet's Gen IR into a
 //! [`Kernel`], whose machine code can be shown, saved and run in the simulator.

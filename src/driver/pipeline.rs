@@ -117,7 +117,11 @@ impl Subject for Unit<'_> {
 
     fn verify(&mut self) -> Result<()> {
         Unit::verify(self)?;
-        if self.is_lowered { lower::check(self.function, self.target) } else { Ok(()) }
+        if self.is_lowered {
+            lower::check(self.function, self.target, !self.structure.exits.is_empty())
+        } else {
+            Ok(())
+        }
     }
 }
 

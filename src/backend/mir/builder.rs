@@ -263,10 +263,11 @@ impl Builder for Rewriter<'_> {
 /// Sets a new flag in the lanes that are on, and clears it in the others.
 pub fn lanes_on(b: &mut impl Builder, header: VReg) -> Condition {
     let (lanes, flag) = (b.code().lanes, b.code().registers.add_flag());
-    let same = VOperand::row(header, Type::UW, 0).plus_bytes(4);
-    for (exec, cond) in [(Exec::unmasked(lanes), Cond::Ne), (Exec::masked(lanes), Cond::Eq)] {
+    // A block message runs on sixteen channels at any width.
+    let (same, channels) = (VOperand::row(header, Type::UW, 0).plus_bytes(4), lanes.max(16));
+    for (exec, cond) in [(Exec::unmasked(channels), Cond::Ne), (Exec::masked(lanes), Cond::Eq)] {
         b.emit(Rule::AnyLane, Opcode::Cmp, exec, VOperand::null(Type::UW), &[same, same])
             .setting(cond, flag);
     }
-    Condition::new(flag, PredMode::Any(lanes))
+    Condition::new(flag, PredMode::Any(channels))
 }

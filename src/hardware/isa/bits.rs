@@ -130,7 +130,7 @@ impl Field {
     }
 
     /// Gen12 is the first to have it, at the place that it was made with.
-    pub const fn from_gen12(mut self) -> Self {
+    pub const fn new_in_gen12(mut self) -> Self {
         self.runs = [[Run::EMPTY; 2], [Run::EMPTY; 2], self.runs[0]];
         self
     }

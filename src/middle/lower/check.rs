@@ -5,7 +5,7 @@
 //!    looks uniform may have up to 16 dwords.
 //! 2. No operation that `lacks_instruction` is left, nor any `LooseMul` or object.
 //! 3. Without 64-bit types, a qword is only put together for a collective or a message, or taken
-//!    apart after one. An input may be taken apart too.
+//!    apart after one. An input may be taken apart too, and structuring may pass any of them on.
 
 use crate::ir::MathFn;
 use crate::{
@@ -38,9 +38,10 @@ pub(super) fn lacks_instruction(op: Op, ty: Type, target: Target) -> bool {
     }
 }
 
-pub fn check(function: &Function, target: Target) -> Result<()> {
+pub fn check(function: &Function, target: Target, is_structured: bool) -> Result<()> {
+    let must_split = !target.qwords && !is_structured;
     for block in Cfg::new(function).order.iter().map(|&block| &function.blocks[block]) {
-        if !target.qwords && block.params.iter().any(|&p| function.width(p) == Width::Qword) {
+        if must_split && block.params.iter().any(|&p| function.width(p) == Width::Qword) {
             return Err(Diagnostic::internal(block.origin.span, "a qword parameter is not split"));
         }
         for inst in block.insts.iter().map(|&inst| &function.insts[inst]) {
@@ -70,8 +71,11 @@ fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
         op => op != Op::LooseMul && !lacks_instruction(op, inst.ty, target),
     };
     let is_qword = |value: &Value| function.width(*value) == Width::Qword;
-    let made_by =
-        |test: fn(Op) -> bool| function.producer(inst.args[0]).is_some_and(|p| test(p.op));
+    let comes_from = |value: Value, test: fn(Op) -> bool| {
+        function.producer(value).is_some_and(|it| test(it.op))
+            || matches!(function.values[value].def, Def::Param(_))
+    };
+    let made_by = |test| comes_from(inst.args[0], test);
     let is_split = || match inst.op {
         _ if !inst.args.iter().chain(&inst.results).any(is_qword) => true,
         Op::Concat => inst.args.len() == 2,
@@ -85,7 +89,7 @@ fn is_lowered(function: &Function, target: Target, inst: &Inst) -> bool {
             .args
             .iter()
             .filter(|arg| is_qword(arg))
-            .all(|&arg| function.producer(arg).is_some_and(|it| it.op == Op::Concat)),
+            .all(|&arg| comes_from(arg, |op| op == Op::Concat)),
         _ => false,
     };
     let is_object = |&arg: &Value| matches!(function.values[arg].def, Def::Input(Input::Object(_)));

@@ -63,7 +63,7 @@ pub fn run(unit: &mut Unit) -> bool {
 fn changed_by_arms(unit: &Unit, join: BlockId) -> Option<Spaces> {
     let (function, cfg) = (&*unit.function, &unit.cfg);
     let top = cfg.immediate_dominator[join];
-    let region = &cfg.order[cfg.position(top) as usize..cfg.position(join) as usize];
+    let region = &cfg.order[cfg.position(top)..cfg.position(join)];
     if !(2..=MAX_BLOCKS).contains(&region.len())
         || cfg.predecessors[join].iter().any(|it| !region.contains(it))
     {

@@ -11,7 +11,6 @@ use crate::{
 };
 
 /// Of each lane, in one load or store message.
-
 pub const MESSAGE_BYTES: i64 = 4 * MESSAGE_DWORDS as i64;
 
 /// Byte number `index` of a value.

@@ -23,12 +23,12 @@ pub const DST_TYPE: Field = field(Dst, "type", 3, [46, 36], Type);
 pub const DST_STRIDE: Field = field(Dst, "stride", 1, [49, 48], Names(&["1", "2"]));
 pub const DST_QWORD: Field = byte_offset(Dst, 55, 54, 8).unmoved();
 /// Xe-HPG has this in place of the qword.
-pub const DST_OFFSET: Field = byte_offset(Dst, 55, 51, 1).from_gen12();
+pub const DST_OFFSET: Field = byte_offset(Dst, 55, 51, 1).new_in_gen12();
 pub const DST_MACRO: Field = field(Dst, "extra accumulator", 4, [52, 51], Tokens);
 pub const DST_REGISTER: Field = field(Dst, "register", 8, [56, 56], Register);
 /// The truth table of `bfn`, which lies over the condition and the modifiers.
 pub const FUNCTION: Field =
-    Field::new(Opcode, "function", 87, 84, Tokens).then(95, 92).from_gen12();
+    Field::new(Opcode, "function", 87, 84, Tokens).then(95, 92).new_in_gen12();
 
 pub struct SourceFields {
     /// Only src0 and src2 can be immediates.
@@ -52,7 +52,7 @@ const fn source(role: Role, ty: [u8; 2], abs: [u8; 2], stride: [u8; 2]) -> Sourc
     let [old, new] = stride;
     SourceFields {
         immediate: None,
-        file: Field::new(role, "file", new + 2, new + 2, Register).from_gen12(),
+        file: Field::new(role, "file", new + 2, new + 2, Register).new_in_gen12(),
         ty: field(role, "type", 3, ty, Type),
         abs: switch(role, "absolute", abs[0]).gen12(abs[1], abs[1]),
         negate: switch(role, "negate", abs[0] + 1).gen12(abs[1] + 1, abs[1] + 1),

@@ -116,8 +116,8 @@ pub const COMPACT: Field = bit(Control, "compact", 29, &["16 bytes", "8 bytes"])
 pub const BREAKPOINT: Field = switch(Control, "breakpoint", 30).unmoved();
 pub const SATURATE: Field = switch(Modifier, "saturate", 31).gen12(34, 34);
 pub const SWSB: Field =
-    Field::new(Control, "software scoreboard", 15, 8, Values::Scoreboard).from_gen12();
-pub const SYNC_FN: Field = Field::new(Opcode, "function", 95, 92, Tokens).from_gen12();
+    Field::new(Control, "software scoreboard", 15, 8, Values::Scoreboard).new_in_gen12();
+pub const SYNC_FN: Field = Field::new(Opcode, "function", 95, 92, Tokens).new_in_gen12();
 
 const FLAGS: Values = Names(&["f0.0", "f0.1", "f1.0", "f1.1"]);
 pub const FLAG: Field = Field::new(Predicate, "flag", 90, 89, FLAGS).gen8(33, 32).gen12(23, 22);
@@ -213,7 +213,7 @@ const fn source(role: Role, file: [u8; 2], at: u8, sign: u8, gen12: [u8; 3]) -> 
     ]);
     SourceFields {
         place: place(role, file, at, sign, [ty, at + 16, at + 2]),
-        is_immediate: bit(role, "is immediate", immediate, &["no", "yes"]).from_gen12(),
+        is_immediate: bit(role, "is immediate", immediate, &["no", "yes"]).new_in_gen12(),
         abs: switch(role, "absolute", at + 13).gen12(abs, abs),
         negate: switch(role, "negate", at + 14).gen12(abs + 1, abs + 1),
         hstride: Field::new(

@@ -42,8 +42,10 @@ const SPELLINGS: &str = "\
     s0^~s2|s1 s0|s1 s0|s1|~s2 s2 ~s0&~s1|s2 s0&~s1|s2 ~s1|s2 ~s0&s1|s2 ~s0|s2 s0^s1|s2 \
     ~s0|~s1|s2 s0&s1|s2 s0^~s1|s2 s0|s2 s0|~s1|s2 s1|s2 ~s0|s1|s2 s0|s1|s2 ones";
 
-/// The operators, from the one that binds least.
-const OPERATORS: [(&str, fn(u8, u8) -> u8); 3] =
+type Operator = fn(u8, u8) -> u8;
+
+/// From the one that binds least.
+const OPERATORS: [(&str, Operator); 3] =
     [("|", |a, b| a | b), ("^", |a, b| a ^ b), ("&", |a, b| a & b)];
 const ATOMS: [(&str, u8); 5] =
     [("s0", 0xaa), ("s1", 0xcc), ("s2", 0xf0), ("zeros", 0), ("ones", 0xff)];
