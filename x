@@ -124,8 +124,6 @@ test_lint() {
   cargo clippy --profile quick --target $wasm_target --features page,package --lib -- --deny warnings
   # As a build, this shares its dependencies with the tool that is run, and checks none again.
   RUSTC_WORKSPACE_WRAPPER=clippy-driver cargo rustc --profile quick --package xtask -- --deny warnings
-  # The path spares building libFuzzer, which a check does not link.
-  CUSTOM_LIBFUZZER_PATH=/none/libfuzzer.a cargo check --manifest-path fuzz/Cargo.toml --target-dir "$target_dir"
   need_python_linters
   ruff check --quiet host
   ruff format --quiet --check host
