@@ -5,9 +5,6 @@ const draft = (mark: string) => `ADD.int32 %50 %51 %52 // ${mark}`;
 
 /** Enters a text whose compile traps or hangs. The module decodes text for every answer, so the fault goes there. */
 async function enterWithFault(app: App, fault: "trap" | "hang", text: string) {
-  // The first fragment fetches the rest of the module, and its worker is then replaced.
-  await app.paste(draft("earlier"));
-  await app.settle();
   await app.example("saxpy");
   await app.editor.press("ControlOrMeta+a");
   await app.settle();

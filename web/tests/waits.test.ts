@@ -1,7 +1,7 @@
 import { expect, test } from "./support/app.ts";
 
 test("on Arc, the views show what each wait is for", async ({ app }) => {
-  await expect(app.root.getByRole("group", { name: "Xe and Arc" })).toContainText("A770");
+  await expect(app.picker("Target").locator('optgroup[label="Xe and Arc"]')).toContainText("A770");
   await app.choose("Target", "dg2");
   await expect(
     app

@@ -63,16 +63,6 @@ export const TOURS: Tour[] = [
     after: { label: "every byte", value: "none" },
   },
   {
-    example: "saturate",
-    title: "A real miscompile",
-    about: "IGC saturates a 64-bit sum to the wrong end",
-    story:
-      "This is Intel's own binary for sum[i] = add_sat(a[i], b[i]), from IGC 1.0.12504. See the run, trace the wrong element to its store, and follow its value back to a sel between the two bounds. Its flag says whether the wrapped sum is above 0. That holds for every negative overflow but one: LONG_MIN + LONG_MIN wraps to exactly 0.",
-    target: "skl",
-    before: { label: "IGC's binary" },
-    after: { label: "genplay's code" },
-  },
-  {
     example: "widen",
     title: "The missing wait",
     about: "From Gen12, the code must wait for its own loads",
@@ -82,6 +72,16 @@ export const TOURS: Tour[] = [
     setting: "undo",
     before: { label: "the wait taken away", value: "wait" },
     after: { label: "a wait for the token", value: "none" },
+  },
+  {
+    example: "saturate",
+    title: "A real miscompile",
+    about: "IGC saturates a 64-bit sum to the wrong end",
+    story:
+      "This is Intel's own binary for sum[i] = add_sat(a[i], b[i]), from IGC 1.0.12504. See the run, trace the wrong element to its store, and follow its value back to a sel between the two bounds. Its flag says whether the wrapped sum is above 0. That holds for every negative overflow but one: LONG_MIN + LONG_MIN wraps to exactly 0.",
+    target: "skl",
+    before: { label: "IGC's binary" },
+    after: { label: "genplay's code" },
   },
 ];
 

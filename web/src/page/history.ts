@@ -112,10 +112,12 @@ export class History implements Trail {
     const document = new Document(entry.opening);
     document.before = entry.before ?? null;
     const savedAt = entry.savedAt ?? null;
+    // Another tab may have gone on from the draft while this one was away, and heard nothing of it.
+    const isStored = savedAt && document.draft && readDraft(draftKey(document.draft))?.savedAt === savedAt;
     this.#show(document, {
       id: entry.id ?? newId(),
       savedAt,
-      stored: savedAt ? [document.original, document.title] : null,
+      stored: isStored ? [document.original, document.title] : null,
     });
   }
 
