@@ -56,7 +56,7 @@ impl Selector<'_> {
                 None if let Some(inner) = self.made_by(value, Op::Abs).filter(|it| {
                     it.ty == ir::Type::S32
                         && ty == Type::D
-                        && self.function.as_constant(it.args[0]).is_none()
+                        && self.homes[it.args[0]].is_some_and(|home| !home.operand.is_imm())
                 }) =>
                 {
                     VOperand { abs: true, ..self.plain(inner.args[0], ty) }

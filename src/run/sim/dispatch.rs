@@ -151,7 +151,8 @@ impl Dispatch<'_> {
             (GRF_BYTES..GRF_BYTES + all).map(|at| thread.registers.cell(at)).collect();
         let shared = given.split_off(ids);
         let (inline, rest) = shared.split_at(inline.min(shared.len()));
-        let start = (self.image.cross_thread_bytes() as usize - inline.len()) + thread.index * ids;
+        let start = self.image.cross_thread_bytes().saturating_sub(intel.inline_bytes) as usize
+            + thread.index * ids;
         thread.payload = Cells::new(start + ids);
         (0..)
             .zip(rest)
