@@ -1,5 +1,6 @@
 //! Random Gen IR, against the interpreter.
 
+use genplay::driver::reduce::Symptom;
 use std::{
     collections::{BTreeMap, HashSet},
     sync::Mutex,
@@ -17,7 +18,7 @@ use genplay::{
     ir::Rewrite,
 };
 use genplay_random::{
-    conditions,
+    conditions_on,
     gen_ir::{Case, Feature, Recipe},
 };
 
@@ -43,8 +44,7 @@ pub fn flags() -> [Arg; 6] {
 }
 
 fn case(seed: u64, largest: u32, arguments: &ArgMatches) -> Case {
-    let mut conditions = conditions(seed);
-    conditions.target = arguments.get_one("target").copied().unwrap_or(conditions.target);
+    let mut conditions = conditions_on(seed, arguments.get_one("target").copied());
     if let Some(fix) = arguments.get_one::<String>("undo") {
         conditions.options.set("undo", fix).expect("clap has checked the name");
     }
@@ -97,6 +97,13 @@ pub fn run(campaign: &Campaign) -> Result<()> {
                 campaign.pass(1);
                 continue;
             };
+            // Ivy Bridge gives a thread only 12 KB, which a large kernel may outgrow.
+            if matches!(failure.symptom, Symptom::Refused(_))
+                && failure.message.contains("bytes of scratch memory")
+            {
+                println!("seed {seed} is left out: {}", failure.message);
+                continue;
+            }
             let deadline = campaign.fail(&failure);
             // Fewer statements from the same seed are mostly the start of the same kernel.
             let Case { mut text, trial } = (0..9)

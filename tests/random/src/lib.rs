@@ -19,6 +19,11 @@ fn pick<T: Clone>(rng: &mut Rng, items: &[T]) -> T {
 
 /// The target, the options and the order that a seed stands for. The launch is left empty.
 pub fn conditions(seed: u64) -> Trial {
+    conditions_on(seed, None)
+}
+
+/// As [`conditions`], with options that suit the `chosen` target.
+pub fn conditions_on(seed: u64, chosen: Option<Target>) -> Trial {
     let mut rng = Rng::with_seed(seed.rotate_left(32));
     let [optimize, pre_schedule, post_schedule, compact] = [(); 4].map(|()| rng.u32(..5) > 0);
     let mut options = Options {
@@ -31,7 +36,7 @@ pub fn conditions(seed: u64) -> Trial {
         workgroup: if rng.u32(..4) == 0 { Workgroup::Gateway } else { Workgroup::Slm },
         ..Options::default()
     };
-    let target = Target::ALL[rng.usize(..Target::ALL.len())];
+    let target = chosen.unwrap_or(Target::ALL[rng.usize(..Target::ALL.len())]);
     let order = rng.bool().then(|| rng.u64(..1000));
     // Small kernels spill only if the allocator is starved.
     if rng.u32(..3) == 0 {

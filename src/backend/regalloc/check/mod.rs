@@ -19,9 +19,10 @@
 
 mod steps;
 
+use crate::hardware::isa::Opcode;
 use std::collections::{BTreeMap, BTreeSet};
 
-use index_vec::{IndexVec, index_vec};
+use index_vec::IndexVec;
 
 use self::steps::{Fact, Step, Steps};
 use crate::{
@@ -39,6 +40,19 @@ const ANYWHERE: u32 = u32::MAX;
 #[derive(Clone, PartialEq)]
 struct Facts(Vec<Fact>);
 
+/// The thread at the start of a block, with the lane on or waiting for a later block.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Point {
+    block: BlockId,
+    waits_for: Option<BlockId>,
+}
+
+#[derive(Default)]
+struct Search {
+    entries: BTreeMap<Point, Facts>,
+    pending: BTreeSet<Point>,
+}
+
 struct Checker<'a> {
     before: &'a Virtual,
     steps: Steps,
@@ -49,23 +63,39 @@ struct Checker<'a> {
 pub fn check(before: &Virtual, after: &Program) -> Result<()> {
     let mut checker = Checker { before, steps: Steps::new(before, after)?, clobbers: None };
     checker.summarise();
-    let blocks = &before.program.blocks;
-    let mut entries: IndexVec<BlockId, Option<Facts>> = index_vec![None; blocks.len()];
-    entries[BlockId::new(0)] = Some(Facts(checker.steps.given.clone()));
+    let mut search = Search::default();
+    search.reach(
+        Point { block: BlockId::new(0), waits_for: None },
+        &Facts(checker.steps.given.clone()),
+    );
     // Facts are only lost, so a read that fails on the way would fail at the end too.
-    let mut pending = BTreeSet::from([BlockId::new(0)]);
-    while let Some(block) = pending.pop_first() {
-        let mut facts = entries[block].clone().expect("it has been reached");
-        checker.steps.of_block[block].iter().try_for_each(|step| checker.run(&mut facts, step))?;
-        for &next in &blocks[block].logical {
-            let arriving = checker.wait(&facts, block, next).meet(entries[next].as_ref());
-            if entries[next].as_ref() != Some(&arriving) {
-                entries[next] = Some(arriving);
-                pending.insert(next);
+    while let Some(point) = search.pending.pop_first() {
+        let (mut facts, steps) =
+            (search.entries[&point].clone(), &checker.steps.of_block[point.block]);
+        if let Some(end) = point.waits_for {
+            steps.iter().for_each(|step| checker.pass(&mut facts, step));
+            checker
+                .successors(point.block)
+                .for_each(|next| search.reach(checker.waiting(next, end), &facts));
+        } else {
+            steps.iter().try_for_each(|step| checker.run(&mut facts, step))?;
+            for &next in &before.program.blocks[point.block].logical {
+                checker.take_edge(&facts, point.block, next, &mut search);
             }
         }
     }
     Ok(())
+}
+
+impl Search {
+    fn reach(&mut self, point: Point, facts: &Facts) {
+        let known = self.entries.get(&point);
+        let both = known.map_or_else(|| facts.clone(), |known| known.meet(facts));
+        if known != Some(&both) {
+            self.entries.insert(point, both);
+            self.pending.insert(point);
+        }
+    }
 }
 
 impl Checker<'_> {
@@ -135,43 +165,38 @@ impl Checker<'_> {
         }
     }
 
-    /// What is left of the facts when a lane that ends `from` comes back on at `to`.
-    fn wait(&self, facts: &Facts, from: BlockId, to: BlockId) -> Facts {
-        let mut left = facts.clone();
-        let Some(first) = self.before.program.blocks[to].waits_from else { return left };
-        let is_between = |block: &BlockId| (first..to).contains(block);
-        let mut pending: BTreeSet<_> = self.successors(from).filter(is_between).collect();
-        if let Some(clobbers) = &self.clobbers {
-            clobbers[to]
-                .iter()
-                .filter(|_| !pending.is_empty())
-                .for_each(|step| self.pass(&mut left, step));
-            return left;
+    /// The thread at `block`, while the lane waits for `end`. It is on again once the thread has left
+    /// the blocks that it waits through.
+    fn waiting(&self, block: BlockId, end: BlockId) -> Point {
+        match self.before.program.blocks[end].waits_from {
+            Some(first) if (first..end).contains(&block) => Point { block, waits_for: Some(end) },
+            _ => Point { block: end, waits_for: None },
         }
-        let mut entries: BTreeMap<_, _> =
-            pending.iter().map(|&block| (block, facts.clone())).collect();
-        while let Some(block) = pending.pop_first() {
-            let mut facts = entries[&block].clone();
-            self.steps.of_block[block].iter().for_each(|step| self.pass(&mut facts, step));
-            for next in self.successors(block) {
-                if !is_between(&next) {
-                    left = left.meet(Some(&facts));
-                    continue;
-                }
-                let arriving = facts.clone().meet(entries.get(&next));
-                if entries.get(&next) != Some(&arriving) {
-                    entries.insert(next, arriving);
-                    pending.insert(next);
-                }
-            }
-        }
-        left
     }
 
-    /// Where the thread may go, which includes where a branch jumps that leaves no lane on.
+    /// The lane leaves `from` for `to`, and the thread may go another way first.
+    fn take_edge(&self, facts: &Facts, from: BlockId, to: BlockId, search: &mut Search) {
+        let mut detours = self
+            .successors(from)
+            .map(|next| self.waiting(next, to))
+            .filter(|it| it.waits_for.is_some());
+        let mut left = facts.clone();
+        match &self.clobbers {
+            Some(clobbers) if detours.next().is_some() => {
+                clobbers[to].iter().for_each(|step| self.pass(&mut left, step))
+            }
+            _ => detours.for_each(|point| search.reach(point, facts)),
+        }
+        search.reach(Point { block: to, waits_for: None }, &left);
+    }
+
+    /// Where the thread may go, which includes where a branch jumps that leaves no lane on. An `if`
+    /// with no predicate leaves all on.
     fn successors(&self, block: BlockId) -> impl Iterator<Item = BlockId> {
         let blocks = &self.before.program.blocks;
         let jumps = blocks[block].instrs.iter().take(1).chain(blocks[block].instrs.last());
+        let jumps =
+            jumps.filter(|instr| instr.inst.opcode != Opcode::If || instr.inst.pred.is_some());
         let skipped = jumps.flat_map(move |instr| {
             let (start, end) = match instr.role {
                 Role::Branch { jip: Label::Start(to), .. } if to != block => (Some(to), None),
@@ -227,13 +252,20 @@ impl Facts {
     }
 
     /// What holds on both paths.
-    fn meet(self, other: Option<&Self>) -> Self {
-        let Some(other) = other else { return self };
-        let mut both: Vec<_> = self.0.iter().copied().filter(|&fact| other.has(fact)).collect();
-        both.extend(
-            other.0.iter().filter(|&&fact| self.0.binary_search(&fact).is_err() && self.has(fact)),
-        );
-        sort::ascending(&mut both);
-        Self(both)
+    fn meet(&self, other: &Self) -> Self {
+        let mut theirs = other.0.iter().peekable();
+        let is_shared = |fact: &Fact| {
+            while theirs.next_if(|it| *it < fact).is_some() {}
+            theirs.peek() == Some(&fact)
+        };
+        let mut both = Self(self.0.iter().copied().filter(is_shared).collect());
+        // A value that has no content on one path stands wherever the other path has it.
+        for (one, other) in [(self, other), (other, self)] {
+            let empty = &one.0[one.0.partition_point(|it| it.place < ANYWHERE)..];
+            let is_empty =
+                |fact: &&Fact| empty.binary_search_by_key(&fact.name, |it| it.name).is_ok();
+            other.0.iter().filter(is_empty).for_each(|&fact| both.insert(fact));
+        }
+        both
     }
 }
