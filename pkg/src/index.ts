@@ -14,11 +14,11 @@ export interface Settings {
   compact?: Switch;
   "byte-gather"?: "auto" | Switch;
   workgroup?: "slm" | "gateway";
-  abi?: "beignet" | "intel";
+  abi?: "auto" | "beignet" | "intel";
   /** Names of optimisations, between commas. */
   skip?: string;
   registers?: number;
-  undo?: "none" | "wg-barrier" | "wg-mask" | "long-deps";
+  undo?: "none" | "wg-barrier" | "wg-mask" | "long-deps" | "wait";
 }
 
 export interface Options {
@@ -95,6 +95,8 @@ export interface Run {
   findings: { kind: string; message: string; location?: string }[];
   /** What the kernel printed. */
   output?: string;
+  /** Where the search for findings stopped short. */
+  notes?: string[];
   profile: Profile;
 }
 
@@ -202,9 +204,16 @@ async function read<Result>(
   throw new GenplayError({ message, line: place?.line ?? null, column: place?.column ?? null });
 }
 
+/** What each kernel was compiled from. A run finds more with that than with the image alone. */
+const origins = new WeakMap<object, { image: string; input: Parameters<typeof wasm.compile> }>();
+
 /** Compiles OpenCL C, SPIR-V or IR. The machine code of a zebin or a kernel image is taken as it is. */
 export function compile(input: Input, options: Options): Promise<Kernel> {
-  return read(input, options, wasm.compile);
+  return read(input, options, (bytes, source, request) => {
+    const kernel: Kernel = wasm.compile(bytes, source, request);
+    origins.set(kernel, { image: kernel.image, input: [bytes.slice(), source, request] });
+    return kernel;
+  });
 }
 
 /** The names of the input's kernels. */
@@ -239,7 +248,7 @@ function withHex(_: string, argument: unknown) {
   if (!ArrayBuffer.isView(view)) return argument;
   const hex = Array.from(bytesOf(view), (byte) => byte.toString(16).padStart(2, "0")).join("");
   const rest = Object.fromEntries(entries.filter(([name]) => name !== key));
-  return { type: ELEMENTS[view.constructor.name], ...rest, [key === "value" ? key : "buffer"]: hex };
+  return { type: ELEMENTS[view.constructor.name], numeric: true, ...rest, [key === "value" ? key : "buffer"]: hex };
 }
 
 const json = (value: string | object) =>
@@ -252,7 +261,9 @@ const json = (value: string | object) =>
 export async function run(kernel: Kernel | string | object, launch?: string | object): Promise<Run> {
   const image = json((kernel as Kernel)?.image ?? kernel);
   const given = launch === undefined ? await propose(image) : json(launch);
-  return call(() => JSON.parse(wasm.run(image, given)));
+  const origin = origins.get(kernel as object);
+  const [outcome = "", profile = ""] = await call(() => origin?.image === image ? wasm.runInput(...origin.input, given) : wasm.run(image, given));
+  return { ...JSON.parse(outcome), profile: JSON.parse(profile) };
 }
 
 /** The JSON of a small launch that suits a kernel or a kernel image. */

@@ -93,7 +93,7 @@ pub struct Options {
 }
 
 impl Options {
-    /// The defaults for a target: `ivb`, `hsw`, `bdw`, `chv`, `skl` or `bxt`.
+    /// The defaults for a target, such as `skl`, `tgl` or `dg2`.
     pub fn new(target: &str) -> Result<Self, Message> {
         let (product, (kernel, settings, source)) = (target.into(), Default::default());
         Ok(Self {
@@ -264,7 +264,11 @@ impl Kernel {
 
     /// The JSON of a small launch that suits the kernel, as `genplay launch` prints it.
     pub fn propose_launch(&self) -> Result<String, Message> {
-        Ok(self.product.propose(1).map_err(Message::new)?.to_json())
+        Ok(self
+            .product
+            .propose(crate::driver::trial_launch::PROPOSAL_SEED)
+            .map_err(Message::new)?
+            .to_json())
     }
 
     /// The JSON of its figures, as `genplay stats --json` has them for one kernel.

@@ -6,6 +6,10 @@
 //! add (16|M16) v6 …     and are now two
 //! ```
 
+use crate::{
+    backend::mir::{Role, VOperand},
+    hardware::isa::REGISTER,
+};
 use fixedbitset::FixedBitSet;
 
 use crate::{backend::mir::Virtual, hardware::isa::footprint::Unit};
@@ -13,6 +17,24 @@ use crate::{backend::mir::Virtual, hardware::isa::footprint::Unit};
 pub fn split_runs(code: &mut Virtual) {
     let mut tied = FixedBitSet::with_capacity(code.registers.count());
     for instr in code.program.instrs() {
+        let inst = &instr.inst;
+        // Most values are written whole, and then no later instruction has anything to add.
+        let fills_a_pair = inst.send().is_none()
+            && inst.dst.offset() == 0
+            && inst.dst.stride() == 1
+            && u32::from(inst.exec.size) * u32::from(inst.dst.ty.bytes()) == 2 * REGISTER;
+        tied.extend(inst.dst.reg().filter(|_| fills_a_pair).map(|reg| reg.index() + 1));
+        let is_settled = |operand: &VOperand| {
+            operand.reg().map(|reg| code.registers.run(reg)).is_none_or(|run| {
+                run.count() == 1 || (run.count() == 2 && tied[run.first.index() + 1])
+            })
+        };
+        if matches!(instr.role, Role::Plain | Role::Copy { .. })
+            && is_settled(&inst.dst)
+            && inst.src.iter().all(is_settled)
+        {
+            continue;
+        }
         let mut last = None;
         instr.footprint(|touch| {
             let Unit::Grf(number) = touch.unit else { return };

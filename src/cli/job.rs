@@ -1,6 +1,10 @@
 //! The input with its target, options and launch, from the flags and from any link.
 
-use std::{cell::OnceCell, path::Path, sync::Arc};
+use std::{
+    cell::OnceCell,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use super::{
     arguments::Arguments,
@@ -53,24 +57,27 @@ pub struct Job {
     pub order: Option<u32>,
 }
 
-/// A launch or expected results, from a file or else from the link.
+/// A launch or expected results, from a file or else from the link. `read` gains the files that it names.
 fn read_json<T>(
     path: Option<&Path>,
     linked: Option<&String>,
     parse: fn(&str) -> launch::Result<T>,
     load: fn(&mut T, launch::Files) -> launch::Result<()>,
+    read: &mut Vec<PathBuf>,
 ) -> Result<Option<T>> {
     // Hex takes two characters for a byte, and the rest of the file needs room too.
     let most = 3 * Limit::Buffers.most();
     let parsed = match path {
         Some(path) => parse(&String::from_utf8_lossy(&read_file(path, most)?))
             .and_then(|mut written| {
-                let beside = |name: &str| match read_file(&path.with_file_name("").join(name), most)
-                {
+                let mut beside = |name: &str| match read_file(
+                    read.push_mut(path.with_file_name("").join(name)),
+                    most,
+                ) {
                     Err(Failure::Refused(cause)) => Err(launch::Error(cause)),
                     read => Ok(read.unwrap_or_default()),
                 };
-                load(&mut written, &beside).map(|()| Some(written))
+                load(&mut written, &mut beside).map(|()| Some(written))
             })
             .map_err(|error| format!("{}: {error}", path.display())),
         None => linked
@@ -81,25 +88,37 @@ fn read_json<T>(
     Ok(parsed?)
 }
 
-fn spare_inputs(arguments: &Arguments) -> Result<()> {
-    let real = |path: Option<&Path>| path?.canonicalize().ok();
-    let Arguments { input, launch, expect, output, .. } = arguments;
-    let inputs = [Some(Path::new(input)), launch.as_deref(), expect.as_deref()].map(real);
-    let saves = arguments.saves.iter().map(|it| &it.1);
-    let mut outputs =
-        output.iter().chain(&arguments.profile).chain(saves).filter_map(|it| real(Some(it)));
-    match outputs.find(|output| output.is_file() && inputs.iter().flatten().any(|it| it == output))
-    {
-        Some(_) => Err(terminal::usage("an output names an input, which would be lost")),
-        None => Ok(()),
+/// Refuses an output that would replace one of the files that have been read, or another output.
+fn spare(arguments: &Arguments, mut kept: Vec<PathBuf>) -> Result<()> {
+    let Arguments { input, launch, expect, output, profile, saves, .. } = arguments;
+    let real = |path: &PathBuf| {
+        path.canonicalize().or_else(|_| std::path::absolute(path)).unwrap_or_default()
+    };
+    kept.extend([input.into()].into_iter().chain(launch.clone()).chain(expect.clone()));
+    let (mut kept, inputs): (Vec<_>, _) = (kept.iter().map(real).collect(), kept.len());
+    let outputs = output.iter().chain(profile).chain(saves.iter().map(|it| &it.1));
+    for output in outputs.filter(|path| path.is_file() || !path.exists()) {
+        match kept.iter().position(|path| *path == real(output)) {
+            Some(index) if index < inputs => {
+                return Err(terminal::usage(&format!(
+                    "the output {} names an input, which would be lost",
+                    output.display()
+                )));
+            }
+            Some(_) => {
+                return Err(terminal::usage(&format!("two outputs name {}", output.display())));
+            }
+            None => kept.push(real(output)),
+        }
     }
+    Ok(())
 }
 
 /// A kernel image and a program binary bring their own target, and bare machine code says nothing of one.
 fn default_target(name: &str, text: &str) -> Result<Target> {
     let own =
         || Reading::new(Arc::new(Text::new(text.into())), DEFAULT_TARGET).map(|it| it.own_target());
-    match frontend::read(text.as_bytes()).map(|input| input.content) {
+    match frontend::read(text).map(|input| input.content) {
         Ok(Content::Image(image)) => Ok(image.target),
         Ok(Content::Container(_)) => Ok(own().ok().flatten().unwrap_or(DEFAULT_TARGET)),
         // A listing for a target that genplay lacks is refused when it is read.
@@ -115,7 +134,6 @@ fn default_target(name: &str, text: &str) -> Result<Target> {
 impl Job {
     /// A flag overrides what a link says.
     pub fn new(arguments: Arguments) -> Result<Self> {
-        spare_inputs(&arguments)?;
         let input::Input { name, mut text, mut source, link } =
             input::Input::read(Path::new(&arguments.input))?;
         for (id, value) in &arguments.specs {
@@ -150,7 +168,10 @@ impl Job {
             }
             (None, None) => {}
         }
-        Ok(Self {
+        let headers =
+            source.iter().filter(|_| link.is_none()).flat_map(|source| source.headers.keys());
+        let mut read = headers.map(PathBuf::from).collect();
+        let job = Self {
             name,
             text: Arc::new(Text::new(text)),
             source,
@@ -162,17 +183,20 @@ impl Job {
                 state.and_then(|it| it.launch.as_ref()),
                 WrittenLaunch::from_json,
                 WrittenLaunch::load_files,
+                &mut read,
             )?,
             expected: read_json(
                 arguments.expect.as_deref(),
                 state.and_then(|it| it.expected.as_ref()),
                 WrittenExpected::from_json,
                 WrittenExpected::load_files,
+                &mut read,
             )?,
             order: arguments.order.or(state.and_then(|state| state.order)),
             link,
             arguments,
-        })
+        };
+        spare(&job.arguments, read).map(|()| job)
     }
 
     /// Prints a message about the IR at its place in the OpenCL C, where there is one.
@@ -205,6 +229,18 @@ impl Job {
             }
             None => propose()?,
         };
+        let mut pairs = launch.args.iter().zip(&kernel.parameters);
+        if let Some((given, own)) = pairs.find(|(given, own)| {
+            given.name != own.name && kernel.parameters.iter().any(|it| it.name == given.name)
+        }) {
+            terminal::say(
+                "warning",
+                &format!(
+                    "arguments go by position, so the launch's {:?} is given to the kernel's {:?}",
+                    given.name, own.name
+                ),
+            );
+        }
         let expected = self.expected.take().map(|it| it.resolve(Some(&launch))).transpose();
         Ok((launch, expected.map_err(|error| error.0)?))
     }

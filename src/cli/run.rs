@@ -1,5 +1,6 @@
 //! The commands that run a kernel.
 
+use crate::driver::trial_launch::PROPOSAL_SEED;
 use std::{
     panic,
     rc::Rc,
@@ -35,11 +36,14 @@ use crate::{
     views::Scrutiny,
 };
 
+/// With the results that were expected, and whether there was IR to check.
+type Ran = (Outcome, Option<Expected>, bool);
+
 pub fn run(mut job: Job) -> Result<()> {
     let Arguments { max_steps, groups, strict, .. } = job.arguments;
     let max_steps = max_steps.or(job.launch.is_none().then_some(interpret::PATIENCE));
     let options = RunOptions { order: job.order, max_steps, groups, is_thorough: strict };
-    let (outcome, expected) = if job.arguments.interpret {
+    let (outcome, expected, has_ir) = if job.arguments.interpret {
         interpreted(&mut job, &options)
     } else {
         simulated(&mut job, &options)
@@ -62,9 +66,15 @@ pub fn run(mut job: Job) -> Result<()> {
         .iter()
         .for_each(|finding| terminal::say(finding.kind.name(), &finding.message));
     outcome.notes.iter().for_each(|note| terminal::say("note", note));
+    let is_partial = !outcome.notes.is_empty() && has_ir;
+    if expected.as_ref().is_some_and(|it| it.buffers.is_empty()) && !outcome.buffers.is_empty() {
+        return Err("the expected results name no buffer, so nothing was compared"
+            .to_owned()
+            .into());
+    }
     match expected.and_then(|it| it.check(&outcome.buffers).err()) {
         Some(mismatch) => Err(format!("wrong result: {mismatch}").into()),
-        None if outcome.has_fault() || (strict && !outcome.findings.is_empty()) => {
+        None if outcome.has_fault() || (strict && (!outcome.findings.is_empty() || is_partial)) => {
             Err(Failure::Reported)
         }
         None => Ok(()),
@@ -84,8 +94,6 @@ fn with_numbers(outcome: &Outcome) -> Value {
     json
 }
 
-const PROPOSAL_SEED: u64 = 1;
-
 fn proposed(launch: std::result::Result<Launch, String>) -> Result<Launch> {
     terminal::say(
         "note",
@@ -101,7 +109,7 @@ pub fn launch(mut job: Job) -> Result<()> {
     output::write(job.arguments.output.as_deref(), escape::json(&launch.to_json()).as_bytes())
 }
 
-fn interpreted(job: &mut Job, options: &RunOptions) -> Result<(Outcome, Option<Expected>)> {
+fn interpreted(job: &mut Job, options: &RunOptions) -> Result<Ran> {
     let reading = job.read()?;
     let (source_map, function) = (reading.source_map.clone(), job.function(reading)?);
     let proposal =
@@ -114,10 +122,10 @@ fn interpreted(job: &mut Job, options: &RunOptions) -> Result<(Outcome, Option<E
     let simd = job.options.simd.unwrap_or(Simd::X16);
     let settings = interpret::Settings { simd, target: Some(job.target), ..options.interpreter() };
     let outcome = interpret::run(&function, &launch, settings).map_err(|error| error.0)?;
-    Ok((Outcome::interpreted(outcome, &job.text, &source_map), expected))
+    Ok((Outcome::interpreted(outcome, &job.text, &source_map), expected, true))
 }
 
-fn simulated(job: &mut Job, options: &RunOptions) -> Result<(Outcome, Option<Expected>)> {
+fn simulated(job: &mut Job, options: &RunOptions) -> Result<Ran> {
     let code = job.compile(job.read()?, Scrutiny::Checked)?;
     let (launch, expected) =
         job.take_launch(&code.image()?.interface(), || proposed(code.propose(PROPOSAL_SEED)))?;
@@ -152,7 +160,7 @@ fn simulated(job: &mut Job, options: &RunOptions) -> Result<(Outcome, Option<Exp
             ),
         );
     }
-    Ok((outcome, expected))
+    Ok((outcome, expected, code.function().is_some()))
 }
 
 /// Runs `work` on the job's trial. A panic in the compiler is then a failure to study, and would

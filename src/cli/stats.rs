@@ -1,6 +1,7 @@
 //! The figures of many kernels, and their changes from a baseline.
 
 use serde::{Deserialize, Serialize};
+use std::path::{Component, Path};
 
 use super::{
     arguments::Arguments,
@@ -20,6 +21,14 @@ struct Row {
     file: String,
     #[serde(flatten)]
     stats: Stats,
+}
+
+impl Row {
+    fn is_of<'a>(&'a self, file: &'a str, stats: &Stats) -> bool {
+        let parts = |file| Path::new(file).components().filter(|part| *part != Component::CurDir);
+        parts(&*self.file).eq(parts(file))
+            && (&self.stats.kernel, self.stats.target) == (&stats.kernel, stats.target)
+    }
 }
 
 type Figure = (&'static str, fn(&Stats) -> u32);
@@ -51,7 +60,10 @@ fn measure(arguments: Arguments, rows: &mut Vec<Row>) -> Result<bool> {
             Scrutiny::Fast,
         ) {
             Ok(code) => rows.push(Row { file: job.name.clone(), stats: code.stats() }),
-            Err(error) => is_whole = !matches!(job.refuse(&error), Failure::Reported),
+            Err(error) => {
+                job.refuse(&error);
+                is_whole = false;
+            }
         }
     }
     Ok(is_whole)
@@ -82,10 +94,7 @@ pub fn stats(arguments: &Arguments) -> Result<()> {
             .collect(),
     ];
     for Row { file, stats } in &rows {
-        let is_same = |old: &&Row| {
-            (&old.file, &old.stats.kernel, old.stats.target) == (file, &stats.kernel, stats.target)
-        };
-        let old = baseline.iter().find(is_same);
+        let old = baseline.iter().find(|old| old.is_of(file, stats));
         if old.is_none() && arguments.baseline.is_some() {
             terminal::say("note", &format!("the baseline lacks {} of {file}", stats.kernel));
         }
@@ -110,6 +119,23 @@ pub fn stats(arguments: &Arguments) -> Result<()> {
                 .chain(cells)
                 .collect(),
         );
+    }
+    let lost: Vec<_> = baseline
+        .iter()
+        .filter(|old| !rows.iter().any(|row| old.is_of(&row.file, &row.stats)))
+        .collect();
+    for Row { file, stats } in &lost {
+        terminal::say(
+            "note",
+            &format!(
+                "the baseline has {} of {file} on {}, which was not measured",
+                stats.kernel, stats.target
+            ),
+        );
+    }
+    if arguments.baseline.is_some() && lost.len() == baseline.len() {
+        terminal::say("error", "no kernel is in the baseline, so nothing was compared");
+        is_good = false;
     }
     match arguments.json {
         true => output::write_json(None, &rows)?,

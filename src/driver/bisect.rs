@@ -60,7 +60,7 @@ pub struct Bisection {
 impl Bisection {
     /// It is an error if the kernel does not fail.
     pub fn new(kernel: Function, mut trial: Trial) -> Result<Self> {
-        let failure = trial.judge(&kernel)?.ok_or_else(|| refusal(Trial::NOTHING_FAILS))?;
+        let failure = trial.failure(&kernel)?;
         match failure.symptom {
             Symptom::Refused(_) => return Err(refusal(failure.message)),
             Symptom::Internal(_) | Symptom::Finding(_) => trial.expected = None,

@@ -10,4 +10,4 @@ pub mod product;
 pub mod profile;
 pub mod reading;
 pub mod reduce;
-mod trial_launch;
+pub mod trial_launch;

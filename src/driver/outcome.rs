@@ -1,5 +1,6 @@
 //! Runs a kernel: its code in the simulator, and its IR in the interpreter.
 
+use super::pipeline::Compiled;
 use std::rc::Rc;
 
 use super::product::Product;
@@ -27,6 +28,15 @@ pub struct RunOptions {
     pub is_thorough: bool,
 }
 
+/// The interpreter seldom takes more steps than these for one instruction of the machine.
+const STEPS_PER_INSTRUCTION: u64 = 16;
+
+struct Sanitized {
+    faults: Vec<Fault>,
+    /// Completes "they were …", unless the whole run was checked.
+    gap: Option<String>,
+}
+
 impl RunOptions {
     pub fn interpreter(&self) -> interpret::Settings {
         let step_limit = self.max_steps.unwrap_or(Limit::Steps.most());
@@ -34,6 +44,19 @@ impl RunOptions {
             step_limit,
             groups: self.groups,
             sanitizes: true,
+            ..Default::default()
+        }
+    }
+}
+
+impl Compiled {
+    /// What the compiler knows of the code, and the simulator cannot see in it.
+    pub fn simulation(&self) -> sim::Settings {
+        let volatile =
+            self.program.instrs().zip(&self.offsets).filter(|it| it.0.memory.is_volatile());
+        sim::Settings {
+            local_variables: self.local_variables.clone(),
+            volatile: volatile.map(|it| *it.1).collect(),
             ..Default::default()
         }
     }
@@ -49,15 +72,16 @@ impl Product {
     }
 
     pub fn settings(&self, options: &RunOptions) -> sim::Settings {
+        let known = self.compiled().map_or_else(
+            || sim::Settings { judges_lanes: true, ..Default::default() },
+            Compiled::simulation,
+        );
+        let step_limit = options.max_steps.unwrap_or(Limit::Steps.most());
         sim::Settings {
             order: options.order.map(u64::from),
-            step_limit: options.max_steps.unwrap_or(Limit::Steps.most()),
+            step_limit,
             groups: options.groups,
-            judges_lanes: self.made.is_none(),
-            local_variables: self
-                .compiled()
-                .map(|it| it.local_variables.clone())
-                .unwrap_or_default(),
+            ..known
         }
     }
 
@@ -70,8 +94,14 @@ impl Product {
         let function =
             self.function().ok_or("there is no IR to interpret, and no expected results")?;
         let simd = Simd::try_from(u32::from(self.image()?.simd))?;
-        let settings =
-            interpret::Settings { simd, target: Some(self.kernel.target), ..options.interpreter() };
+        // Its steps are not the simulator's, so a limit that suits those must not cut it short.
+        let step_limit = options.max_steps.unwrap_or(0).max(Limit::Steps.most());
+        let settings = interpret::Settings {
+            simd,
+            target: Some(self.kernel.target),
+            step_limit,
+            ..options.interpreter()
+        };
         Interpreter::new(function.clone(), launch, settings).map_err(|error| error.0)
     }
 
@@ -82,24 +112,77 @@ impl Product {
         options: &RunOptions,
         report: &mut dyn FnMut(u64, f64),
     ) -> Result<Outcome, String> {
-        let (mut faults, mut note) = (Vec::new(), None);
-        if let Ok(mut interpreter) = self.interpreter(&launch, options) {
-            if !interpreter.advance(if options.is_thorough { u64::MAX } else { SANITIZED_STEPS }) {
-                let share = (100.0 * interpreter.progress()) as u32;
-                note = Some(format!(
-                    "array bounds, alignment and races within a thread were checked for the first {share}% of the groups; --strict checks all"
-                ));
-            }
-            faults = interpreter.finish().faults;
-        }
-        let mut run = sim::Run::new(self.image()?, launch, &self.settings(options))
+        // A short look comes first and is let go, so that its memory and the simulator's do not add up.
+        let mut sanitized = self.sanitize(
+            &launch,
+            options,
+            SANITIZED_STEPS.min(
+                options
+                    .max_steps
+                    .map_or(u64::MAX, |most| most.saturating_mul(STEPS_PER_INSTRUCTION)),
+            ),
+            &mut |_| {},
+        );
+        let mut run = sim::Run::new(self.image()?, launch.clone(), &self.settings(options))
             .map_err(|error| error.0)?;
         while !run.advance(SLICE) {
             report(run.issued(), run.progress());
         }
-        let mut outcome = self.complete(run.finish(), &faults);
+        let simulated = run.finish();
+        if options.is_thorough && sanitized.gap.is_some() && !simulated.was_stopped() {
+            sanitized = self
+                .sanitize(&launch, options, u64::MAX, &mut |share| report(simulated.issued, share));
+        }
+        let mut outcome = self.complete(simulated, &sanitized.faults);
+        let is_news = !outcome.was_stopped() && (self.made.is_some() || options.is_thorough);
+        let note = sanitized
+            .gap
+            .filter(|_| is_news)
+            .map(|gap| format!("array bounds, alignment and races within a thread were {gap}"));
         outcome.notes.extend(note);
         Ok(outcome)
+    }
+
+    /// Looks for the source's faults, for about so many steps.
+    fn sanitize(
+        &self,
+        launch: &Launch,
+        options: &RunOptions,
+        steps: u64,
+        report: &mut dyn FnMut(f64),
+    ) -> Sanitized {
+        let mut interpreter = match self.interpreter(launch, options) {
+            Ok(interpreter) => interpreter,
+            Err(_) if self.made.is_none() => {
+                return Sanitized {
+                    faults: Vec::new(),
+                    gap: Some("not checked, since that takes the kernel's source or IR".into()),
+                };
+            }
+            Err(why) => {
+                return Sanitized { faults: Vec::new(), gap: Some(format!("not checked: {why}")) };
+            }
+        };
+        let slice = steps.min(SANITIZED_STEPS).max(1);
+        let has_ended = (0..steps.div_ceil(slice)).any(|_| {
+            report(interpreter.progress());
+            interpreter.advance(slice)
+        });
+        let share = (100.0 * interpreter.progress()) as u32;
+        let faults = interpreter.finish().faults;
+        let gap = match faults
+            .last()
+            .filter(|fault| matches!(fault.kind, FaultKind::StepLimit | FaultKind::Deadlock))
+        {
+            Some(fault) => Some(format!(
+                "checked in part only, since the interpreter stopped: {}",
+                fault.message
+            )),
+            None => (!has_ended).then(|| {
+                format!("checked for the first {share}% of the groups; --strict checks all")
+            }),
+        };
+        Sanitized { faults, gap }
     }
 
     /// Adds what compiling and interpreting found, and puts the source's line in each finding.
@@ -109,7 +192,12 @@ impl Product {
             .splice(..0, self.compiled().into_iter().flat_map(|it| it.dependency_findings()));
         outcome.findings.iter_mut().for_each(|finding| finding.locate(&self.kernel.lines));
         let mut own = Vec::new();
-        for fault in faults.iter().filter(|it| it.is_of_source()) {
+        // The simulator traces an undefined value to its cause, but a pass may have given it a value.
+        let has_undefined = outcome.findings.iter().any(|it| it.kind == FindingKind::Undefined);
+        for fault in faults
+            .iter()
+            .filter(|it| it.is_of_source() && !(has_undefined && it.kind == FaultKind::Undefined))
+        {
             let mut finding = fault.finding(&self.text, &self.source_map);
             let instrs =
                 self.compiled().into_iter().flat_map(|it| it.program.instrs().zip(&it.offsets));
@@ -117,9 +205,13 @@ impl Product {
                 .instructions
                 .extend(instrs.filter(|it| it.0.origin.span == fault.span).map(|it| *it.1).last());
             // The simulator may have seen the same between threads, or at the end of the whole space.
-            outcome
-                .findings
-                .retain(|it| (it.kind, &it.location) != (finding.kind, &finding.location));
+            let is_same =
+                |it: &mut Finding| (it.kind, &it.location) == (finding.kind, &finding.location);
+            if let Some(seen) =
+                outcome.findings.extract_if(.., is_same).collect::<Vec<_>>().into_iter().next()
+            {
+                finding = Finding { message: finding.message, ..seen };
+            }
             own.push(finding);
         }
         outcome.findings.splice(..0, own);
@@ -130,7 +222,10 @@ impl Product {
 impl Fault {
     /// Whether the simulator may miss it, so that it joins the findings.
     pub fn is_of_source(&self) -> bool {
-        matches!(self.kind, FaultKind::OutOfBounds | FaultKind::Misaligned | FaultKind::Race)
+        matches!(
+            self.kind,
+            FaultKind::OutOfBounds | FaultKind::Misaligned | FaultKind::Race | FaultKind::Undefined
+        )
     }
 
     fn finding(&self, text: &Text, source_map: &SourceMap) -> Finding {
@@ -139,6 +234,7 @@ impl Fault {
             FaultKind::OutOfBounds => FindingKind::OutOfBounds,
             FaultKind::Misaligned => FindingKind::Misaligned,
             FaultKind::Race => FindingKind::Race,
+            FaultKind::Barrier => FindingKind::Barrier,
             FaultKind::Deadlock => FindingKind::Deadlock,
             FaultKind::StepLimit => FindingKind::Limit,
         };

@@ -50,6 +50,10 @@ pub const IR: &[IrPass] = &[
     optional!(Simplify, opt::simplify),
     // A value that is loaded whole needs no joining in the passes below.
     optional!(Messages, opt::messages::run),
+    // A test of a bool is one that an edge can decide.
+    optional!(Booleans, opt::booleans::run),
+    // It brings out the exits of loops, which rotation looks for.
+    optional!(Thread, opt::jump_threading::run),
     // The passes on loops look for the test at the bottom.
     optional!(Rotate, opt::loop_rotation::run),
     // It makes the indices of private arrays constants.
@@ -84,6 +88,8 @@ pub const IR: &[IrPass] = &[
     required("lower", |unit| lower::run(unit).map(|()| true)),
     // Lowering has made invariants of its own.
     optional!(Hoist as "hoist again", opt::licm::run_and_clean),
+    // It sees the instructions that lowering has made, and no later pass reorders them.
+    optional!(Delay, opt::loop_updates::run),
     // Any pass that cleans the graph would undo it.
     required("structure", |unit| structurize::run(unit).map(|()| true)),
 ];

@@ -4,6 +4,7 @@ use super::{
     passes::{self, IrPass, MachinePass},
     reading::refusal,
 };
+use crate::run::device::Variable;
 use crate::{
     backend::{
         self,
@@ -50,7 +51,7 @@ pub struct Compiled {
     pub offsets: Vec<u32>,
     /// Each item's private memory, wherever the dispatch keeps it.
     pub stack_bytes: u32,
-    pub local_variables: Vec<(String, std::ops::Range<u32>)>,
+    pub local_variables: Vec<Variable>,
     /// A sentence on why the kernel runs at its width.
     pub width_reason: &'static str,
     /// What the last schedule swapped although it must not: the `dependency` findings.
@@ -236,7 +237,7 @@ impl Pipeline<'_, '_> {
             program: program.unwrap_or_default(),
             offsets,
             stack_bytes,
-            local_variables: function.signature.local_variables(),
+            local_variables: Variable::locals(&function.signature),
             width_reason: reason.row(),
             swaps,
         })

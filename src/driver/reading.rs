@@ -58,9 +58,11 @@ pub fn text_of(bytes: Vec<u8>) -> Result<String> {
     if zebin::recognises(&bytes) {
         return Ok(hex_block(&bytes));
     }
+    let text = String::from_utf8_lossy(&bytes);
     let is_binary = machine_code::is_binary(&bytes)
-        && frontend::read(&bytes)?.language == Language::MachineCode;
-    Ok(if is_binary { hex_lines(&bytes) } else { String::from_utf8_lossy(&bytes).into() })
+        && frontend::refuse_file(&bytes).and_then(|()| frontend::read(&text))?.language
+            == Language::MachineCode;
+    Ok(if is_binary { hex_lines(&bytes) } else { text.into() })
 }
 
 /// A binary file as text that reads back.
@@ -109,7 +111,7 @@ impl Reading {
     /// `target` is what bare machine code is read for.
     pub fn new(text: Arc<Text>, target: Target) -> Result<Self> {
         let frontend::Input { mut language, content, warnings, notes } =
-            frontend::read(text.string.as_bytes())?;
+            frontend::read(&text.string)?;
         let mut remarks = Remarks { warnings, notes };
         let mut names_target = false;
         let body = match content {

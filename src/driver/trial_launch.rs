@@ -3,6 +3,8 @@
 use super::{outcome::RunOptions, product::Product};
 use crate::run::launch::{self, Launch, Shape, Usage};
 
+/// Of the first proposal, which every shell shows alike.
+pub const PROPOSAL_SEED: u64 = 1;
 /// A proposal that takes more instructions than these is no use for a first look.
 const MAX_STEPS: u64 = 300_000;
 /// All the trials together.

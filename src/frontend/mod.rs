@@ -13,6 +13,7 @@ mod source_map;
 pub mod spirv;
 
 pub use mangling::source_name;
+pub use near_miss::refuse_file;
 pub use program::Program;
 pub use remarks::{Note, NoteKind, Remarks};
 pub use source_map::{SourceFile, SourceLocation, SourceMap};
@@ -61,20 +62,19 @@ pub struct Input {
     pub notes: Vec<Note>,
 }
 
-/// Tells the kind of the input from its content, and reads it. Spans count the bytes of
-/// `String::from_utf8_lossy(bytes)`.
-pub fn read(bytes: &[u8]) -> Result<Input> {
-    Limit::Input.check(bytes.len() as u64, Span::default())?;
-    near_miss::refuse_file(bytes)?;
+/// Tells the kind of the input from its content, and reads it.
+pub fn read(text: &str) -> Result<Input> {
+    Limit::Input.check(text.len() as u64, Span::default())?;
+    refuse_file(text.as_bytes())?;
     let mut remarks = Remarks::default();
-    let (language, content) = read_text(&String::from_utf8_lossy(bytes), &mut remarks)?;
+    let (language, content) = read_text(text, &mut remarks)?;
     Ok(Input { language, content, warnings: remarks.warnings, notes: remarks.notes })
 }
 
 /// The kernels of Gen IR or LLVM IR.
 #[cfg(feature = "internals")]
 pub fn kernels(text: &str) -> Result<Vec<Function>> {
-    match read(text.as_bytes())?.content {
+    match read(text)?.content {
         Content::Kernels(kernels) => Ok(kernels),
         Content::Program(program) => program.kernels(text, usize::MAX, &mut Remarks::default()),
         _ => Err(Diagnostic::error(Span::default(), "this is neither Gen IR nor LLVM IR")),

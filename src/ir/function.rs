@@ -195,7 +195,8 @@ impl Function {
     ) -> InstId {
         let width = op.result_width(ty);
         let result = ValueData { def: Def::Result(self.insts.next_idx()), width };
-        let results = (0..count).map(|_| self.values.push(result)).collect();
+        let mut results = Values::new();
+        (0..count).for_each(|_| results.push(self.values.push(result)));
         self.insts.push(Inst {
             op,
             ty,

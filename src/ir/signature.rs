@@ -65,6 +65,8 @@ pub struct Object {
     pub offset: u32,
     pub bytes: u32,
     pub align: u32,
+    /// The bytes between the elements of each dimension of an array, outermost first.
+    pub strides: Vec<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -105,11 +107,6 @@ impl Signature {
         self.constants.iter().for_each(|it| memory[range(it)].copy_from_slice(&it.data));
         self.constants.iter_mut().for_each(|it| it.data = memory[range(it)].to_vec());
         Some(pair[0].0.max(pair[1].0))
-    }
-
-    pub fn local_variables(&self) -> Vec<(String, std::ops::Range<u32>)> {
-        let local = self.objects.iter().filter(|it| it.space == Space::Local);
-        local.map(|it| (it.name.clone(), it.offset..it.offset + it.bytes)).collect()
     }
 
     /// The index of the buffer or image with this binding.

@@ -48,6 +48,10 @@ impl Width {
         [Type::Bool, Type::U8, Type::U16, Type::U32, Type::U64][self as usize]
     }
 
+    pub const fn integer(self, signed: bool) -> Type {
+        if signed { self.signed() } else { self.unsigned() }
+    }
+
     pub const fn signed(self) -> Type {
         [Type::Bool, Type::S8, Type::S16, Type::S32, Type::S64][self as usize]
     }

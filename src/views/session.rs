@@ -290,7 +290,7 @@ impl Session {
     pub fn launch_array(&mut self, request: run::ArrayRequest) -> Result<String> {
         let mut launch = WrittenLaunch::from(self.code()?.launch(&request.launch)?);
         launch.name_file(request.argument as usize);
-        launch.load_files(&|_| Ok(request.bytes.clone())).map_err(|error| error.0)?;
+        launch.load_files(&mut |_| Ok(request.bytes.clone())).map_err(|error| error.0)?;
         self.adopt_launch(json::to_json(&launch))
     }
 

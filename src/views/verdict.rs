@@ -2,7 +2,7 @@
 
 use super::data::run::{Reference, Verdict};
 use crate::{
-    driver::{product::Product, reduce::TOLERANCE},
+    driver::{product::Product, reduce::Trial},
     run::{interpret, launch::Expected, sim},
 };
 
@@ -15,8 +15,21 @@ pub struct Judgement {
 }
 
 /// Why the kernel's own results are nothing to hold the code against.
-fn unsoundness(interpreted: &interpret::Outcome, code: &Product) -> Option<String> {
-    let fault = interpreted.faults.first()?;
+fn unsoundness(
+    interpreted: &interpret::Outcome,
+    ran: &sim::Outcome,
+    differ: bool,
+    code: &Product,
+) -> Option<String> {
+    let Some(fault) = interpreted.blame(differ) else {
+        return match () {
+            () if interpreted.is_contested && ran.has_race() => Some(Trial::RACES.into()),
+            () if interpreted.has_strayed && differ => {
+                Some("the kernel reaches outside its buffers, so it has no one right result".into())
+            }
+            () => None,
+        };
+    };
     let line =
         fault.location(&code.text, &code.source_map).map_or(String::new(), |it| format!(" ({it})"));
     let blame = format!("the kernel is at fault{line}, even in the interpreter");
@@ -35,14 +48,8 @@ pub fn judge(
     code: &Product,
 ) -> Judgement {
     let own = interpreted.as_ref().map_err(String::clone).and_then(|outcome| {
-        let own = Expected { tolerance: TOLERANCE, ..Expected::exactly(&outcome.buffers) };
-        match unsoundness(outcome, code) {
-            Some(reason) => Err(reason),
-            None if outcome.has_strayed && own.check(&ran.buffers).is_err() => {
-                Err("the kernel reaches outside its buffers, so it has no one right result".into())
-            }
-            None => Ok(own),
-        }
+        let own = Trial::reference(outcome);
+        unsoundness(outcome, ran, own.check(&ran.buffers).is_err(), code).map_or(Ok(own), Err)
     });
     let departs = own.as_ref().is_ok_and(|own| own.check(&ran.buffers).is_err());
     let is_sound = own.is_ok();

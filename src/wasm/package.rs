@@ -110,11 +110,26 @@ pub fn propose(image: &str) -> Result<String, JsValue> {
     Kernel::from_image(image).and_then(|kernel| kernel.propose_launch()).map_err(thrown)
 }
 
-/// Gives the JSON that `genplay run` prints, with the profile in it.
+/// Gives the JSON that `genplay run` prints, and that of the profile.
 #[wasm_bindgen]
-pub fn run(image: &str, launch: &str) -> Result<String, JsValue> {
-    let run = Kernel::from_image(image).and_then(|kernel| kernel.run(launch)).map_err(thrown)?;
-    Ok(format!("{{\"profile\":{},{}", run.profile(), &run.to_json()[1..]))
+pub fn run(image: &str, launch: &str) -> Result<Vec<String>, JsValue> {
+    ran(Kernel::from_image(image), launch)
+}
+
+/// As [`run`], from the input. Only that has the IR and the source lines that findings need.
+#[wasm_bindgen(js_name = runInput)]
+pub fn run_input(
+    input: &[u8],
+    source: Option<String>,
+    request: &str,
+    launch: &str,
+) -> Result<Vec<String>, JsValue> {
+    ran(crate::open(input, &options(request, source)?), launch)
+}
+
+fn ran(kernel: Result<Kernel, Message>, launch: &str) -> Result<Vec<String>, JsValue> {
+    let run = kernel.and_then(|kernel| kernel.run(launch)).map_err(thrown)?;
+    Ok(vec![run.to_json(), run.profile()])
 }
 
 #[wasm_bindgen]

@@ -7,7 +7,6 @@ use crate::{
     hardware::{
         isa::{
             Arf, Cond, Detail, Exec, Grf, Inst, Opcode, Operand, Place, Region, SyncFn, Type,
-            footprint::Unit,
             message::{FencedMemory, Message},
         },
         target::{MemoryMessages, Target},
@@ -109,29 +108,18 @@ fn is_local_fence(inst: &Inst, target: Target) -> bool {
     })
 }
 
-/// A bit for each general register that it reads, and for each that it writes.
-fn registers(instr: &Instr) -> [u128; 2] {
-    let mut sets = [0u128; 2];
-    instr.footprint(|touch| {
-        if let Unit::Grf(number) = touch.unit {
-            sets[usize::from(touch.writes)] |= 1 << number;
-        }
-    });
-    sets
-}
-
 /// The registers of the sends that nothing has had to wait for, the oldest first.
 #[derive(Default)]
 struct LiveSends(SmallVec<[[u128; 2]; 3]>);
 
 impl LiveSends {
     fn start(&mut self, instr: &Instr) {
-        self.0.extend(instr.inst.send().map(|_| registers(instr)));
+        self.0.extend(instr.inst.send().map(|_| instr.general_registers()));
     }
 
     fn retire(&mut self, instr: &Instr) {
         if !self.0.is_empty() {
-            let [reads, writes] = registers(instr);
+            let [reads, writes] = instr.general_registers();
             self.0.retain(|&mut [payload, reply]| {
                 writes & (payload | reply) == 0 && reads & reply == 0
             });

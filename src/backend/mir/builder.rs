@@ -215,9 +215,9 @@ impl Rewriter<'_> {
         target: Target,
         mut visit: impl FnMut(&mut Rewriter, usize, VInstr),
     ) {
-        Self::run_to_ends(code, target, |b, index, instr| {
-            instr.into_iter().for_each(|it| visit(b, index, it))
-        });
+        for block in code.program.blocks.indices() {
+            Self::rewrite(code, target, block, &mut visit);
+        }
     }
 
     /// As [`Self::run`], and also shows the end of each block.
@@ -227,14 +227,28 @@ impl Rewriter<'_> {
         mut visit: impl FnMut(&mut Rewriter, usize, Option<VInstr>),
     ) {
         for block in code.program.blocks.indices() {
-            let instrs = std::mem::take(&mut code.program.blocks[block].instrs);
-            code.program.blocks[block].instrs.reserve_exact(instrs.len() + instrs.len() / 8);
-            let mut rewriter = Rewriter { code, target, block, origin: Origin::default() };
-            for (index, instr) in instrs.into_iter().map(Some).chain([None]).enumerate() {
-                rewriter.origin = instr.map_or(rewriter.origin, |instr| instr.origin);
-                visit(&mut rewriter, index, instr);
-            }
+            let count = code.program.blocks[block].instrs.len();
+            let mut rewriter = Self::rewrite(code, target, block, &mut |b, index, instr| {
+                visit(b, index, Some(instr))
+            });
+            visit(&mut rewriter, count, None);
         }
+    }
+
+    fn rewrite<'a>(
+        code: &'a mut Virtual,
+        target: Target,
+        block: BlockId,
+        visit: &mut impl FnMut(&mut Rewriter, usize, VInstr),
+    ) -> Rewriter<'a> {
+        let instrs = std::mem::take(&mut code.program.blocks[block].instrs);
+        code.program.blocks[block].instrs.reserve_exact(instrs.len() + instrs.len() / 4);
+        let mut rewriter = Rewriter { code, target, block, origin: Origin::default() };
+        for (index, instr) in instrs.iter().enumerate() {
+            rewriter.origin = instr.origin;
+            visit(&mut rewriter, index, *instr);
+        }
+        rewriter
     }
 
     pub fn keep(&mut self, instr: VInstr) -> &mut VInstr {

@@ -68,6 +68,10 @@ impl MemoryEffect {
         }
     }
 
+    pub fn is_volatile(self) -> bool {
+        matches!(self, Self::Access { reads, .. } if reads >> Memory::Volatile.number() & 1 != 0)
+    }
+
     pub fn is_barrier(self) -> bool {
         matches!(self, Self::Access { .. }) && self.and(Self::BARRIER) == self
     }

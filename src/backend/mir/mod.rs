@@ -273,3 +273,16 @@ impl Ids {
         Instr { inst, id: self.fresh(), origin, rule, role, merges: false, memory }
     }
 }
+
+impl Instr {
+    /// A bit for each general register that it reads, and for each that it writes.
+    pub fn general_registers(&self) -> [u128; 2] {
+        let mut sets = [0; 2];
+        self.footprint(|touch| {
+            if let Unit::Grf(number) = touch.unit {
+                sets[usize::from(touch.writes)] |= 1 << number;
+            }
+        });
+        sets
+    }
+}

@@ -11,7 +11,7 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashSet;
 use smallvec::SmallVec;
 
-use super::liveness::{Access, AccessKind, Interval, Liveness, STEP, join_neighbours};
+use super::liveness::{Access, AccessKind, Interval, Intervals, Liveness, STEP, join_neighbours};
 use crate::{
     backend::mir::{Layout, Registers, Role, Run, VInstr, VReg, Virtual},
     hardware::isa::GRF_BYTES,
@@ -43,9 +43,9 @@ pub struct Member {
 struct Life {
     /// Only registers of one layout may share a place.
     layout: Option<Layout>,
-    segments: Vec<Interval>,
+    segments: Intervals,
     /// All accesses but plain reads.
-    events: Vec<Access>,
+    events: SmallVec<[Access; 2]>,
 }
 
 pub struct Groups {
@@ -152,7 +152,7 @@ impl Coalescer<'_> {
         self.webs[group as usize].take().unwrap_or_else(|| {
             let life = |reg| Life {
                 layout: Some(self.registers.layout(reg)),
-                segments: self.liveness.segments(reg).to_vec(),
+                segments: SmallVec::from_slice(self.liveness.segments(reg)),
                 events: self
                     .liveness
                     .accesses(reg)
@@ -281,7 +281,8 @@ impl Life {
             stretch.extend_from_slice(&self.segments[from..to]);
             sort::ascending(&mut stretch);
             join_neighbours(&mut stretch);
-            self.segments.splice(from..to, stretch);
+            self.segments.drain(from..to);
+            self.segments.insert_from_slice(from, &stretch);
         }
         for event in other.events {
             let after = self.events.partition_point(|own| own.position <= event.position);

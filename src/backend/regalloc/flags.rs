@@ -10,6 +10,7 @@ use crate::{
         target::Target,
     },
 };
+use smallvec::SmallVec;
 
 const FLAGS: usize = 4;
 
@@ -18,7 +19,7 @@ struct Life {
     /// The real flags that it takes.
     width: usize,
     /// The indices of its uses in its block, the last first.
-    uses: Vec<usize>,
+    uses: SmallVec<[usize; 4]>,
     home: Option<VOperand>,
 }
 
@@ -41,6 +42,9 @@ pub fn allocate_flags(code: &mut Virtual, target: Target) -> bool {
             life.width = life.width.max(1 + usize::from(is_wide));
             life.uses.push(index);
         }
+    }
+    if lives.is_empty() {
+        return false;
     }
     let (mut held, before) = ([None; FLAGS], code.program.ids.count());
     Rewriter::run(code, target, |b, _, mut instr| {

@@ -37,6 +37,9 @@ pub struct Interval {
     pub end: u32,
 }
 
+/// Most registers have one or two.
+pub type Intervals = SmallVec<[Interval; 4]>;
+
 impl Interval {
     pub fn spanning(self, other: Self) -> Self {
         Self { start: self.start.min(other.start), end: self.end.max(other.end) }
@@ -201,7 +204,8 @@ impl Liveness {
             segments.extend(live_until.map(|end| Interval { start: span.start, end }));
         }
         if segments.len() > first + 1 {
-            let mut own = segments.split_off(first);
+            let mut own = Intervals::from_slice(&segments[first..]);
+            segments.truncate(first);
             sort::ascending(&mut own);
             join_neighbours(&mut own);
             segments.extend(own);
@@ -272,7 +276,7 @@ impl Liveness {
 }
 
 /// Makes sorted intervals disjoint.
-pub fn join_neighbours(intervals: &mut Vec<Interval>) {
+pub fn join_neighbours(intervals: &mut Intervals) {
     intervals.dedup_by(|next, last| {
         let touches = next.start <= last.end + 1;
         if touches {
@@ -290,6 +294,7 @@ fn for_each_access(instr: &VInstr, mut visit: impl FnMut(VReg, u32, AccessKind))
             touches.push((VReg::from_raw(number), touch));
         }
     });
+    let touches = &touches[..];
     let inst = &instr.inst;
     let first_payload = inst
         .send()

@@ -134,6 +134,7 @@ pub(super) struct Builder {
 }
 
 impl Builder {
+    #[inline(always)]
     fn history(&mut self, cause: Cause) -> &mut History {
         let (table, number) = match cause {
             Cause::Bytes(Unit::Grf(number), _) => (0, number),

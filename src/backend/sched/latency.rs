@@ -1,7 +1,7 @@
 //! The policy after allocation: of the instructions that can issue now, the one on the longest path.
 
+use crate::backend::mir::Instr;
 use crate::hardware::isa::latency::Clock;
-use crate::{backend::mir::Instr, hardware::isa::footprint::Unit};
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{
@@ -19,16 +19,6 @@ struct Late {
     cycles: u32,
 }
 
-/// A bit for each general register that it touches.
-fn registers(instr: &Instr, only_written: bool) -> u128 {
-    let mut all = 0;
-    instr.footprint(|touch| match touch.unit {
-        Unit::Grf(number) if touch.writes || !only_written => all |= 1 << number,
-        _ => {}
-    });
-    all
-}
-
 pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Precision) {
     let (mut builder, mut late) = (Builder::default(), Vec::new());
     let windows = program.blocks.iter_mut().flat_map(|block| block.instrs.chunks_mut(list::WINDOW));
@@ -37,7 +27,11 @@ pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Pr
     {
         let graph = builder.build(instrs, target, precision);
         let arrival = |instr: &Instr| {
-            let touched = if late.is_empty() { 0 } else { registers(instr, false) };
+            let touched = if late.is_empty() {
+                0
+            } else {
+                instr.general_registers().into_iter().fold(0, |all, set| all | set)
+            };
             late.iter()
                 .filter(|it: &&Late| it.registers & touched != 0)
                 .map(|it| it.cycles)
@@ -50,7 +44,7 @@ pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Pr
             earliest: instrs.iter().map(arrival).collect(),
             stalled: BinaryHeap::with_capacity(graph.len()),
             ready: BinaryHeap::with_capacity(graph.len()),
-            issued_at: 0,
+            picked: 0,
             clock: Clock::default(),
         };
         let order = list::schedule(&graph, &mut policy);
@@ -63,7 +57,7 @@ pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Pr
             let cycles = (policy.earliest[node] + graph.timings[node].result).saturating_sub(end);
             late.extend(
                 (cycles > 0 && late.len() < MAX_LATE)
-                    .then(|| Late { registers: registers(instr, true), cycles }),
+                    .then(|| Late { registers: instr.general_registers()[1], cycles }),
             );
         }
         sort::reorder(instrs, order);
@@ -79,7 +73,7 @@ struct Latency<'a> {
     stalled: BinaryHeap<Reverse<(u32, u32)>>,
     /// By height, then in their old order.
     ready: BinaryHeap<(u32, Reverse<u32>)>,
-    issued_at: u32,
+    picked: usize,
     clock: Clock,
 }
 
@@ -103,13 +97,13 @@ impl Policy for Latency<'_> {
         let timing = &self.graph.timings[node as usize];
         let cycle = self.clock.earliest(timing);
         self.clock.issue(timing, cycle);
-        self.issued_at = cycle as u32;
-        self.earliest[node as usize] = self.issued_at;
+        self.picked = node as usize;
+        self.earliest[self.picked] = cycle as u32;
         node
     }
 
     fn constrain(&mut self, node: u32, latency: u32) {
-        let earliest = &mut self.earliest[node as usize];
-        *earliest = (*earliest).max(self.issued_at + latency);
+        self.earliest[node as usize] =
+            self.earliest[node as usize].max(self.earliest[self.picked] + latency);
     }
 }

@@ -9,21 +9,18 @@
 use super::{
     Selector,
     emit::{dword, word},
+    indirect::addresses,
     operands::Invariant,
 };
 use crate::{
     backend::mir::{Builder, Condition, Layout, Role, Rule, VOperand, VReg, parts},
-    hardware::isa::{Arf, Cond, Exec, Opcode, Place, PredMode, REGISTER, Region, Type},
+    hardware::isa::{Cond, Exec, Opcode, Place, PredMode, REGISTER, Region, Type},
     ir::{Array, Inst, Op, Value},
     support::diagnostic::{Diagnostic, Result},
 };
 
 /// Of all arrays, which are never spilled.
 const MAX_REGISTERS: u32 = 64;
-
-fn addresses() -> VOperand {
-    VOperand::new(Place::Arf { reg: Arf::ADDRESS, offset: 0 }, Type::UW, Region::stride(1))
-}
 
 fn indirect(address: u8, offset: u32, region: Region) -> VOperand {
     VOperand::new(Place::Indirect { address, offset: offset as i16 }, Type::D, region)
@@ -34,9 +31,8 @@ impl Selector<'_> {
         4 * u32::from(self.lanes)
     }
 
-    /// After its rows comes one more register, which takes the writes of lanes that are off.
     fn array_registers(&self, array: Array) -> u32 {
-        u32::from(array.length) * self.row_bytes() / REGISTER + 1
+        Array::registers(array.length.into(), self.lanes) as u32
     }
 
     pub(super) fn place_arrays(&mut self) -> Result<()> {

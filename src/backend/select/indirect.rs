@@ -13,6 +13,11 @@ use crate::{
     ir::{Inst, Value},
 };
 
+/// a0, with a word for each lane.
+pub fn addresses() -> VOperand {
+    VOperand::new(Place::Arf { reg: Arf::ADDRESS, offset: 0 }, Type::UW, Region::stride(1))
+}
+
 impl Selector<'_> {
     pub(super) fn shuffle(&mut self, inst: &Inst) {
         let (result, ty) = (inst.results[0], machine_type(inst.ty.width().signed()));
@@ -99,11 +104,7 @@ impl Selector<'_> {
         let dst = self.temporary(exec, result_type(base.ty));
         let most = if base.ty.bytes() == 8 { 8 } else { self.target.address_lanes };
         for part in parts(exec, most) {
-            let addresses = VOperand::new(
-                Place::Arf { reg: Arf::ADDRESS, offset: 0 },
-                Type::UW,
-                Region::stride(1),
-            );
+            let addresses = addresses();
             let mut offsets = index.part(Type::UW, 0).at_element(part.offset.into());
             if scale > 1 {
                 self.emit(

@@ -44,12 +44,8 @@ impl Selector<'_> {
         if let Place::Imm(bits) = home.operand.place {
             return word_immediate(bits as u32);
         }
-        let is_small = || !self.multiplies_dwords() && self.is_below(value, 1 << 16);
+        let is_small = || !self.target.multiplies_dwords() && self.is_below(value, 1 << 16);
         home.narrow.or_else(|| is_small().then(|| home.operand.part(Type::UW, 0)))
-    }
-
-    fn multiplies_dwords(&self) -> bool {
-        self.target.dword_multiply && !self.target.restricted_regions
     }
 
     /// The low dword of the product.
@@ -59,7 +55,7 @@ impl Selector<'_> {
         if let Some(short) = short {
             return self.compute(Rule::ShortMultiply, Opcode::Mul, exec, Type::D, &[a, short]);
         }
-        if self.multiplies_dwords() {
+        if self.target.multiplies_dwords() {
             return self.compute(Rule::Direct, Opcode::Mul, exec, Type::D, &[a, b]);
         }
         let [low, high] = [0, 1].map(|half| {

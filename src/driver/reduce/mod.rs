@@ -12,7 +12,7 @@ mod trial;
 use std::{hash::BuildHasher, ops::Range};
 
 use rustc_hash::{FxBuildHasher, FxHashSet};
-pub use trial::{Failure, Symptom, TOLERANCE, Trial};
+pub use trial::{Failure, Symptom, Trial};
 
 use super::reading::refusal;
 use crate::{
@@ -89,7 +89,7 @@ impl Reducer {
         let (kernel, language) = (trial.choose(&mut reading)?, reading.kind);
         // A smaller text that loses this kernel must not pass with another.
         trial.launch.kernel.clone_from(&kernel.signature.name);
-        let failure = trial.judge(&kernel)?.ok_or_else(|| refusal(Trial::NOTHING_FAILS))?;
+        let failure = trial.failure(&kernel)?;
         if !matches!(failure.symptom, Symptom::Unexpected(_)) {
             trial.expected = None;
         }

@@ -23,7 +23,7 @@ use crate::{
 };
 
 /// Reals may differ this much, since products may be fused and sums reordered.
-pub const TOLERANCE: f64 = 1e-3;
+const TOLERANCE: f64 = 1e-3;
 /// No instruction of the IR becomes this many of the machine's.
 const MAX_ISSUED_FOR_A_STEP: u64 = 4000;
 
@@ -94,9 +94,18 @@ struct Results {
     interpreted: Expected,
 }
 
+fn at_fault(fault: &interpret::Fault) -> Diagnostic {
+    Diagnostic::error(
+        fault.span,
+        format!("the kernel is at fault, even in the interpreter: {}", fault.message),
+    )
+}
+
 impl Trial {
-    pub const NOTHING_FAILS: &str =
+    const NOTHING_FAILS: &str =
         "nothing fails: there is no internal error, no finding and no wrong result";
+
+    pub const RACES: &str = "the kernel's own work-items race, so it has no one right result";
 
     /// Where panics unwind, one becomes an internal error.
     pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -158,6 +167,38 @@ impl Trial {
     /// What goes wrong, if anything. It is an error if the launch does not fit, or if the kernel
     /// is faulty in the interpreter too.
     pub fn judge(&self, kernel: &Function) -> Result<Option<Failure>> {
+        let failure = self.compare(kernel)?;
+        // Only a failure needs someone to blame, and the search for the kernel's own faults is slow.
+        if let Some(Failure {
+            symptom: symptom @ (Symptom::Finding(_) | Symptom::WrongResult),
+            ..
+        }) = &failure
+        {
+            self.acquit(kernel, *symptom == Symptom::Finding(FindingKind::Race))?;
+        }
+        Ok(failure)
+    }
+
+    /// As [`Self::judge`], but it is also an error if nothing fails.
+    pub fn failure(&self, kernel: &Function) -> Result<Failure> {
+        match self.judge(kernel)? {
+            Some(failure) => Ok(failure),
+            None => self.acquit(kernel, false).and(Err(refusal(Self::NOTHING_FAILS))),
+        }
+    }
+
+    /// It is an error if the kernel has a fault of its own.
+    fn acquit(&self, kernel: &Function, has_race: bool) -> Result<()> {
+        let outcome =
+            self.interpret(kernel, interpret::Settings { sanitizes: true, ..Default::default() })?;
+        match outcome.blame(true) {
+            Some(fault) => Err(at_fault(fault)),
+            None if has_race && outcome.is_contested => Err(refusal(Self::RACES)),
+            None => Ok(()),
+        }
+    }
+
+    fn compare(&self, kernel: &Function) -> Result<Option<Failure>> {
         let Results { simulated, interpreted } = match self.run(kernel)? {
             Ok(results) => results,
             Err(failure) => return Ok(Some(failure)),
@@ -202,12 +243,10 @@ impl Trial {
         let reference =
             self.interpret(kernel, interpret::Settings { simd, ..Default::default() })?;
         if let Some(fault) = reference.faults.first() {
-            let message =
-                format!("the kernel is at fault, even in the interpreter: {}", fault.message);
-            return Err(Diagnostic::error(fault.span, message));
+            return Err(at_fault(fault));
         }
         let step_limit = Self::steps_allowed_after(&reference);
-        let settings = sim::Settings { order: self.order, step_limit, ..Default::default() };
+        let settings = sim::Settings { order: self.order, step_limit, ..compiled.simulation() };
         let simulate =
             || sim::run(&compiled.image, &self.launch, &settings).map_err(|it| refusal(it.0));
         let outcome = match Self::guarded(simulate) {

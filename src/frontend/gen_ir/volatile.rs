@@ -75,19 +75,25 @@ fn polls(function: &Function, cfg: &Cfg) -> Vec<InstId> {
 
 /// The local loads that follow a local store with no barrier between.
 fn after_local_stores(function: &Function, cfg: &Cfg) -> Vec<InstId> {
-    let mut has_stored: IndexVec<BlockId, bool> = index_vec![false; function.blocks.len()];
+    let is_local = |id: InstId| function.space_of(&function.insts[id]) == Some(Space::Local);
+    let mut is_reached: IndexVec<BlockId, bool> = index_vec![false; function.blocks.len()];
     let mut loads = Vec::new();
-    for &block in &cfg.order {
-        let mut stored = cfg.predecessors[block].iter().any(|&from| has_stored[from]);
+    // A block is walked once as if no store came before it, and again if one does.
+    let mut pending: Vec<_> = cfg.order.iter().map(|&block| (block, false)).collect();
+    while let Some((block, mut stored)) = pending.pop() {
         for &id in &function.blocks[block].insts {
-            match (function.insts[id].op, function.space_of(&function.insts[id])) {
-                (Op::Barrier(_), _) => stored = false,
-                (Op::Store(_), Some(Space::Local)) => stored = true,
-                (Op::Load(_), Some(Space::Local)) if stored => loads.push(id),
+            match function.insts[id].op {
+                Op::Barrier(_) => stored = false,
+                Op::Store(_) if is_local(id) => stored = true,
+                Op::Load(_) if stored && is_local(id) => loads.push(id),
                 _ => {}
             }
         }
-        has_stored[block] = stored;
+        let next = function.blocks[block].terminator.edges().iter().map(|edge| edge.to);
+        pending.extend(
+            next.filter(|&to| stored && !std::mem::replace(&mut is_reached[to], true))
+                .map(|to| (to, true)),
+        );
     }
     loads
 }

@@ -5,7 +5,7 @@
 
 use super::{
     builder::Builder,
-    types::{TypeId, container, integer_type},
+    types::{TypeId, container},
 };
 use crate::{
     ir::{Comparison, Op, Type, Value, Values, Width},
@@ -28,7 +28,7 @@ impl Piece {
 /// Extends an integer of up to 64 bits to a type that has arithmetic.
 pub fn widen(b: &mut Builder, value: Value, bits: u32, signed: bool) -> (Value, Type) {
     let width = container(bits.max(8));
-    let ty = integer_type(width, signed);
+    let ty = width.integer(signed);
     (extend(b, Piece { value, bits }, ty), ty)
 }
 
@@ -269,5 +269,5 @@ pub fn compare_limbs(b: &mut Builder, test: Comparison, x: &[Value], y: &[Value]
             b.select(is_tie, below, here)
         }));
     }
-    outcome.expect("an integer has x limb")
+    outcome.expect("an integer has a limb")
 }

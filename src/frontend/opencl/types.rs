@@ -70,10 +70,6 @@ pub fn container(bits: u32) -> Width {
     Width::ALL.iter().copied().find(|width| width.bits() >= bits).unwrap_or(Width::Qword)
 }
 
-pub fn integer_type(width: Width, signed: bool) -> Type {
-    if signed { width.signed() } else { width.unsigned() }
-}
-
 /// The bits in each leaf of an integer.
 pub fn limb_bits(bits: u32) -> impl Iterator<Item = u32> {
     (0..bits).step_by(64).map(move |low| (bits - low).min(64))
@@ -195,9 +191,17 @@ impl Types {
     pub fn lane_type(&self, ty: TypeId, signed: bool) -> Option<Type> {
         match *self.lane_shape(ty) {
             Shape::Float(ty) => Some(ty),
-            Shape::Integer(bits) => Width::of_bits(bits).map(|width| integer_type(width, signed)),
+            Shape::Integer(bits) => Width::of_bits(bits).map(|width| width.integer(signed)),
             _ => None,
         }
+    }
+
+    /// The bytes between the elements of each dimension of an array, outermost first.
+    pub fn strides(&self, ty: TypeId) -> Vec<u32> {
+        let element = |ty: &TypeId| {
+            if let Shape::Array(_, element) = self[*ty].shape { Some(element) } else { None }
+        };
+        std::iter::successors(element(&ty), element).map(|ty| self[ty].size.max(1)).collect()
     }
 
     pub fn space(&self, ty: TypeId) -> Option<AddressSpace> {

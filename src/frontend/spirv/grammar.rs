@@ -84,7 +84,8 @@ const INSTRUCTIONS: &[(&str, &str)] = &[
         ULessThanEqual SLessThanEqual FOrdEqual FUnordEqual FOrdNotEqual FUnordNotEqual FOrdLessThan FUnordLessThan \
         FOrdGreaterThan FUnordGreaterThan FOrdLessThanEqual FUnordLessThanEqual FOrdGreaterThanEqual \
         FUnordGreaterThanEqual PtrEqual PtrNotEqual PtrDiff ShiftRightLogical ShiftRightArithmetic ShiftLeftLogical \
-        BitwiseOr BitwiseXor BitwiseAnd Not BitReverse BitCount AtomicLoad AtomicExchange AtomicCompareExchange \
+        BitwiseOr BitwiseXor BitwiseAnd Not BitReverse BitCount BitFieldInsert BitFieldSExtract BitFieldUExtract \
+        AtomicLoad AtomicExchange AtomicCompareExchange \
         AtomicCompareExchangeWeak AtomicIIncrement AtomicIDecrement AtomicIAdd AtomicISub AtomicSMin AtomicUMin \
         AtomicSMax AtomicUMax AtomicAnd AtomicOr AtomicXor AtomicFAddEXT AtomicFMinEXT AtomicFMaxEXT \
         AtomicFlagTestAndSet GroupAsyncCopy GroupAll GroupAny GroupBroadcast GroupNonUniformElect GroupNonUniformAll \

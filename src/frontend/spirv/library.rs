@@ -50,6 +50,9 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("IsNormal", "isnormal"),
     ("SignBitSet", "signbit"),
     ("BitCount", "popcount"),
+    ("BitFieldInsert", "bitfield_insert"),
+    ("BitFieldSExtract", "bitfield_extract_signed"),
+    ("BitFieldUExtract", "bitfield_extract_unsigned"),
     ("SubgroupShuffleINTEL", "intel_sub_group_shuffle"),
     ("SubgroupShuffleDownINTEL", "intel_sub_group_shuffle_down"),
     ("SubgroupShuffleUpINTEL", "intel_sub_group_shuffle_up"),
@@ -169,8 +172,12 @@ impl<'a> Linker<'a> {
                     .zip(0..)
                     .map(|(bit, at)| u32::from(semantics & bit != 0) << at)
                     .sum();
-                let waits = it.name == "ControlBarrier" && !self.is_sub_group_scope(it)?;
-                (if waits { "barrier" } else { "mem_fence" }, vec![self.dword(it, flags)])
+                let function = match it.name {
+                    "ControlBarrier" if self.is_sub_group_scope(it)? => "sub_group_barrier",
+                    "ControlBarrier" => "barrier",
+                    _ => "mem_fence",
+                };
+                (function, vec![self.dword(it, flags)])
             }
             "GroupWaitEvents" => ("wait_group_events", Vec::new()),
             "GroupAsyncCopy" => {

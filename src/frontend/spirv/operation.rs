@@ -218,6 +218,12 @@ impl<'a> Linker<'a> {
             "PtrCastToGeneric" | "GenericCastToPtr" => Opcode::Cast(Cast::Space),
             "Bitcast" => {
                 let from = self.operand(it, 0)?.ty;
+                if [from, ty].map(|ty| self.types.space(ty).is_some())
+                    == [ty, from].map(|ty| self.types.is_vector(ty))
+                    && self.types.is_vector(from) != self.types.is_vector(ty)
+                {
+                    return self.cast_through_integer(it, ty).map(Some);
+                }
                 Opcode::Cast(
                     match [from, ty]
                         .map(|ty| matches!(self.types.lane_shape(ty), Shape::Pointer(_)))
@@ -380,6 +386,19 @@ impl<'a> Linker<'a> {
             self.node(it, Opcode::Select, is_negative.ty, vec![is_negative, is_above?, is_below?])?;
         let moved = self.node(it, opcode(Op::Add), ty, vec![remainder.clone(), divisor])?;
         self.node(it, Opcode::Select, ty, vec![differs, moved, remainder])
+    }
+
+    /// `OpBitcast` between a pointer and a vector of its size.
+    fn cast_through_integer(&mut self, it: Instruction<'a>, ty: TypeId) -> Result<Operand> {
+        let integer = self.types.intern(Shape::Integer(self.types.pointer_width.bits()));
+        let [first, second] = if self.types.is_vector(ty) {
+            [Cast::PointerToInteger, Cast::Bits]
+        } else {
+            [Cast::Bits, Cast::IntegerToPointer]
+        };
+        let operands = vec![self.operand(it, 0)?];
+        let bits = self.node(it, Opcode::Cast(first), integer, operands)?;
+        self.node(it, Opcode::Cast(second), ty, vec![bits])
     }
 }
 

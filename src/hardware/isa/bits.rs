@@ -266,7 +266,7 @@ impl Writer {
     #[inline(always)]
     pub fn set(&mut self, field: &Field, value: impl Into<u64>) {
         let value = value.into();
-        if !self.try_set(field, value) {
+        if value != 0 && !self.try_set(field, value) {
             self.refuse_number(field, value);
         }
     }

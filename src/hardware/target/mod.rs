@@ -196,6 +196,11 @@ impl Capabilities {
         self.absolute_lanes > 0
     }
 
+    /// Whether one instruction multiplies two dwords, whatever their regions.
+    pub const fn multiplies_dwords(&self) -> bool {
+        self.dword_multiply && !self.restricted_regions
+    }
+
     /// The targets of a family read much the same code.
     pub fn family(&self) -> &'static str {
         match self.generation {

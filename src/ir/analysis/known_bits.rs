@@ -58,6 +58,11 @@ impl KnownBits {
         Self::new(width, from_bit(zeros), None)
     }
 
+    /// With the sign bit known to be clear.
+    pub fn natural(self, width: Width) -> Self {
+        Self::new(width, self.bits & width.mask() >> 1, None)
+    }
+
     /// Of one value in a thread of `lanes`, with no table at hand.
     pub fn of_value(function: &Function, value: Value, lanes: u8) -> Self {
         Self::to_depth(function, value, Simd::from_lanes(lanes.into()), MAX_DEPTH)
@@ -198,10 +203,6 @@ impl KnownBits {
             (Op::Rem, _) if b.low > 0 => {
                 let may_be_negative = ty.is_signed() && !a.is_natural();
                 (u64::MAX, Some((if may_be_negative { 1 - b.high } else { 0 }, b.high - 1)))
-            }
-            // The remainder of a division by zero is undefined.
-            (Op::Rem, _) if !ty.is_signed() && b.low == 0 && b.high > 0 => {
-                (u64::MAX, Some((0, b.high - 1)))
             }
             (Op::Min, _) if natural || ty.is_signed() => {
                 (a.bits | b.bits, Some((a.low.min(b.low), a.high.min(b.high))))

@@ -88,17 +88,32 @@ impl AtomicOp {
     }
 }
 
+impl Array {
+    /// What an array of `length` takes of a thread that is `lanes` wide. After its rows comes one more
+    /// register, which takes the writes of lanes that are off.
+    pub fn registers(length: i64, lanes: u8) -> i64 {
+        length * i64::from(lanes / 8) + 1
+    }
+}
+
 /// The kinds of memory whose accesses a fence orders.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub struct Fence {
     pub local: bool,
     pub global: bool,
     pub image: bool,
+    /// It is a sub-group's barrier too. That takes no code, since lanes run in step.
+    pub lanes: bool,
 }
 
 impl fmt::Display for Fence {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let kinds = [(self.local, ".local"), (self.global, ".global"), (self.image, ".image")];
+        let kinds = [
+            (self.local, ".local"),
+            (self.global, ".global"),
+            (self.image, ".image"),
+            (self.lanes, ".lanes"),
+        ];
         kinds.iter().filter(|kind| kind.0).try_for_each(|kind| f.write_str(kind.1))
     }
 }
@@ -173,7 +188,6 @@ fields! {
         all.into_iter().flat_map(|number| lengths().map(move |length| Self { number, length })).collect()
     };
     Fence => {
-        let fence = |bits: u8| Self { local: bits & 1 > 0, global: bits & 2 > 0, image: bits > 3 };
-        (0..8).map(fence).collect()
+        let fence = |bits: u8| Self { local: bits & 1 > 0, global: bits & 2 > 0, image: bits & 4 > 0, lanes: bits > 7 }; (0..16).map(fence).collect()
     };
 }

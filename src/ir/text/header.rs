@@ -47,9 +47,10 @@ pub fn print(signature: &Signature) -> Vec<String> {
     for (space, &bytes) in [(Space::Local, slm_bytes), (Space::Private, stack_bytes)] {
         lines.extend((bytes > 0).then(|| format!("  {} {bytes} bytes", space.name())));
     }
-    for Object { name, space, offset, bytes, align } in objects {
+    for Object { name, space, offset, bytes, align, strides } in objects {
+        let strides: String = strides.iter().map(|stride| format!(" stride {stride}")).collect();
         let (name, space, align) = (quoted(name), space.name(), aligned(*align));
-        lines.push(format!("  object {name}: {space}[{offset}], {bytes} bytes{align}"));
+        lines.push(format!("  object {name}: {space}[{offset}], {bytes} bytes{align}{strides}"));
     }
     lines.extend(is_laid_out.then(|| "  laid_out".to_owned()));
     for Constant { name, offset, data } in constants {
@@ -167,7 +168,13 @@ pub fn read_line(mut line: Lexer, signature: &mut Signature) -> Result<()> {
                     "this must be aligned, and within the {room} bytes that a `{space}` line above gives"
                 )));
             }
-            signature.objects.push(Object { name, space, offset, bytes, align });
+            let mut strides = Vec::new();
+            while line.eat("stride") {
+                strides.push(line.parse("a number above 0", |token| {
+                    token.parse().ok().filter(|&stride| stride > 0)
+                })?);
+            }
+            signature.objects.push(Object { name, space, offset, bytes, align, strides });
         }
         "data" => {
             let (name, _, offset) = placed(line, &[Space::Constant])?;

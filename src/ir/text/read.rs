@@ -37,7 +37,7 @@ pub fn recognises(text: &str) -> bool {
         lexer::lines(&text[start..]).next().is_some_and(|line| is_heading(&line))
     };
     // The heading is the first line but for comments, so a long text need not be searched.
-    text.match_indices("kernel").take(16).any(has_heading)
+    text.contains("kernel") && text.match_indices("kernel").take(16).any(has_heading)
 }
 
 /// The kernels of the text, in its order.

@@ -3,7 +3,7 @@
 use super::wide;
 use crate::{
     ir::{Op, Rewrite, Type, Value, Width},
-    middle::rewrite::{Builder, shorthand::integer},
+    middle::rewrite::Builder,
 };
 
 pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
@@ -85,7 +85,7 @@ impl Dividend {
     }
 
     fn quotient(self, b: &mut Builder, x: Value, method: Method) -> Value {
-        let ty = integer(b.width(x), self.signed);
+        let ty = b.width(x).integer(self.signed);
         let bits = u64::from(ty.width().bits());
         let (scaled, shift) = match method {
             Method::Shift(shift) if self.signed => {

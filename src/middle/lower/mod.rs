@@ -20,6 +20,7 @@ mod wide;
 
 pub use self::{check::check, refuse::refuse_unsupported};
 use crate::ir::Width;
+use crate::{hardware::target::Target, ir::Inst};
 use crate::{
     ir::{InstId, Op, Rewrite, Type, Values},
     middle::rewrite::{Builder, Unit},
@@ -30,7 +31,7 @@ pub fn run(unit: &mut Unit) -> Result<()> {
     exact_float::prepare_doubles(unit.function);
     let will_split = !unit.target.qwords && pairs::has_qwords(unit.function, &unit.cfg);
     let moderate = double_paths::split(unit);
-    let spaces = spaces::Candidates::new(unit);
+    let spaces = spaces::Accesses::new(unit);
     let given = unit.function.insts.len();
     rewrite(unit, given, &mut |b, id| {
         if b.function.insts[id].op.is_access() {
@@ -53,15 +54,18 @@ pub fn run(unit: &mut Unit) -> Result<()> {
         })?;
     }
     unit.is_lowered = true;
-    for inst in &mut unit.function.insts {
-        match (inst.op, inst.ty) {
-            (Op::LooseMul, _) => inst.op = Op::Mul,
-            (Op::Convert { .. }, _) => {}
-            (_, Type::F16) if !unit.target.halves => inst.ty = Type::U16,
-            _ => {}
-        }
-    }
+    unit.function.insts.iter_mut().for_each(|inst| settle(inst, unit.target));
     Ok(())
+}
+
+/// A product that has not fused by now is an ordinary one, and without half arithmetic a half is only moved.
+fn settle(inst: &mut Inst, target: Target) {
+    match (inst.op, inst.ty) {
+        (Op::LooseMul, _) => inst.op = Op::Mul,
+        (Op::Convert { .. }, _) => {}
+        (_, Type::F16) if !target.halves => inst.ty = Type::U16,
+        _ => {}
+    }
 }
 
 type Visit<'a> = &'a mut dyn FnMut(&mut Builder, InstId) -> Result<()>;

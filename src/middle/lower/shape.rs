@@ -74,7 +74,7 @@ fn field(b: &mut Builder, op: Op, x: Value, y: Value) -> Option<Value> {
 }
 
 fn word_product(b: &mut Builder, ty: Type, x: Value, y: Value) -> Option<Value> {
-    let is_free = b.target.dword_multiply && !b.target.restricted_regions;
+    let is_free = b.target.multiplies_dwords();
     let is_word = |value: Value| {
         let facts = b.known_bits(value);
         [Type::U16, Type::S16].into_iter().find(|&word| facts.fits(word))

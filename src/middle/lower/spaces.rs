@@ -29,8 +29,9 @@ use crate::{
 /// How many values one search looks at before it settles for every space.
 const MAX_SOURCES: usize = 1024;
 
-/// The tags of the spaces that each access may reach, where its lanes choose.
-pub struct Candidates {
+/// What lowering must know of the accesses before it changes any.
+pub struct Accesses {
+    /// The tags of the spaces that each may reach, where its lanes choose.
     by_access: FxHashMap<InstId, FixedBitSet>,
     /// The loads that may become block messages.
     blocks: FxHashSet<InstId>,
@@ -38,7 +39,7 @@ pub struct Candidates {
     unbound: Vec<(Space, Input)>,
 }
 
-impl Candidates {
+impl Accesses {
     pub fn new(unit: &Unit) -> Self {
         let mut by_value: FxHashMap<Value, FixedBitSet> = FxHashMap::default();
         let (mut by_access, mut blocks) = (FxHashMap::default(), FxHashSet::default());
@@ -48,7 +49,7 @@ impl Candidates {
             if is_long_load(unit, inst) && variations.of(inst.args[1]).is_uniform() {
                 blocks.insert(id);
             }
-            if inst.op.may_have_guard() && unit.function.space_of(inst).is_none() {
+            if inst.op.is_access() && unit.function.space_of(inst).is_none() {
                 let found = by_value.entry(inst.args[0]).or_insert_with(|| {
                     trace(unit, inst.args[0]).unwrap_or_else(|| all(&unit.function.signature))
                 });
@@ -87,9 +88,7 @@ impl Candidates {
             }
             return Ok(());
         }
-        let Some(possible) = self.by_access.get(&id) else {
-            return Err(Diagnostic::error(span, "a block access needs a constant surface"));
-        };
+        let possible = &self.by_access[&id];
         let undefined = b.function.undefined(b.function.insts[id].ty.width());
         let mut merged: Values = b.function.insts[id].results.iter().map(|_| undefined).collect();
         for tag in possible.ones() {
@@ -99,7 +98,11 @@ impl Candidates {
             let guard = Some(guard.map_or(is_chosen, |guard| b.and(guard, is_chosen)));
             let location =
                 self.bound(b, Location { space, address, guard, takes_blocks: false })?;
-            let values = memory::lower(b, id, location)?;
+            let values = if op.is_convergent() {
+                memory::block_by_lanes(b, id, location)
+            } else {
+                memory::lower(b, id, location)?
+            };
             b.explain(Rewrite::EachSurface);
             for (merged, value) in merged.iter_mut().zip(values) {
                 *merged = b.select(is_chosen, value, *merged);
@@ -108,9 +111,7 @@ impl Candidates {
         replace_results(b, id, &merged);
         Ok(())
     }
-}
 
-impl Candidates {
     /// Memory that has no surface is reached by its address.
     fn bound(&self, b: &mut Builder, location: Location) -> Result<Location> {
         match b.function.as_space(location.space) {

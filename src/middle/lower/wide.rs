@@ -5,7 +5,7 @@ use crate::{
         Comparison::{Ge, Lt, Ne},
         Op, Rewrite, Type, Value, Width,
     },
-    middle::rewrite::{Builder, shorthand::integer},
+    middle::rewrite::Builder,
 };
 
 pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Value {
@@ -88,7 +88,7 @@ fn mad_sat(b: &mut Builder, ty: Type, x: Value, y: Value, z: Value) -> Value {
         let [x, y, z] = [x, y, z].map(|value| b.resize(value, signed, wide));
         let product = b.mul(x, y);
         let sum = b.add(product, z);
-        return b.op(Op::Convert { from: integer(wide, signed), saturate: true }, ty, &[sum]);
+        return b.op(Op::Convert { from: wide.integer(signed), saturate: true }, ty, &[sum]);
     }
     let (product, high) = (b.mul(x, y), mul_high(b, ty, x, y));
     let low = b.add(product, z);

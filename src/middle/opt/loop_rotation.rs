@@ -6,11 +6,9 @@
 //!
 //! The hardware's `while` tests at the bottom, so this saves a `break` in every iteration.
 
-use rustc_hash::FxHashMap;
-
 use crate::{
-    ir::{BlockId, InstId, LoopId, Rewrite, Terminator, Value, Variable, Variables},
-    middle::rewrite::{Unit, duplicate::Copies, edges},
+    ir::{BlockId, InstId, LoopId, Rewrite, Terminator},
+    middle::rewrite::{Unit, duplicate::Twins, edges},
 };
 
 const MAX_TEST_INSTRUCTIONS: usize = 12;
@@ -22,33 +20,15 @@ pub fn run(unit: &mut Unit) -> bool {
     if chosen.is_empty() {
         return false;
     }
-    let function = &mut *unit.function;
-    let mut variables = Variables::default();
-    let mut homes: FxHashMap<Value, (BlockId, Variable)> = FxHashMap::default();
+    let (function, mut twins) = (&mut *unit.function, Twins::default());
     for (id, body) in chosen {
         let header = unit.loops.all[id].header;
         let body = function.blocks[header].terminator.edges()[body].to;
         edges::gather(function, &[header], body);
-        let mut copies = Copies::default();
-        let bottom = copies.block(function, header, Rewrite::Rotated);
+        let bottom = twins.add(function, header, Rewrite::Rotated);
         edges::redirect(function, &unit.loops.all[id].latches, header, bottom);
-        for value in function.blocks[header].defined(&function.insts) {
-            let variable = variables.declare(function.width(value));
-            variables.set(header, variable, value);
-            variables.set(bottom, variable, copies.of(value));
-            homes.insert(value, (header, variable));
-        }
     }
-    for block in function.blocks.indices() {
-        function.rewrite_uses(block, &mut |function, value| match homes.get(&value) {
-            Some(&(home, variable)) if home != block => variables.get(function, block, variable),
-            _ => value,
-        });
-    }
-    variables.finish(function);
-    unit.table.unsettle();
-    unit.edges_changed();
-    unit.simplify();
+    twins.finish(unit);
     true
 }
 

@@ -60,6 +60,7 @@ fn join_fences(function: &mut Function, earlier: InstId, later: InstId) -> bool 
         local: a.local | b.local,
         global: a.global | b.global,
         image: a.image | b.image,
+        lanes: a.lanes | b.lanes,
     };
     let joined = match (function.insts[earlier].op, function.insts[later].op) {
         (Op::Fence(first), Op::Fence(second)) => Op::Fence(both(first, second)),

@@ -1,12 +1,15 @@
 //! The optimisations. `driver::passes` says in which order they run, and why.
 
 pub mod access_vectorizer;
+pub mod booleans;
 pub mod constant_tables;
 pub mod if_conversion;
+pub mod jump_threading;
 pub mod licm;
 pub mod load_advancing;
 pub mod load_forwarding;
 pub mod loop_rotation;
+pub mod loop_updates;
 pub mod messages;
 pub mod narrow;
 pub mod reassociate;

@@ -10,7 +10,7 @@ use index_vec::{IndexVec, index_vec};
 
 use crate::{
     ir::{Edge, Function, Inst, Op, Rewrite, Value, Values, Width},
-    middle::rewrite::{Unit, params, shorthand::integer},
+    middle::rewrite::{Unit, params},
 };
 
 /// How often demands may go round the loops before every parameter is taken to be needed whole.
@@ -38,7 +38,7 @@ pub fn run(unit: &mut Unit) -> bool {
             return b.keep(id);
         }
         let (op, ty, result) =
-            (inst.op, integer(Width::Dword, inst.ty.is_signed()), inst.results[0]);
+            (inst.op, Width::Dword.integer(inst.ty.is_signed()), inst.results[0]);
         let mut args = Values::from_slice(&inst.args);
         b.explain(Rewrite::Narrowed);
         for arg in &mut args {

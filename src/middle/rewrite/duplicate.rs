@@ -1,5 +1,7 @@
 //! Copies blocks.
 
+use super::Unit;
+use crate::ir::{Variable, Variables};
 use rustc_hash::FxHashMap;
 
 use crate::ir::{BlockId, Function, Rewrite, Value};
@@ -37,5 +39,48 @@ impl Copies {
         block.origin = block.origin.rewritten(why);
         function.blocks[copy] = block;
         copy
+    }
+}
+
+/// Restores SSA form where copies of a block stand beside it, as LLVM's SSA updater does.
+#[derive(Default)]
+pub struct Twins {
+    variables: Variables,
+    homes: FxHashMap<Value, (BlockId, Variable)>,
+}
+
+impl Twins {
+    /// Copies a block, whose values the blocks below then get from whichever of the two ran.
+    pub fn add(&mut self, function: &mut Function, original: BlockId, why: Rewrite) -> BlockId {
+        let mut copies = Copies::default();
+        let copy = copies.block(function, original, why);
+        for value in function.blocks[original].defined(&function.insts) {
+            let (_, variable) = *self.homes.entry(value).or_insert_with(|| {
+                let variable = self.variables.declare(function.width(value));
+                self.variables.set(original, variable, value);
+                (original, variable)
+            });
+            self.variables.set(copy, variable, copies.of(value));
+        }
+        copy
+    }
+
+    /// Comes once all edges lead where they should.
+    pub fn finish(mut self, unit: &mut Unit) {
+        for block in unit.function.blocks.indices() {
+            unit.function.rewrite_uses(
+                block,
+                &mut |function, value| match self.homes.get(&value) {
+                    Some(&(home, variable)) if home != block => {
+                        self.variables.get(function, block, variable)
+                    }
+                    _ => value,
+                },
+            );
+        }
+        self.variables.finish(unit.function);
+        unit.table.unsettle();
+        unit.edges_changed();
+        unit.simplify();
     }
 }

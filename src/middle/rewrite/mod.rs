@@ -5,7 +5,7 @@ pub mod bytes;
 pub mod dead_code;
 pub mod duplicate;
 pub mod edges;
-mod lockstep;
+pub mod lockstep;
 pub mod params;
 mod rules;
 pub mod shorthand;

@@ -39,7 +39,7 @@ pub fn define(
 }
 
 /// Takes a parameter out of its block, so that it can be defined anew. A dead one keeps its place.
-fn release(function: &mut Function, (block, index): (BlockId, usize)) -> Value {
+pub fn release(function: &mut Function, (block, index): (BlockId, usize)) -> Value {
     let data: ValueData = function.values[function.blocks[block].params[index]];
     std::mem::replace(&mut function.blocks[block].params[index], function.values.push(data))
 }

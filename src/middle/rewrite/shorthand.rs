@@ -99,7 +99,7 @@ impl Builder<'_> {
 
     /// Extends or truncates.
     pub fn resize(&mut self, value: Value, signed: bool, to: Width) -> Value {
-        self.convert(value, integer(self.width(value), signed), integer(to, signed))
+        self.convert(value, self.width(value).integer(signed), to.integer(signed))
     }
 
     pub fn extract(&mut self, value: Value, part: u32, width: Width) -> Value {
@@ -169,8 +169,4 @@ impl Builder<'_> {
         let Op::Extract(part) = inst.op else { return None };
         Some((inst.args[0], u32::from(part) * inst.ty.width().bits()))
     }
-}
-
-pub fn integer(width: Width, signed: bool) -> Type {
-    if signed { width.signed() } else { width.unsigned() }
 }

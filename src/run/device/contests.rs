@@ -1,101 +1,134 @@
-//! What the first pass knows of each dword. It goes by barriers alone, so it may see too much.
+//! Finds the dwords that two threads may be racing for. It goes by barriers alone, so it may see too
+//! much, and never too little.
 
-use super::Access;
-use crate::run::device::lanes_of;
+use wide::u16x8;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-struct Summary {
-    group: u32,
-    /// The low bits of the phase, above a bit for each byte that has been touched.
-    phase_and_bytes: u16,
-    /// The one thread that has touched it in this phase, or `SEVERAL`.
-    index: u8,
-    /// Two bits of `AccessKind` each for this phase, this group and other groups, then `CONTESTED`.
-    seen: u8,
+/// The values are sets of bits, such that two kinds conflict if they cover both.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum AccessKind {
+    Read = 1,
+    Atomic = 2,
+    Write = 3,
 }
 
-const SEVERAL: u8 = u8::MAX;
-const CONTESTED: u8 = 1 << 6;
-
-impl Summary {
-    #[inline]
-    fn after(self, access: &Access, bytes: u8) -> Self {
-        let [mut in_phase, mut in_group, mut elsewhere] =
-            [0, 2, 4].map(|shift| self.seen >> shift & 3);
-        let (kind, index) = (access.party.kind, access.index as u8);
-        let (phase, touched) = ((access.phase.unwrap_or(0) as u16) << 4, self.phase_and_bytes & 15);
-        if self.group != access.group {
-            (in_phase, in_group, elsewhere) = (0, 0, elsewhere | in_group);
-        } else if self.phase_and_bytes - touched != phase {
-            in_phase = 0;
-        }
-        let is_alone = in_phase == 0 || self.index == index;
-        let conflicts = kind.conflicts(elsewhere) || (!is_alone && kind.conflicts(in_phase));
-        let is_contested = self.is_contested()
-            || access.phase.is_none()
-            || (conflicts && touched & u16::from(bytes) != 0);
-        let seen = (in_phase | kind as u8) | (in_group | kind as u8) << 2 | elsewhere << 4;
-        Self {
-            group: access.group,
-            phase_and_bytes: phase | touched | u16::from(bytes),
-            index: if is_alone { index } else { SEVERAL },
-            seen: if is_contested { seen | CONTESTED } else { seen },
-        }
+impl AccessKind {
+    pub fn conflicts(self, other: Self) -> bool {
+        self as u8 | other as u8 == Self::Write as u8
     }
 
-    fn is_contested(self) -> bool {
-        self.seen & CONTESTED != 0
+    pub fn verb(self) -> &'static str {
+        match self {
+            Self::Read => "reads",
+            Self::Atomic => "atomically updates",
+            Self::Write => "writes",
+        }
     }
 }
 
-/// Sixteen dwords. Mostly one thread touches them all alike, and then they share a summary.
+/// A thread's access to memory, as far as barriers order it.
+#[derive(Clone, Copy)]
+pub struct Claim {
+    pub kind: AccessKind,
+    pub group: u32,
+    /// The thread's index in its group.
+    pub index: usize,
+    /// The barriers that it has passed, or `None` between its barrier message and its `wait`.
+    pub phase: Option<u32>,
+}
+
+/// The dwords of a line that have seen each bit of [`AccessKind`].
+#[derive(Clone, Copy, Debug, Default)]
+struct Seen {
+    reads: u16,
+    atomics: u16,
+}
+
+impl Seen {
+    fn of(kind: AccessKind, dwords: u16) -> Self {
+        let with = |bit: AccessKind| if kind as u8 & bit as u8 != 0 { dwords } else { 0 };
+        Self { reads: with(AccessKind::Read), atomics: with(AccessKind::Atomic) }
+    }
+
+    fn add(&mut self, other: Self) {
+        self.reads |= other.reads;
+        self.atomics |= other.atomics;
+    }
+
+    /// As [`AccessKind::conflicts`], for each dword.
+    fn conflicts(self, other: Self) -> u16 {
+        self.reads & other.atomics | self.atomics & other.reads
+    }
+}
+
+/// Sixteen dwords, with a bit for each in every word.
 #[derive(Clone, Copy, Debug, Default)]
 struct Line {
-    shared: Summary,
-    /// The dwords that have it. The others are untouched.
-    touched: u16,
-    /// Once they differ, this is one more than the index of their own summaries.
-    own: u32,
+    /// The last to touch any of the dwords.
+    group: u32,
+    phase: u16,
+    in_phase: Seen,
+    in_group: Seen,
+    in_other_groups: Seen,
+    contested: u16,
+    /// By the byte of the dword.
+    touched: [u16; 4],
+    /// The bits of the index of the one thread that has touched a dword in this phase. The last is
+    /// set once there are several.
+    thread: [u16; 8],
 }
 
-#[derive(Debug, Default)]
-pub struct Summaries {
+const INDEX_BITS: u16x8 = u16x8::from_array([1, 2, 4, 8, 16, 32, 64, 128]);
+
+/// Of one surface, or of a group's local memory.
+#[derive(Debug)]
+pub struct Contests {
+    /// Memory that nothing writes has no races, and needs no lines.
+    is_written: bool,
     lines: Vec<Line>,
-    own: Vec<[Summary; 16]>,
 }
 
-impl Summaries {
+impl Contests {
+    pub fn new(is_written: bool) -> Self {
+        Self { is_written, lines: Vec::new() }
+    }
+
+    pub fn is_written(&self) -> bool {
+        self.is_written
+    }
+
     /// Notes an access to the same `bytes` of some `dwords` of a line, and gives those that are contested.
     #[inline]
-    pub(super) fn note(&mut self, access: &Access, line: usize, dwords: u16, bytes: u8) -> u16 {
+    pub fn note(&mut self, access: Claim, line: usize, dwords: u16, bytes: u8) -> u16 {
+        if !self.is_written {
+            return 0;
+        }
         if line >= self.lines.len() {
             self.lines.resize(line + 1, Line::default());
         }
-        let line = &mut self.lines[line];
-        if line.own == 0 {
-            let are_old = dwords & !line.touched == 0;
-            let new = if are_old { line.shared } else { Summary::default() }.after(access, bytes);
-            let are_alike = are_old || dwords & line.touched == 0;
-            if are_alike && (line.touched & !dwords == 0 || new == line.shared) {
-                (line.shared, line.touched) = (new, line.touched | dwords);
-                return if new.is_contested() { dwords } else { 0 };
-            }
-            let own = |dword| {
-                if line.touched >> dword & 1 != 0 { line.shared } else { Summary::default() }
-            };
-            self.own.push(std::array::from_fn(own));
-            line.own = self.own.len() as u32;
+        let (line, phase) = (&mut self.lines[line], access.phase.unwrap_or(0) as u16);
+        if line.group != access.group {
+            line.in_other_groups.add(std::mem::take(&mut line.in_group));
         }
-        let own = &mut self.own[line.own as usize - 1];
-        // Neighbours mostly have the same past.
-        let mut known = None;
-        lanes_of(dwords.into()).fold(0, |contested, dword| {
-            let old = own[dword];
-            own[dword] = match known {
-                Some((before, after)) if before == old => after,
-                _ => known.insert((old, old.after(access, bytes))).1,
-            };
-            contested | u16::from(own[dword].is_contested()) << dword
-        })
+        if (line.group, line.phase) != (access.group, phase) {
+            (line.group, line.phase, line.in_phase) = (access.group, phase, Seen::default());
+        }
+        let (seen, thread) = (Seen::of(access.kind, dwords), u16x8::from_array(line.thread));
+        let own = (u16x8::splat(access.index as u16) & INDEX_BITS).simd_eq(INDEX_BITS);
+        let differs = (thread ^ own).to_array().into_iter().fold(0, |any, bits| any | bits);
+        let shared = (line.in_phase.reads | line.in_phase.atomics) & differs;
+        let conflicts =
+            seen.conflicts(line.in_other_groups) | seen.conflicts(line.in_phase) & shared;
+        let mut overlaps = 0;
+        for (byte, touched) in line.touched.iter_mut().enumerate() {
+            let mask = u16::from(bytes >> byte & 1).wrapping_neg();
+            overlaps |= *touched & mask;
+            *touched |= dwords & mask;
+        }
+        line.contested |= if access.phase.is_none() { dwords } else { conflicts & overlaps };
+        line.thread = u16x8::splat(dwords).bitselect(own, thread).to_array();
+        line.thread[7] |= shared & dwords;
+        line.in_phase.add(seen);
+        line.in_group.add(seen);
+        line.contested & dwords
     }
 }

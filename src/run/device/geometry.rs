@@ -91,6 +91,20 @@ impl Group {
         id
     }
 
+    /// Those of this item and the next ones, which need no further division.
+    pub fn local_ids_from(self, item: u32) -> impl Iterator<Item = [u32; 3]> {
+        std::iter::successors(Some(self.local_id(item)), move |&(mut id)| {
+            for axis in self.walk {
+                id[axis] += 1;
+                if id[axis] < self.size[axis] {
+                    break;
+                }
+                id[axis] = 0;
+            }
+            Some(id)
+        })
+    }
+
     /// Xe-HPG makes the local ids itself, if only the side that varies slowest is no power of two.
     pub fn has_hardware_ids(&self) -> bool {
         self.walk[..2].iter().all(|&axis| self.size[axis].is_power_of_two())

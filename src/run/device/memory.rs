@@ -1,5 +1,6 @@
 //! Binds a launch's arguments to surfaces and addresses.
 
+use super::Variable;
 use std::ops::Range;
 
 use super::printf;
@@ -44,11 +45,13 @@ pub struct Memory {
     pub surfaces: Vec<Surface>,
     pub local_bytes: u32,
     /// What lies in local memory, as far as that is known.
-    pub local_variables: Vec<(String, Range<u32>)>,
+    pub local_variables: Vec<Variable>,
     values: Vec<Vec<u8>>,
     /// Each argument whose value is an address, with the surface that it points to.
     pointers: Vec<(usize, usize)>,
     buffers: Vec<Placed>,
+    /// By the index of the argument.
+    pointees: Vec<(usize, Variable)>,
     by_bti: [Option<u8>; 256],
     printf: Option<printf::Buffer>,
 }
@@ -87,6 +90,7 @@ impl Memory {
             values: Vec::new(),
             pointers: Vec::new(),
             buffers: Vec::new(),
+            pointees: Vec::new(),
             by_bti: [None; 256],
             printf: None,
         };
@@ -113,7 +117,7 @@ impl Memory {
         memory
             .local_variables
             .iter_mut()
-            .for_each(|(_, it)| *it = it.start + shift..it.end + shift);
+            .for_each(|it| it.bytes = it.bytes.start + shift..it.bytes.end + shift);
         memory.local_bytes = memory.local_bytes.next_multiple_of(4);
         memory.printf = printf::Buffer::append(kernel, &mut memory.surfaces[Self::CONSTANTS].bytes);
         memory.assign_addresses();
@@ -183,10 +187,36 @@ impl Memory {
     }
 
     pub fn name_local(&self, offset: i64) -> String {
-        match self.local_variables.iter().find(|(_, bytes)| bytes.contains(&(offset as u32))) {
-            Some((name, bytes)) => format!("byte {} of {name}", offset as u32 - bytes.start),
+        match self.local_variables.iter().find(|it| it.bytes.contains(&(offset as u32))) {
+            Some(variable) => variable.element(offset - i64::from(variable.bytes.start)),
             None => format!("byte {offset} of local memory"),
         }
+    }
+
+    /// What a local or constant argument points to.
+    pub fn pointee(&self, argument: usize) -> Option<&Variable> {
+        self.pointees.iter().find(|it| it.0 == argument).map(|it| &it.1)
+    }
+
+    /// The bytes of the buffer in a surface, which may be fewer than its whole dwords.
+    pub fn buffer_bytes(&self, surface: usize) -> Option<usize> {
+        self.typed_buffer(surface).map(|placed| placed.range.len())
+    }
+
+    fn point(&mut self, argument: usize, parameter: &Parameter, bytes: Range<u32>) -> &Variable {
+        let stride = Element::of_type(&parameter.type_name)
+            .map(|(element, lanes)| (element.bytes() * lanes.next_power_of_two()) as u32);
+        &self
+            .pointees
+            .push_mut((
+                argument,
+                Variable {
+                    name: parameter.name.clone(),
+                    bytes,
+                    strides: stride.into_iter().collect(),
+                },
+            ))
+            .1
     }
 
     /// What the kernel has printed.
@@ -251,7 +281,8 @@ impl Memory {
             }
             (ParameterKind::Local, Content::LocalBytes(bytes)) => {
                 let start = self.reserve_local(*bytes, align)?;
-                self.local_variables.push((name.clone(), start as u32..self.local_bytes));
+                let variable = self.point(index, parameter, start as u32..self.local_bytes).clone();
+                self.local_variables.push(variable);
                 return Ok(start.to_le_bytes().into());
             }
             (ParameterKind::Constant, Content::Null) => return Ok(vec![0; 8]),
@@ -299,6 +330,9 @@ impl Memory {
         };
         let Argument { name, element, .. } = argument;
         let range = start..start + data.len();
+        if kind == ParameterKind::Constant {
+            self.point(index, parameter, range.start as u32..range.end as u32);
+        }
         let placed = Placed { owner, name: name.clone(), element: *element, surface, range };
         // The results come from where the kernel can write.
         match earlier {

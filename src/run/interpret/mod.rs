@@ -11,8 +11,10 @@ mod sanitize;
 mod step;
 mod storage;
 mod thread;
+mod touches;
 
 use self::{order::Turns, storage::Storage, thread::Thread};
+use super::device::Variable;
 use crate::{
     hardware::{abi::Interface, target::Target},
     ir::{Cfg, Def, Function, Input, Inst, InstId, Value},
@@ -65,6 +67,8 @@ pub enum FaultKind {
     OutOfBounds,
     Misaligned,
     Race,
+    /// Some lanes of a thread reach a barrier, and others do not.
+    Barrier,
     /// Ends the run.
     Deadlock,
     /// Ends the run.
@@ -89,6 +93,17 @@ pub struct Outcome {
     pub faults: Vec<Fault>,
     /// Whether an access began outside its surface, where it read zeros or wrote nothing.
     pub has_strayed: bool,
+    /// Whether the sanitizer saw two threads touch the same bytes with no barrier between. Only the
+    /// simulator can tell if atomics order them, or if the bytes go unused.
+    pub is_contested: bool,
+}
+
+impl Outcome {
+    /// A fault of the kernel's own, after which it has no one right result. An overrun is none
+    /// unless the results `differ`, since its value may be lost or unused.
+    pub fn blame(&self, differ: bool) -> Option<&Fault> {
+        self.faults.iter().find(|fault| differ || fault.kind != FaultKind::OutOfBounds)
+    }
 }
 
 pub fn run(function: &Function, launch: &Launch, settings: Settings) -> launch::Result<Outcome> {
@@ -159,7 +174,7 @@ impl Interpreter {
         let lanes = u64::from(geometry.group(0).threads(simd) * simd);
         let stack_bytes = lanes * u64::from(function.signature.stack_bytes);
         let mut memory = Memory::bind(&Interface::from(&function.signature), launch, stack_bytes)?;
-        memory.local_variables.extend(function.signature.local_variables());
+        memory.local_variables.extend(Variable::locals(&function.signature));
         // Only threads that wait or poll are in flight together.
         let waits = |inst: &Inst| inst.op.waits_for_group() || inst.op.synchronises();
         let interleaves = function.insts.iter().any(waits);
@@ -176,13 +191,13 @@ impl Interpreter {
             geometry,
             // No thread starts until a group has.
             group: Group { size: [0; 3], ..geometry.group(0) },
+            sanitizer: settings.sanitizes.then(|| sanitize::Sanitizer::new(&function, &memory)),
             storage: Storage::new(memory),
             turns: Turns::new(&function),
             inputs: function.values.iter_enumerated().filter_map(input).collect(),
             issued: 0,
             steps: 0,
             faults: Vec::new(),
-            sanitizer: settings.sanitizes.then(|| sanitize::Sanitizer::new(&function)),
         };
         Ok(Self {
             function,
@@ -237,7 +252,7 @@ impl Interpreter {
     }
 
     pub fn finish(self) -> Outcome {
-        let Machine { storage, issued, steps, faults, .. } = self.machine;
+        let Machine { storage, issued, steps, faults, sanitizer, .. } = self.machine;
         Outcome {
             output: storage.memory.output(),
             buffers: storage.memory.into_buffers(),
@@ -245,6 +260,7 @@ impl Interpreter {
             steps,
             faults,
             has_strayed: storage.has_strayed,
+            is_contested: sanitizer.is_some_and(|it| it.is_contested),
         }
     }
 
@@ -266,6 +282,7 @@ impl Interpreter {
             machine.group = machine.geometry.group(machine.next(&mut self.groups_started, groups));
             // Clearing memory takes time too, which the limit must bound.
             machine.steps += machine.storage.start_group() as u64 / 1024;
+            machine.sanitizer.iter_mut().for_each(sanitize::Sanitizer::start_group);
             self.threads_started = 0;
             self.turn_ends = machine.steps + TURN;
         } else {
@@ -306,6 +323,7 @@ impl Interpreter {
             );
         };
         self.waiting.iter_mut().for_each(|thread| thread.touches.clear());
+        self.machine.pass_barrier(&self.function.insts[inst], &self.waiting);
         sort::by_key(&mut self.waiting, |thread| thread.number);
         collective::run(
             &self.function.insts[inst],

@@ -142,7 +142,9 @@ impl Machine {
     fn run(&mut self, function: &Function, inst: &Inst, thread: &mut Thread, mut mask: u32) {
         let width = inst.results.first().map_or(Width::Bool, |&result| function.width(result));
         match inst.op {
-            Op::Fence(_) => return thread.touches.clear(),
+            Op::Fence(fence) if fence.lanes => return thread.touches.clear(),
+            Op::Fence(_) => return thread.touches.fence(),
+            Op::Atomic(_) => thread.touches.release(),
             Op::DebuggerWait | Op::Keep => return,
             Op::Collective { .. } | Op::Vote { .. } | Op::Shuffle => {
                 return collective::run(
@@ -290,8 +292,8 @@ impl Machine {
     #[cold]
     fn report_undefined(&mut self, cause: impl Display, span: Span, thread: &Thread, lane: usize) {
         if self.is_new(span) {
-            let item = self.group.local_id(thread.number * self.simd + lane as u32);
-            let message = format!("{cause}, in item {item:?} of group {:?}", self.group.id);
+            let item = self.geometry.name_item(self.group, thread.number * self.simd + lane as u32);
+            let message = format!("In work-item {item}, {cause}.");
             self.faults.push(Fault { kind: FaultKind::Undefined, span, message });
         }
     }

@@ -34,7 +34,7 @@ pub struct Thread {
     pub paths: Vec<Path>,
     /// Room for an edge's arguments, which move in parallel.
     passed: Vec<Bits>,
-    pub touches: super::sanitize::Touches,
+    pub touches: super::touches::Touches,
 }
 
 const MAX_LANES: usize = 32;

@@ -54,7 +54,11 @@ impl Element {
             "char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float",
             "double",
         ];
-        let name = name.trim_end_matches(['*', ' ']).trim_start_matches("atomic_");
+        let name = name
+            .trim_end_matches(['*', ' ', ')'])
+            .trim_start_matches("atomic_")
+            .trim_start_matches("_Atomic(");
+        let name = &name.replace("unsigned ", "u");
         let scalar = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
         let element = Self::ALL[NAMES.iter().position(|it| *it == scalar)?];
         Some((element, name[scalar.len()..].parse().unwrap_or(1)))

@@ -13,7 +13,7 @@ use super::{
 use crate::hardware::abi::{Interface, Parameter};
 
 /// Gives the bytes of a file that a launch names.
-pub type Files<'a> = &'a dyn Fn(&str) -> Result<Vec<u8>>;
+pub type Files<'a> = &'a mut dyn FnMut(&str) -> Result<Vec<u8>>;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WrittenLaunch {
@@ -49,6 +49,9 @@ pub struct WrittenArgument {
     value: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     local_bytes: Option<u32>,
+    /// The hex holds numbers of its type, as a file or a typed array does, and not just some bits.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    numeric: bool,
     #[serde(flatten)]
     numbers: Numbers,
 }
@@ -94,7 +97,7 @@ impl WrittenLaunch {
     pub fn load_files(&mut self, files: Files) -> Result<()> {
         for argument in &mut self.args {
             if let Some(data) = load(&mut argument.numbers, &mut argument.element, files)? {
-                argument.buffer = Some(Some(data));
+                (argument.buffer, argument.numeric) = (Some(Some(data)), true);
             }
         }
         Ok(())
@@ -115,17 +118,31 @@ impl WrittenLaunch {
 
 impl WrittenArgument {
     fn resolve(self, parameter: Option<&Parameter>, index: usize) -> Result<Argument> {
-        let Self { name, element: given, image, buffer, same_as, value, local_bytes, numbers } =
-            self;
+        let Self {
+            name,
+            element: given,
+            image,
+            buffer,
+            same_as,
+            value,
+            local_bytes,
+            numeric,
+            numbers,
+        } = self;
         let declared =
             parameter.and_then(|it| Some((Element::of_type(&it.type_name)?, &it.type_name)));
-        let is_hex = numbers.is_empty() && value.as_ref().is_none_or(Value::is_string);
+        let hex_value = value.as_ref().and_then(|value| hex::decode(value.as_str()?).ok());
+        let is_bits = !numeric && numbers.is_empty() && (value.is_none() || hex_value.is_some());
         if let (Some(given), Some(((own, _), type_name))) = (given, declared) {
-            // Hex may give the bits of any type as integers.
-            let reals = [given, own].map(|it| it.format().is_some());
-            let clashes =
-                if reals == [true; 2] { given != own } else { !is_hex && reals[0] != reals[1] };
-            ensure!(!clashes, "its data is {}, but the kernel takes {type_name}", given.name());
+            let [given_real, own_real] = [given, own].map(|it| it.format().is_some());
+            // Kernels take any memory as a `char*`, and programs hold any memory as bytes.
+            let is_raw = (own.bytes() == 1 && type_name.ends_with('*'))
+                || (given == Element::U8 && numbers.is_empty());
+            let fits = match is_bits {
+                true => !(given_real && own_real) || given == own,
+                false => is_raw || (given_real, given.bytes()) == (own_real, own.bytes()),
+            };
+            ensure!(fits, "its data is {}, but the kernel takes {type_name}", given.name());
         }
         let element = given.or(declared.map(|it| it.0.0));
         let typed = || element.ok_or(Error(NO_TYPE.into()));
@@ -142,7 +159,8 @@ impl WrittenArgument {
             (Some(None), None, None, None, None) => Content::Null,
             // Programs that write every key leave `"buffer": null` beside the one that counts.
             (None | Some(None), None, Some(other), None, None) => Content::SameAs(other),
-            (None | Some(None), None, None, Some(Value::String(text)), None) => Content::Value(from_hex(&text)?),
+            (None | Some(None), None, None, Some(Value::String(text)), None)
+                if hex_value.is_some() || element.is_none_or(|it| it.parse_one(&text).is_none() || text.bytes().all(|digit| digit.is_ascii_hexdigit())) => Content::Value(from_hex(&text)?),
             (None | Some(None), None, None, Some(value), None) => {
                 let mut list = value.as_array().cloned().unwrap_or_else(|| vec![value]);
                 // A vector of three has the room of four.

@@ -33,7 +33,7 @@ use crate::hardware::{
 /// Bytes of the general registers and of the accumulators.
 #[derive(Debug, Default)]
 struct Bytes {
-    /// A bit for each register, modulo 128, by which most pairs are told apart at once.
+    /// A bit for each register, modulo 128.
     summary: u128,
     registers: SmallVec<[(u8, u32); 6]>,
 }
@@ -55,9 +55,6 @@ impl Bytes {
     /// The first byte of a register below `end` that both have a part of.
     #[inline]
     fn shared(&self, other: &Self, end: usize) -> Option<usize> {
-        if self.summary & other.summary == 0 {
-            return None;
-        }
         let meets =
             |own: &&(u8, u32)| other.registers.iter().any(|it| it.0 == own.0 && it.1 & own.1 != 0);
         self.registers
@@ -153,6 +150,14 @@ impl Usage {
         }
     }
 
+    /// Tells most pairs apart at once.
+    #[inline(always)]
+    fn may_meet(&self, older: &Self) -> bool {
+        (self.reads.summary | self.writes.summary) & older.writes.summary
+            | self.writes.summary & older.reads.summary
+            != 0
+    }
+
     /// How it collides with an instruction in flight, and on which register.
     #[inline]
     fn hazard(&self, older: &Self, older_has_read: bool) -> Option<(Hazard, usize)> {
@@ -214,9 +219,12 @@ impl Holder {
 pub struct InFlight {
     /// By [`Pipe::index`], the latest first.
     pipes: [VecDeque<Rc<Usage>>; 2],
-    tokens: [Option<Holder>; swsb::TOKENS as usize],
+    /// By token. Threads that have no scoreboard keep it empty.
+    tokens: Vec<Option<Holder>>,
     /// A bit for each token that has a holder.
     held: u16,
+    /// The bytes of results that the present instruction has not waited for, and so must not see.
+    taken_back: Vec<(usize, u8)>,
 }
 
 fn each(tokens: u16) -> impl Iterator<Item = usize> {
@@ -224,10 +232,6 @@ fn each(tokens: u16) -> impl Iterator<Item = usize> {
 }
 
 impl InFlight {
-    pub fn drain_pipes(&mut self) {
-        self.pipes.iter_mut().for_each(VecDeque::clear);
-    }
-
     fn wait(&mut self, waits: Waits) {
         for (pipe, distance) in self.pipes.iter_mut().zip(waits.distances).filter(|it| it.1 > 0) {
             pipe.truncate(usize::from(distance) - 1);
@@ -249,8 +253,20 @@ impl InFlight {
 }
 
 impl Executor<'_> {
-    /// Gives the bytes of results that it has taken back, which must be restored after the instruction.
-    pub fn check_dependencies(&mut self, usage: &Rc<Usage>) -> Vec<(usize, u8)> {
+    /// Follows [`Self::check_dependencies`] and the instruction itself.
+    #[inline]
+    pub fn settle_dependencies(&mut self) {
+        let thread = &mut *self.thread;
+        while let Some((at, byte)) = thread.in_flight.taken_back.pop() {
+            thread.registers.bytes[at] = byte;
+        }
+        if thread.next != self.op.number + 1 {
+            thread.in_flight.pipes.iter_mut().for_each(VecDeque::clear);
+        }
+    }
+
+    #[inline(never)]
+    pub fn check_dependencies(&mut self, usage: &Rc<Usage>) {
         let (op, target) = (self.op, self.image.target);
         let usage = match usage.is_open {
             true => Rc::new(Usage::new(
@@ -264,9 +280,9 @@ impl Executor<'_> {
         };
         let flight = &mut self.thread.in_flight;
         flight.wait(usage.waits);
-        let (registers, mut late) = (&mut self.thread.registers.bytes, Vec::new());
+        let registers = &mut self.thread.registers.bytes;
         if usage.flow == Flow::Idle {
-            return late;
+            return;
         }
         let (findings, threads) = (&mut self.shared.findings, [self.thread.number]);
         let mut report = |older: &Usage,
@@ -280,7 +296,7 @@ impl Executor<'_> {
             let letter =
                 if target.dependencies == Dependencies::TwoPipes { pipe.row().0 } else { "" };
             for (older, distance) in queue.iter().zip(1..) {
-                let hazard = usage.hazard(older, false);
+                let hazard = usage.may_meet(older).then(|| usage.hazard(older, false)).flatten();
                 if hazard.is_some() || usage.steers || older.steers {
                     report(older, hazard, &|| {
                         format!("{letter}@{}", swsb::MAX_DISTANCE.min(distance))
@@ -291,10 +307,11 @@ impl Executor<'_> {
         }
         for token in each(flight.held) {
             if let Some(holder) = &flight.tokens[token]
+                && usage.may_meet(&holder.usage)
                 && let Some(hazard) = usage.hazard(&holder.usage, holder.has_read)
             {
                 if hazard.0 == Hazard::Read {
-                    holder.take_back(&usage, registers, &mut late);
+                    holder.take_back(&usage, registers, &mut flight.taken_back);
                 }
                 report(&holder.usage, Some(hazard), &|| {
                     format!(
@@ -316,10 +333,10 @@ impl Executor<'_> {
                 .iter()
                 .map(|it| registers.as_chunks().0[usize::from(it.0)])
                 .collect();
+            flight.tokens.resize_with(swsb::TOKENS.into(), || None);
             flight.tokens[usize::from(token)] =
                 Some(Holder { usage, step: self.thread.steps, has_read: false, before });
         }
-        late
     }
 }
 

@@ -247,8 +247,9 @@ impl Dispatch<'_> {
         let value = match entry.what {
             PayloadKind::LocalId(axis) => {
                 let (masked, size) = (low_bits(simd) as u32 & !thread.dispatched, size / simd);
-                for lane in lanes_of(thread.dispatched) {
-                    let id = group.local_id((thread.index * simd + lane) as u32);
+                for (lane, id) in lanes_of(thread.dispatched)
+                    .zip(group.local_ids_from((thread.index * simd) as u32))
+                {
                     registers.set(at + size * lane, size, id[usize::from(axis)].into());
                 }
                 for lane in lanes_of(masked) {

@@ -1,5 +1,6 @@
 //! Runs one instruction of one thread.
 
+use super::send::Lines;
 use super::{
     alu::Workspace,
     cause::{Cause, Causes, Use},
@@ -8,14 +9,15 @@ use super::{
     finding::{FindingKind, Findings, Site},
     profile::Counter,
     program::{Action, Op},
-    race::{Races, Summaries},
+    race::Races,
     send::Request,
     thread::Thread,
 };
+use crate::run::device::Contests;
 use crate::{
     hardware::{
         abi::KernelImage,
-        isa::{Flag, PredMode},
+        isa::{Flag, PredMode, Predicate},
     },
     run::device::{Memory, lanes_of},
 };
@@ -25,11 +27,13 @@ use crate::{
 pub struct Shared {
     pub memory: Memory,
     /// For each surface.
-    pub summaries: Vec<Summaries>,
+    pub contests: Vec<Contests>,
     pub races: Races,
     pub causes: Causes,
     pub findings: Findings,
     pub workspace: Box<Workspace>,
+    /// Those of the message in hand.
+    pub lines: Lines,
     /// A byte of a surface, by index and offset, whose last store is wanted.
     pub watched_byte: Option<(usize, usize)>,
     pub watched_store: Option<WatchedStore>,
@@ -63,7 +67,7 @@ pub struct GroupState {
     /// Haswell's index of the group's local memory.
     pub local_index: u32,
     pub local: Cells,
-    pub summaries: Summaries,
+    pub contests: Contests,
 }
 
 /// Why the whole run cannot go on.
@@ -87,13 +91,15 @@ pub struct Executor<'a> {
 
 impl Executor<'_> {
     /// Runs the instruction, and gives what it asks of the other threads or of the dispatcher.
-    #[inline]
+    #[inline(always)]
     pub fn step(&mut self) -> Result<Option<Request>, Fatal> {
         let op = self.op;
         self.thread.next += 1;
-        let counter = &mut self.shared.counters[op.number as usize];
+        let (counter, unmasked) =
+            (&mut self.shared.counters[op.number as usize], unmasked(op, self.thread));
         counter.executed += 1;
-        counter.lanes += u64::from(unmasked(op, self.thread).count_ones());
+        counter.lanes +=
+            if unmasked == op.all { op.lanes as u64 } else { unmasked.count_ones().into() };
         if let Some((stall, producer)) = self.thread.scoreboard.issue(&op.cost, op.number) {
             counter.stall(stall, producer);
             self.shared.counters[producer as usize].caused_cycles += stall;
@@ -101,7 +107,9 @@ impl Executor<'_> {
         if let Some(journal) = &mut self.thread.registers.journal {
             journal.now = self.thread.steps;
         }
-        let late = op.usage.as_ref().map(|usage| self.check_dependencies(usage));
+        if let Some(usage) = &op.usage {
+            self.check_dependencies(usage);
+        }
         let mut request = None;
         match &op.action {
             Action::Compute(_) | Action::Send(_)
@@ -118,13 +126,10 @@ impl Executor<'_> {
             Action::Nothing => {}
             Action::Refuse(reason) => return Err(Fatal(reason.clone())),
         }
-        for (at, byte) in late.into_iter().flatten() {
-            self.thread.registers.bytes[at] = byte;
+        if op.usage.is_some() {
+            self.settle_dependencies();
         }
-        if op.usage.is_some() && self.thread.next != op.number + 1 {
-            self.thread.in_flight.drain_pipes();
-        }
-        self.thread.steps += 1;
+
         Ok(request)
     }
 
@@ -144,7 +149,7 @@ impl Executor<'_> {
         unmasked(self.op, self.thread)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn predicate(&self) -> LaneBits {
         predicate(self.op, &self.thread.registers)
     }
@@ -243,9 +248,16 @@ pub fn unmasked(op: &Op, thread: &Thread) -> u32 {
 }
 
 /// The predicate of each lane, which is true where there is none.
-#[inline]
+#[inline(always)]
 pub fn predicate(op: &Op, registers: &Cells) -> LaneBits {
-    let Some(predicate) = op.inst.pred else { return LaneBits { value: op.all, undefined: 0 } };
+    match op.inst.pred {
+        None => LaneBits { value: op.all, undefined: 0 },
+        Some(predicate) => read_predicate(op, predicate, registers),
+    }
+}
+
+#[inline(never)]
+fn read_predicate(op: &Op, predicate: Predicate, registers: &Cells) -> LaneBits {
     // A bit that is undefined might be 1, and is not surely 1. Any and all keep those two apart.
     let read = |flag: Flag| {
         let (at, size) = (file::flag(flag), if flag.0.is_multiple_of(2) { 4 } else { 2 });

@@ -1,6 +1,7 @@
 //! One pass over a launch: starts the groups, and gives their threads turns.
 
 use super::branch::Partner;
+use crate::run::device::Contests;
 use std::rc::Rc;
 
 use super::{
@@ -79,7 +80,7 @@ impl Setup {
         let local = u64::from(groups) * u64::from(memory.local_bytes);
         within(Limit::PrivateMemory, threads * private + local, "what the threads start with")?;
         let image = dispatch::loaded(image, &memory);
-        let (program, settings) = (Program::new(&image), settings.clone());
+        let (program, settings) = (Program::new(&image, &settings.volatile), settings.clone());
         Ok(Rc::new(Self {
             image,
             program,
@@ -119,10 +120,68 @@ pub enum Flow {
 pub struct Counts {
     pub issued: u64,
 
-    pub sends: u64,
     /// Of the threads that have ended.
     pub cycles: u64,
     pub groups_ended: u32,
+}
+
+/// Why a thread has stopped issuing.
+enum Halt {
+    OutOfSteps,
+    Paused,
+    Blocked,
+    Request(Request),
+}
+
+fn past_the_end() -> Fatal {
+    Fatal("the code ends before the thread does".into())
+}
+
+impl<'a> Executor<'a> {
+    /// Issues instructions for as long as the thread needs nothing of the others.
+    #[inline(never)]
+    fn issue(
+        &mut self,
+        program: &'a Program,
+        steps: u64,
+        observer: &mut Option<Observer>,
+        is_reported: &mut [bool],
+    ) -> Result<Halt, Fatal> {
+        let is_watched = observer.is_some() || program.forwards;
+        for _ in 0..steps {
+            let op = program.ops.get(self.thread.next as usize).ok_or_else(past_the_end)?;
+            self.op = op;
+            self.thread.wake_channels();
+            if self.thread.blocks_at(op) {
+                return Ok(Halt::Blocked);
+            }
+            if is_watched {
+                if observer
+                    .as_mut()
+                    .is_some_and(|observer| observer(op, self.thread) == Flow::Pause)
+                {
+                    return Ok(Halt::Paused);
+                }
+                if program.forwards {
+                    self.thread.note_uses(op);
+                }
+            }
+            if op.number == self.thread.spin.at {
+                self.thread.compare_with_snapshot(self.shared.changes);
+            }
+            if !op.broken.is_empty()
+                && !std::mem::replace(&mut is_reported[op.number as usize], true)
+            {
+                self.report_broken_rules();
+            }
+            let request = self.step();
+            self.thread.steps = self.thread.steps.wrapping_add(1);
+            if let Some(request) = request.inspect_err(|_| self.thread.next = op.number)? {
+                return Ok(Halt::Request(request));
+            }
+        }
+        Ok(Halt::OutOfSteps)
+    }
 }
 
 /// The thread whose turn it is.
@@ -155,7 +214,9 @@ impl Machine {
     pub fn new(setup: Rc<Setup>, races: Races) -> Self {
         let memory = setup.memory();
         let shared = Shared {
-            summaries: memory.surfaces.iter().map(|_| Default::default()).collect(),
+            contests: (0..memory.surfaces.len())
+                .map(|index| Contests::new(setup.program.may_write(index, &memory)))
+                .collect(),
             memory,
             races,
             causes: Default::default(),
@@ -164,6 +225,7 @@ impl Machine {
                 simd: setup.image.simd.into(),
             }),
             workspace: Default::default(),
+            lines: Default::default(),
             watched_byte: None,
             watched_store: None,
             written_images: Vec::new(),
@@ -226,56 +288,36 @@ impl Machine {
         steps: u64,
         observer: &mut Option<Observer>,
     ) -> Result<Flow, Fatal> {
-        let group = &mut self.groups[self.turn.group];
-        for _ in 0..steps {
-            let thread = &mut group.threads[self.turn.thread];
-            let number = thread.next as usize;
-            let Some(op) = setup.program.ops.get(number) else {
-                return Err(Fatal("the code ends before the thread does".into()));
-            };
-            thread.wake_channels();
-            if thread.blocks_at(op) {
+        let (group, index) = (&mut self.groups[self.turn.group], self.turn.thread);
+        let (thread, ops) = (&mut group.threads[index], &setup.program.ops[..]);
+        let before = thread.steps;
+        let op = ops.first().ok_or_else(past_the_end)?;
+        let mut executor = Executor {
+            image: &setup.image,
+            op,
+            thread,
+            group: &mut group.state,
+            shared: &mut self.shared,
+        };
+        let halt = executor.issue(&setup.program, steps, observer, &mut self.is_reported);
+        let (number, offset) = (executor.op.number, executor.op.offset);
+        let issued = u64::from(executor.thread.steps.wrapping_sub(before));
+        self.turn.left -= issued;
+        self.counts.issued += issued;
+        match halt? {
+            Halt::OutOfSteps => {}
+            Halt::Paused => return Ok(Flow::Pause),
+            Halt::Blocked => self.turn.left = 0,
+            Halt::Request(Request::Barrier) => {
+                group.arrive(index, offset, &mut self.shared.findings)
+            }
+            Halt::Request(Request::Forward(message)) => group
+                .forward(index, offset, *message, &mut self.shared)
+                .inspect_err(|_| group.threads[index].next = number)?,
+            Halt::Request(Request::End) => {
+                group.threads[index].status = Status::Ended;
+                self.counts.cycles += group.threads[index].scoreboard.now();
                 self.turn.left = 0;
-                break;
-            }
-            if observer.as_mut().is_some_and(|observer| observer(op, thread) == Flow::Pause) {
-                return Ok(Flow::Pause);
-            }
-            if thread.next == thread.spin.at {
-                thread.compare_with_snapshot(self.shared.changes);
-            }
-            self.turn.left -= 1;
-            self.counts.issued += 1;
-            self.counts.sends += u64::from(op.inst.send().is_some());
-            if setup.program.forwards {
-                thread.note_uses(op);
-            }
-            let (image, shared) = (&setup.image, &mut self.shared);
-            let mut executor = Executor { image, op, thread, group: &mut group.state, shared };
-            if !op.broken.is_empty() && !std::mem::replace(&mut self.is_reported[number], true) {
-                executor.report_broken_rules();
-            }
-            let index = self.turn.thread;
-            let done = executor.step().and_then(|request| {
-                match request {
-                    None => {}
-                    Some(Request::Barrier) => {
-                        group.arrive(index, op.offset, &mut self.shared.findings)
-                    }
-                    Some(Request::Forward(message)) => {
-                        group.forward(index, op.offset, *message, &mut self.shared)?
-                    }
-                    Some(Request::End) => group.threads[index].status = Status::Ended,
-                }
-                Ok(())
-            });
-
-            let thread = &mut group.threads[index];
-            done.inspect_err(|_| thread.next = number as u32)?;
-            if thread.status == Status::Ended {
-                self.counts.cycles += thread.scoreboard.now();
-                self.turn.left = 0;
-                break;
             }
         }
         Ok(Flow::Go)
@@ -349,7 +391,7 @@ impl Machine {
             },
             local_index: slot + 1,
             local: Cells::new(self.shared.memory.local_bytes as usize),
-            summaries: Default::default(),
+            contests: Contests::new(true),
         };
         self.groups_started += 1;
         let mut dispatch = Dispatch {

@@ -30,7 +30,8 @@ mod step;
 mod thread;
 mod timing;
 
-use std::{fmt, ops::Range, rc::Rc};
+use super::device::Variable;
+use std::{fmt, rc::Rc};
 
 pub use debugger::{Debugger, Trace, Writer};
 pub use finding::{Finding, FindingKind};
@@ -57,7 +58,9 @@ pub struct Settings {
     /// IR, the interpreter finds that and more.
     pub judges_lanes: bool,
     /// The names of the kernel's own data in local memory, for findings.
-    pub local_variables: Vec<(String, Range<u32>)>,
+    pub local_variables: Vec<Variable>,
+    /// The offsets of the accesses that the source calls volatile, in order.
+    pub volatile: Vec<u32>,
 }
 
 impl Default for Settings {
@@ -68,6 +71,7 @@ impl Default for Settings {
             groups: None,
             judges_lanes: false,
             local_variables: Vec::new(),
+            volatile: Vec::new(),
         }
     }
 }
@@ -103,7 +107,12 @@ struct StreamedHex<'a>(&'a [u8]);
 impl Serialize for StreamedHex<'_> {
     fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
         let write = |f: &mut fmt::Formatter<'_>| {
-            self.0.chunks(4096).try_for_each(|piece| f.write_str(&hex::encode(piece)))
+            let mut digits = [0; 4096];
+            self.0.chunks(digits.len() / 2).try_for_each(|piece| {
+                let digits = &mut digits[..2 * piece.len()];
+                hex::encode_to_slice(piece, digits).map_err(|_| fmt::Error)?;
+                f.write_str(str::from_utf8(digits).map_err(|_| fmt::Error)?)
+            })
         };
         out.collect_str(&fmt::from_fn(write))
     }
@@ -112,6 +121,10 @@ impl Serialize for StreamedHex<'_> {
 impl Outcome {
     pub fn was_stopped(&self) -> bool {
         self.findings.iter().any(|it| matches!(it.kind, FindingKind::Deadlock | FindingKind::Limit))
+    }
+
+    pub fn has_race(&self) -> bool {
+        self.findings.iter().any(|finding| finding.kind == FindingKind::Race)
     }
 
     pub fn has_fault(&self) -> bool {
@@ -168,7 +181,7 @@ impl Run {
         {
             // The first pass's memory goes before the second's is made.
             machine.shared.memory.surfaces.clear();
-            machine.shared.summaries.clear();
+            machine.shared.contests.clear();
             *machine = Machine::new(machine.setup.clone(), races);
         }
         machine.is_finished
@@ -215,11 +228,13 @@ impl Run {
         let Machine { counts, shared, setup, .. } = &self.machine;
         let profile =
             Profile::new(setup, shared.memory.local_bytes, shared.counters.clone(), counts.cycles);
+        let sends =
+            setup.program.ops.iter().zip(&shared.counters).filter(|it| it.0.inst.send().is_some());
         let full = "the race detector's records filled up, so races in the rest of the run went unseen; try fewer groups";
         Outcome {
             buffers: Vec::new(),
             issued: counts.issued,
-            sends: counts.sends,
+            sends: sends.map(|(_, counter)| counter.executed).sum(),
             cycles: profile.cycles(),
             profile,
             notes: shared.races.is_full().then(|| full.into()).into_iter().collect(),

@@ -2,6 +2,8 @@
 
 use super::dependency::Usage;
 use crate::hardware::isa::SyncFn;
+use crate::hardware::isa::message;
+use crate::run::device::Memory;
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -50,6 +52,7 @@ pub struct Op {
 
     /// The hardware's rules that it breaks whatever its data.
     pub broken: Vec<Rule>,
+    pub is_volatile: bool,
 }
 
 #[derive(Debug)]
@@ -115,9 +118,12 @@ pub struct Program {
 }
 
 impl Program {
-    pub fn new(image: &KernelImage) -> Self {
+    /// `volatile` has the offsets of those accesses, in order.
+    pub fn new(image: &KernelImage, volatile: &[u32]) -> Self {
         let decoded = isa::decode_program(&image.code, image.target);
-        let ops: Vec<_> = decoded.iter().map(|one| Op::new(one, &decoded, image.target)).collect();
+        let mut ops: Vec<_> =
+            decoded.iter().map(|one| Op::new(one, &decoded, image.target)).collect();
+        ops.iter_mut().for_each(|op| op.is_volatile = volatile.binary_search(&op.offset).is_ok());
         let forwards = |op: &Op| {
             matches!(
                 op.action,
@@ -125,6 +131,21 @@ impl Program {
             )
         };
         Self { forwards: ops.iter().any(forwards), ops }
+    }
+
+    /// Whether any message could write to the surface of this index.
+    pub fn may_write(&self, surface: usize, memory: &Memory) -> bool {
+        self.ops.iter().any(|op| match op.action {
+            Action::Send(Some(Envelope { message, .. })) => {
+                let bound = message.surface().and_then(|bti| memory.bound_at(bti));
+                message.writes_memory()
+                    && bound.map_or(message.memory() == Some(message::Memory::Global), |index| {
+                        index == surface
+                    })
+            }
+            Action::Send(None) => true,
+            _ => false,
+        })
     }
 }
 
@@ -162,6 +183,7 @@ impl Op {
             action,
             cost,
             broken,
+            is_volatile: false,
         }
     }
 }

@@ -1,70 +1,72 @@
-//! Sixteen dwords at once, in loops that vectorise. The short cuts work on these.
+//! Sixteen dwords at once, in the host's vector registers. The short cuts work on these.
 
 use crate::hardware::isa::GRF_BYTES;
+use wide::{u32x4, u32x16};
 
 pub const LANES: usize = 16;
-pub type Row<const N: usize = LANES> = [u32; N];
+pub type Row = u32x16;
 
-/// As `array::from_fn`, which the compiler may leave as a call, and then cannot vectorise.
-#[inline(always)]
-pub fn each<const N: usize>(value: impl Fn(usize) -> u32) -> Row<N> {
-    let mut row = [0; N];
-    for (lane, element) in row.iter_mut().enumerate() {
-        *element = value(lane);
-    }
-    row
-}
+const _: () = assert!(cfg!(target_endian = "little"), "rows are read in the host's byte order");
+
+pub const NUMBERS: Row = Row::from_array([0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15]);
+/// Each lane has its own bit.
+const BITS: Row =
+    Row::from_array([1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768]);
 
 /// All ones in each lane whose bit is set.
 #[inline(always)]
-pub fn spread<const N: usize>(mask: u32) -> Row<N> {
-    each(|lane| if mask & 1 << lane != 0 { u32::MAX } else { 0 })
+pub fn spread(mask: u32) -> Row {
+    (Row::splat(mask) & BITS).simd_eq(BITS)
 }
 
-/// The bits that are set in any lane that is `on`.
+/// A bit for each lane that is all ones, where the others are zero.
 #[inline(always)]
-pub fn any<const N: usize>(row: &Row<N>, on: &Row<N>) -> u32 {
-    let mut any = 0;
-    for lane in 0..N {
-        any |= row[lane] & on[lane];
-    }
-    any
+pub fn mask(truths: Row) -> u32 {
+    truths.to_bitmask()
+}
+
+#[inline(always)]
+pub fn is_zero(row: Row) -> bool {
+    let bytes = row.to_ne_bytes();
+    let (quarters, _) = bytes.as_chunks();
+    let quarter = |index: usize| u32x4::from_ne_bytes(quarters[index]);
+    (quarter(0) | quarter(1) | quarter(2) | quarter(3)).simd_eq(u32x4::ZERO).all()
+}
+
+#[inline(always)]
+pub fn dword(bytes: &[u8], start: usize) -> u32 {
+    u32::from_le_bytes(*bytes[start..].first_chunk().expect("the dword is inside"))
 }
 
 /// Consecutive dwords.
 #[inline(always)]
-pub fn at<const N: usize>(bytes: &[u8], start: usize) -> Row<N> {
-    let (dwords, _) = bytes[start..][..4 * N].as_chunks();
-    each(|lane| get(dwords, lane))
+pub fn at(bytes: &[u8], start: usize) -> Row {
+    Row::from_ne_bytes(*bytes[start..].first_chunk().expect("the row is inside"))
 }
 
 /// Eight dwords from each of two places.
 #[inline(always)]
-pub fn of_halves(bytes: &[u8], low: usize, high: usize) -> Row {
-    const HALF: usize = GRF_BYTES / 4;
-    let mut row = [0; LANES];
-    row[..HALF].copy_from_slice(&at::<HALF>(bytes, low));
-    row[HALF..].copy_from_slice(&at::<HALF>(bytes, high));
-    row
+pub fn of_halves(bytes: &[u8], [low, high]: [usize; 2]) -> Row {
+    let mut both = [0; 2 * GRF_BYTES];
+    both[..GRF_BYTES].copy_from_slice(&bytes[low..][..GRF_BYTES]);
+    both[GRF_BYTES..].copy_from_slice(&bytes[high..][..GRF_BYTES]);
+    Row::from_ne_bytes(both)
 }
 
-/// Writes the lanes that are `on`.
 #[inline(always)]
-pub fn blend<const N: usize>(bytes: &mut [u8], row: &Row<N>, on: &Row<N>) {
-    let old = at::<N>(bytes, 0);
-    let new: Row<N> = each(|lane| old[lane] & !on[lane] | row[lane] & on[lane]);
-    for (dword, value) in bytes[..4 * N].as_chunks_mut().0.iter_mut().zip(new) {
-        *dword = value.to_le_bytes();
-    }
+pub fn write(bytes: &mut [u8], start: usize, row: Row) {
+    bytes[start..][..4 * LANES].copy_from_slice(&row.to_ne_bytes());
 }
 
-#[inline]
-pub fn get(dwords: &[[u8; 4]], index: usize) -> u32 {
-    u32::from_le_bytes(dwords[index])
+/// Writes the bits that are set in `on`.
+#[inline(always)]
+pub fn blend(bytes: &mut [u8], start: usize, row: Row, on: Row) {
+    write(bytes, start, on.bitselect(row, at(bytes, start)));
 }
 
-/// Writes the bits of `mask`.
-#[inline]
-pub fn set(dwords: &mut [[u8; 4]], index: usize, mask: u32, bits: u32) {
-    dwords[index] = (get(dwords, index) & !mask | bits & mask).to_le_bytes();
+/// Writes the bits of `mask` in one dword.
+#[inline(always)]
+pub fn blend_dword(bytes: &mut [u8], start: usize, bits: u32, mask: u32) {
+    let new = dword(bytes, start) & !mask | bits & mask;
+    bytes[start..][..4].copy_from_slice(&new.to_le_bytes());
 }

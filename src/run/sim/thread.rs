@@ -4,8 +4,6 @@ use super::dependency::InFlight;
 use crate::hardware::isa::Opcode;
 use std::{collections::VecDeque, ops::Range, rc::Rc};
 
-use smallvec::SmallVec;
-
 use super::{
     cause::CauseId,
     cells::{Cell, Cells},
@@ -66,7 +64,7 @@ pub struct Thread {
     /// With no lane on, its unmasked instructions do nothing either.
     pub is_held_back: bool,
     /// The other channels, with the number of the instruction at which they wait.
-    pub parked: SmallVec<[(u32, u32); 8]>,
+    pub parked: Vec<(u32, u32)>,
     pub registers: Cells,
     /// The bits of each integer in the accumulator above those of its type, by its first word.
     pub accumulator_high: [i64; ACCUMULATOR_WORDS],
@@ -95,7 +93,7 @@ pub struct Thread {
 
 impl Thread {
     /// Wakes the channels that wait at the next instruction.
-    #[inline]
+    #[inline(always)]
     pub fn wake_channels(&mut self) {
         if let Some(place) = self.parked.iter().position(|&(at, _)| at == self.next) {
             self.active |= self.parked.swap_remove(place).1;
@@ -132,12 +130,20 @@ impl Thread {
         }
     }
 
-    /// Its access to memory by the send at the offset `at`.
+    /// Its access to memory by a send.
     #[inline]
-    pub fn access(&self, kind: AccessKind, at: u32, group: u32, serial: u64) -> Access<'_> {
+    pub fn access(&self, kind: AccessKind, send: &Op, group: u32, serial: u64) -> Access<'_> {
         let phase = (self.barriers_sent == self.barriers_passed).then_some(self.barriers_passed);
-        let party = Party { kind, at, thread: self.number };
-        Access { party, group, index: self.index, phase, clock: &self.clock, serial }
+        let party = Party { kind, at: send.offset, thread: self.number };
+        Access {
+            party,
+            group,
+            index: self.index,
+            phase,
+            clock: &self.clock,
+            is_volatile: send.is_volatile,
+            serial,
+        }
     }
 
     pub fn note_uses(&mut self, op: &Op) {

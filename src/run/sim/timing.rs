@@ -21,15 +21,16 @@ use crate::hardware::{
 
 /// A slot for each register, and then one for each of the four flags.
 const REGISTER_SLOTS: usize = file::BYTES / GRF_BYTES;
-const SLOTS: usize = REGISTER_SLOTS + 4;
+/// Any byte names a slot, so that no index needs a check.
+const SLOTS: usize = 256;
 
 /// What an instruction waits for and what it makes others wait for, as slots.
 #[derive(Debug)]
 pub struct Cost {
     pub timing: Timing,
-    /// The slots that it writes come first.
-    slots: SmallVec<[u8; 16]>,
-    written: usize,
+    /// Those that it reads or writes, each once.
+    awaited: Box<[u8]>,
+    written: Box<[u8]>,
 }
 
 fn slots(bytes: Range<usize>) -> impl Iterator<Item = u8> {
@@ -69,19 +70,24 @@ impl Cost {
         if inst.pred.is_some() {
             reads.extend(flag());
         }
-        let written = writes.len();
-        writes.extend(reads);
-        Self { timing: latency::timing(inst, target), slots: writes, written }
+        Self::with_slots(latency::timing(inst, target), &writes, &reads)
+    }
+
+    fn with_slots(timing: Timing, written: &[u8], read: &[u8]) -> Self {
+        let mut awaited = Vec::with_capacity(written.len() + read.len());
+        for &slot in written.iter().chain(read) {
+            awaited.extend((!awaited.contains(&slot)).then_some(slot));
+        }
+        Self { timing, awaited: awaited.into(), written: written.into() }
     }
 
     fn of_send(inst: &Inst, envelope: &Envelope, target: Target) -> Self {
-        let mut all: SmallVec<_> = slots(envelope.response.clone()).collect();
-        let written = all.len();
-        all.extend(envelope.payloads.iter().cloned().flat_map(slots));
+        let written: Vec<_> = slots(envelope.response.clone()).collect();
+        let mut read: Vec<_> = envelope.payloads.iter().cloned().flat_map(slots).collect();
         if inst.pred.is_some() {
-            all.extend(slots(file::flag(inst.flag)..file::flag(inst.flag) + 2));
+            read.extend(slots(file::flag(inst.flag)..file::flag(inst.flag) + 2));
         }
-        Self { timing: latency::timing(&envelope.resolved(inst), target), slots: all, written }
+        Self::with_slots(latency::timing(&envelope.resolved(inst), target), &written, &read)
     }
 }
 
@@ -105,17 +111,17 @@ impl Scoreboard {
     }
 
     /// Gives the cycles that it stalls, if any, and the instruction that it waits for.
-    #[inline]
+    #[inline(always)]
     pub fn issue(&mut self, cost: &Cost, number: u32) -> Option<(u64, u32)> {
         let free = self.clock.earliest(&cost.timing);
         let (mut start, mut last) = (free, 0);
-        for slot in cost.slots.iter().map(|&slot| usize::from(slot)) {
+        for slot in cost.awaited.iter().map(|&slot| usize::from(slot)) {
             if self.ready[slot] > start {
                 (start, last) = (self.ready[slot], slot);
             }
         }
         let stall = (start > free).then(|| (start - free, self.producers[last]));
-        for slot in cost.slots[..cost.written].iter().map(|&slot| usize::from(slot)) {
+        for slot in cost.written.iter().map(|&slot| usize::from(slot)) {
             (self.ready[slot], self.producers[slot]) =
                 (start + u64::from(cost.timing.result), number);
         }
@@ -126,7 +132,7 @@ impl Scoreboard {
     /// The message just issued holds the thread, and its own response, for so much longer.
     pub fn delay(&mut self, cost: &Cost, cycles: u64) {
         self.clock.now += cycles;
-        cost.slots[..cost.written].iter().for_each(|&slot| self.ready[usize::from(slot)] += cycles);
+        cost.written.iter().for_each(|&slot| self.ready[usize::from(slot)] += cycles);
     }
 
     /// Issues a send again, now that a0 has told which registers it moves.

@@ -96,6 +96,8 @@ table! {
         Rebase => ("rebase", "pointer base analysis"),
         Simplify => ("simplify", "value numbering and peepholes"),
         Messages => ("messages", "peepholes on messages"),
+        Booleans => ("booleans", "bytes that are bools"),
+        Thread => ("thread", "jump threading"),
         Rotate => ("rotate", "loop rotation"),
         Unroll => ("unroll", "full loop unrolling"),
         Narrow => ("narrow", "demanded bits"),
@@ -110,6 +112,7 @@ table! {
         Hoist => ("hoist", "loop-invariant code motion"),
         Induction => ("induction", "strength reduction"),
         Advance => ("advance", "loads ahead of branches"),
+        Delay => ("delay", "updates after the last use"),
     }
 }
 

@@ -80,7 +80,7 @@ fn pasted_input_has_its_outcome() {
             "compiles" => assert!(!kernel(&read(&text)).insts.is_empty()),
             "lists" => assert_eq!(read(&text).language, frontend::Language::MachineCode),
             _ => {
-                let message = frontend::read(text.as_bytes()).unwrap_err().message;
+                let message = frontend::read(&text).unwrap_err().message;
                 assert!(message.to_lowercase().contains(field("message_names")), "{message}");
             }
         }

@@ -46,3 +46,29 @@ fn the_later_of_overlapping_constants_holds_in_both() {
     let data: Vec<_> = kernel.signature.constants.iter().map(|it| hex::encode(&it.data)).collect();
     assert_eq!(data, ["3344ccdd", "11223344"]);
 }
+
+#[test]
+fn a_load_sees_what_other_lanes_stored_in_the_iteration_before() {
+    let text = "\
+.decl_function k\ndecl_input.global %41 a\n.simd 8\n.slm_size 64
+LOADI.uint32 %43 2\nSHL.int32 %44 %0 %43\nLOAD.int32.global.aligned {%45} %44 bti:2
+STORE.int32.local.aligned %44 {%45} bti:254\nSYNC.workgroup.local_read.local_write
+LOADI.uint32 %50 16\nLOADI.uint32 %51 4\nLOADI.uint32 %52 1\nGE.uint32 %53 %0 %51\nBRA<%53> -> label$3
+LABEL $1\nADD.int32 %54 %44 %50\nLOAD.int32.local.aligned {%55} %54 bti:254
+LOAD.int32.local.aligned {%56} %44 bti:254\nADD.int32 %57 %55 %56\nSTORE.int32.local.aligned %44 {%57} bti:254
+SHR.uint32 %50 %50 %52\nGE.uint32 %58 %50 %51\nBRA<%58> -> label$1
+LABEL $2\nSTORE.int32.global.aligned %44 {%57} bti:2\nLABEL $3\nRET\n.end_function";
+    let launch = r#"{"global": [8], "local": [8], "args": [{"name": "a", "type": "u32", "values": [1, 2, 4, 8, 16, 32, 64, 128]}]}"#;
+    let kernel = genplay::compile(text, &genplay::Options::new("skl").unwrap()).unwrap();
+    assert!(
+        kernel
+            .run(launch)
+            .unwrap()
+            .buffer("a")
+            .unwrap()
+            .iter()
+            .step_by(4)
+            .take(4)
+            .eq(&[255, 254, 252, 184])
+    );
+}

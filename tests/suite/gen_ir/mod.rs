@@ -21,7 +21,7 @@ use genplay::{
 use crate::corpus::Case;
 
 fn read(text: &str) -> Input {
-    frontend::read(text.as_bytes()).unwrap_or_else(|error| {
+    frontend::read(text).unwrap_or_else(|error| {
         panic!("{error}, at `{}`", &text[error.span.start as usize..error.span.end as usize])
     })
 }

@@ -49,7 +49,7 @@ fn accepted() {
 #[test]
 fn refused() {
     snapshots("refused", |text| {
-        let error = frontend::read(text.as_bytes()).unwrap_err();
+        let error = frontend::read(&text).unwrap_err();
         format!("`{}`: {error}\n", &text[error.span.range()])
     });
 }
@@ -58,7 +58,9 @@ fn refused() {
 fn binary_near_misses_are_named() {
     let files: [(&[u8], _); 2] = [(b"BC\xc0\xde5\x14", "bitcode"), (b"\xff\xfe.\0", "UTF-16")];
     for (bytes, name) in files {
-        assert!(frontend::read(bytes).unwrap_err().message.contains(name));
+        assert!(
+            genplay::driver::reading::text_of(bytes.into()).unwrap_err().message.contains(name)
+        );
     }
 }
 
@@ -180,7 +182,7 @@ fn refusals_name_their_limit() {
         (Limit::Constants, ".constant c 4000000000 00".to_owned()),
     ] {
         assert_eq!(
-            frontend::read(text.as_bytes()).unwrap_err().message,
+            frontend::read(&text).unwrap_err().message,
             limit.exceeded(Span::default()).message
         );
     }

@@ -146,6 +146,12 @@ fn measure(reference: &Path, row: Row, ty: Type, samples: usize) -> Vec<(f64, [f
     found
 }
 
+fn flushes() -> bool {
+    std::env::var("TARGET").is_ok_and(|name| {
+        !name.parse::<genplay::hardware::target::Target>().unwrap().float_denormals
+    })
+}
+
 /// In units of the last place of the exact value, or of `floor` if that is larger.
 fn error(ty: Type, got: f64, nearest: f64, rest: f64, floor: f64) -> f64 {
     let (digits, least, most) = match ty {
@@ -162,8 +168,8 @@ fn error(ty: Type, got: f64, nearest: f64, rest: f64, floor: f64) -> f64 {
     if nearest.abs() > most && got.is_infinite() || nearest == 0. && rest == 0. {
         return if is_same_side && (got == 0.) == (nearest == 0.) { 0. } else { f64::INFINITY };
     }
-    // A float that would be denormal may be flushed, also when only its error makes it so.
-    if ty == Type::F32 && got == 0. && is_same_side {
+    // Gen7 flushes a float that would be denormal, also when only its error makes it so.
+    if ty == Type::F32 && got == 0. && is_same_side && flushes() {
         return (nearest.abs() - least).max(0.) / unit(least, digits);
     }
     let beyond = if got.is_infinite() { got.signum() } else { 0. };
@@ -171,11 +177,11 @@ fn error(ty: Type, got: f64, nearest: f64, rest: f64, floor: f64) -> f64 {
     (difference - rest * libm::ldexp(1., digits - 52) * f64::from(floor == 0.)).abs()
 }
 
-/// The edges first, then seeded values of several kinds. Floats are never denormal.
+/// The edges first, then seeded values of several kinds. Floats are denormal only where those are kept.
 fn inputs((name, form, _, size): Row, ty: Type, samples: usize) -> Vec<[f64; 2]> {
     let fit = |number: f64| match number as f32 {
         _ if ty == Type::F64 => number,
-        single if single.is_subnormal() => 0.,
+        single if single.is_subnormal() && flushes() => 0.,
         single => single.into(),
     };
     let (least, most) = if ty == Type::F32 {
@@ -191,7 +197,7 @@ fn inputs((name, form, _, size): Row, ty: Type, samples: usize) -> Vec<[f64; 2]>
     #[rustfmt::skip]
     let special: Vec<f64> = both_signs(&[
         1.5, 2.5, 10., PI, FRAC_PI_2, LN_2 / 2., 1e-20, 1e9, 131072., 1073741824., f64::MIN_POSITIVE,
-        87.33654, 88.72283, 88.72284, 89.4159, 35.04, 171.62, 183.5, 709.78, 710.47, 745.1, 1074.,
+        87.33654, 87.5, 103.9, 104.1, 1e-40, 88.72283, 88.72284, 89.4159, 35.04, 171.62, 183.5, 709.78, 710.47, 745.1, 1074.,
         0.49999997, 0.49999999999999994, 8388609., 4503599627370497.,
         libm::ldexp(16367173., 72), libm::ldexp(6381956970095103., 797),
     ]);

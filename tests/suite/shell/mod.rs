@@ -1,6 +1,7 @@
 //! Tests of what lies between the compiler and its users.
 
 mod command_line;
+mod findings;
 mod launches;
 mod links;
 mod listings;

@@ -183,3 +183,22 @@ fn damage_never_panics() {
         }
     }
 }
+
+#[test]
+fn bit_fields_and_pointers_as_vectors_are_read() {
+    let options = genplay::Options::new("skl").unwrap();
+    let text = CORNERS
+        .replace("OpSMod %uint %moved %negated", "OpBitFieldUExtract %uint %moved %two %two")
+        .replace(
+            "%void = OpTypeVoid",
+            "%void = OpTypeVoid\n%short = OpTypeInt 16 0\n%pair = OpTypeVector %short 2",
+        )
+        .replace(
+            "OpStore %place",
+            "%bits = OpBitcast %pair %place\n%back = OpBitcast %global %bits\nOpStore %back",
+        );
+    let launch =
+        r#"{"global": [8], "local": [8], "args": [{"name": "out", "count": 8, "fill": 9}]}"#;
+    let run = genplay::compile(&text, &options).unwrap().run(launch).unwrap();
+    assert!(run.buffer("out").unwrap().iter().step_by(4).eq(&[3, 3, 0, 0, 0, 0, 1, 1]));
+}

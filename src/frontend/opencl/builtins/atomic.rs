@@ -5,7 +5,7 @@ use crate::{
     frontend::opencl::{
         memory::{Pointer, fence_if},
         module::MemoryOrder,
-        types::{AddressSpace, integer_type},
+        types::AddressSpace,
     },
     ir::{AtomicOp, Comparison, Op, Type, Value, Values},
     support::diagnostic::Result,
@@ -89,7 +89,7 @@ impl Call<'_, '_> {
         let takes_two = op.map_or(name != "init", |op| op.operands() == 2);
         let last = self.number(1 + usize::from(takes_two))?;
         let (value, width) = (last.lane(0), last.ty.width());
-        let ty = integer_type(width, signed);
+        let ty = width.integer(signed);
         match op {
             Some(AtomicOp::CompareExchange) => {
                 let expected = self.number(1)?.lane(0);

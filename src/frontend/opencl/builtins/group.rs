@@ -49,7 +49,7 @@ impl Call<'_, '_> {
         let flags = self.dword(0)?;
         let flags = self.b.known(flags).map_or(u32::MAX, |flags| flags as u32);
         let [local, global, image] = [LOCAL, GLOBAL, IMAGE].map(|flag| flags & flag != 0);
-        Ok(Fence { local, global, image })
+        Ok(Fence { local, global, image, lanes: self.name == "sub_group_barrier" })
     }
 
     /// The items share out the elements, and the wait for the event is a barrier.

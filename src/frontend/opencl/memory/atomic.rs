@@ -8,7 +8,7 @@ use crate::{
 };
 
 /// Orders all that a pointer can reach.
-pub const BUFFER_FENCE: Fence = Fence { local: true, global: true, image: false };
+pub const BUFFER_FENCE: Fence = Fence { local: true, global: true, image: false, lanes: false };
 
 pub fn fence_if(b: &mut Builder, is_needed: bool) {
     if is_needed {

@@ -70,7 +70,14 @@ impl Memory {
         Limit::Stack.check(end.max(align.into()), b.span)?;
         self.stack_top = end as u32;
         let (name, offset) = (name.into(), start as u32);
-        let object = Object { name, space: Space::Private, offset, bytes, align };
+        let object = Object {
+            name,
+            space: Space::Private,
+            offset,
+            bytes,
+            align,
+            strides: b.types.strides(ty),
+        };
         Ok(add_object(b, object))
     }
 

@@ -14,10 +14,7 @@ use super::{
     speculation::{Guess, Site, Speculation},
 };
 use crate::{
-    frontend::opencl::{
-        builder::Builder,
-        types::{POINTER_LEAVES, integer_type},
-    },
+    frontend::opencl::{builder::Builder, types::POINTER_LEAVES},
     ir::{Comparison, Def, Op, Space, Type, Value},
 };
 
@@ -114,7 +111,7 @@ impl Provenance {
             self.escape(b, y.tag);
         }
         let addresses = [x, y].map(|pointer| pointer.address(b));
-        b.op(Op::Compare(test), integer_type(b.types.pointer_width, signed), &addresses)
+        b.op(Op::Compare(test), b.types.pointer_width.integer(signed), &addresses)
     }
 
     pub fn add_merge(&mut self, site: Site, byte: u32) -> Merge {

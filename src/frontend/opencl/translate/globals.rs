@@ -27,6 +27,13 @@ impl Translator<'_> {
             let is_constant =
                 is_constant || (space == AddressSpace::Private && name.starts_with("constinit"));
             let pointer = match &global.initializer {
+                Some(Operand { term, .. })
+                    if space == AddressSpace::Local && !matches!(term, Term::Undefined) =>
+                {
+                    return refuse(
+                        "is in local memory and has an initializer, which OpenCL does not allow; store its value in the kernel",
+                    );
+                }
                 _ if space == AddressSpace::Local => {
                     let start =
                         u64::from(b.function.signature.slm_bytes).next_multiple_of(align.into());
@@ -36,7 +43,14 @@ impl Translator<'_> {
                     let offset = start as u32;
                     memory::add_object(
                         b,
-                        Object { name, space: Space::Local, offset, bytes, align },
+                        Object {
+                            name,
+                            space: Space::Local,
+                            offset,
+                            bytes,
+                            align,
+                            strides: self.module.types.strides(ty),
+                        },
                     )
                 }
                 None => return refuse("is external, so its value is unknown"),

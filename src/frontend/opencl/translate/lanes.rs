@@ -7,7 +7,7 @@ use crate::{
         integer::{self, Piece},
         memory::Pointer,
         module::{Cast, Domain, Opcode, Operand, Operation, Predicate},
-        types::{Shape, TypeId, container, integer_type},
+        types::{Shape, TypeId, container},
     },
     ir::{Op, Type, Value, Values, Width},
     support::diagnostic::Result,
@@ -169,7 +169,7 @@ impl Translator<'_> {
             }
             (_, &Shape::Float(from), &Shape::Float(to)) => b.convert(leaves[0], from, to),
             (Cast::Number(_, domain), &Shape::Float(from), _) if to_bits <= 64 => {
-                let ty = integer_type(container(to_bits.max(8)), domain == Domain::Signed);
+                let ty = container(to_bits.max(8)).integer(domain == Domain::Signed);
                 let whole = b.convert(leaves[0], from, ty);
                 integer::narrow(b, whole, to_bits)
             }

@@ -9,7 +9,7 @@ use crate::{
         integer,
         memory::{Pointer, fence_if},
         module::{AtomicUpdate, Cast, Domain, MemoryOrder, Opcode, Operand, Operation, Term},
-        types::{AddressSpace, Shape, TypeId, container, integer_type, limb_bits},
+        types::{AddressSpace, Shape, TypeId, container, limb_bits},
     },
     ir::{Comparison, Op, Terminator, Value, Values, Width},
     support::{diagnostic::Result, limits::Limit},
@@ -179,7 +179,7 @@ impl Translator<'_> {
         fence_if(b, order.releases);
         let old = match operation.opcode {
             Opcode::Atomic(AtomicUpdate::Native(op, domain), _) => {
-                let ty = integer_type(number.width(), domain == Domain::Signed);
+                let ty = number.width().integer(domain == Domain::Signed);
                 memory.atomic(b, (op, ty), at, &operands)?
             }
             Opcode::Atomic(AtomicUpdate::Computed(function), _) => {

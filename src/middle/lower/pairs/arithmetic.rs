@@ -6,7 +6,7 @@ use crate::{
         Comparison::{self, Eq, Ge, Gt, Le, Lt, Ne},
         Op, Type, Value, Width,
     },
-    middle::rewrite::{Builder, shorthand::integer},
+    middle::rewrite::Builder,
 };
 
 pub fn lower(b: &mut Builder, op: Op, ty: Type, args: &[Pair]) -> Pair {
@@ -84,7 +84,7 @@ fn shift(b: &mut Builder, op: Op, [low, high]: Pair, count: Value) -> Pair {
 
 pub fn compare(b: &mut Builder, how: Comparison, ty: Type, x: Pair, y: Pair) -> Value {
     let by_low = b.compare(how, Type::U32, x[0], y[0]);
-    let high_type = integer(Width::Dword, ty.is_signed());
+    let high_type = Width::Dword.integer(ty.is_signed());
     let (strict, loose) = match how {
         Eq | Ne => {
             let by_high = b.compare(how, Type::U32, x[1], y[1]);

@@ -11,7 +11,7 @@ use crate::{
         Type::{self, F32, S32, U32},
         Value, Width,
     },
-    middle::rewrite::{Builder, shorthand::integer},
+    middle::rewrite::Builder,
 };
 
 const DWORD_RANGE: f64 = 4_294_967_296.0;
@@ -45,7 +45,7 @@ pub fn from_pair(b: &mut Builder, from: Type, to: Type, saturate: bool, x: Pair)
     if !saturate {
         return b.extract(low, 0, to.width());
     }
-    let dword = integer(Width::Dword, from.is_signed() && to.is_signed());
+    let dword = Width::Dword.integer(from.is_signed() && to.is_signed());
     let zero = b.constant(0, Width::Dword);
     let sign = if from.is_signed() { b.asr(high, 31) } else { zero };
     let extension = if dword.is_signed() { b.asr(low, 31) } else { zero };

@@ -13,7 +13,7 @@ use crate::{
 
 #[derive(Default)]
 pub struct Indexed {
-    /// The elements that the present block has at hand, by their indices.
+    /// The elements that are at hand at the end of `block`, by their indices.
     known: FxHashMap<(Array, Value), Value>,
     block: Option<BlockId>,
 }
@@ -34,7 +34,8 @@ impl Indexed {
 
     /// The array starts at the dword `first` of the stack.
     pub fn access(&mut self, b: &mut Builder, reach: &Reach, array: Array, first: i64) {
-        if self.block.replace(b.block) != Some(b.block) {
+        let last = self.block.replace(b.block);
+        if !last.is_some_and(|last| last == b.block || b.cfg.predecessors[b.block][..] == [last]) {
             self.known.clear();
         }
         b.explain(Rewrite::Indexed);

@@ -33,8 +33,8 @@ use crate::{
 const MAX_DWORDS: i64 = 512;
 /// Of all arrays that selects choose from, which needs every element at once.
 const MAX_SELECTED: i64 = 48;
-/// The eighths of the register file that whole arrays may take.
-const INDEXED_SHARE: u32 = 3;
+/// The share of the register file that whole arrays may take.
+const INDEXED_PERCENT: u32 = 40;
 
 #[derive(Clone, Copy)]
 enum Home {
@@ -47,20 +47,21 @@ enum Home {
     Indexed(Array, i64),
 }
 
-/// How many more dwords each kind of home takes.
+/// How many more dwords each kind of home takes, or registers for the indexed arrays.
 struct Room {
     constant: i64,
     selected: i64,
     indexed: i64,
     arrays: u8,
+    lanes: u8,
 }
 
 impl Room {
     fn find(&mut self, unit: &Unit, array: &[Reach], dwords: &Range<i64>) -> Option<Home> {
         let length = dwords.end - dwords.start;
-        let take = |room: &mut i64| {
-            length <= *room && {
-                *room -= length;
+        let take = |room: &mut i64, wanted: i64| {
+            wanted <= *room && {
+                *room -= wanted;
                 true
             }
         };
@@ -76,10 +77,12 @@ impl Room {
         {
             Some(Home::Argument(index, origin))
         } else if is_cheap
-            && take(if cost == Some(0) { &mut self.constant } else { &mut self.selected })
+            && take(if cost == Some(0) { &mut self.constant } else { &mut self.selected }, length)
         {
             Some(Home::Cells)
-        } else if array.iter().all(Reach::is_aligned) && take(&mut self.indexed) {
+        } else if array.iter().all(Reach::is_aligned)
+            && take(&mut self.indexed, Array::registers(length, self.lanes))
+        {
             self.arrays += 1;
             Some(Home::Indexed(
                 Array { number: self.arrays - 1, length: length as u8 },
@@ -94,9 +97,9 @@ impl Room {
 pub fn run(unit: &mut Unit) -> bool {
     let Some(mut reaches) = reaches(unit) else { return false };
     sort::by_key(&mut reaches, |reach| reach.first);
-    let lanes = u32::from(unit.function.signature.simd.unwrap_or(Simd::X16).lanes());
-    let indexed = (unit.options.registers * INDEXED_SHARE / lanes).into();
-    let mut room = Room { constant: MAX_DWORDS, selected: MAX_SELECTED, indexed, arrays: 0 };
+    let lanes = unit.function.signature.simd.unwrap_or(Simd::X16).lanes();
+    let indexed = (unit.options.registers * INDEXED_PERCENT / 100).into();
+    let mut room = Room { constant: MAX_DWORDS, selected: MAX_SELECTED, indexed, arrays: 0, lanes };
     let (mut cells, mut promoted, mut end) = (Cells::default(), FxHashMap::default(), 0);
     let mut overlaps = |before: &Reach, after: &Reach| {
         end = before.dwords().end.max(end);

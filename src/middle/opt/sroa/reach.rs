@@ -67,6 +67,7 @@ impl Reach {
     /// In selects, or `None` if they cannot do it.
     pub fn cost(&self, function: &Function) -> Option<i64> {
         let is_whole = (self.first | self.stride | self.size) % 4 == 0;
+        // In halves: each dword takes a select, and a comparison that half of the loads can share.
         let each = if function.insts[self.id].results.is_empty() { 4 } else { 3 };
         if self.pins {
             None

@@ -5,7 +5,7 @@ use super::{Counter, Inductions};
 use crate::{
     ir::{
         BlockId,
-        Comparison::{self, Gt, Lt, Ne},
+        Comparison::{self, Ge, Gt, Le, Lt, Ne},
         Op, Rewrite, Terminator, Type, Value,
     },
     middle::rewrite::Unit,
@@ -37,10 +37,20 @@ impl Inductions {
         let (how, tested, bound) =
             if is_invariant(y) { (how, x, y) } else { (how.mirrored(), y, x) };
         let counter = self.counters.iter().position(|c| tested == c.next || tested == c.param)?;
-        let Counter { step, next, .. } = self.counters[counter];
+        let Counter { first, step, next, .. } = self.counters[counter];
         let step = function.as_constant(step).map(|step| compare.ty.width().sign_extend(step));
-        let hits_bound = matches!((how, step), (Ne, _) | (Lt, Some(1)) | (Gt, Some(-1)));
-        let is_already = tested == next && function.as_constant(bound) == Some(0);
+        let hits_bound = match (how, step) {
+            (Ne, _) | (Lt, Some(1)) | (Gt, Some(-1)) => true,
+            // Were the bound the type's last value, a loop with no other exit would never end.
+            (Le, Some(1)) | (Ge, Some(-1)) => {
+                compare.ty.is_signed()
+                    && self.has_one_exit(unit)
+                    && holds_at(unit, self.entry, how, compare.ty, [first, bound])
+            }
+            _ => false,
+        };
+        let is_already =
+            tested == next && !matches!(how, Le | Ge) && function.as_constant(bound) == Some(0);
         (hits_bound && !is_already && is_invariant(bound)).then_some(Test {
             counter,
             tested,
@@ -50,9 +60,22 @@ impl Inductions {
         })
     }
 
+    fn has_one_exit(&self, unit: &Unit) -> bool {
+        let Some(id) = unit.loops.headed_by(self.header) else { return false };
+        let leaves = |block: BlockId| {
+            unit.function.blocks[block]
+                .terminator
+                .edges()
+                .iter()
+                .any(|edge| !unit.loops.contains(id, edge.to))
+        };
+        let nest = unit.loops.all.iter().filter(|inner| unit.loops.contains(id, inner.header));
+        nest.flat_map(|inner| &inner.blocks).all(|&block| block == self.latch || !leaves(block))
+    }
+
     pub fn count_down(&self, unit: &mut Unit, Test { counter, tested, how, ty, mut bound }: Test) {
         let Counter { first, step, next, .. } = self.counters[counter];
-        let is_guarded = how == Ne
+        let is_guarded = matches!(how, Ne | Le | Ge)
             || holds_at(unit, self.entry, how, ty, [first, bound])
             || (tested != next
                 && holds_at(unit, self.entry, how.mirrored().inverse(), ty, [first, bound]));
@@ -60,6 +83,9 @@ impl Inductions {
         let origin = function.blocks[self.latch].origin.rewritten(Rewrite::CountedDown);
         let mut ahead = |op, args: [Value; 2]| function.append(self.entry, op, ty, &args, origin);
         let first_tested = if tested == next { ahead(Op::Add, [first, step]) } else { first };
+        if matches!(how, Le | Ge) {
+            bound = ahead(Op::Add, [bound, step]);
+        }
         if !is_guarded {
             bound = ahead(if how == Lt { Op::Max } else { Op::Min }, [bound, first_tested]);
         }

@@ -103,15 +103,16 @@ impl<'a> Builder<'a> {
         self.values.get(value).and_then(|info| info.replacement).unwrap_or(value)
     }
 
+    /// What a branch above has found a condition to be.
+    pub fn outcome(&self, condition: Value) -> Option<bool> {
+        let is_here = |block: &Option<_>| block.is_some_and(|b| self.cfg.dominates(b, self.block));
+        Some(self.values.get(condition)?.decided_in.iter().position(is_here)? == 1)
+    }
+
     /// As `resolved`, but a condition that a branch above has tested becomes a constant.
     fn decided(&mut self, value: Value) -> Value {
         let value = self.resolved(value);
-        let Some(info) = self.values.get(value) else { return value };
-        let is_here = |block: &Option<_>| block.is_some_and(|b| self.cfg.dominates(b, self.block));
-        match info.decided_in.iter().position(is_here) {
-            Some(holds) => self.function.constant(holds as u64, Width::Bool),
-            None => value,
-        }
+        self.outcome(value).map_or(value, |holds| self.function.constant(holds.into(), Width::Bool))
     }
 
     pub fn replace(&mut self, old: Value, new: Value) {

@@ -1,5 +1,6 @@
 //! Goes through the blocks, and learns what it can from their edges.
 
+use crate::ir::Comparison;
 use std::collections::hash_map::Entry;
 
 use index_vec::{IndexVec, index_vec};
@@ -93,7 +94,7 @@ impl Builder<'_> {
             if !self.options.optimize {
                 continue;
             }
-            let facts = Some(self.param_facts(param, &args, settled));
+            let facts = Some(self.param_facts(param, &args, &sources[settled..]));
             self.values[param].is_touched =
                 std::mem::replace(&mut self.table.entry(param).facts, facts) != facts;
             if let Some(only) = self.only_argument(param, &args[..settled], &args[settled..]) {
@@ -119,20 +120,56 @@ impl Builder<'_> {
             .then_some(only)
     }
 
-    /// Of a value that goes round a loop, only the alignment that its steps keep is known.
-    fn param_facts(&self, param: Value, args: &[Value], settled: usize) -> KnownBits {
-        let width = self.function.width(param);
-        let entering =
-            args[..settled].iter().map(|&arg| self.known_bits(arg)).reduce(KnownBits::either);
+    /// Of a value that goes round a loop, the alignment that its steps keep is known, and its sign
+    /// where the loop's test keeps that. The last of `args` come from the `latches`.
+    fn param_facts(
+        &self,
+        param: Value,
+        args: &[Value],
+        latches: &[(BlockId, Values)],
+    ) -> KnownBits {
+        let (width, (above, below)) =
+            (self.function.width(param), args.split_at(args.len() - latches.len()));
+        let entering = above.iter().map(|&arg| self.known_bits(arg)).reduce(KnownBits::either);
         let entering = entering.unwrap_or(KnownBits::any(width));
-        let step_zeros = |&next: &Value| match self.with_constant(next, Op::Add) {
-            Some((from, step)) if from == param => step.trailing_zeros(),
-            _ => 0,
+        let step = |next: Value| {
+            self.with_constant(next, Op::Add).filter(|it| it.0 == param).map(|it| it.1)
         };
-        match args[settled..].iter().map(step_zeros).min() {
-            Some(zeros) => KnownBits::multiple_of(zeros.min(entering.trailing_zeros()), width),
-            None => entering,
-        }
+        let Some(zeros) = below.iter().map(|&next| step(next).map_or(0, u64::trailing_zeros)).min()
+        else {
+            return entering;
+        };
+        let stays_natural = |(&(latch, _), &next): (&(BlockId, Values), &Value)| match self
+            .test_on_edge(latch, next)
+        {
+            Some((Comparison::Gt | Comparison::Ge, bound)) => {
+                self.constant_of(bound).is_some_and(|bits| width.sign_extend(bits) >= 0)
+            }
+            // Below some bound, a counter has room for one more step.
+            Some((Comparison::Lt, _)) => {
+                step(next) == Some(1) && entering.high < KnownBits::any(width).high
+            }
+            _ => false,
+        };
+        let facts = KnownBits::multiple_of(zeros.min(entering.trailing_zeros()), width);
+        let is_natural = entering.is_natural()
+            && matches!(latches, [latch] if stays_natural((latch, &below[0])));
+        if is_natural { facts.natural(width) } else { facts }
+    }
+
+    /// The signed comparison of `value` with a bound that holds where `from` leads to this block.
+    fn test_on_edge(&self, from: BlockId, value: Value) -> Option<(Comparison, Value)> {
+        let Terminator::Branch(condition, [yes, no]) = &self.function.blocks[from].terminator
+        else {
+            return None;
+        };
+        let test = self
+            .function
+            .producer(*condition)
+            .filter(|test| test.ty.is_signed() && test.ty.is_integer() && yes.to != no.to)?;
+        let Op::Compare(how) = test.op else { return None };
+        (test.args[0] == value)
+            .then(|| (if yes.to == self.block { how } else { how.inverse() }, test.args[1]))
     }
 
     /// Whether this block has the only edge back to `header`.

@@ -1,5 +1,6 @@
 //! Integer sums, products, quotients and extremes.
 
+use crate::ir::Comparison;
 use crate::{
     ir::{Op, Rewrite, Type, Value},
     middle::rewrite::Builder,
@@ -81,13 +82,32 @@ pub fn divide(b: &mut Builder, op: Op, ty: Type, x: Value, y: Value) -> Option<V
     }
     let divisor = b.constant_of(y).filter(|divisor| divisor.is_power_of_two())?;
     if ty.is_signed() && divisor != 1 {
-        return None;
+        // Only a quotient that is not whole must be rounded towards zero.
+        let is_whole = op == Op::Div && ty.integer(divisor) > 0 && is_shown_multiple(b, x, divisor);
+        return is_whole.then(|| {
+            b.suggest(Rewrite::PowerOfTwo);
+            b.asr(x, u64::from(divisor.trailing_zeros()))
+        });
     }
     b.suggest(Rewrite::PowerOfTwo);
     Some(match op {
         Op::Rem => b.and(x, divisor - 1),
         _ => b.shr(x, u64::from(divisor.trailing_zeros())),
     })
+}
+
+/// Whether its known bits, or a branch above, show `x` to be a multiple of a power of two.
+fn is_shown_multiple(b: &mut Builder, x: Value, power: u64) -> bool {
+    let ty = b.width(x).unsigned();
+    let [mask, zero] = [power - 1, 0].map(|bits| b.constant(bits, ty.width()));
+    let is_shown = |low_bits: Value, how: Comparison| {
+        b.existing(Op::Compare(how), ty, &[low_bits, zero]).and_then(|test| b.outcome(test))
+            == Some(how == Comparison::Eq)
+    };
+    b.known_bits(x).trailing_zeros() >= power.ilog2()
+        || b.existing(Op::And, ty, &[x, mask]).is_some_and(|low_bits| {
+            is_shown(low_bits, Comparison::Eq) || is_shown(low_bits, Comparison::Ne)
+        })
 }
 
 pub fn extreme(b: &mut Builder, op: Op, ty: Type, x: Value, y: Value) -> Option<Value> {

@@ -112,7 +112,7 @@ pub fn shift(b: &mut Builder, op: Op, ty: Type, x: Value, count: Value) -> Optio
         return Some(total(b, inner, first % modulus + by));
     }
     if op == Op::Shl {
-        return shift_back_left(b, x, by);
+        return shift_back_left(b, x, by).or_else(|| scale(b, x, by));
     }
     let kept = bits - by;
     let part = Width::of_bits(kept as u32);
@@ -141,6 +141,17 @@ pub fn shift(b: &mut Builder, op: Op, ty: Type, x: Value, count: Value) -> Optio
         let shifted = b.apply(op, Type::U32, high, (by - 32).into());
         b.resize(shifted, op == Op::Asr, width)
     })
+}
+
+/// A product takes the shift into its factor while that stays a word, and a negation moves out to
+/// where its user can absorb it.
+fn scale(b: &mut Builder, x: Value, by: u64) -> Option<Value> {
+    if let Some(negated) = b.unary(x, Op::Neg).filter(|_| b.uses(x) <= 1) {
+        let shifted = b.shl(negated, by);
+        return Some(b.neg(shifted));
+    }
+    let (inner, factor) = b.with_constant(x, Op::Mul).filter(|_| b.width(x) == Width::Dword)?;
+    (factor << by < 1 << 15).then(|| b.mul(inner, factor << by))
 }
 
 /// A field that is shifted down, perhaps masked, and shifted up again needs one shift at most.

@@ -1,6 +1,7 @@
 //! Peephole rules. Each gives the same bits at no greater cost, whatever else uses its operands.
 
 mod arithmetic;
+mod byte_swap;
 mod compare;
 mod interval;
 mod logic;
@@ -36,7 +37,9 @@ pub fn simplify(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Val
         (Op::Select, &[condition, yes, no]) => select::select(b, ty, condition, yes, no),
         (Op::Compare(comparison), &[x, y]) => compare::compare(b, comparison, ty, x, y),
         (Op::Convert { from, saturate }, &[x]) => resize::convert(b, from, ty, saturate, x),
-        (Op::Extract(part), &[x]) => resize::extract(b, x, part.into(), ty.width()),
+        (Op::Extract(part), &[x]) => resize::extract(b, x, part.into(), ty.width()).or_else(|| {
+            byte_swap::recognise(b, b.binary(x, Op::Or).filter(|_| part == 0)?, ty.width())
+        }),
         (Op::Concat, _) => resize::concat(b, args, ty.width()),
         (Op::ReadArgument(index), &[at]) => resize::read_argument(b, index, at, ty.width()),
         _ if ty.is_float() => real::simplify(b, op, ty, args),
@@ -47,7 +50,10 @@ pub fn simplify(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Val
         (Op::Min | Op::Max, &[x, y]) => arithmetic::extreme(b, op, ty, x, y),
         (Op::Neg | Op::Not, &[x]) => b.unary(x, op),
         (Op::Abs, &[x]) => (!ty.is_signed() || b.known_bits(x).is_natural()).then_some(x),
-        (Op::And | Op::Or, &[x, y]) => logic::and_or(b, op, x, y),
+        (Op::And, &[x, y]) => logic::and_or(b, op, x, y),
+        (Op::Or, &[x, y]) => {
+            logic::and_or(b, op, x, y).or_else(|| byte_swap::recognise(b, (x, y), ty.width()))
+        }
         (Op::Xor, &[x, y]) => logic::xor(b, x, y),
         (Op::Shl | Op::Shr | Op::Asr, &[x, count]) => logic::shift(b, op, ty, x, count),
         _ => None,

@@ -7,7 +7,7 @@ use crate::{
         ArgumentKind, Def, Input, Op, Rewrite, Type, Value, Values, Width,
         analysis::known_bits::KnownBits,
     },
-    middle::rewrite::{Builder, shorthand::integer},
+    middle::rewrite::Builder,
 };
 
 pub fn convert(b: &mut Builder, from: Type, to: Type, saturate: bool, x: Value) -> Option<Value> {
@@ -163,6 +163,6 @@ pub fn narrow(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Value
     let value = b.op(op, narrow, &args);
     Some(match op {
         Op::Compare(_) => value,
-        _ => b.convert(value, narrow, integer(Width::Qword, narrow.is_signed())),
+        _ => b.convert(value, narrow, Width::Qword.integer(narrow.is_signed())),
     })
 }

@@ -53,6 +53,9 @@ struct Choice {
 }
 
 fn between_bools(b: &mut Builder, condition: Value, yes: Value, no: Value) -> Option<Value> {
+    if b.unary(yes, Op::Not) == Some(no) || b.unary(no, Op::Not) == Some(yes) {
+        return Some(b.xor(condition, no));
+    }
     let known = |value, same| if value == condition { Some(same) } else { b.constant_of(value) };
     let (op, inverted, other) = match (known(yes, 1), known(no, 0)) {
         (_, Some(0)) => (Op::And, false, yes),
@@ -111,26 +114,31 @@ fn real_extreme(b: &mut Builder, Choice { how, ty, x, y, yes, no }: Choice) -> O
     })
 }
 
-/// Takes an operation into a select of two constants, where an arm then needs no work.
+/// Whether a value is one of a few constants, by selects at most `depth` deep.
+fn is_tabled(b: &Builder, value: Value, depth: u32) -> bool {
+    let arms = || b.selection(value).filter(|_| depth > 0);
+    b.constant_of(value).is_some()
+        || arms()
+            .is_some_and(|[_, yes, no]| is_tabled(b, yes, depth - 1) && is_tabled(b, no, depth - 1))
+}
+
+/// Takes an operation into a select of constants, where an arm then needs no work.
 pub fn distribute(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
-    let of_constants = |&arg: &Value| {
-        let [condition, yes, no] = b.selection(arg)?;
-        Some((arg, condition, [yes, no], [b.constant_of(yes)?, b.constant_of(no)?]))
-    };
-    if args.len() > 2 {
+    if args.len() > 2 || matches!(op, Op::Div | Op::Rem) {
         return None;
     }
-    let (chosen, condition, arms, bits) = args.iter().rev().find_map(of_constants)?;
-    let folds = args.iter().all(|&arg| arg == chosen || b.constant_of(arg).is_some());
-    let skips = bits.contains(&0)
+    let is_test = matches!(op, Op::Compare(_));
+    let of_constants = |&arg: &Value| {
+        Some((arg, b.selection(arg).filter(|_| is_tabled(b, arg, 1 + u32::from(is_test)))?))
+    };
+    let (chosen, [condition, arms @ ..]) = args.iter().rev().find_map(of_constants)?;
+    let folds = args.iter().all(|&arg| arg == chosen || is_tabled(b, arg, is_test.into()));
+    let skips = arms.iter().any(|&arm| b.constant_of(arm) == Some(0))
         && !ty.is_float()
         && (matches!(op, Op::Add | Op::Or | Op::Xor) || (op == Op::Sub && args[1] == chosen));
     let is_last_use = b.uses(chosen) <= 1;
-    let is_test = matches!(op, Op::Compare(_));
     let stays_narrow = ty.width() < Width::Qword || b.width(chosen) == Width::Qword;
-    if !((folds && is_test) || ((folds || skips) && is_last_use && stays_narrow))
-        || matches!(op, Op::Div | Op::Rem)
-    {
+    if !((folds && is_test) || ((folds || skips) && is_last_use && stays_narrow)) {
         return None;
     }
     let [yes, no] = arms.map(|arm| {

@@ -4,11 +4,12 @@ mod dwords;
 mod integer;
 mod real;
 mod rounding;
+mod short_cut;
 mod undefined;
 
 use std::cmp::Ordering;
 
-pub use dwords::ShortCut;
+pub use short_cut::ShortCut;
 use smallvec::SmallVec;
 
 use super::{
@@ -73,9 +74,9 @@ impl Job<'_> {
 }
 
 impl Executor<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn compute(&mut self, computation: &Computation) -> Result<(), Fatal> {
-        match computation.short_cut {
+        match &computation.short_cut {
             Some(cut) if self.take_short_cut(cut, computation) => Ok(()),
             _ => self.compute_in_full(computation),
         }

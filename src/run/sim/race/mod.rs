@@ -6,13 +6,13 @@
 //! can tell at each load whether it races, and so follow the loaded bytes to see if they are used.
 
 mod release;
-mod summary;
 
+use crate::run::device::{Claim, Contests};
 use std::{collections::VecDeque, rc::Rc};
 
+pub use crate::run::device::AccessKind;
 use release::Releases;
 use rustc_hash::FxHashMap;
-pub use summary::Summaries;
 
 use super::finding::{FindingKind, Findings, Site};
 use crate::run::device::{Memory, lanes_of};
@@ -77,28 +77,6 @@ impl Space {
     }
 }
 
-/// The values are sets of bits, such that two kinds conflict if they cover both.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum AccessKind {
-    Read = 1,
-    Atomic = 2,
-    Write = 3,
-}
-
-impl AccessKind {
-    fn conflicts(self, seen: u8) -> bool {
-        seen != 0 && self as u8 | seen == Self::Write as u8
-    }
-
-    fn verb(self) -> &'static str {
-        match self {
-            Self::Read => "reads",
-            Self::Atomic => "atomically updates",
-            Self::Write => "writes",
-        }
-    }
-}
-
 /// One side of a race.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Party {
@@ -152,6 +130,7 @@ pub struct Access<'a> {
     /// The barriers that it has passed, or `None` between its barrier message and its `wait`.
     pub phase: Option<u32>,
     pub clock: &'a Clock,
+    pub is_volatile: bool,
     /// The place of its message among all those of the run.
     pub serial: u64,
 }
@@ -242,14 +221,14 @@ impl Races {
     pub fn note(
         &mut self,
         access: &Access,
-        summaries: &mut Summaries,
+        contests: &mut Contests,
         (space, dword): (Space, usize),
         bytes: u8,
     ) -> Option<[Option<Race>; 4]> {
         if self.is_second_pass {
             return self.judge(access, key(access, space, dword), bytes);
         }
-        self.note_line(access, summaries, (space, dword / 16), 1 << (dword % 16), bytes);
+        self.note_line(access, contests, (space, dword / 16), 1 << (dword % 16), bytes);
         None
     }
 
@@ -258,12 +237,18 @@ impl Races {
     pub fn note_line(
         &mut self,
         access: &Access,
-        summaries: &mut Summaries,
+        contests: &mut Contests,
         (space, line): (Space, usize),
         dwords: u16,
         bytes: u8,
     ) {
-        for dword in lanes_of(summaries.note(access, line, dwords, bytes).into()) {
+        let claim = Claim {
+            kind: access.party.kind,
+            group: access.group,
+            index: access.index,
+            phase: access.phase,
+        };
+        for dword in lanes_of(contests.note(claim, line, dwords, bytes).into()) {
             self.remember(access, key(access, space, 16 * line + dword), bytes);
         }
     }
@@ -307,7 +292,13 @@ impl Races {
         let later =
             to_come.iter().take(ahead).filter(|store| !store.follows(access, &self.releases));
         let mut races = [None; 4];
-        for other in earlier.chain(later).filter(|store| kind.conflicts(store.party.kind as u8)) {
+        // Before OpenCL 2.0, a volatile load is the only way to read what atomics update.
+        let polls = |store: &Store| {
+            access.is_volatile && kind == AccessKind::Read && store.party.kind == AccessKind::Atomic
+        };
+        for other in
+            earlier.chain(later).filter(|store| kind.conflicts(store.party.kind) && !polls(store))
+        {
             for byte in (0..4).filter(|byte| (bytes & other.bytes) >> byte & 1 != 0) {
                 let (space, offset) = (key.0, key.2 * 4 + byte as u32);
                 races[byte].get_or_insert(Race {

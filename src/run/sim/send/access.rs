@@ -305,16 +305,16 @@ impl Executor<'_> {
     ) {
         for dword in range.start / 4..range.end.div_ceil(4) {
             let (shared, thread) = (&mut *self.shared, &*self.thread);
-            let summaries = match space {
-                Space::Surface(index) => &mut shared.summaries[index],
-                Space::Local => &mut self.group.summaries,
+            let contests = match space {
+                Space::Surface(index) => &mut shared.contests[index],
+                Space::Local => &mut self.group.contests,
                 Space::Stack | Space::Scratch | Space::Unbound(_) => return,
             };
-            let access = thread.access(kind, self.op.offset, self.group.number, shared.messages);
+            let access = thread.access(kind, self.op, self.group.number, shared.messages);
             let before = range.start.saturating_sub(4 * dword);
             let after = (4 * dword + 4).saturating_sub(range.end);
             let bytes = 15 >> after & 15 << before;
-            if let Some(races) = shared.races.note(&access, summaries, (space, dword), bytes) {
+            if let Some(races) = shared.races.note(&access, contests, (space, dword), bytes) {
                 races.into_iter().flatten().for_each(|race| found(self, race));
             }
         }

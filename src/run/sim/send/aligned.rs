@@ -1,7 +1,11 @@
 //! A short cut for the commonest messages: elements that are defined, aligned and inside a surface.
 //! It finds the surface once, and must do just what `access` does for each lane.
 
-use super::{Envelope, access::Location, data_port::REST_OF_A_BYTE_READ, lines::Lines};
+use super::{
+    Envelope,
+    access::Location,
+    data_port::{Elements, REST_OF_A_BYTE_READ},
+};
 use crate::{
     hardware::isa::{GRF_BYTES, message::Access},
     run::{
@@ -15,161 +19,245 @@ use crate::{
         },
     },
 };
+use smallvec::SmallVec;
 
-/// A row of offsets, and a row of data for each consecutive element that has a bit in `present`.
-#[derive(Clone, Copy)]
+/// A row of offsets, and a row of data for each element.
+#[derive(Clone, Debug)]
 pub struct Rows {
-    pub bti: u8,
-    pub simd: usize,
-    /// The bytes that one unit of an offset stands for.
-    pub scale: u32,
+    access: Access,
+    bti: u8,
+    /// A bit for each lane.
+    lanes: u32,
+    /// The bytes that one unit of an offset stands for, as a shift.
+    scale: u32,
     /// Of an element: a dword, unless it is the only one.
-    pub size: usize,
-    pub present: u32,
+    size: usize,
+    /// A bit for each consecutive element that moves.
+    present: u32,
+    /// From a lane's first byte to the end of its last element.
+    reach: usize,
+    /// Where the two halves of a row lie among the registers.
+    offsets: [usize; 2],
+    /// Each with the index of its element.
+    data: SmallVec<[(usize, [usize; 2]); 4]>,
+}
+
+impl Rows {
+    pub fn new(
+        envelope: &Envelope,
+        access: Access,
+        (bti, scale): (u8, u32),
+        simd: usize,
+        Elements { size, present }: Elements,
+    ) -> Self {
+        let in_payload = |row: usize| {
+            [0, 4 * simd - GRF_BYTES]
+                .map(|half| envelope.at(envelope.body() + 4 * row * simd + half))
+        };
+        let place = |(row, index)| match access {
+            Access::Read => (index, [envelope.response.start + 4 * row * simd; 2]),
+            Access::Write => (index, in_payload(row + 1)),
+        };
+        Self {
+            access,
+            bti,
+            lanes: low_bits(simd) as u32,
+            scale: scale.ilog2(),
+            size,
+            present,
+            reach: size * (present.ilog2() as usize + 1),
+            offsets: in_payload(0),
+            data: lanes_of(present).enumerate().map(place).collect(),
+        }
+    }
 }
 
 impl Executor<'_> {
     /// Does the message and gives true, or else changes nothing and gives false.
-    pub(super) fn move_aligned(
-        &mut self,
-        envelope: &Envelope,
-        enabled: u32,
-        access: Access,
-        rows: Rows,
-    ) -> bool {
-        let Rows { bti, simd, scale, size, present } = rows;
+    #[inline(never)]
+    pub(super) fn move_aligned(&mut self, rows: &Rows, enabled: u32) -> bool {
+        let (&Rows { access, bti, scale, size, reach, .. }, enabled) = (rows, enabled & rows.lanes);
         let space = self.in_surface(bti, 0).space;
         let ignored = self.ignored_bits(space);
-        let Shared {
-            memory, summaries, races, causes, watched_byte, messages, judges_lanes, ..
-        } = self.shared;
-        let (bytes, mut undefined, summaries) = match space {
+        let Shared { memory, races, watched_byte, judges_lanes, .. } = self.shared;
+        let (bytes, undefined) = match space {
             Space::Surface(index) if memory.bound_at(bti).is_some() => {
-                (&mut memory.surfaces[index].bytes, None, &mut summaries[index])
+                (&mut memory.surfaces[index].bytes, None)
             }
             Space::Local => {
                 let Cells { bytes, undefined, .. } = &mut self.group.local;
-                (bytes, Some(undefined), &mut self.group.summaries)
+                (bytes, Some(undefined))
             }
             _ => return false,
         };
-        let registers = &self.thread.registers;
+        let registers = &mut self.thread.registers;
         let is_watched =
             races.is_second_pass() || watched_byte.is_some() || registers.journal.is_some();
-        if is_watched || present == 0 || enabled == 0 {
+        if is_watched || enabled == 0 {
             return false;
         }
-
-        let in_payload = |plane: &[u8], row: usize| -> Row {
-            let half = |half: usize| envelope.at(envelope.body() + 4 * row * simd + half);
-            row::of_halves(plane, half(0), half(4 * simd - GRF_BYTES))
-        };
         let (on, element) = (row::spread(enabled), low_bits(8 * size) as u32);
-        let offsets = in_payload(&registers.bytes, 0);
-        // A lane that is off reads the first element, so that loops need not ask which are on.
-        let offsets: Row =
-            row::each(|lane| offsets[lane].wrapping_mul(scale) & !ignored & on[lane]);
-        let reach = size * (present.ilog2() as usize + 1);
+        let given = row::of_halves(&registers.bytes, rows.offsets) << scale & Row::splat(!ignored);
+        // A lane that is off follows the first that is on, so that loops need not ask which are on.
+        let offsets = on.bitselect(
+            given,
+            Row::splat(given.as_array()[enabled.trailing_zeros() as usize % LANES]),
+        );
         let Some(last) = bytes.len().checked_sub(reach) else { return false };
-        let strays = row::each(|lane| {
-            offsets[lane] & (size as u32 - 1) | u32::from(offsets[lane] > last as u32)
-        });
-        let mut flaws =
-            row::any(&strays, &on) | row::any(&in_payload(&registers.undefined, 0), &on);
-        if access == Access::Write {
-            for row in 1..=present.count_ones() as usize {
-                flaws |= row::any(&in_payload(&registers.undefined, row), &on) & element;
-            }
-        }
-        if *judges_lanes && access == Access::Write {
-            flaws |= u32::from(
-                !lanes_of(enabled)
-                    .map(|lane| offsets[lane % LANES] as usize)
-                    .is_sorted_by(|a, b| a + reach <= *b),
-            );
-        }
-        if flaws != 0 {
+        let strays =
+            offsets & Row::splat(size as u32 - 1) | offsets.simd_gt(Row::splat(last as u32));
+        if !row::is_zero(strays | row::of_halves(&registers.undefined, rows.offsets) & on) {
             return false;
         }
-        // Each element lies within one dword, at a shift in bits.
-        let start_of = |lane: usize, index: usize| offsets[lane % LANES] as usize + size * index;
-        let gather = |plane: &[u8], index: usize| -> Row {
-            let (dwords, _) = plane.as_chunks();
-            match size {
-                4 => row::each(|lane| row::get(dwords, offsets[lane] as usize / 4 + index)),
-                _ => row::each(|lane| {
-                    let at = start_of(lane, index);
-                    row::get(dwords, at / 4) >> (8 * (at % 4)) & element
-                }),
-            }
-        };
-        if let (Access::Read, Some(undefined)) = (access, &undefined)
-            && lanes_of(present).any(|index| row::any(&gather(undefined, index), &on) != 0)
-        {
-            return false;
-        }
-
-        let kind = if access == Access::Read { AccessKind::Read } else { AccessKind::Write };
-        let seen = self.thread.access(kind, self.op.offset, self.group.number, *messages);
-        let lines = (size == 4)
-            .then(|| Lines::of(lanes_of(enabled).map(|lane| offsets[lane % LANES]), present));
-        let mut note =
-            |line, dwords, bytes| races.note_line(&seen, summaries, (space, line), dwords, bytes);
-        match &lines {
-            Some(lines) => lines.iter().for_each(|(line, dwords)| note(line as usize, dwords, 15)),
-            None => lanes_of(enabled)
-                .map(|lane| start_of(lane, 0))
-                .for_each(|at| note(at / 64, 1 << (at / 4 % 16), ((1 << size) - 1) << (at % 4))),
-        }
-        let count_traffic = |executor: &mut Self| match &lines {
-            // Traffic counts the gaps between a lane's elements too.
-            Some(lines) if (present + 1).is_power_of_two() => {
-                let is_local = space == Space::Local;
-                executor.charge(is_local, |it| it.count(lines.turns(is_local), lines.bytes()))
-            }
-            _ => {
-                let location =
-                    |lane: usize| Location { space, offset: offsets[lane % LANES].into() };
-                executor.count_traffic(lanes_of(enabled).map(location), reach)
-            }
-        };
-
-        let registers = &mut self.thread.registers;
-        if access == Access::Write {
-            let (dwords, _) = bytes.as_chunks_mut();
-            // Where lanes meet, the last of them stays, whichever of its elements that is.
-            let mut data = [[0; LANES]; 4];
-            for (row, data) in (1..=present.count_ones() as usize).zip(&mut data) {
-                *data = in_payload(&registers.bytes, row);
-            }
-            for lane in lanes_of(enabled) {
-                for (index, data) in lanes_of(present).zip(&data) {
-                    let at = start_of(lane, index);
-                    let (mask, bits) =
-                        (element << (8 * (at % 4)), data[lane % LANES] << (8 * (at % 4)));
-                    row::set(dwords, at / 4, mask, bits);
-                    if let Some(undefined) = &mut undefined {
-                        row::set(undefined.as_chunks_mut().0, at / 4, mask, 0);
-                    }
+        if access == Access::Read {
+            let spread = Spread::of(offsets, size);
+            for &(index, _) in &rows.data {
+                if let Some(plane) = &undefined
+                    && !row::is_zero(gather(plane, offsets, spread, size, index))
+                {
+                    return false;
                 }
             }
-            count_traffic(self);
-            return true;
-        }
-        let rest = Cause::Spoiled { at: self.op.offset, what: REST_OF_A_BYTE_READ };
-        let rest = (size < 4).then(|| causes.id(rest));
-        let junk = u32::from_le_bytes([JUNK as u8; 4]) & !element;
-        for (row, index) in lanes_of(present).enumerate() {
-            let (start, values) = (envelope.response.start + 4 * row * simd, gather(bytes, index));
-            let values = row::each(|lane| values[lane] | junk);
-            if let Some(cause) = rest {
-                lanes_of(enabled)
-                    .for_each(|lane| registers.causes[start + 4 * lane..][..4].fill(cause));
+            let junk = Row::splat(u32::from_le_bytes([JUNK as u8; 4]) & !element);
+            for &(index, [start, _]) in &rows.data {
+                let values = gather(bytes, offsets, spread, size, index) | junk;
+                if enabled == 0xffff {
+                    row::write(&mut registers.bytes, start, values);
+                    row::write(&mut registers.undefined, start, Row::splat(!element));
+                } else {
+                    row::blend(&mut registers.bytes, start, values, on);
+                    row::blend(&mut registers.undefined, start, Row::splat(!element), on);
+                }
             }
-            row::blend(&mut registers.bytes[start..], &values, &on);
-            row::blend(&mut registers.undefined[start..], &[!element; LANES], &on);
+            if size < 4 {
+                let cause = self
+                    .shared
+                    .causes
+                    .id(Cause::Spoiled { at: self.op.offset, what: REST_OF_A_BYTE_READ });
+                lanes_of(enabled).for_each(|lane| {
+                    registers.causes[rows.data[0].1[0] + 4 * lane..][..4].fill(cause)
+                });
+            }
+        } else {
+            let (mut data, mut flaws) = ([Row::ZERO; 4], Row::ZERO);
+            for (&(_, halves), data) in rows.data.iter().zip(&mut data) {
+                *data = row::of_halves(&registers.bytes, halves);
+                flaws |= row::of_halves(&registers.undefined, halves);
+            }
+            let start = |lane: usize| offsets.as_array()[lane % LANES] as usize;
+            let may_meet = || !lanes_of(enabled).map(start).is_sorted_by(|a, b| a + reach <= *b);
+            if !row::is_zero(flaws & on & Row::splat(element)) || (*judges_lanes && may_meet()) {
+                return false;
+            }
+            scatter(bytes, offsets, enabled, rows, &data);
+            if let Some(undefined) = undefined {
+                scatter(undefined, offsets, enabled, rows, &[Row::ZERO; 4]);
+            }
         }
-        count_traffic(self);
+        self.record(space, offsets, enabled, rows);
         true
+    }
+
+    /// Shows a message to the race detector, and counts its traffic.
+    #[inline(always)]
+    fn record(
+        &mut self,
+        space: Space,
+        offsets: Row,
+        enabled: u32,
+        &Rows { access, size, present, reach, .. }: &Rows,
+    ) {
+        let Shared { contests, races, lines, messages, .. } = self.shared;
+        let contests = if let Space::Surface(index) = space {
+            &mut contests[index]
+        } else {
+            &mut self.group.contests
+        };
+        let kind = if access == Access::Read { AccessKind::Read } else { AccessKind::Write };
+        let seen = self.thread.access(kind, self.op, self.group.number, *messages);
+        if size == 4 {
+            lines.find(offsets, present);
+            if contests.is_written() {
+                lines.iter().for_each(|(line, dwords)| {
+                    races.note_line(&seen, contests, (space, line as usize), dwords, 15)
+                });
+            }
+            // Traffic counts the gaps between a lane's elements too.
+            if (present + 1).is_power_of_two() {
+                let (turns, bytes) = (lines.turns(space == Space::Local), lines.bytes());
+                return self.charge(space == Space::Local, |traffic| traffic.count(turns, bytes));
+            }
+        } else if contests.is_written() {
+            for at in lanes_of(enabled).map(|lane| offsets.as_array()[lane % LANES] as usize) {
+                races.note_line(
+                    &seen,
+                    contests,
+                    (space, at / 64),
+                    1 << (at / 4 % 16),
+                    ((1 << size) - 1) << (at % 4),
+                );
+            }
+        }
+        let location =
+            |lane: usize| Location { space, offset: offsets.as_array()[lane % LANES].into() };
+        self.count_traffic(lanes_of(enabled).map(location), reach);
+    }
+}
+
+/// How the lanes' offsets lie.
+#[derive(Clone, Copy, PartialEq)]
+enum Spread {
+    /// They are of dwords, which are the same or consecutive.
+    Equal,
+    Consecutive,
+    Any,
+}
+
+impl Spread {
+    #[inline(always)]
+    fn of(offsets: Row, size: usize) -> Self {
+        let distances = offsets - Row::splat(offsets.as_array()[0]);
+        match size {
+            4 if row::is_zero(distances) => Self::Equal,
+            4 if row::is_zero(distances ^ row::NUMBERS << 2u32) => Self::Consecutive,
+            _ => Self::Any,
+        }
+    }
+}
+
+/// Each lane's element of this index. An element lies within one dword.
+#[inline(always)]
+fn gather(plane: &[u8], offsets: Row, spread: Spread, size: usize, index: usize) -> Row {
+    let first = offsets.as_array()[0] as usize + 4 * index;
+    match spread {
+        Spread::Equal => Row::splat(row::dword(plane, first)),
+        Spread::Consecutive => row::at(plane, first),
+        Spread::Any => {
+            let ((dwords, _), mut whole) = (plane[4 * index..].as_chunks(), [0; LANES]);
+            for (dword, offset) in whole.iter_mut().zip(offsets.as_array()) {
+                *dword = u32::from_le_bytes(dwords[*offset as usize / 4]) >> (8 * (offset % 4));
+            }
+            Row::from_array(whole) & Row::splat(low_bits(8 * size) as u32)
+        }
+    }
+}
+
+/// Where lanes meet, the last of them stays, whichever of its elements that is.
+fn scatter(plane: &mut [u8], offsets: Row, enabled: u32, rows: &Rows, data: &[Row; 4]) {
+    if rows.present == 1 && Spread::of(offsets, rows.size) == Spread::Consecutive {
+        return row::write(plane, offsets.as_array()[0] as usize, data[0]);
+    }
+    let element = low_bits(8 * rows.size) as u32;
+    for lane in lanes_of(enabled).map(|lane| lane % LANES) {
+        let (start, shift) =
+            (offsets.as_array()[lane] as usize & !3, 8 * (offsets.as_array()[lane] % 4));
+        for ((index, _), data) in rows.data.iter().zip(data) {
+            row::blend_dword(
+                plane,
+                start + 4 * index,
+                data.as_array()[lane] << shift,
+                element << shift,
+            );
+        }
     }
 }

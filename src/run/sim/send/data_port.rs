@@ -61,10 +61,10 @@ impl Addressing {
 
 /// What each lane of a scattered message moves.
 #[derive(Clone, Copy)]
-struct Elements {
-    size: usize,
+pub struct Elements {
+    pub size: usize,
     /// A bit for each consecutive element that moves. Each has a row of the payload or response.
-    present: u32,
+    pub present: u32,
 }
 
 impl Executor<'_> {
@@ -277,9 +277,7 @@ impl Executor<'_> {
         elements: Elements,
     ) -> Result<(), Fatal> {
         let Elements { size, present } = elements;
-        let slot = size.max(4);
-        let row_bytes = addressing.row_bytes(slot);
-        let data = present.count_ones() as usize * row_bytes;
+        let data = present.count_ones() as usize * addressing.row_bytes(size.max(4));
         match access {
             Access::Read => envelope.expect(addressing.bytes(), data)?,
             Access::Write => envelope.expect(addressing.bytes() + data, 0)?,
@@ -288,17 +286,33 @@ impl Executor<'_> {
         if let Addressing { surface: Some(bti), simd, scale, base: 0, room, .. } = addressing
             && room <= 4 * simd
             && simd >= 8
-            && present < 16
-            && size <= 4
-            && self.move_aligned(
-                envelope,
-                enabled,
-                access,
-                Rows { bti, simd, scale, size, present },
-            )
+            && (1..16).contains(&present)
+            && (size == 4 || (size < 4 && present == 1))
         {
-            return Ok(());
+            let rows = Rows::new(envelope, access, (bti, scale), simd, elements);
+            // A header may change from one time to the next.
+            if !envelope.has_header && (access == Access::Read || (present + 1).is_power_of_two()) {
+                envelope.rows.get_or_init(|| rows.clone());
+            }
+            if self.move_aligned(&rows, enabled) {
+                return Ok(());
+            }
         }
+        self.lane_by_lane(envelope, enabled, access, addressing, elements)
+    }
+
+    #[inline(never)]
+    fn lane_by_lane(
+        &mut self,
+        envelope: &Envelope,
+        enabled: u32,
+        access: Access,
+        addressing: Addressing,
+        elements: Elements,
+    ) -> Result<(), Fatal> {
+        let Elements { size, present } = elements;
+        let slot = size.max(4);
+        let row_bytes = addressing.row_bytes(slot);
         let locations = self.locations(envelope, enabled, addressing);
         self.count_traffic(
             lanes_of(enabled).map(|lane| locations[lane]),
@@ -383,7 +397,7 @@ impl Executor<'_> {
             self.shared.changes += u64::from(new != old);
             let access = self.thread.access(
                 AccessKind::Atomic,
-                self.op.offset,
+                self.op,
                 self.group.number,
                 self.shared.messages,
             );

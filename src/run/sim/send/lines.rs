@@ -1,11 +1,12 @@
 //! The dwords that a message touches, by their 64-byte lines, as traffic and races count them.
 
-use crate::run::sim::row::LANES;
+use crate::run::device::lanes_of;
+use crate::run::sim::row::{self, LANES, Row};
 
 /// Each lane may reach into a second line.
 const MAX_LINES: usize = 2 * LANES;
 
-#[derive(Default)]
+#[derive(Debug, Default)]
 pub struct Lines {
     count: usize,
     /// The number of each line, and a bit for each of its dwords.
@@ -13,35 +14,41 @@ pub struct Lines {
 }
 
 impl Lines {
-    /// Each of the `offsets`, which are those of dwords, stands for the dwords of `present` from there.
-    #[inline]
-    pub fn of(offsets: impl Iterator<Item = u32>, present: u32) -> Self {
-        let (mut all, mut line, mut dwords) = (Self::default(), 0, 0);
-        for offset in offsets {
-            if offset / 64 != line {
-                all.add(line, std::mem::take(&mut dwords));
-                line = offset / 64;
-            }
-            dwords |= present << (offset / 4 % 16);
+    /// Each of the `offsets` stands for the dwords of `present` from the one that it lies in.
+    #[inline(always)]
+    pub fn find(&mut self, offsets: Row, present: u32) {
+        self.count = 0;
+        let first = offsets.as_array()[0] / 64;
+        let dwords: Row = (offsets >> 2) - Row::splat(16 * first);
+        // Mostly all lanes are at one place, side by side, or at least near the first.
+        if row::is_zero(dwords ^ Row::splat(dwords.as_array()[0])) {
+            return self.add(first, u64::from(present) << dwords.as_array()[0]);
         }
-        all.add(line, dwords);
-        all
+        if row::is_zero(dwords - row::NUMBERS ^ Row::splat(dwords.as_array()[0])) && present == 1 {
+            return self.add(first, 0xffff << dwords.as_array()[0]);
+        }
+        if row::is_zero(dwords >> 5) {
+            let starts =
+                dwords.to_array().into_iter().fold(0, |all, dword| all | 1 << (dword % 32));
+            return self.add(first, lanes_of(present).fold(0, |all, index| all | starts << index));
+        }
+        for offset in offsets.to_array() {
+            self.add(offset / 64, u64::from(present) << (offset / 4 % 16));
+        }
     }
 
-    /// The upper half of `dwords` lies in the next line.
+    /// The upper bits of `dwords` lie in the next lines.
     #[inline]
-    fn add(&mut self, line: u32, dwords: u32) {
-        for (line, dwords) in [(line, dwords as u16), (line + 1, (dwords >> 16) as u16)] {
-            if dwords == 0 {
-                continue;
-            }
-            match self.lines[..self.count].iter_mut().find(|known| known.0 == line) {
-                Some(known) => known.1 |= dwords,
+    fn add(&mut self, mut line: u32, mut dwords: u64) {
+        while dwords != 0 {
+            match self.lines[..self.count].iter_mut().rfind(|known| known.0 == line) {
+                Some(known) => known.1 |= dwords as u16,
                 None => {
-                    self.lines[self.count] = (line, dwords);
-                    self.count += 1;
+                    self.lines[self.count] = (line, dwords as u16);
+                    self.count += usize::from(dwords as u16 != 0);
                 }
             }
+            (line, dwords) = (line + 1, dwords >> 16);
         }
     }
 
@@ -50,12 +57,12 @@ impl Lines {
     }
 
     pub fn bytes(&self) -> u64 {
-        self.iter().map(|(_, dwords)| 4 * u64::from(dwords.count_ones())).sum()
+        self.lines[..self.count].iter().map(|line| 4 * u64::from(line.1.count_ones())).sum()
     }
 
     /// A line has a dword in each bank of local memory, which takes a turn for each that is wanted.
     pub fn turns(&self, is_local: bool) -> u64 {
-        if !is_local {
+        if !is_local || self.count == 1 {
             return self.count as u64;
         }
         // The banks that are wanted more than 0, 1, 2, … times.

@@ -9,10 +9,13 @@ mod images;
 mod lines;
 mod traffic;
 
+use self::aligned::Rows;
 use crate::hardware::target::MemoryMessages;
+use std::cell::OnceCell;
 use std::ops::Range;
 
 pub use gateway::{Forward, Request};
+pub use lines::Lines;
 
 use super::{
     cause::{Cause, Use},
@@ -40,6 +43,10 @@ pub struct Envelope {
     /// The second is empty but in a split send.
     pub payloads: [Range<usize>; 2],
     pub response: Range<usize>,
+    /// No other thread could be waiting for it.
+    is_quiet: bool,
+    /// Set once the message has been found to be sound, and of a shape that has a short cut.
+    rows: OnceCell<Rows>,
 }
 
 impl Envelope {
@@ -87,7 +94,18 @@ impl Envelope {
             range(&inst.src[1], second, "second payload")?,
         ];
         let response = range(&inst.dst, lengths.response, "response")?;
-        Ok(Self { send, message, has_header: lengths.header, payloads, response })
+        let is_quiet = message.is_atomic()
+            || message.access() == Some(Access::Read)
+            || matches!(message, Message::Fence { .. });
+        Ok(Self {
+            send,
+            message,
+            has_header: lengths.header,
+            payloads,
+            response,
+            is_quiet,
+            rows: OnceCell::new(),
+        })
     }
 
     /// The instruction with its descriptors filled in.
@@ -156,14 +174,29 @@ impl Executor<'_> {
             self.thread.scoreboard.reissue(self.op, envelope, target);
         }
         self.shared.messages += 1;
-        let is_quiet = envelope.message.is_atomic()
-            || envelope.message.access() == Some(Access::Read)
-            || matches!(envelope.message, Message::Fence { .. });
-        self.shared.changes += u64::from(!is_quiet);
-        self.report_predicate(unsure, Use::Predicate);
+
+        self.shared.changes += u64::from(!envelope.is_quiet);
+        if unsure != 0 {
+            self.report_predicate(unsure, Use::Predicate);
+        }
         if unmasked != self.op.all {
             self.note_masked_response(envelope, self.op.all & !unmasked);
         }
+        if let Some(rows) = envelope.rows.get().filter(|_| !ends)
+            && self.move_aligned(rows, enabled)
+        {
+            return Ok(None);
+        }
+        self.deliver(envelope, enabled, ends)
+    }
+
+    #[inline(never)]
+    fn deliver(
+        &mut self,
+        envelope: &Envelope,
+        enabled: u32,
+        ends: bool,
+    ) -> Result<Option<Request>, Fatal> {
         let request = match envelope.message {
             Message::Typed { .. } | Message::MediaBlock { .. } | Message::Sampler { .. } => {
                 self.send_to_image(envelope, enabled)?;

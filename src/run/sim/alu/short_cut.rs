@@ -1,0 +1,236 @@
+//! A short cut for plain instructions whose operands fit in dwords and are defined. All that does not
+//! depend on the thread is decided ahead, and sixteen lanes are worked at once.
+
+use super::dwords::{Operation, Test};
+use crate::{
+    hardware::{
+        isa::{Inst, Opcode},
+        target::Target,
+    },
+    run::sim::{
+        cells::{Cells, low_bits},
+        execute::Executor,
+        operand::{Layout, Operand, Place},
+        program::Computation,
+        row::{self, LANES, Row},
+    },
+};
+
+#[derive(Debug)]
+pub struct ShortCut {
+    operation: Operation,
+    sources: [Source; 3],
+    dst: Destination,
+    flag: Option<Flagging>,
+    /// The predicate chooses between the sources, and does not keep lanes from writing.
+    selects: bool,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Source {
+    /// With its modifiers applied. An absent source is one too.
+    Immediate(u32),
+    /// Unmodified dwords at this byte: one for all lanes, or one for each.
+    Scalar(u16),
+    Dwords(u16),
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Destination {
+    Null,
+    /// Each lane's element is the bits of `mask` in a dword.
+    Scalar {
+        start: u16,
+        mask: u32,
+    },
+    Dwords {
+        start: u16,
+        mask: u32,
+    },
+    Other,
+}
+
+#[derive(Clone, Copy, Debug)]
+enum Flagging {
+    /// The result is all ones or zero already.
+    Outcome,
+    /// The result is compared with zero, once it has been shifted to the top of its dword.
+    Test(Test, u32),
+}
+
+impl Source {
+    fn new(operand: &Operand) -> Self {
+        match operand.place {
+            Place::Immediate(bits) => {
+                Self::Immediate(interpret(operand, Row::splat(bits as u32)).as_array()[0])
+            }
+            _ if operand.size != 4 || operand.has_modifier() => Self::Other,
+            Place::Direct { layout: Layout::Linear { start, stride: 0 }, .. } => {
+                Self::Scalar(start as u16)
+            }
+            Place::Direct { layout: Layout::Linear { start, stride: 4 }, .. } => {
+                Self::Dwords(start as u16)
+            }
+            _ => Self::Other,
+        }
+    }
+}
+
+impl ShortCut {
+    pub fn find(inst: &Inst, computation: &Computation, target: Target) -> Option<Self> {
+        let operation = Operation::find(inst, computation, target)?;
+        let Computation { opcode, dst, sources, .. } = computation;
+        let (selects, mask) = (*opcode == Opcode::Sel, low_bits(8 * dst.size) as u32);
+        let flagging = |cond| match opcode {
+            Opcode::Cmp => Flagging::Outcome,
+            _ => Flagging::Test(Test::new(cond, dst.ty.is_signed_integer()), mask.leading_zeros()),
+        };
+        Some(Self {
+            operation,
+            sources: [0, 1, 2]
+                .map(|index| sources.get(index).map_or(Source::Immediate(0), Source::new)),
+            dst: match dst.place {
+                Place::Null => Destination::Null,
+                Place::Direct { layout: Layout::Linear { start, .. }, .. }
+                    if inst.exec.size == 1 =>
+                {
+                    Destination::Scalar { start: start as u16, mask }
+                }
+                Place::Direct { layout: Layout::Linear { start, stride: 4 }, .. } => {
+                    Destination::Dwords { start: start as u16, mask }
+                }
+                _ => Destination::Other,
+            },
+            flag: inst.cond.filter(|_| !selects).map(flagging),
+            selects,
+        })
+    }
+}
+
+impl Executor<'_> {
+    /// Runs the instruction and gives true, or else changes nothing and gives false.
+    #[inline(always)]
+    pub(super) fn take_short_cut(&mut self, cut: &ShortCut, computation: &Computation) -> bool {
+        let (unmasked, predicate) = (self.unmasked(), self.predicate());
+        let (registers, lanes) = (&self.thread.registers, self.op.lanes);
+        if predicate.undefined != 0
+            || registers.journal.is_some()
+            || self.thread.rounding().is_some()
+        {
+            return false;
+        }
+        let enabled = if cut.selects { unmasked } else { unmasked & predicate.value };
+        let mut undefined = Row::ZERO;
+        // Lanes past the instruction's may hold anything, and the architecture registers leave room to read them.
+        macro_rules! read {
+            ($index:literal) => {
+                match cut.sources[$index] {
+                    Source::Immediate(bits) => Row::splat(bits),
+                    Source::Scalar(start) => {
+                        if row::dword(&registers.undefined, start.into()) != 0 {
+                            undefined = Row::MAX;
+                        }
+                        Row::splat(row::dword(&registers.bytes, start.into()))
+                    }
+                    Source::Dwords(start) => {
+                        undefined |= row::at(&registers.undefined, start.into());
+                        row::at(&registers.bytes, start.into())
+                    }
+                    Source::Other => {
+                        let [values, flaws] =
+                            read_region(&computation.sources[$index], registers, lanes);
+                        undefined |= flaws;
+                        values
+                    }
+                }
+            };
+        }
+        let is_uniform = matches!(cut.sources[1], Source::Immediate(_) | Source::Scalar(_));
+        let result = cut.operation.apply(
+            (read!(0), read!(1)),
+            || read!(2),
+            is_uniform,
+            predicate.value,
+            self.thread.single(),
+        );
+        if !row::is_zero(undefined) && row::mask(undefined.simd_ne(Row::ZERO)) & enabled != 0 {
+            return false;
+        }
+        let registers = &mut self.thread.registers;
+        match cut.dst {
+            Destination::Null => {}
+            Destination::Scalar { start, mask } => {
+                let mask = mask & enabled.wrapping_neg();
+                row::blend_dword(&mut registers.bytes, start.into(), result.as_array()[0], mask);
+                row::blend_dword(&mut registers.undefined, start.into(), 0, mask);
+            }
+            Destination::Dwords { start, mask: u32::MAX } if enabled == 0xffff => {
+                row::write(&mut registers.bytes, start.into(), result);
+                row::write(&mut registers.undefined, start.into(), Row::ZERO);
+            }
+            Destination::Dwords { start, mask } => {
+                let on = row::spread(enabled) & Row::splat(mask);
+                row::blend(&mut registers.bytes, start.into(), result, on);
+                row::blend(&mut registers.undefined, start.into(), Row::ZERO, on);
+            }
+            Destination::Other => write_region(&computation.dst, registers, result, lanes, enabled),
+        }
+        if unmasked != self.op.all {
+            self.note_masked_dst(&computation.dst, unmasked);
+        }
+        match cut.flag {
+            None => {}
+            Some(Flagging::Outcome) => self.write_flag(enabled, row::mask(result)),
+            Some(Flagging::Test(test, shift)) => {
+                self.write_flag(enabled, row::mask(test.of_integers(result << shift, Row::ZERO)))
+            }
+        }
+        true
+    }
+}
+
+/// The values, and their undefined bits.
+#[inline(never)]
+fn read_region(source: &Operand, registers: &Cells, lanes: usize) -> [Row; 2] {
+    let Place::Direct { layout, .. } = &source.place else { return [Row::ZERO; 2] };
+    let mask = Row::splat(low_bits(8 * source.size) as u32);
+    let read = |plane: &[u8]| {
+        mask & match *layout {
+            Layout::Linear { start, stride: 0 } => Row::splat(row::dword(plane, start)),
+            Layout::Linear { start, stride: 4 } => row::at(plane, start),
+            Layout::Linear { start, stride: 2 } => {
+                let (words, _) = plane[start..][..2 * LANES].as_chunks();
+                Row::from_array(std::array::from_fn(|lane| u16::from_le_bytes(words[lane]).into()))
+            }
+            _ => Row::from_array(std::array::from_fn(|lane| {
+                row::dword(plane, layout.at(lane.min(lanes - 1)))
+            })),
+        }
+    };
+    [interpret(source, read(&registers.bytes)), read(&registers.undefined)]
+}
+
+#[inline(never)]
+fn write_region(dst: &Operand, registers: &mut Cells, values: Row, lanes: usize, enabled: u32) {
+    if let Place::Direct { layout, .. } = &dst.place {
+        layout.scatter(registers, dst.size, &values.to_array().map(u64::from)[..lanes], enabled);
+    }
+}
+
+/// Extends a source's sign and applies its modifiers.
+#[inline(always)]
+fn interpret(source: &Operand, mut values: Row) -> Row {
+    if source.size < 4 && source.ty.is_signed_integer() {
+        let unused = 32 - 8 * source.size as u32;
+        values = ((values << unused).cast_signed() >> unused).cast_unsigned();
+    }
+    if source.has_modifier() && source.ty.is_float() {
+        let (clear, flip) = (u32::from(source.abs) << 31, u32::from(source.negate) << 31);
+        values & Row::splat(!clear) ^ Row::splat(flip)
+    } else if source.negate {
+        Row::ZERO - values
+    } else {
+        values
+    }
+}
