@@ -4,17 +4,19 @@
 
 #[path = "../../tests/suite/corpus.rs"]
 mod corpus;
+mod long_runs;
 mod probe;
 mod scaling;
 mod speed;
 mod table;
 
-const TABLES: [(&str, fn()); 6] = [
+const TABLES: [(&str, fn()); 7] = [
     ("instructions", speed::instructions),
     ("process", speed::process),
     ("wasm", speed::wasm),
     ("memory", speed::memory),
     ("simulator", speed::simulator),
+    ("long-runs", long_runs::table),
     ("scaling", scaling::table),
 ];
 

@@ -45,7 +45,7 @@ fn fastest<T>(mut work: impl FnMut() -> T) -> f64 {
     fastest_after(|| (), |()| work())
 }
 
-fn fastest_after<S, T>(prepare: impl Fn() -> S, mut work: impl FnMut(S) -> T) -> f64 {
+pub fn fastest_after<S, T>(prepare: impl Fn() -> S, mut work: impl FnMut(S) -> T) -> f64 {
     let (begun, mut times) = (Instant::now(), Vec::new());
     while times.len() < 3 || begun.elapsed() < PATIENCE {
         let prepared = prepare();

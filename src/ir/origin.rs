@@ -44,6 +44,7 @@ table! {
         Divisible => "A multiple of an odd constant is told by a product with its inverse, with no division.",
         Stepped => "It changes by a fixed step in each iteration, so one addition keeps it up to date.",
         CountedDown => "The loop counts to zero, which the addition itself can test.",
+        Foreseen => "The loop's iterations are counted, so this counter's last value is known ahead of it.",
         Flattened => "Cheaper than the branch round it: every lane runs it, and selects and guards keep the result.",
         Promoted => "A small private array is kept in registers.",
         Indexed => "A private array lies in registers, and the address register picks its element.",

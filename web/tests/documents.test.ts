@@ -135,6 +135,22 @@ test("a draft of the first release opens whole", async ({ page, site }) => {
   expect(await app.drafts()).toHaveLength(1);
 });
 
+test("drafts that the first release could keep only in the tab all open", async ({ app, page }) => {
+  const unsaved = ["one", "two"].map((mark, savedAt) => {
+    const input = { text: draft(mark), target: "skl", kernel: null, simd: null, settings: {} };
+    return { version: 1, id: mark, savedAt, title: mark, input };
+  });
+  await page.evaluate((state) => {
+    history.replaceState(state, "");
+    // The page would write its own entry as it is left.
+    history.replaceState = () => {};
+  }, { unsaved });
+  await app.reload();
+  await expect(app.editor).toHaveText(draft("two"));
+  await app.back();
+  await expect(app.editor).toHaveText(draft("one"));
+});
+
 test("a stage of the IR opens as a document, and a pass can be skipped", async ({ gir: app }) => {
   const bytes = await app.bytes();
   await app.choose("Stage", "as read");

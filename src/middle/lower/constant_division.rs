@@ -1,6 +1,7 @@
 //! Division by a constant, as a product with its reciprocal.
 
 use super::wide;
+use crate::ir::Comparison;
 use crate::{
     ir::{Op, Rewrite, Type, Value, Width},
     middle::rewrite::Builder,
@@ -88,6 +89,15 @@ impl Dividend {
         let ty = b.width(x).integer(self.signed);
         let bits = u64::from(ty.width().bits());
         let (scaled, shift) = match method {
+            // The test mostly comes with the instruction that made the dividend, and the sum needs no copy.
+            Method::Shift(shift)
+                if self.signed && ty.width() == Width::Dword && (shift > 1 || b.uses(x) == 1) =>
+            {
+                let (is_negative, raised) =
+                    (b.compare(Comparison::Lt, ty, x, 0), b.add(x, (1 << shift) - 1));
+                let biased = b.select(is_negative, raised, x);
+                return b.asr(biased, shift);
+            }
             Method::Shift(shift) if self.signed => {
                 let sign = if shift == 1 { x } else { b.asr(x, bits - 1) };
                 let bias = b.shr(sign, bits - shift);

@@ -42,7 +42,7 @@ pub fn run(unit: &mut Unit) -> Result<bool> {
         _ => None,
     });
     let unaligned: Vec<(u16, u8)> = unaligned.collect();
-    let tables = Tables::new(unit);
+    let tables = ConstantArguments::new(unit);
     if header.is_none() && unaligned.is_empty() && tables.is_none() {
         return Ok(false);
     }
@@ -115,8 +115,7 @@ fn redirect_printf(b: &mut Builder, id: InstId, header: u32) -> bool {
     false
 }
 
-/// The constant arguments.
-struct Tables {
+struct ConstantArguments {
     /// The binding that each has been given.
     bindings: Vec<u8>,
     /// The one numbered n lies at (n + 1) shifted by this.
@@ -126,7 +125,7 @@ struct Tables {
     has_absolute_constants: bool,
 }
 
-impl Tables {
+impl ConstantArguments {
     /// Makes them buffers, and puts their made-up offsets in the code.
     fn new(unit: &mut Unit) -> Option<Self> {
         let function = &mut *unit.function;

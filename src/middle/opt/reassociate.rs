@@ -94,7 +94,7 @@ impl Pass {
                 b.explain(Rewrite::Regrouped);
                 value = b.mul(*term, *factor);
             } else {
-                value = self.regroup(b, value).unwrap_or(value);
+                value = self.regroup(b, value, role.is_address).unwrap_or(value);
             }
             if let Some(whole) = whole.filter(|whole| !whole.terms.is_empty()) {
                 self.addresses.insert(whole.terms, (value, whole.constant));
@@ -106,17 +106,22 @@ impl Pass {
         }
     }
 
-    fn regroup(&mut self, b: &mut Builder, value: Value) -> Option<Value> {
+    fn regroup(&mut self, b: &mut Builder, value: Value, is_address: bool) -> Option<Value> {
         let is_inner =
             |value| self.role(value).is_inner && b.loops.is_within(b.block, b.home(value));
         let mut sum = Sum::gather(b.function, value, &is_inner);
+        // A constant that is added last folds into the distance to a neighbouring address.
+        let buries_constant =
+            is_address && sum.constant != 0 && b.with_constant(value, Op::Add).is_none();
         // Nothing cancels, and every order costs the same.
         let own = weight(self.variations.of(value));
         let is_plain =
             |&(term, factor): &(Value, u64)| factor == 1 && weight(self.variations.of(term)) == own;
         let additions = sum.terms.len() + usize::from(sum.constant != 0);
         if sum.expanded.len() < 2
-            || (additions > sum.expanded.len() && sum.terms.iter().all(is_plain))
+            || (additions > sum.expanded.len()
+                && sum.terms.iter().all(is_plain)
+                && !buries_constant)
         {
             return None;
         }
@@ -127,7 +132,7 @@ impl Pass {
         b.explain(Rewrite::Regrouped);
         let mut emitter = Emitter { b, variations: &mut self.variations, sum: &sum, cost: 0 };
         let regrouped = emitter.emit(emitter.b.width(value));
-        (emitter.cost < old_cost).then_some(regrouped)
+        (emitter.cost < old_cost + u32::from(buries_constant)).then_some(regrouped)
     }
 }
 

@@ -97,7 +97,7 @@ impl Contests {
     }
 
     /// Notes an access to the same `bytes` of some `dwords` of a line, and gives those that are contested.
-    #[inline]
+    #[inline(always)]
     pub fn note(&mut self, access: Claim, line: usize, dwords: u16, bytes: u8) -> u16 {
         if !self.is_written {
             return 0;
@@ -114,7 +114,9 @@ impl Contests {
         }
         let (seen, thread) = (Seen::of(access.kind, dwords), u16x8::from_array(line.thread));
         let own = (u16x8::splat(access.index as u16) & INDEX_BITS).simd_eq(INDEX_BITS);
-        let differs = (thread ^ own).to_array().into_iter().fold(0, |any, bits| any | bits);
+        let mut differs = u128::from_ne_bytes((thread ^ own).to_ne_bytes());
+        [64, 32, 16].into_iter().for_each(|half| differs |= differs >> half);
+        let differs = differs as u16;
         let shared = (line.in_phase.reads | line.in_phase.atomics) & differs;
         let conflicts =
             seen.conflicts(line.in_other_groups) | seen.conflicts(line.in_phase) & shared;

@@ -91,18 +91,15 @@ impl Group {
         id
     }
 
-    /// Those of this item and the next ones, which need no further division.
-    pub fn local_ids_from(self, item: u32) -> impl Iterator<Item = [u32; 3]> {
-        std::iter::successors(Some(self.local_id(item)), move |&(mut id)| {
-            for axis in self.walk {
-                id[axis] += 1;
-                if id[axis] < self.size[axis] {
-                    break;
-                }
-                id[axis] = 0;
-            }
-            Some(id)
-        })
+    /// Those of this item and the next ones along one axis, which need no further division.
+    pub fn local_ids_from(self, item: u32, axis: usize) -> impl Iterator<Item = u32> {
+        let faster = self.walk.into_iter().take_while(|&other| other != axis);
+        let (run, size) = (faster.map(|other| self.size[other]).product::<u32>(), self.size[axis]);
+        let next = move |&(id, place): &(u32, u32)| match place + 1 < run {
+            true => Some((id, place + 1)),
+            false => Some((if id + 1 < size { id + 1 } else { 0 }, 0)),
+        };
+        std::iter::successors(Some((item / run % size, item % run)), next).map(|(id, _)| id)
     }
 
     /// Xe-HPG makes the local ids itself, if only the side that varies slowest is no power of two.

@@ -59,7 +59,18 @@ impl Touches {
         let (own, end, mut clash) = (1 << lane, start + i64::from(bytes), None);
         for dword in start / 4..=(end - 1) / 4 {
             let touches = self.dwords.entry((surface, dword)).or_default();
-            for offset in start.max(4 * dword)..end.min(4 * dword + 4) {
+            let offsets = start.max(4 * dword)..end.min(4 * dword + 4);
+            // Most accesses read a whole dword that the thread has not changed.
+            let is_unchanged = touches.iter().all(|it| it.writers | it.updaters == 0);
+            if kind == AccessKind::Read
+                && !polls
+                && offsets.end - offsets.start == 4
+                && is_unchanged
+            {
+                touches.iter_mut().for_each(|touch| touch.readers |= own);
+                continue;
+            }
+            for offset in offsets {
                 let touch = &mut touches[offset as usize % 4];
                 let Touch { readers, pollers, updaters, writers, .. } = *touch;
                 let [readers, updaters, writers] = match kind {

@@ -119,6 +119,8 @@ impl Executor<'_> {
             _ => yes != 0 && no != 0,
         };
         let is_dragged = self.shared.partner.as_mut().is_some_and(|it| it.drags(number, parts));
+        // A thread that goes round for its partner's sake is not spinning.
+        self.shared.changes += u64::from(is_dragged && active == 0);
         let is_loop = inst.opcode == Opcode::While || is_backward && inst.opcode == Opcode::Goto;
         self.thread.is_held_back =
             active != 0 || (self.thread.is_held_back && (is_loop || !is_dragged));

@@ -16,10 +16,10 @@ use super::{
 use crate::run::device::Memory;
 
 /// Past this many causes, a new one stands in for all of its kind at its instruction.
-const MAX_EXACT: usize = 1 << 16;
+const MAX_EXACT: usize = 1 << 15;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct CauseId(u32);
+pub struct CauseId(u16);
 
 impl CauseId {
     /// Nothing has written the byte. Whoever reads it turns this into a cause that says which byte.
@@ -161,8 +161,9 @@ impl Causes {
     pub fn id(&mut self, cause: Cause) -> CauseId {
         let is_full = self.all.len() >= MAX_EXACT;
         let add = || {
-            self.all.push(cause);
-            CauseId(self.all.len() as u32)
+            // Once the ids have run out too, the last cause stands in for all.
+            self.all.extend((self.all.len() < usize::from(u16::MAX)).then_some(cause));
+            CauseId(self.all.len() as u16)
         };
         match self.exact.get(&cause) {
             Some(&id) => id,

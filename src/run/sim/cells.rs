@@ -43,10 +43,20 @@ impl Cell {
 impl Cells {
     /// Cells that nothing has written.
     pub fn new(length: usize) -> Self {
+        if length == 0 {
+            return Self::default();
+        }
         let mut bytes = JUNK.to_le_bytes().repeat(length.div_ceil(8));
         bytes.truncate(length);
         let causes = vec![CauseId::UNWRITTEN; length];
         Self { bytes, undefined: vec![0xff; length], causes, journal: None }
+    }
+
+    /// Makes whole registers as they were when new.
+    pub fn forget(&mut self, range: Range<usize>) {
+        self.bytes[range.clone()].as_chunks_mut().0.fill(JUNK.to_le_bytes());
+        self.undefined[range.clone()].fill(0xff);
+        self.causes[range].fill(CauseId::UNWRITTEN);
     }
 
     #[inline]

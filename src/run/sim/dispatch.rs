@@ -1,12 +1,13 @@
 //! What the dispatcher puts in a new thread's registers.
 
+use super::operand::MAX_LANES;
 use super::program::Op;
 use super::{
     cause::Cause,
     cells::{Cells, low_bits},
     execute::{GroupState, Shared},
     file,
-    thread::{ACCUMULATOR_WORDS, Status, Thread},
+    thread::{Status, Thread},
 };
 use crate::hardware::abi::IntelDispatch;
 use crate::hardware::target::ThreadId;
@@ -101,7 +102,7 @@ pub struct Dispatch<'a> {
 }
 
 impl Dispatch<'_> {
-    pub fn thread(&mut self, index: u32, hardware_id: u32) -> Thread {
+    pub fn thread(&mut self, index: u32, hardware_id: u32, registers: Cells) -> Thread {
         let (image, simd) = (self.image, u32::from(self.image.simd));
         let group = self.geometry.group(self.state.number);
         let mut clock = vec![0; group.threads(simd) as usize];
@@ -118,8 +119,8 @@ impl Dispatch<'_> {
             active: dispatched,
             is_held_back: false,
             parked: Default::default(),
-            registers: Cells::new(file::BYTES),
-            accumulator_high: [0; ACCUMULATOR_WORDS],
+            registers,
+            accumulator_high: Vec::new(),
             stack: Cells::new((image.stack_bytes_per_lane * simd) as usize),
             scratch: Cells::new(image.scratch_bytes as usize),
             notifications: Default::default(),
@@ -131,7 +132,7 @@ impl Dispatch<'_> {
             barriers_passed: 0,
             scoreboard: Default::default(),
             in_flight: Default::default(),
-            payload: Cells::new(0),
+            payload: Cells::default(),
             is_fenced: false,
             spin: Default::default(),
         };
@@ -247,11 +248,16 @@ impl Dispatch<'_> {
         let value = match entry.what {
             PayloadKind::LocalId(axis) => {
                 let (masked, size) = (low_bits(simd) as u32 & !thread.dispatched, size / simd);
-                for (lane, id) in lanes_of(thread.dispatched)
-                    .zip(group.local_ids_from((thread.index * simd) as u32))
+                let (mut row, lanes) =
+                    ([0; 4 * MAX_LANES + 4], thread.dispatched.count_ones() as usize);
+                for (lane, id) in group
+                    .local_ids_from((thread.index * simd) as u32, axis.into())
+                    .take(lanes)
+                    .enumerate()
                 {
-                    registers.set(at + size * lane, size, id[usize::from(axis)].into());
+                    row[size * lane..][..4].copy_from_slice(&id.to_le_bytes());
                 }
+                registers.write(at, &row[..size * lanes]);
                 for lane in lanes_of(masked) {
                     let cause = self.shared.causes.id(Cause::MaskedPayload { lanes: masked });
                     registers.taint(at + size * lane, low_bits(8 * size), cause);

@@ -10,6 +10,7 @@ use super::{
     profile::Counter,
     program::{Action, Op},
     race::Races,
+    row,
     send::Request,
     thread::Thread,
 };
@@ -252,6 +253,13 @@ pub fn unmasked(op: &Op, thread: &Thread) -> u32 {
 pub fn predicate(op: &Op, registers: &Cells) -> LaneBits {
     match op.inst.pred {
         None => LaneBits { value: op.all, undefined: 0 },
+        Some(Predicate { mode: PredMode::Normal, invert })
+            if op.lanes + usize::from(op.inst.exec.offset) <= 16 =>
+        {
+            let read = |plane| row::dword(plane, file::flag(op.inst.flag)) >> op.inst.exec.offset;
+            let value = read(&registers.bytes) ^ u32::from(invert).wrapping_neg();
+            LaneBits { value: value & op.all, undefined: read(&registers.undefined) & op.all }
+        }
         Some(predicate) => read_predicate(op, predicate, registers),
     }
 }

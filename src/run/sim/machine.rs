@@ -16,6 +16,7 @@ use super::{
     order::Order,
     program::{Op, Program},
     race::Races,
+    recycle::RegisterFiles,
     send::Request,
     thread::{Status, Thread},
 };
@@ -205,6 +206,7 @@ pub struct Machine {
     order: Order,
     groups: Vec<Group>,
     groups_started: u32,
+    register_files: RegisterFiles,
     turn: Turn,
     /// Whether each instruction's broken rules have been reported.
     is_reported: Vec<bool>,
@@ -247,6 +249,7 @@ impl Machine {
             order: Order::new(setup.settings.order, setup.groups),
             groups: Vec::new(),
             groups_started: 0,
+            register_files: RegisterFiles::new(&setup.program, setup.image.payload_bytes as usize),
             turn: Turn::default(),
             is_reported: vec![false; setup.program.ops.len()],
             setup,
@@ -355,6 +358,7 @@ impl Machine {
             let group = self.groups.remove(self.turn.group);
             group.report_deadlock(&self.setup.program, &mut self.shared.findings);
             self.counts.groups_ended += 1;
+            group.threads.into_iter().for_each(|it| self.register_files.give_back(it.registers));
         }
         for slot in 0..self.order.resident_groups(self.setup.group_threads) {
             let is_free = self.groups.iter().all(|group| group.slot != slot);
@@ -402,8 +406,11 @@ impl Machine {
             shared: &mut self.shared,
         };
         let start = |index| {
-            let mut thread =
-                dispatch.thread(index, FIRST_HARDWARE_ID + slot * group_threads + index);
+            let mut thread = dispatch.thread(
+                index,
+                FIRST_HARDWARE_ID + slot * group_threads + index,
+                self.register_files.take(),
+            );
             if self.journalled == Some(thread.number) {
                 thread.registers.journal =
                     Some(Journal { now: 0, writers: vec![None; file::BYTES] });

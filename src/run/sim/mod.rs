@@ -23,6 +23,7 @@ mod order;
 mod profile;
 mod program;
 mod race;
+mod recycle;
 mod row;
 mod send;
 mod spin;

@@ -49,7 +49,9 @@ impl Counter {
     #[inline]
     pub(super) fn stall(&mut self, cycles: u64, producer: u32) {
         self.stall_cycles += cycles;
-        self.longest_stall = self.longest_stall.max((cycles, producer));
+        if cycles > self.longest_stall.0 {
+            self.longest_stall = (cycles, producer);
+        }
     }
 }
 

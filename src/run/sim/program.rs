@@ -99,6 +99,8 @@ pub struct Computation {
     pub is_indirect: bool,
     /// It reads a register that mirrors the thread's state.
     pub reads_state: bool,
+    /// It chooses between a register and itself, and leaves that in place. A fix for an erratum does so.
+    pub does_nothing: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -306,8 +308,18 @@ impl Computation {
         let is_indirect =
             sources.iter().chain([&dst]).any(|it| matches!(it.place, Place::Indirect { .. }));
         let channels = inst.dst.channels.filter(|_| shape.align16);
+        let is_dst = |source: &Operand| {
+            source.ty == dst.ty
+                && !source.has_modifier()
+                && (0..shape.lanes)
+                    .all(|lane| source.at(lane).is_some() && source.at(lane) == dst.at(lane))
+        };
+        let is_plain = !(inst.saturate || is_indirect || dst.ty.is_float())
+            && inst.pred.is_none()
+            && second_dst.is_none();
         Ok(Self {
             opcode,
+            does_nothing: opcode == Opcode::Csel && is_plain && sources[..2].iter().all(is_dst),
             function,
             write_mask: channels.map_or(moved, |channels| u32::from(channels & 15) * 0x1111_1111),
             kind,

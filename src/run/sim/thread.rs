@@ -67,7 +67,8 @@ pub struct Thread {
     pub parked: Vec<(u32, u32)>,
     pub registers: Cells,
     /// The bits of each integer in the accumulator above those of its type, by its first word.
-    pub accumulator_high: [i64; ACCUMULATOR_WORDS],
+    /// It is empty until the accumulator is written.
+    pub accumulator_high: Vec<i64>,
     /// The stacks of all its lanes.
     pub stack: Cells,
     pub scratch: Cells,
@@ -175,8 +176,12 @@ impl Thread {
     /// By cr0.0 bits 5:4, unless results go to the nearest.
     #[inline]
     pub fn rounding(&self) -> Option<Rounding> {
-        [None, Some(Rounding::Up), Some(Rounding::Down), Some(Rounding::Zero)]
-            [usize::from(self.registers.bytes[file::CONTROL] >> 4 & 3)]
+        match self.registers.bytes[file::CONTROL] >> 4 & 3 {
+            0 => None,
+            1 => Some(Rounding::Up),
+            2 => Some(Rounding::Down),
+            _ => Some(Rounding::Zero),
+        }
     }
 
     /// Brings the read-only registers up to date, for an instruction at `offset` that reads one.

@@ -1,6 +1,7 @@
 //! Estimates a thread's cycles: it issues in order, and stalls until its registers are ready.
 
 use crate::hardware::isa::latency::Clock;
+use crate::support::sort;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -23,14 +24,19 @@ use crate::hardware::{
 const REGISTER_SLOTS: usize = file::BYTES / GRF_BYTES;
 /// Any byte names a slot, so that no index needs a check.
 const SLOTS: usize = 256;
+const NEVER_WRITTEN: u8 = 254;
+const NEVER_READ: u8 = 255;
+/// Enough for the number of any instruction.
+const PRODUCER_BITS: u32 = 24;
 
 /// What an instruction waits for and what it makes others wait for, as slots.
 #[derive(Debug)]
 pub struct Cost {
     pub timing: Timing,
-    /// Those that it reads or writes, each once.
-    awaited: Box<[u8]>,
-    written: Box<[u8]>,
+    /// Those that it reads or writes, and those that it writes. Spare places have a slot that nothing
+    /// writes, or that nothing reads.
+    awaited: Box<[[u8; 4]]>,
+    written: Box<[[u8; 2]]>,
 }
 
 fn slots(bytes: Range<usize>) -> impl Iterator<Item = u8> {
@@ -74,11 +80,17 @@ impl Cost {
     }
 
     fn with_slots(timing: Timing, written: &[u8], read: &[u8]) -> Self {
-        let mut awaited = Vec::with_capacity(written.len() + read.len());
-        for &slot in written.iter().chain(read) {
-            awaited.extend((!awaited.contains(&slot)).then_some(slot));
+        fn padded<const N: usize>(mut slots: Vec<u8>, spare: u8) -> Box<[[u8; N]]> {
+            sort::ascending(&mut slots);
+            slots.dedup();
+            slots.resize(slots.len().next_multiple_of(N), spare);
+            slots.as_chunks().0.into()
         }
-        Self { timing, awaited: awaited.into(), written: written.into() }
+        Self {
+            timing,
+            awaited: padded([written, read].concat(), NEVER_WRITTEN),
+            written: padded(written.into(), NEVER_READ),
+        }
     }
 
     fn of_send(inst: &Inst, envelope: &Envelope, target: Target) -> Self {
@@ -94,14 +106,13 @@ impl Cost {
 #[derive(Debug)]
 pub struct Scoreboard {
     clock: Clock,
-    ready: [u64; SLOTS],
-    /// The number of the instruction that last wrote each slot.
-    producers: [u32; SLOTS],
+    /// The cycle at which each slot is ready, above the number of the instruction that wrote it.
+    ready: Box<[u64; SLOTS]>,
 }
 
 impl Default for Scoreboard {
     fn default() -> Self {
-        Self { clock: Clock::default(), ready: [0; SLOTS], producers: [0; SLOTS] }
+        Self { clock: Clock::default(), ready: Box::new([0; SLOTS]) }
     }
 }
 
@@ -113,26 +124,28 @@ impl Scoreboard {
     /// Gives the cycles that it stalls, if any, and the instruction that it waits for.
     #[inline(always)]
     pub fn issue(&mut self, cost: &Cost, number: u32) -> Option<(u64, u32)> {
-        let free = self.clock.earliest(&cost.timing);
-        let (mut start, mut last) = (free, 0);
-        for slot in cost.awaited.iter().map(|&slot| usize::from(slot)) {
-            if self.ready[slot] > start {
-                (start, last) = (self.ready[slot], slot);
-            }
+        let mut latest = 0;
+        for slots in &cost.awaited {
+            let [a, b, c, d] = slots.map(|slot| self.ready[usize::from(slot)]);
+            latest = latest.max(a.max(b).max(c.max(d)));
         }
-        let stall = (start > free).then(|| (start - free, self.producers[last]));
-        for slot in cost.written.iter().map(|&slot| usize::from(slot)) {
-            (self.ready[slot], self.producers[slot]) =
-                (start + u64::from(cost.timing.result), number);
+        let free = self.clock.earliest(&cost.timing);
+        let start = free.max(latest >> PRODUCER_BITS);
+        let result = (start + u64::from(cost.timing.result)) << PRODUCER_BITS | u64::from(number);
+        for &[low, high] in &cost.written {
+            (self.ready[usize::from(low)], self.ready[usize::from(high)]) = (result, result);
         }
         self.clock.issue(&cost.timing, start);
-        stall
+        (start > free).then_some((start - free, latest as u32 % (1 << PRODUCER_BITS)))
     }
 
     /// The message just issued holds the thread, and its own response, for so much longer.
     pub fn delay(&mut self, cost: &Cost, cycles: u64) {
         self.clock.now += cycles;
-        cost.written.iter().for_each(|&slot| self.ready[usize::from(slot)] += cycles);
+        cost.written
+            .as_flattened()
+            .iter()
+            .for_each(|&slot| self.ready[usize::from(slot)] += cycles << PRODUCER_BITS);
     }
 
     /// Issues a send again, now that a0 has told which registers it moves.

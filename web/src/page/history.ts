@@ -174,10 +174,10 @@ export class History implements Trail {
   }
 
   #openUsual() {
-    // A tab whose storage was full may have been left with drafts in its entry.
-    const draft: Draft | undefined = history.state?.unsaved?.[0] ?? listDrafts()[0];
-    if (draft) this.openDraft(draft, true);
-    else this.#store.open(FIRST_EXAMPLE, { inPlace: true });
+    // Where storage was full, 0.1.0 kept a user's drafts in the entry alone, and they must still open.
+        const drafts: Draft[] = history.state?.unsaved?.length ? history.state.unsaved : listDrafts().slice(0, 1);
+    for (const [index, draft] of drafts.entries()) this.openDraft(draft, index === 0);
+    if (drafts.length === 0) this.#store.open(FIRST_EXAMPLE, { inPlace: true });
   }
 
   /** A link that cannot be opened stays in the address, so that a reload can try again. */

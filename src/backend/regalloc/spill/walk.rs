@@ -287,6 +287,20 @@ impl<'a> Walk<'a> {
             && self.liveness.hulls[reg].is_some_and(|hull| hull.start < self.now)
     }
 
+    /// A thread that only follows its fused partner skips a fill, and after the partner's next branch
+    /// makes a spill by mistake. That would destroy the values of its waiting lanes. The branch that
+    /// repeats a loop of one block is harmless.
+    fn may_lack_its_fill(&self, piece: &Piece) -> bool {
+        let born = piece.born.0;
+        let is_next =
+            self.loops.last().is_some_and(|it| it.header == it.latch && it.header == born + 1);
+        self.target.runs_idle_blocks
+            && piece.is_temporary()
+            && born != self.block
+            && !is_next
+            && self.code.program.blocks[born].divergent
+    }
+
     /// The index of a piece that covers the registers.
     fn fetch(
         &mut self,
@@ -295,7 +309,10 @@ impl<'a> Walk<'a> {
         is_written: bool,
         site: Site,
     ) -> usize {
-        if let Some(index) = self.held.iter().rposition(|piece| piece.covers(values)) {
+        let held = self.held.iter().rposition(|piece| piece.covers(values));
+        if let Some(index) =
+            held.filter(|&index| !(is_written && self.may_lack_its_fill(&self.held[index])))
+        {
             return index;
         }
         self.evict_all(|_, piece| piece.overlaps(values));

@@ -63,6 +63,8 @@ pub fn no_body(name: &str) -> String {
         format!("pipes are not supported, so neither is {name:?}")
     } else if ENQUEUE.iter().any(|start| name.starts_with(start)) {
         format!("device enqueue is not supported, so neither is {name:?}")
+    } else if name.starts_with("__builtin_") {
+        format!("{name:?} is private to another compiler, and is not supported")
     } else {
         format!(
             "the function {name:?} has no body, and is not built in; if it is `inline` in the \

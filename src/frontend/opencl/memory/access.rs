@@ -13,7 +13,7 @@ use crate::{
 };
 
 /// The most elements that one load or store takes.
-const MAX_RUN: usize = 16;
+const MAX_ELEMENTS: usize = 16;
 
 /// What memory is accessed in: a byte, a word, a dword, a qword or a pointer.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -67,7 +67,7 @@ fn runs(units: &[Unit]) -> impl Iterator<Item = &[Unit]> {
     let adjoins = |a: &Unit, b: &Unit| {
         a.width == b.width && b.offset.wrapping_sub(a.offset) == a.width.bytes()
     };
-    units.chunk_by(adjoins).flat_map(|run| run.chunks(MAX_RUN))
+    units.chunk_by(adjoins).flat_map(|run| run.chunks(MAX_ELEMENTS))
 }
 
 pub fn units(b: &mut Builder, ty: TypeId) -> Result<Vec<Unit>> {

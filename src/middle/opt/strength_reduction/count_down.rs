@@ -10,6 +10,10 @@ use crate::{
     },
     middle::rewrite::Unit,
 };
+use rustc_hash::FxHashSet;
+
+/// Of a loop whose exits are searched for.
+const MAX_BLOCKS: usize = 64;
 
 /// The loop goes round again while `how` holds of a counter and the bound.
 #[derive(Clone, Copy)]
@@ -60,20 +64,32 @@ impl Inductions {
         })
     }
 
-    fn has_one_exit(&self, unit: &Unit) -> bool {
+    pub fn has_one_exit(&self, unit: &Unit) -> bool {
+        let mut pending = vec![self.header];
+        let mut seen = FxHashSet::from_iter([self.header]);
         let Some(id) = unit.loops.headed_by(self.header) else { return false };
-        let leaves = |block: BlockId| {
-            unit.function.blocks[block]
+        while let Some(block) = pending.pop() {
+            for edge in unit.function.blocks[block]
                 .terminator
                 .edges()
                 .iter()
-                .any(|edge| !unit.loops.contains(id, edge.to))
-        };
-        let nest = unit.loops.all.iter().filter(|inner| unit.loops.contains(id, inner.header));
-        nest.flat_map(|inner| &inner.blocks).all(|&block| block == self.latch || !leaves(block))
+                .filter(|_| block != self.latch)
+            {
+                if !unit.loops.contains(id, edge.to) || seen.len() > MAX_BLOCKS {
+                    return false;
+                }
+                pending.extend(seen.insert(edge.to).then_some(edge.to));
+            }
+        }
+        true
     }
 
-    pub fn count_down(&self, unit: &mut Unit, Test { counter, tested, how, ty, mut bound }: Test) {
+    /// Gives the new counter's first value, which is the number of iterations times the old step.
+    pub fn count_down(
+        &self,
+        unit: &mut Unit,
+        Test { counter, tested, how, ty, mut bound }: Test,
+    ) -> Value {
         let Counter { first, step, next, .. } = self.counters[counter];
         let is_guarded = matches!(how, Ne | Le | Ge)
             || holds_at(unit, self.entry, how, ty, [first, bound])
@@ -91,9 +107,9 @@ impl Inductions {
         }
         // The new counter runs the other way: from 0 up to n, it starts at n.
         let before = ahead(Op::Sub, [first_tested, step]);
-        let left = ahead(Op::Sub, [bound, before]);
+        let distance = ahead(Op::Sub, [bound, before]);
         let step = function.append(self.entry, Op::Neg, ty, &[step], origin);
-        let [_, left] = self.add_counter(function, left, step, origin);
+        let [_, left] = self.add_counter(function, distance, step, origin);
         let zero = function.constant(0, ty.width());
         let goes_on = function.append(self.latch, Op::Compare(Ne), ty, &[left, zero], origin);
         if let Terminator::Branch(condition, edges) = &mut function.blocks[self.latch].terminator {
@@ -102,6 +118,7 @@ impl Inductions {
                 edges.swap(0, 1);
             }
         }
+        distance
     }
 }
 

@@ -9,6 +9,7 @@
 //! ```
 
 mod count_down;
+mod exit_values;
 
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
@@ -180,7 +181,13 @@ impl Inductions {
             self.add_last(function, counter.next);
         }
         if let Some(test) = retired {
-            self.count_down(unit, test);
+            let distance = self.count_down(unit, test);
+            if unit.function.as_constant(self.counters[test.counter].step) == Some(1)
+                && self.counters.len() > 1
+                && self.has_one_exit(unit)
+            {
+                self.foresee_exit_values(unit, distance);
+            }
         }
         !roots.is_empty() || retired.is_some()
     }

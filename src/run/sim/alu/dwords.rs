@@ -104,10 +104,21 @@ fn encode(values: f32x16, float: Real) -> Row {
     values.is_nan().to_bits().bitselect(nan, flush(values.to_bits(), float))
 }
 
+/// Hosts shift all lanes by one count far faster than each by its own.
+#[inline(always)]
+fn shift<T>(values: T, counts: Row, alike: impl Fn(T, u32) -> T, each: impl Fn(T, Row) -> T) -> T {
+    let count = counts.as_array()[0];
+    if row::is_zero(counts ^ Row::splat(count)) {
+        alike(values, count)
+    } else {
+        each(values, counts)
+    }
+}
+
 /// a·b + c. Rounding the sum to a double first does no harm, unless that lands half way between
 /// two floats, or among the denormals.
 #[inline(never)]
-fn fused(a: Row, b: Row, c: Row, float: Real) -> Row {
+pub fn fused(&[a, b, c]: &[Row; 3], float: Real) -> Row {
     let [x, y, z] =
         [decode(a, float).to_array(), decode(b, float).to_array(), decode(c, float).to_array()];
     let (mut rounded, mut low, mut high) = ([0.0; LANES], [0; LANES], [0; LANES]);
@@ -196,17 +207,9 @@ impl Operation {
         })
     }
 
-    /// `third` reads the source that few have. `is_uniform` says that all lanes of `b` are equal.
+    /// Of the operations with two sources at most.
     #[inline(always)]
-    pub fn apply(
-        &self,
-        (a, b): (Row, Row),
-        third: impl FnOnce() -> Row,
-        is_uniform: bool,
-        predicate: u32,
-        float: Real,
-    ) -> Row {
-        let count = b.as_array()[0];
+    pub fn apply(&self, a: Row, b: Row, predicate: u32, float: Real) -> Row {
         match *self {
             Self::Move => a,
             Self::Select => row::spread(predicate).bitselect(a, b),
@@ -215,18 +218,17 @@ impl Operation {
             Self::Xor => a ^ b,
             Self::Add => a + b,
             Self::Multiply => a * b,
-            Self::ShiftLeft if is_uniform => a << count,
-            Self::ShiftLeft => a << b,
-            Self::ShiftRight if is_uniform => a >> count,
-            Self::ShiftRight => a >> b,
-            Self::ShiftRightSigned if is_uniform => (a.cast_signed() >> count).cast_unsigned(),
-            Self::ShiftRightSigned => (a.cast_signed() >> b).cast_unsigned(),
+            Self::ShiftLeft => shift(a, b, |a, by| a << by, |a, by| a << by),
+            Self::ShiftRight => shift(a, b, |a, by| a >> by, |a, by| a >> by),
+            Self::ShiftRightSigned => {
+                shift(a.cast_signed(), b, |a, by| a >> by, |a, by| a >> by).cast_unsigned()
+            }
             Self::Compare(test) => test.of_integers(a, b),
             Self::Extreme(test) => test.of_integers(a, b).bitselect(a, b),
             Self::ToFloat => a.cast_signed().round_float().to_bits(),
             Self::FloatAdd => encode(decode(a, float) + decode(b, float), float),
             Self::FloatMultiply => encode(decode(a, float) * decode(b, float), float),
-            Self::FloatMad => fused(b, third(), a, float),
+            Self::FloatMad => unreachable!("it has three sources"),
             Self::FloatCompare(test) => test.of_floats(decode(a, float), decode(b, float)),
         }
     }

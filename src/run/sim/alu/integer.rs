@@ -184,7 +184,8 @@ fn widen(source: &Operand, raw: &[u64], out: &mut [i128], thread: &Thread, inver
     if source.is_accumulator() {
         for (lane, (out, &raw)) in out.iter_mut().zip(raw).enumerate() {
             let word = source.at(lane).map_or(0, |at| (at - file::ACCUMULATOR) / 2);
-            *out = i128::from(thread.accumulator_high[word]) << (8 * source.size.min(4))
+            *out = i128::from(thread.accumulator_high.get(word).copied().unwrap_or(0))
+                << (8 * source.size.min(4))
                 | i128::from(raw);
         }
     } else if source.ty.is_signed_integer() {

@@ -84,6 +84,9 @@ impl Executor<'_> {
 
     #[inline(never)]
     fn compute_in_full(&mut self, computation: &Computation) -> Result<(), Fatal> {
+        if computation.does_nothing {
+            return Ok(());
+        }
         if computation.reads_state {
             self.thread.mirror_state(self.op.offset);
         }
@@ -169,6 +172,7 @@ impl Executor<'_> {
                 if operand.is_accumulator() {
                     let high =
                         if operand.ty.is_float() { 0 } else { values[lane] >> (8 * operand.size) };
+                    thread.accumulator_high.resize(super::thread::ACCUMULATOR_WORDS, 0);
                     thread.accumulator_high[(at - file::ACCUMULATOR) / 2] = high as i64;
                 }
             }

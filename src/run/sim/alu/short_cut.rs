@@ -1,10 +1,11 @@
 //! A short cut for plain instructions whose operands fit in dwords and are defined. All that does not
 //! depend on the thread is decided ahead, and sixteen lanes are worked at once.
 
-use super::dwords::{Operation, Test};
+use super::dwords::{Operation, Test, fused};
+use crate::run::sim::cause::CauseId;
 use crate::{
     hardware::{
-        isa::{Inst, Opcode},
+        isa::{GRF_BYTES, Inst, Opcode},
         target::Target,
     },
     run::sim::{
@@ -146,16 +147,14 @@ impl Executor<'_> {
                 }
             };
         }
-        let is_uniform = matches!(cut.sources[1], Source::Immediate(_) | Source::Scalar(_));
-        let result = cut.operation.apply(
-            (read!(0), read!(1)),
-            || read!(2),
-            is_uniform,
-            predicate.value,
-            self.thread.single(),
-        );
+
+        let (a, b, float) = (read!(0), read!(1), self.thread.single());
+        let result = match cut.operation {
+            Operation::FloatMad => fused(&[b, read!(2), a], float),
+            ref operation => operation.apply(a, b, predicate.value, float),
+        };
         if !row::is_zero(undefined) && row::mask(undefined.simd_ne(Row::ZERO)) & enabled != 0 {
-            return false;
+            return enabled == self.op.all && self.copy_with_flaws(cut);
         }
         let registers = &mut self.thread.registers;
         match cut.dst {
@@ -186,6 +185,34 @@ impl Executor<'_> {
                 self.write_flag(enabled, row::mask(test.of_integers(result << shift, Row::ZERO)))
             }
         }
+        true
+    }
+
+    /// Every thread copies r0, most of which is undefined.
+    #[inline(never)]
+    fn copy_with_flaws(&mut self, cut: &ShortCut) -> bool {
+        let (
+            Operation::Move,
+            Source::Dwords(from),
+            Destination::Dwords { start: to, mask: u32::MAX },
+            None,
+        ) = (cut.operation, cut.sources[0], cut.dst, cut.flag)
+        else {
+            return false;
+        };
+        let (from, to) = (usize::from(from), usize::from(to));
+        if from % GRF_BYTES != 0 || 4 * self.op.lanes != GRF_BYTES {
+            return false;
+        }
+        let (registers, source) = (&mut self.thread.registers, from..from + GRF_BYTES);
+        registers.bytes.copy_within(source.clone(), to);
+        registers.undefined.copy_within(source.clone(), to);
+        registers.causes.copy_within(source, to);
+        let unwritten = self.shared.causes.of_register(CauseId::UNWRITTEN, from);
+        registers.causes[to..][..GRF_BYTES]
+            .iter_mut()
+            .filter(|cause| **cause == CauseId::UNWRITTEN)
+            .for_each(|cause| *cause = unwritten);
         true
     }
 }

@@ -233,7 +233,7 @@ impl Races {
     }
 
     /// As [`Self::note`] in the first pass, for several of a line's sixteen dwords.
-    #[inline]
+    #[inline(always)]
     pub fn note_line(
         &mut self,
         access: &Access,

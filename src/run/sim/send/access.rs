@@ -42,13 +42,7 @@ impl Executor<'_> {
         let memory = &self.shared.memory;
         match (bti, memory.bound_at(bti)) {
             (_, Some(index)) => self.in_bound_surface(index, offset.into()),
-            (LOCAL_SURFACE, _) => {
-                self.check_local_index();
-                Location {
-                    space: Space::Local,
-                    offset: (offset & !self.ignored_bits(Space::Local)).into(),
-                }
-            }
+            (LOCAL_SURFACE, _) => self.in_local_memory(offset),
             // Intel's driver counts stateless offsets from the scratch space of all threads.
             (STATELESS_SURFACE | INCOHERENT_SURFACE, _) if self.image.intel.is_some() => {
                 let offset = i64::from(offset) - i64::from(dispatch::scratch_base(self.thread));
@@ -65,6 +59,15 @@ impl Executor<'_> {
         }
     }
 
+    #[inline(always)]
+    pub(super) fn in_local_memory(&mut self, offset: u32) -> Location {
+        if self.image.target.generation == Generation::Gen75 {
+            self.check_local_index();
+        }
+        Location { space: Space::Local, offset: (offset & !self.ignored_bits(Space::Local)).into() }
+    }
+
+    #[inline]
     pub(super) fn ignored_bits(&self, space: Space) -> u32 {
         if space == Space::Local && self.image.intel.is_some() { LOCAL_POINTER_MARK } else { 0 }
     }
@@ -89,7 +92,7 @@ impl Executor<'_> {
         let index = self.thread.registers.cell(file::STATE + 5);
         let is_set =
             index.undefined & 15 == 0 && u32::from(index.byte & 15) == self.group.local_index;
-        if self.image.target.generation == Generation::Gen75 && !is_set {
+        if !is_set {
             let what =
                 "uses local memory, but r0.0 bits 27:24 have not been copied to sr0.1 bits 11:8";
             self.break_rule(None, format_args!("{what}"));

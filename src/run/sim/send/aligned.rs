@@ -5,7 +5,9 @@ use super::{
     Envelope,
     access::Location,
     data_port::{Elements, REST_OF_A_BYTE_READ},
+    lines::Spread,
 };
+use crate::{hardware::isa::message::LOCAL_SURFACE, run::device::Memory};
 use crate::{
     hardware::isa::{GRF_BYTES, message::Access},
     run::{
@@ -77,13 +79,15 @@ impl Executor<'_> {
     #[inline(never)]
     pub(super) fn move_aligned(&mut self, rows: &Rows, enabled: u32) -> bool {
         let (&Rows { access, bti, scale, size, reach, .. }, enabled) = (rows, enabled & rows.lanes);
-        let space = self.in_surface(bti, 0).space;
+        let space = match self.shared.memory.bound_at(bti) {
+            Some(index) if index != Memory::STACK => Space::Surface(index),
+            None if bti == LOCAL_SURFACE => self.in_local_memory(0).space,
+            _ => return false,
+        };
         let ignored = self.ignored_bits(space);
-        let Shared { memory, races, watched_byte, judges_lanes, .. } = self.shared;
+        let Shared { memory, races, lines, watched_byte, judges_lanes, .. } = self.shared;
         let (bytes, undefined) = match space {
-            Space::Surface(index) if memory.bound_at(bti).is_some() => {
-                (&mut memory.surfaces[index].bytes, None)
-            }
+            Space::Surface(index) => (&mut memory.surfaces[index].bytes, None),
             Space::Local => {
                 let Cells { bytes, undefined, .. } = &mut self.group.local;
                 (bytes, Some(undefined))
@@ -99,28 +103,32 @@ impl Executor<'_> {
         let (on, element) = (row::spread(enabled), low_bits(8 * size) as u32);
         let given = row::of_halves(&registers.bytes, rows.offsets) << scale & Row::splat(!ignored);
         // A lane that is off follows the first that is on, so that loops need not ask which are on.
-        let offsets = on.bitselect(
-            given,
-            Row::splat(given.as_array()[enabled.trailing_zeros() as usize % LANES]),
-        );
+        let first = || Row::splat(given.as_array()[enabled.trailing_zeros() as usize % LANES]);
+        let offsets = if enabled == 0xffff { given } else { on.bitselect(given, first()) };
         let Some(last) = bytes.len().checked_sub(reach) else { return false };
         let strays =
             offsets & Row::splat(size as u32 - 1) | offsets.simd_gt(Row::splat(last as u32));
         if !row::is_zero(strays | row::of_halves(&registers.undefined, rows.offsets) & on) {
             return false;
         }
+        let spread = Spread::of(offsets, size);
+        if size == 4 {
+            lines.find(&offsets, spread, rows.present);
+        }
         if access == Access::Read {
-            let spread = Spread::of(offsets, size);
-            for &(index, _) in &rows.data {
-                if let Some(plane) = &undefined
-                    && !row::is_zero(gather(plane, offsets, spread, size, index))
-                {
+            if let Some(plane) = &undefined {
+                // Whole lines are faster to look at than single elements, and mostly defined.
+                let is_clean =
+                    |(line, _)| plane[64 * line as usize..].first_chunk() == Some(&[0; 64]);
+                let is_defined =
+                    |&(index, _): &_| row::is_zero(gather(plane, &offsets, spread, size, index));
+                if !(size == 4 && lines.iter().all(is_clean) || rows.data.iter().all(is_defined)) {
                     return false;
                 }
             }
             let junk = Row::splat(u32::from_le_bytes([JUNK as u8; 4]) & !element);
             for &(index, [start, _]) in &rows.data {
-                let values = gather(bytes, offsets, spread, size, index) | junk;
+                let values = gather(bytes, &offsets, spread, size, index) | junk;
                 if enabled == 0xffff {
                     row::write(&mut registers.bytes, start, values);
                     row::write(&mut registers.undefined, start, Row::splat(!element));
@@ -154,16 +162,16 @@ impl Executor<'_> {
                 scatter(undefined, offsets, enabled, rows, &[Row::ZERO; 4]);
             }
         }
-        self.record(space, offsets, enabled, rows);
+        self.record(space, &offsets, enabled, rows);
         true
     }
 
-    /// Shows a message to the race detector, and counts its traffic.
+    /// Shows a message to the race detector, and counts its traffic. If it moves dwords, their lines have been found.
     #[inline(always)]
     fn record(
         &mut self,
         space: Space,
-        offsets: Row,
+        offsets: &Row,
         enabled: u32,
         &Rows { access, size, present, reach, .. }: &Rows,
     ) {
@@ -176,11 +184,10 @@ impl Executor<'_> {
         let kind = if access == Access::Read { AccessKind::Read } else { AccessKind::Write };
         let seen = self.thread.access(kind, self.op, self.group.number, *messages);
         if size == 4 {
-            lines.find(offsets, present);
             if contests.is_written() {
-                lines.iter().for_each(|(line, dwords)| {
-                    races.note_line(&seen, contests, (space, line as usize), dwords, 15)
-                });
+                for (line, dwords) in lines.iter() {
+                    races.note_line(&seen, contests, (space, line as usize), dwords, 15);
+                }
             }
             // Traffic counts the gaps between a lane's elements too.
             if (present + 1).is_power_of_two() {
@@ -204,42 +211,25 @@ impl Executor<'_> {
     }
 }
 
-/// How the lanes' offsets lie.
-#[derive(Clone, Copy, PartialEq)]
-enum Spread {
-    /// They are of dwords, which are the same or consecutive.
-    Equal,
-    Consecutive,
-    Any,
-}
-
-impl Spread {
-    #[inline(always)]
-    fn of(offsets: Row, size: usize) -> Self {
-        let distances = offsets - Row::splat(offsets.as_array()[0]);
-        match size {
-            4 if row::is_zero(distances) => Self::Equal,
-            4 if row::is_zero(distances ^ row::NUMBERS << 2u32) => Self::Consecutive,
-            _ => Self::Any,
-        }
-    }
-}
-
 /// Each lane's element of this index. An element lies within one dword.
 #[inline(always)]
-fn gather(plane: &[u8], offsets: Row, spread: Spread, size: usize, index: usize) -> Row {
+fn gather(plane: &[u8], offsets: &Row, spread: Spread, size: usize, index: usize) -> Row {
     let first = offsets.as_array()[0] as usize + 4 * index;
     match spread {
         Spread::Equal => Row::splat(row::dword(plane, first)),
         Spread::Consecutive => row::at(plane, first),
-        Spread::Any => {
-            let ((dwords, _), mut whole) = (plane[4 * index..].as_chunks(), [0; LANES]);
-            for (dword, offset) in whole.iter_mut().zip(offsets.as_array()) {
-                *dword = u32::from_le_bytes(dwords[*offset as usize / 4]) >> (8 * (offset % 4));
-            }
-            Row::from_array(whole) & Row::splat(low_bits(8 * size) as u32)
-        }
+        Spread::Any => gather_any(&plane[4 * index..], offsets, size),
     }
+}
+
+#[inline(never)]
+fn gather_any(plane: &[u8], offsets: &Row, size: usize) -> Row {
+    let ((dwords, _), mut whole) = (plane.as_chunks(), [0; LANES]);
+    for (dword, offset) in whole.iter_mut().zip(offsets.as_array()) {
+        *dword = u32::from_le_bytes(dwords[*offset as usize / 4]);
+    }
+    let (whole, element) = (Row::from_array(whole), Row::splat(low_bits(8 * size) as u32));
+    element & if size == 4 { whole } else { whole >> (*offsets << 3u32) }
 }
 
 /// Where lanes meet, the last of them stays, whichever of its elements that is.

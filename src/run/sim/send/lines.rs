@@ -6,6 +6,27 @@ use crate::run::sim::row::{self, LANES, Row};
 /// Each lane may reach into a second line.
 const MAX_LINES: usize = 2 * LANES;
 
+/// How the lanes' offsets lie.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Spread {
+    /// They are of dwords, which are the same or consecutive.
+    Equal,
+    Consecutive,
+    Any,
+}
+
+impl Spread {
+    #[inline(always)]
+    pub fn of(offsets: Row, size: usize) -> Self {
+        let distances = offsets - Row::splat(offsets.as_array()[0]);
+        match size {
+            4 if row::is_zero(distances) => Self::Equal,
+            4 if row::is_zero(distances ^ row::NUMBERS << 2u32) => Self::Consecutive,
+            _ => Self::Any,
+        }
+    }
+}
+
 #[derive(Debug, Default)]
 pub struct Lines {
     count: usize,
@@ -16,24 +37,47 @@ pub struct Lines {
 impl Lines {
     /// Each of the `offsets` stands for the dwords of `present` from the one that it lies in.
     #[inline(always)]
-    pub fn find(&mut self, offsets: Row, present: u32) {
-        self.count = 0;
-        let first = offsets.as_array()[0] / 64;
-        let dwords: Row = (offsets >> 2) - Row::splat(16 * first);
-        // Mostly all lanes are at one place, side by side, or at least near the first.
-        if row::is_zero(dwords ^ Row::splat(dwords.as_array()[0])) {
-            return self.add(first, u64::from(present) << dwords.as_array()[0]);
-        }
-        if row::is_zero(dwords - row::NUMBERS ^ Row::splat(dwords.as_array()[0])) && present == 1 {
-            return self.add(first, 0xffff << dwords.as_array()[0]);
-        }
+    pub fn find(&mut self, offsets: &Row, spread: Spread, present: u32) {
+        let (first, offsets) = (offsets.as_array()[0], offsets.as_array());
+        let starts: u64 = match spread {
+            Spread::Equal => 1 << (first / 4 % 16),
+            Spread::Consecutive => 0xffff << (first / 4 % 16),
+            Spread::Any => return self.find_any(offsets, present),
+        };
+        self.start(first / 64, starts, present);
+    }
+
+    #[inline(never)]
+    fn find_any(&mut self, offsets: &[u32; LANES], present: u32) {
+        let first = offsets[0] / 64;
+        let dwords: Row = (Row::from_array(*offsets) >> 2) - Row::splat(16 * first);
+        // Mostly the lanes lie near the first.
         if row::is_zero(dwords >> 5) {
-            let starts =
-                dwords.to_array().into_iter().fold(0, |all, dword| all | 1 << (dword % 32));
-            return self.add(first, lanes_of(present).fold(0, |all, index| all | starts << index));
+            return self.start(
+                first,
+                dwords.to_array().into_iter().fold(0, |all, dword| all | 1 << (dword % 32)),
+                present,
+            );
         }
-        for offset in offsets.to_array() {
+        self.count = 0;
+        for offset in offsets {
             self.add(offset / 64, u64::from(present) << (offset / 4 % 16));
+        }
+    }
+
+    /// The lanes' first dwords are the bits of `starts`, which count from the start of `line`.
+    #[inline(always)]
+    fn start(&mut self, line: u32, starts: u64, present: u32) {
+        let dwords = if present == 1 {
+            starts
+        } else {
+            lanes_of(present).fold(0, |all, index| all | starts << index)
+        };
+        self.count = 0;
+        if let Ok(dwords) = u16::try_from(dwords) {
+            (self.lines[0], self.count) = ((line, dwords), 1);
+        } else {
+            self.add(line, dwords);
         }
     }
 
@@ -56,15 +100,18 @@ impl Lines {
         self.lines[..self.count].iter().copied()
     }
 
+    #[inline]
     pub fn bytes(&self) -> u64 {
         self.lines[..self.count].iter().map(|line| 4 * u64::from(line.1.count_ones())).sum()
     }
 
     /// A line has a dword in each bank of local memory, which takes a turn for each that is wanted.
+    #[inline(always)]
     pub fn turns(&self, is_local: bool) -> u64 {
-        if !is_local || self.count == 1 {
-            return self.count as u64;
-        }
+        if is_local && self.count > 1 { self.turns_of_banks() } else { self.count as u64 }
+    }
+
+    fn turns_of_banks(&self) -> u64 {
         // The banks that are wanted more than 0, 1, 2, … times.
         let (mut levels, mut turns) = ([0; MAX_LINES], 0);
         for (_, mut dwords) in self.iter() {

@@ -29,11 +29,14 @@ impl Executor<'_> {
     }
 
     /// `count` adds the message to its traffic, and gives its turns.
+    #[inline(always)]
     pub(super) fn charge(&mut self, is_local: bool, count: impl FnOnce(&mut Traffic) -> u64) {
         let counter = &mut self.shared.counters[self.op.number as usize];
         let traffic = if is_local { &mut counter.local } else { &mut counter.global };
         let delay = (count(traffic) - 1) * CYCLES_PER_TURN;
-        counter.caused_cycles += delay;
-        self.thread.scoreboard.delay(&self.op.cost, delay);
+        if delay > 0 {
+            counter.caused_cycles += delay;
+            self.thread.scoreboard.delay(&self.op.cost, delay);
+        }
     }
 }
