@@ -248,7 +248,12 @@ function withHex(_: string, argument: unknown) {
   if (!ArrayBuffer.isView(view)) return argument;
   const hex = Array.from(bytesOf(view), (byte) => byte.toString(16).padStart(2, "0")).join("");
   const rest = Object.fromEntries(entries.filter(([name]) => name !== key));
-  return { type: ELEMENTS[view.constructor.name], numeric: true, ...rest, [key === "value" ? key : "buffer"]: hex };
+  return {
+    type: ELEMENTS[view.constructor.name],
+    numeric: true,
+    ...rest,
+    [key === "value" ? key : "buffer"]: hex,
+  };
 }
 
 const json = (value: string | object) =>
@@ -262,7 +267,9 @@ export async function run(kernel: Kernel | string | object, launch?: string | ob
   const image = json((kernel as Kernel)?.image ?? kernel);
   const given = launch === undefined ? await propose(image) : json(launch);
   const origin = origins.get(kernel as object);
-  const [outcome = "", profile = ""] = await call(() => origin?.image === image ? wasm.runInput(...origin.input, given) : wasm.run(image, given));
+  const [outcome = "", profile = ""] = await call(() =>
+    origin?.image === image ? wasm.runInput(...origin.input, given) : wasm.run(image, given),
+  );
   return { ...JSON.parse(outcome), profile: JSON.parse(profile) };
 }
 

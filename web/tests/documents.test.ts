@@ -140,11 +140,14 @@ test("drafts that the first release could keep only in the tab all open", async 
     const input = { text: draft(mark), target: "skl", kernel: null, simd: null, settings: {} };
     return { version: 1, id: mark, savedAt, title: mark, input };
   });
-  await page.evaluate((state) => {
-    history.replaceState(state, "");
-    // The page would write its own entry as it is left.
-    history.replaceState = () => {};
-  }, { unsaved });
+  await page.evaluate(
+    (state) => {
+      history.replaceState(state, "");
+      // The page would write its own entry as it is left.
+      history.replaceState = () => {};
+    },
+    { unsaved },
+  );
   await app.reload();
   await expect(app.editor).toHaveText(draft("two"));
   await app.back();

@@ -175,7 +175,7 @@ export class History implements Trail {
 
   #openUsual() {
     // Where storage was full, 0.1.0 kept a user's drafts in the entry alone, and they must still open.
-        const drafts: Draft[] = history.state?.unsaved?.length ? history.state.unsaved : listDrafts().slice(0, 1);
+    const drafts: Draft[] = history.state?.unsaved?.length ? history.state.unsaved : listDrafts().slice(0, 1);
     for (const [index, draft] of drafts.entries()) this.openDraft(draft, index === 0);
     if (drafts.length === 0) this.#store.open(FIRST_EXAMPLE, { inPlace: true });
   }
