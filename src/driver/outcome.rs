@@ -163,7 +163,7 @@ impl Product {
                 return Sanitized { faults: Vec::new(), gap: Some(format!("not checked: {why}")) };
             }
         };
-        let slice = steps.min(SANITIZED_STEPS).max(1);
+        let slice = steps.clamp(1, SANITIZED_STEPS);
         let has_ended = (0..steps.div_ceil(slice)).any(|_| {
             report(interpreter.progress());
             interpreter.advance(slice)

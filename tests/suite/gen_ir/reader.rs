@@ -49,7 +49,7 @@ fn accepted() {
 #[test]
 fn refused() {
     snapshots("refused", |text| {
-        let error = frontend::read(&text).unwrap_err();
+        let error = frontend::read(text).unwrap_err();
         format!("`{}`: {error}\n", &text[error.span.range()])
     });
 }

@@ -43,7 +43,7 @@ impl Folder {
     }
 
     fn run(&self, flags: &str) -> Exit {
-        self.genplay(&format!("run k.cl --launch launch.json --strict {flags}").trim_end())
+        self.genplay(format!("run k.cl --launch launch.json --strict {flags}").trim_end())
     }
 }
 

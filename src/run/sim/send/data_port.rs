@@ -292,7 +292,7 @@ impl Executor<'_> {
             let rows = Rows::new(envelope, access, (bti, scale), simd, elements);
             // A header may change from one time to the next.
             if !envelope.has_header && (access == Access::Read || (present + 1).is_power_of_two()) {
-                envelope.rows.get_or_init(|| rows.clone());
+                envelope.rows.get_or_init(|| rows.clone().into());
             }
             if self.move_aligned(&rows, enabled) {
                 return Ok(());

@@ -46,7 +46,7 @@ pub struct Envelope {
     /// No other thread could be waiting for it.
     is_quiet: bool,
     /// Set once the message has been found to be sound, and of a shape that has a short cut.
-    rows: OnceCell<Rows>,
+    rows: OnceCell<Box<Rows>>,
 }
 
 impl Envelope {
