@@ -14,7 +14,7 @@ use walrus::{
     passes::gc,
 };
 
-/// The crate's modules that a compile of OpenCL C or of IR does not enter.
+/// The modules and crates that a compile of OpenCL C, LLVM IR or Gen IR does not enter.
 const DEFERRED: &[&str] = &[
     "driver::bisect",
     "driver::profile",
@@ -28,12 +28,15 @@ const DEFERRED: &[&str] = &[
     "hardware::isa::text::assemble",
     "hardware::isa::text::mesa",
     "hardware::isa::text::parse",
+    "ir::text::read",
     "run::interpret",
     "run::launch::proposal",
     "run::sim",
+    "spirv",
     "views::bug",
     "views::compare",
     "views::execution",
+    "views::form",
     "views::matching",
     "views::results",
     "views::shrinking",
@@ -61,7 +64,7 @@ pub fn split(whole: &Path, rest: &Path) -> Result<()> {
 
 fn is_within(function: &Function, modules: &[&str]) -> bool {
     let name = function.name.as_deref().unwrap_or_default().trim_start_matches('<');
-    let path = name.strip_prefix("genplay::").unwrap_or_default();
+    let path = name.strip_prefix("genplay::").unwrap_or(name);
     modules.iter().any(|it| path.strip_prefix(it).is_some_and(|it| it.starts_with("::")))
 }
 
