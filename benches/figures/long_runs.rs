@@ -8,7 +8,11 @@ use genplay::{
     support::options::{Options, Simd},
 };
 
-use crate::{corpus::Case, speed::fastest_after, table::Table};
+use crate::{
+    corpus::{self, Case},
+    speed::fastest_after,
+    table::Table,
+};
 
 /// A case, its range, and its arguments: a number of random floats, or a value.
 const RUNS: [(&str, &str, &[&str]); 6] = [
@@ -39,7 +43,10 @@ fn launch(range: &str, arguments: &[&str]) -> Launch {
 pub fn table() {
     let title = "Millions of SIMD16 instructions a second in long runs, with the findings on";
     let mut table = Table::new(title, &["issued on skl", "skl", "tgl"]);
-    for (name, range, arguments) in RUNS {
+    let chosen = corpus::cases();
+    for (name, range, arguments) in
+        RUNS.into_iter().filter(|it| chosen.iter().any(|case| case.name == it.0))
+    {
         let launch = std::rc::Rc::new(launch(range, arguments));
         let [skl, tgl] = [Target::Skl, Target::Tgl].map(|target| {
             let kernel = frontend::kernels(&Case::named(name).read("kernel.ll")).unwrap().remove(0);

@@ -103,11 +103,17 @@ impl Cells {
         Cell { byte: self.bytes[at], undefined: self.undefined[at], cause: self.causes[at] }
     }
 
+    #[inline]
     pub fn set_cell(&mut self, at: usize, cell: Cell) {
-        self.bytes[at] = cell.byte;
-        self.undefined[at] = cell.undefined;
-        self.causes[at] = cell.cause;
-        self.record(at..at + 1);
+        self.fill(at..at + 1, cell);
+    }
+
+    #[inline]
+    pub fn fill(&mut self, range: Range<usize>, cell: Cell) {
+        self.bytes[range.clone()].fill(cell.byte);
+        self.undefined[range.clone()].fill(cell.undefined);
+        self.causes[range.clone()].fill(cell.cause);
+        self.record(range);
     }
 
     /// Writes the bits of `mask` in a dword, and leaves the others.

@@ -18,7 +18,7 @@ use super::{
     file,
     finding::{FindingKind, Site},
     operand::Operand,
-    program::Action,
+    program::{Action, Op},
     send::Envelope,
 };
 use crate::hardware::{
@@ -150,12 +150,16 @@ impl Usage {
         }
     }
 
-    /// Tells most pairs apart at once.
+    /// The registers that it reads, and those that it writes.
     #[inline(always)]
-    fn may_meet(&self, older: &Self) -> bool {
-        (self.reads.summary | self.writes.summary) & older.writes.summary
-            | self.writes.summary & older.reads.summary
-            != 0
+    fn summary(&self) -> [u128; 2] {
+        [self.reads.summary, self.writes.summary]
+    }
+
+    /// Tells most pairs apart at once, given the older one's summary.
+    #[inline(always)]
+    fn may_meet(&self, [read, written]: [u128; 2]) -> bool {
+        (self.reads.summary | self.writes.summary) & written | self.writes.summary & read != 0
     }
 
     /// How it collides with an instruction in flight, and on which register.
@@ -214,15 +218,66 @@ impl Holder {
     }
 }
 
+/// The instructions in each pipe that nothing has waited for, by [`Pipe::index`], the latest first.
+#[derive(Debug, Default)]
+struct Pipes([VecDeque<Rc<Usage>>; 2]);
+
+/// An older instruction, with its pipe, its distance, and the register that stands between the two.
+type Clash<'a> = (&'a Usage, Pipe, u8, Option<(Hazard, usize)>);
+
+impl Pipes {
+    /// Gives `found` the first clash in each pipe.
+    fn issue(&mut self, usage: &Rc<Usage>, mut found: impl FnMut(Clash)) {
+        for (queue, distance) in self.0.iter_mut().zip(usage.waits.distances).filter(|it| it.1 > 0)
+        {
+            queue.truncate(usize::from(distance) - 1);
+        }
+        if usage.flow == Flow::Idle {
+            return;
+        }
+        for (queue, pipe) in self.0.iter().zip([Pipe::Float, Pipe::Integer]) {
+            for (older, distance) in queue.iter().zip(1..) {
+                let hazard =
+                    usage.may_meet(older.summary()).then(|| usage.hazard(older, false)).flatten();
+                if hazard.is_some() || usage.steers || older.steers {
+                    found((older, pipe, distance, hazard));
+                    break;
+                }
+            }
+        }
+        if let Flow::InOrder(pipe) = usage.flow {
+            let queue = &mut self.0[pipe.index()];
+            queue.truncate(usize::from(swsb::PIPE_DEPTH) - 1);
+            queue.push_front(usage.clone());
+        }
+    }
+
+    fn drain(&mut self) {
+        self.0.iter_mut().for_each(VecDeque::clear);
+    }
+}
+
+/// Since a jump drains the pipes, they are fullest in a thread that takes none.
+pub fn pipes_may_clash(ops: &[Op]) -> bool {
+    let mut pipes = Pipes::default();
+    ops.iter().any(|op| {
+        let Some(usage) = &op.usage else { return false };
+        let mut clashes = usage.is_open;
+        pipes.issue(usage, |_| clashes = true);
+        clashes
+    })
+}
+
 /// The instructions of one thread that nothing has waited for.
 #[derive(Debug, Default)]
 pub struct InFlight {
-    /// By [`Pipe::index`], the latest first.
-    pipes: [VecDeque<Rc<Usage>>; 2],
+    pipes: Pipes,
     /// By token. Threads that have no scoreboard keep it empty.
     tokens: Vec<Option<Holder>>,
     /// A bit for each token that has a holder.
     held: u16,
+    /// Covers the summaries of the holders.
+    summary: [u128; 2],
     /// The bytes of results that the present instruction has not waited for, and so must not see.
     taken_back: Vec<(usize, u8)>,
 }
@@ -232,10 +287,25 @@ fn each(tokens: u16) -> impl Iterator<Item = usize> {
 }
 
 impl InFlight {
-    fn wait(&mut self, waits: Waits) {
-        for (pipe, distance) in self.pipes.iter_mut().zip(waits.distances).filter(|it| it.1 > 0) {
-            pipe.truncate(usize::from(distance) - 1);
+    /// Does an instruction's waits for tokens, and says whether it is clear of the holders that are left.
+    #[inline(always)]
+    pub fn lets_pass(&mut self, usage: &Usage) -> bool {
+        if (usage.waits.sources | usage.waits.results) & self.held != 0 {
+            self.wait(usage.waits);
         }
+        !usage.may_meet(self.summary) || usage.flow == Flow::Idle || !self.has_holder_near(usage)
+    }
+
+    #[inline(never)]
+    fn has_holder_near(&self, usage: &Usage) -> bool {
+        let mut holders = each(self.held).filter_map(|token| self.tokens[token].as_ref());
+        holders.any(|it| {
+            usage.may_meet(it.usage.summary()) && usage.hazard(&it.usage, it.has_read).is_some()
+        })
+    }
+
+    #[inline(never)]
+    fn wait(&mut self, waits: Waits) {
         for token in each(waits.sources & self.held) {
             let Some((queue, step)) =
                 self.tokens[token].as_ref().map(|it| (it.usage.queue, it.step))
@@ -249,6 +319,18 @@ impl InFlight {
             }
         }
         self.held &= !waits.results;
+        self.summary = Default::default();
+        for token in each(self.held) {
+            self.cover(token);
+        }
+    }
+
+    fn cover(&mut self, token: usize) {
+        if let Some(holder) = &self.tokens[token] {
+            let [read, written] = holder.usage.summary();
+            self.summary[0] |= if holder.has_read { 0 } else { read };
+            self.summary[1] |= written;
+        }
     }
 }
 
@@ -260,8 +342,8 @@ impl Executor<'_> {
         while let Some((at, byte)) = thread.in_flight.taken_back.pop() {
             thread.registers.bytes[at] = byte;
         }
-        if thread.next != self.op.number + 1 {
-            thread.in_flight.pipes.iter_mut().for_each(VecDeque::clear);
+        if self.pipes_may_clash && thread.next != self.op.number + 1 {
+            thread.in_flight.pipes.drain();
         }
     }
 
@@ -269,49 +351,39 @@ impl Executor<'_> {
     pub fn check_dependencies(&mut self, usage: &Rc<Usage>) {
         let (op, target) = (self.op, self.image.target);
         let usage = match usage.is_open {
-            true => Rc::new(Usage::new(
+            true => &Rc::new(Usage::new(
                 op.offset,
                 &op.inst,
                 &op.action,
                 Some(&self.thread.registers),
                 target,
             )),
-            false => usage.clone(),
+            false => usage,
         };
         let flight = &mut self.thread.in_flight;
-        flight.wait(usage.waits);
-        let registers = &mut self.thread.registers.bytes;
-        if usage.flow == Flow::Idle {
-            return;
-        }
+        let (is_clear, registers) = (flight.lets_pass(usage), &mut self.thread.registers.bytes);
         let (findings, threads) = (&mut self.shared.findings, [self.thread.number]);
         let mut report = |older: &Usage,
                           hazard: Option<(Hazard, usize)>,
                           wait: &dyn Fn() -> String| {
             let site = Site { instructions: &[usage.at, older.at], threads: &threads, lanes: 0 };
             findings
-                .report(FindingKind::Dependency, site, || describe(&usage, older, hazard, &wait()));
+                .report(FindingKind::Dependency, site, || describe(usage, older, hazard, &wait()));
         };
-        for (queue, pipe) in flight.pipes.iter().zip([Pipe::Float, Pipe::Integer]) {
-            let letter =
-                if target.dependencies == Dependencies::TwoPipes { pipe.row().0 } else { "" };
-            for (older, distance) in queue.iter().zip(1..) {
-                let hazard = usage.may_meet(older).then(|| usage.hazard(older, false)).flatten();
-                if hazard.is_some() || usage.steers || older.steers {
-                    report(older, hazard, &|| {
-                        format!("{letter}@{}", swsb::MAX_DISTANCE.min(distance))
-                    });
-                    break;
-                }
-            }
+        if self.pipes_may_clash {
+            flight.pipes.issue(usage, |(older, pipe, distance, hazard)| {
+                let letter =
+                    if target.dependencies == Dependencies::TwoPipes { pipe.row().0 } else { "" };
+                report(older, hazard, &|| format!("{letter}@{}", swsb::MAX_DISTANCE.min(distance)));
+            });
         }
-        for token in each(flight.held) {
+        for token in each(if is_clear { 0 } else { flight.held }) {
             if let Some(holder) = &flight.tokens[token]
-                && usage.may_meet(&holder.usage)
+                && usage.may_meet(holder.usage.summary())
                 && let Some(hazard) = usage.hazard(&holder.usage, holder.has_read)
             {
                 if hazard.0 == Hazard::Read {
-                    holder.take_back(&usage, registers, &mut flight.taken_back);
+                    holder.take_back(usage, registers, &mut flight.taken_back);
                 }
                 report(&holder.usage, Some(hazard), &|| {
                     format!(
@@ -321,11 +393,7 @@ impl Executor<'_> {
                 });
             }
         }
-        if let Flow::InOrder(pipe) = usage.flow {
-            let queue = &mut flight.pipes[pipe.index()];
-            queue.truncate(usize::from(swsb::PIPE_DEPTH) - 1);
-            queue.push_front(usage);
-        } else if let Some(token) = usage.token {
+        if let (Flow::OutOfOrder, Some(token)) = (usage.flow, usage.token) {
             flight.held |= 1 << token;
             let before = usage
                 .writes
@@ -334,8 +402,13 @@ impl Executor<'_> {
                 .map(|it| registers.as_chunks().0[usize::from(it.0)])
                 .collect();
             flight.tokens.resize_with(swsb::TOKENS.into(), || None);
-            flight.tokens[usize::from(token)] =
-                Some(Holder { usage, step: self.thread.steps, has_read: false, before });
+            flight.tokens[usize::from(token)] = Some(Holder {
+                usage: usage.clone(),
+                step: self.thread.steps,
+                has_read: false,
+                before,
+            });
+            flight.cover(token.into());
         }
     }
 }

@@ -85,6 +85,8 @@ pub struct LaneBits {
 pub struct Executor<'a> {
     pub image: &'a KernelImage,
     pub op: &'a Op,
+    /// See [`Program::pipes_may_clash`](super::program::Program::pipes_may_clash).
+    pub pipes_may_clash: bool,
     pub thread: &'a mut Thread,
     pub group: &'a mut GroupState,
     pub shared: &'a mut Shared,
@@ -96,15 +98,7 @@ impl Executor<'_> {
     pub fn step(&mut self) -> Result<Option<Request>, Fatal> {
         let op = self.op;
         self.thread.next += 1;
-        let (counter, unmasked) =
-            (&mut self.shared.counters[op.number as usize], unmasked(op, self.thread));
-        counter.executed += 1;
-        counter.lanes +=
-            if unmasked == op.all { op.lanes as u64 } else { unmasked.count_ones().into() };
-        if let Some((stall, producer)) = self.thread.scoreboard.issue(&op.cost, op.number) {
-            counter.stall(stall, producer);
-            self.shared.counters[producer as usize].caused_cycles += stall;
-        }
+        self.thread.count(op, self.unmasked(), &mut self.shared.counters);
         if let Some(journal) = &mut self.thread.registers.journal {
             journal.now = self.thread.steps;
         }
@@ -254,7 +248,7 @@ pub fn predicate(op: &Op, registers: &Cells) -> LaneBits {
     match op.inst.pred {
         None => LaneBits { value: op.all, undefined: 0 },
         Some(Predicate { mode: PredMode::Normal, invert })
-            if op.lanes + usize::from(op.inst.exec.offset) <= 16 =>
+            if op.lanes + usize::from(op.inst.exec.offset) <= 16 << (!op.inst.flag.0 & 1) =>
         {
             let read = |plane| row::dword(plane, file::flag(op.inst.flag)) >> op.inst.exec.offset;
             let value = read(&registers.bytes) ^ u32::from(invert).wrapping_neg();

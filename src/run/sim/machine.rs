@@ -149,10 +149,18 @@ impl<'a> Executor<'a> {
         is_reported: &mut [bool],
     ) -> Result<Halt, Fatal> {
         let is_watched = observer.is_some() || program.forwards;
-        for _ in 0..steps {
+        let mut left = steps;
+        while left > 0 {
             let op = program.ops.get(self.thread.next as usize).ok_or_else(past_the_end)?;
-            self.op = op;
             self.thread.wake_channels();
+            if op.sprints && !is_watched {
+                let done = self.thread.sprint(&program.ops, &mut self.shared.counters, left);
+                left -= done;
+                if done > 0 {
+                    continue;
+                }
+            }
+            (self.op, left) = (op, left - 1);
             if self.thread.blocks_at(op) {
                 return Ok(Halt::Blocked);
             }
@@ -298,6 +306,7 @@ impl Machine {
         let mut executor = Executor {
             image: &setup.image,
             op,
+            pipes_may_clash: setup.program.pipes_may_clash,
             thread,
             group: &mut group.state,
             shared: &mut self.shared,

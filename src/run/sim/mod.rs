@@ -2,9 +2,9 @@
 //! compiler.
 //!
 //! `program` decodes the code once. `machine` starts groups and gives their threads turns;
-//! `execute` runs one instruction, through `alu`, `branch` or `send`. Beside every byte of a
-//! register, `cells` keeps which bits are undefined and `cause` why. `race` finds unordered accesses,
-//! and `dependency` missing waits.
+//! `execute` runs one instruction, through `alu`, `branch` or `send`, and `sprint` a row of plain
+//! ones. Beside every byte of a register, `cells` keeps which bits are undefined and `cause` why.
+//! `race` finds unordered accesses, and `dependency` missing waits.
 
 mod alu;
 mod branch;
@@ -27,6 +27,7 @@ mod recycle;
 mod row;
 mod send;
 mod spin;
+mod sprint;
 mod step;
 mod thread;
 mod timing;

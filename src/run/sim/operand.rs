@@ -136,6 +136,15 @@ impl Layout {
 }
 
 impl Operand {
+    /// Whether the `masked` lanes of a destination have never been written. Looking at their ends
+    /// alone saves time, and at worst leaves a cause less precise.
+    #[inline(always)]
+    pub fn stays_unwritten(&self, registers: &Cells, masked: u32) -> bool {
+        let (1.., Place::Direct { layout, .. }) = (masked, &self.place) else { return false };
+        let is_unwritten = |lane: u32| registers.is_unwritten(layout.at(lane as usize));
+        is_unwritten(masked.trailing_zeros()) || is_unwritten(masked.ilog2())
+    }
+
     const fn plain(place: Place, ty: Type) -> Self {
         Self { place, ty, size: ty.bytes() as usize, negate: false, abs: false }
     }

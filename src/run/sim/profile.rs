@@ -31,6 +31,8 @@ pub struct Counter {
     pub longest_stall: (u64, u32),
     /// Its own issue, and the stalls of those that waited for it.
     pub caused_cycles: u64,
+    /// Its latest stalls for one instruction, and the number of that one, which has yet to be charged.
+    owed: (u64, u32),
     pub global: Traffic,
     pub local: Traffic,
 }
@@ -46,12 +48,24 @@ pub struct Traffic {
 }
 
 impl Counter {
-    #[inline]
-    pub(super) fn stall(&mut self, cycles: u64, producer: u32) {
-        self.stall_cycles += cycles;
-        if cycles > self.longest_stall.0 {
-            self.longest_stall = (cycles, producer);
+    /// An instruction nearly always waits for the same one, which is therefore charged in bulk.
+    #[inline(always)]
+    pub(super) fn stall(counters: &mut [Self], waiting: usize, cycles: u64, producer: u32) {
+        if counters[waiting].owed.1 != producer {
+            Self::settle(counters, waiting, producer);
         }
+        let counter = &mut counters[waiting];
+        counter.owed.0 += cycles;
+        if cycles > counter.longest_stall.0 {
+            counter.longest_stall = (cycles, producer);
+        }
+    }
+
+    #[cold]
+    fn settle(counters: &mut [Self], waiting: usize, next_producer: u32) {
+        let (cycles, producer) = std::mem::replace(&mut counters[waiting].owed, (0, next_producer));
+        counters[waiting].stall_cycles += cycles;
+        counters[producer as usize].caused_cycles += cycles;
     }
 }
 
@@ -132,6 +146,7 @@ impl Profile {
     ) -> Self {
         let (core, mut units) = (&setup.image.target.core, [0; Bound::ALL.len()]);
         let mut float_cycles = 0;
+        (0..counters.len()).for_each(|waiting| Counter::settle(&mut counters, waiting, 0));
         for (op, counter) in setup.program.ops.iter().zip(&mut counters) {
             let issue = counter.executed * u64::from(op.cost.timing.busy);
             counter.offset = op.offset;

@@ -1,6 +1,6 @@
 //! The code, decoded once and made ready to run.
 
-use super::dependency::Usage;
+use super::dependency::{self, Usage};
 use crate::hardware::isa::SyncFn;
 use crate::hardware::isa::message;
 use crate::run::device::Memory;
@@ -46,6 +46,9 @@ pub struct Op {
     /// A bit for each lane.
     pub all: u32,
     pub action: Action,
+    pub short_cut: Option<ShortCut>,
+    /// It has a short cut, and no rule or pipe can stand against it.
+    pub sprints: bool,
     pub cost: Cost,
     /// Where the compiler keeps the scoreboard.
     pub usage: Option<Rc<Usage>>,
@@ -95,11 +98,10 @@ pub struct Computation {
     /// The lanes that an Align16 destination, or an `smov`, enables.
     pub write_mask: u32,
     pub kind: Domain,
-    pub short_cut: Option<ShortCut>,
     pub is_indirect: bool,
     /// It reads a register that mirrors the thread's state.
     pub reads_state: bool,
-    /// It chooses between a register and itself, and leaves that in place. A fix for an erratum does so.
+    /// It only waits for its source, or chooses between a register and itself, as a fix for an erratum does.
     pub does_nothing: bool,
 }
 
@@ -117,6 +119,8 @@ pub struct Program {
     pub ops: Vec<Op>,
     /// Whether any thread can write to another's registers.
     pub forwards: bool,
+    /// Whether an instruction may lack a wait for one in a pipe. If not, no thread follows its pipes.
+    pub pipes_may_clash: bool,
 }
 
 impl Program {
@@ -132,7 +136,9 @@ impl Program {
                 Action::Send(Some(Envelope { message: Message::Forward { .. }, .. }))
             )
         };
-        Self { forwards: ops.iter().any(forwards), ops }
+        let pipes_may_clash = dependency::pipes_may_clash(&ops);
+        ops.iter_mut().for_each(|op| op.sprints &= !pipes_may_clash);
+        Self { forwards: ops.iter().any(forwards), pipes_may_clash, ops }
     }
 
     /// Whether any message could write to the surface of this index.
@@ -175,7 +181,13 @@ impl Op {
         let usage = target
             .has_scoreboard()
             .then(|| Rc::new(Usage::new(decoded.offset as u32, &inst, &action, None, target)));
+        let short_cut = match &action {
+            Action::Compute(computation) => ShortCut::find(&inst, computation, target),
+            _ => None,
+        };
         Self {
+            sprints: short_cut.is_some() && broken.is_empty(),
+            short_cut,
             usage,
             number: number_at(0).unwrap_or(0),
             offset: decoded.offset as u32,
@@ -237,11 +249,7 @@ fn action(
                 "the simulator does not model a jump whose distance is in a register".into()
             );
         }
-        _ => {
-            let computation = Computation::new(inst)?;
-            let short_cut = ShortCut::find(inst, &computation, target);
-            Action::Compute(Box::new(Computation { short_cut, ..computation }))
-        }
+        _ => Action::Compute(Box::new(Computation::new(inst)?)),
     })
 }
 
@@ -319,11 +327,15 @@ impl Computation {
             && second_dst.is_none();
         Ok(Self {
             opcode,
-            does_nothing: opcode == Opcode::Csel && is_plain && sources[..2].iter().all(is_dst),
+            does_nothing: is_plain
+                && match opcode {
+                    Opcode::Mov => dst.is_null() && inst.cond.is_none(),
+                    Opcode::Csel => sources[..2].iter().all(is_dst),
+                    _ => false,
+                },
             function,
             write_mask: channels.map_or(moved, |channels| u32::from(channels & 15) * 0x1111_1111),
             kind,
-            short_cut: None,
             is_indirect,
             reads_state: sources
                 .iter()

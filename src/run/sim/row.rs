@@ -25,6 +25,12 @@ pub fn mask(truths: Row) -> u32 {
     truths.to_bitmask()
 }
 
+/// A bit for each lane that is not zero.
+#[inline(always)]
+pub fn nonzero(row: Row) -> u32 {
+    !mask(row.simd_eq(Row::ZERO)) & 0xffff
+}
+
 #[inline(always)]
 pub fn is_zero(row: Row) -> bool {
     let bytes = row.to_ne_bytes();
@@ -42,6 +48,13 @@ pub fn dword(bytes: &[u8], start: usize) -> u32 {
 #[inline(always)]
 pub fn at(bytes: &[u8], start: usize) -> Row {
     Row::from_ne_bytes(*bytes[start..].first_chunk().expect("the row is inside"))
+}
+
+/// Consecutive words, each extended with zeros.
+#[inline(always)]
+pub fn words(bytes: &[u8], start: usize) -> Row {
+    let (words, _) = bytes[start..][..2 * LANES].as_chunks();
+    Row::from_array(std::array::from_fn(|lane| u16::from_le_bytes(words[lane]).into()))
 }
 
 /// Eight dwords from each of two places.

@@ -33,10 +33,31 @@ const PRODUCER_BITS: u32 = 24;
 #[derive(Debug)]
 pub struct Cost {
     pub timing: Timing,
-    /// Those that it reads or writes, and those that it writes. Spare places have a slot that nothing
-    /// writes, or that nothing reads.
-    awaited: Box<[[u8; 4]]>,
-    written: Box<[[u8; 2]]>,
+    /// Those that it reads or writes.
+    awaited: Slots<6>,
+    written: Slots<3>,
+}
+
+/// Most instructions have no more than `N`, which then take no loop.
+#[derive(Debug)]
+struct Slots<const N: usize> {
+    first: [u8; N],
+    rest: Box<[u8]>,
+}
+
+impl<const N: usize> Slots<N> {
+    fn new(mut slots: SmallVec<[u8; 16]>, spare: u8) -> Self {
+        sort::ascending(&mut slots);
+        slots.dedup();
+        slots.resize(slots.len().max(N), spare);
+        Self { first: std::array::from_fn(|index| slots[index]), rest: slots[N..].into() }
+    }
+
+    #[inline(always)]
+    fn for_each(&self, mut visit: impl FnMut(usize)) {
+        self.first.iter().for_each(|&slot| visit(slot.into()));
+        self.rest.iter().for_each(|&slot| visit(slot.into()));
+    }
 }
 
 fn slots(bytes: Range<usize>) -> impl Iterator<Item = u8> {
@@ -80,16 +101,10 @@ impl Cost {
     }
 
     fn with_slots(timing: Timing, written: &[u8], read: &[u8]) -> Self {
-        fn padded<const N: usize>(mut slots: Vec<u8>, spare: u8) -> Box<[[u8; N]]> {
-            sort::ascending(&mut slots);
-            slots.dedup();
-            slots.resize(slots.len().next_multiple_of(N), spare);
-            slots.as_chunks().0.into()
-        }
         Self {
             timing,
-            awaited: padded([written, read].concat(), NEVER_WRITTEN),
-            written: padded(written.into(), NEVER_READ),
+            awaited: Slots::new(written.iter().chain(read).copied().collect(), NEVER_WRITTEN),
+            written: Slots::new(written.into(), NEVER_READ),
         }
     }
 
@@ -124,17 +139,15 @@ impl Scoreboard {
     /// Gives the cycles that it stalls, if any, and the instruction that it waits for.
     #[inline(always)]
     pub fn issue(&mut self, cost: &Cost, number: u32) -> Option<(u64, u32)> {
-        let mut latest = 0;
-        for slots in &cost.awaited {
-            let [a, b, c, d] = slots.map(|slot| self.ready[usize::from(slot)]);
-            latest = latest.max(a.max(b).max(c.max(d)));
-        }
+        // As a tree, the comparisons need not wait for one another.
+        let [a, b, c, d, e, f] = cost.awaited.first.map(|slot| self.ready[usize::from(slot)]);
+        let latest = (a.max(b).max(c.max(d))).max(e.max(f));
+        let rest = cost.awaited.rest.iter().map(|&slot| self.ready[usize::from(slot)]);
+        let latest = rest.fold(latest, u64::max);
         let free = self.clock.earliest(&cost.timing);
         let start = free.max(latest >> PRODUCER_BITS);
         let result = (start + u64::from(cost.timing.result)) << PRODUCER_BITS | u64::from(number);
-        for &[low, high] in &cost.written {
-            (self.ready[usize::from(low)], self.ready[usize::from(high)]) = (result, result);
-        }
+        cost.written.for_each(|slot| self.ready[slot] = result);
         self.clock.issue(&cost.timing, start);
         (start > free).then_some((start - free, latest as u32 % (1 << PRODUCER_BITS)))
     }
@@ -142,10 +155,7 @@ impl Scoreboard {
     /// The message just issued holds the thread, and its own response, for so much longer.
     pub fn delay(&mut self, cost: &Cost, cycles: u64) {
         self.clock.now += cycles;
-        cost.written
-            .as_flattened()
-            .iter()
-            .for_each(|&slot| self.ready[usize::from(slot)] += cycles << PRODUCER_BITS);
+        cost.written.for_each(|slot| self.ready[slot] += cycles << PRODUCER_BITS);
     }
 
     /// Issues a send again, now that a0 has told which registers it moves.

@@ -11,6 +11,7 @@ use crate::{
         isa::{Cond, Inst, Opcode, Type},
         target::Target,
     },
+    run::device::lanes_of,
     run::sim::{
         file,
         operand::{Operand, Place},
@@ -130,13 +131,16 @@ pub fn fused(&[a, b, c]: &[Row; 3], float: Real) -> Row {
     let rounded = f32x16::from_array(rounded);
     let is_tiny = rounded.abs().simd_le(f32x16::splat(f32::MIN_POSITIVE)).to_bits();
     let is_tie = (Row::from_array(low) << 3u32).simd_eq(Row::splat(SIGN));
-    if row::is_zero(is_tie | is_tiny & Row::from_array(high) & Row::splat(!SIGN)) {
-        return encode(rounded, Real::F32WithDenormals);
+    let doubts = is_tie | is_tiny & Row::from_array(high) & Row::splat(!SIGN);
+    let result = encode(rounded, Real::F32WithDenormals);
+    if row::is_zero(doubts) {
+        return result;
     }
-    let [a, b, c] = [a, b, c].map(Row::to_array);
-    Row::from_array(std::array::from_fn(|lane| {
-        float.mad(a[lane].into(), b[lane].into(), c[lane].into()) as u32
-    }))
+    let (mut result, [a, b, c]) = (result.to_array(), [a, b, c].map(Row::to_array));
+    for lane in lanes_of(row::nonzero(doubts)) {
+        result[lane] = float.mad(a[lane].into(), b[lane].into(), c[lane].into()) as u32;
+    }
+    Row::from_array(result)
 }
 
 impl Operation {

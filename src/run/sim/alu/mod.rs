@@ -74,17 +74,9 @@ impl Job<'_> {
 }
 
 impl Executor<'_> {
-    #[inline(always)]
-    pub fn compute(&mut self, computation: &Computation) -> Result<(), Fatal> {
-        match &computation.short_cut {
-            Some(cut) if self.take_short_cut(cut, computation) => Ok(()),
-            _ => self.compute_in_full(computation),
-        }
-    }
-
     #[inline(never)]
-    fn compute_in_full(&mut self, computation: &Computation) -> Result<(), Fatal> {
-        if computation.does_nothing {
+    pub fn compute(&mut self, computation: &Computation) -> Result<(), Fatal> {
+        if computation.does_nothing || self.take_short_cut() {
             return Ok(());
         }
         if computation.reads_state {
@@ -184,26 +176,15 @@ impl Executor<'_> {
             write_wide(second, &workspace.second, false);
         }
         if job.writes_flag() {
-            self.write_flag(enabled, self.shared.workspace.flags);
+            let (at, shift) = (file::flag(job.op.inst.flag), job.op.inst.exec.offset);
+            thread.registers.set_field(at, enabled << shift, workspace.flags << shift);
         }
     }
 
-    #[inline]
-    fn write_flag(&mut self, enabled: u32, bits: u32) {
-        let (at, shift) = (file::flag(self.op.inst.flag), self.op.inst.exec.offset);
-        self.thread.registers.set_field(at, enabled << shift, bits << shift);
-    }
-
-    #[inline]
     fn note_masked_dst(&mut self, dst: &Operand, unmasked: u32) {
-        let (Place::Direct { layout, .. }, masked @ 1..) = (&dst.place, self.op.all & !unmasked)
-        else {
-            return;
-        };
-        // Looking at the ends alone saves time, and at worst leaves a cause less precise.
-        let ends = [masked.trailing_zeros(), masked.ilog2()].map(|lane| layout.at(lane as usize));
-        if ends.iter().any(|&at| self.thread.registers.is_unwritten(at)) {
-            self.note_masked(lanes_of(masked).map(|lane| layout.at(lane)), dst.size, masked);
+        let masked = self.op.all & !unmasked;
+        if dst.stays_unwritten(&self.thread.registers, masked) {
+            self.note_masked(lanes_of(masked).filter_map(|lane| dst.at(lane)), dst.size, masked);
         }
     }
 

@@ -10,31 +10,36 @@ use crate::{
     },
     run::sim::{
         cells::{Cells, low_bits},
-        execute::Executor,
+        execute::{Executor, predicate},
+        file,
         operand::{Layout, Operand, Place},
-        program::Computation,
+        program::{Computation, Op},
         row::{self, LANES, Row},
     },
+    support::real::Real,
 };
 
 #[derive(Debug)]
 pub struct ShortCut {
     operation: Operation,
     sources: [Source; 3],
-    dst: Destination,
+    destination: Destination,
+    pub dst: Operand,
     flag: Option<Flagging>,
     /// The predicate chooses between the sources, and does not keep lanes from writing.
     selects: bool,
+    /// The bits of a scalar source that reach the result. A barrier's header is masked out of r0.
+    matters: u32,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Debug)]
 enum Source {
     /// With its modifiers applied. An absent source is one too.
     Immediate(u32),
     /// Unmodified dwords at this byte: one for all lanes, or one for each.
     Scalar(u16),
     Dwords(u16),
-    Other,
+    Other(Box<Operand>),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -66,14 +71,14 @@ impl Source {
             Place::Immediate(bits) => {
                 Self::Immediate(interpret(operand, Row::splat(bits as u32)).as_array()[0])
             }
-            _ if operand.size != 4 || operand.has_modifier() => Self::Other,
+            _ if operand.size != 4 || operand.has_modifier() => Self::Other(operand.clone().into()),
             Place::Direct { layout: Layout::Linear { start, stride: 0 }, .. } => {
                 Self::Scalar(start as u16)
             }
             Place::Direct { layout: Layout::Linear { start, stride: 4 }, .. } => {
                 Self::Dwords(start as u16)
             }
-            _ => Self::Other,
+            _ => Self::Other(operand.clone().into()),
         }
     }
 }
@@ -91,7 +96,8 @@ impl ShortCut {
             operation,
             sources: [0, 1, 2]
                 .map(|index| sources.get(index).map_or(Source::Immediate(0), Source::new)),
-            dst: match dst.place {
+            dst: dst.clone(),
+            destination: match dst.place {
                 Place::Null => Destination::Null,
                 Place::Direct { layout: Layout::Linear { start, .. }, .. }
                     if inst.exec.size == 1 =>
@@ -105,42 +111,40 @@ impl ShortCut {
             },
             flag: inst.cond.filter(|_| !selects).map(flagging),
             selects,
+            matters: match (operation, sources.get(1).map(Source::new)) {
+                (Operation::And, Some(Source::Immediate(bits))) => bits,
+                _ => u32::MAX,
+            },
         })
     }
-}
 
-impl Executor<'_> {
-    /// Runs the instruction and gives true, or else changes nothing and gives false.
+    /// Runs the instruction and gives true, or else changes nothing and gives false. Results must
+    /// go to the nearest, and the registers may keep no journal.
     #[inline(always)]
-    pub(super) fn take_short_cut(&mut self, cut: &ShortCut, computation: &Computation) -> bool {
-        let (unmasked, predicate) = (self.unmasked(), self.predicate());
-        let (registers, lanes) = (&self.thread.registers, self.op.lanes);
-        if predicate.undefined != 0
-            || registers.journal.is_some()
-            || self.thread.rounding().is_some()
-        {
+    pub fn run(&self, op: &Op, registers: &mut Cells, unmasked: u32, float: Real) -> bool {
+        let (predicate, lanes) = (predicate(op, registers), op.lanes);
+        if predicate.undefined != 0 {
             return false;
         }
-        let enabled = if cut.selects { unmasked } else { unmasked & predicate.value };
-        let mut undefined = Row::ZERO;
+        let enabled = if self.selects { unmasked } else { unmasked & predicate.value };
+        let mut undefined = 0;
         // Lanes past the instruction's may hold anything, and the architecture registers leave room to read them.
         macro_rules! read {
             ($index:literal) => {
-                match cut.sources[$index] {
+                match self.sources[$index] {
                     Source::Immediate(bits) => Row::splat(bits),
                     Source::Scalar(start) => {
-                        if row::dword(&registers.undefined, start.into()) != 0 {
-                            undefined = Row::MAX;
+                        if row::dword(&registers.undefined, start.into()) & self.matters != 0 {
+                            undefined = u32::MAX;
                         }
                         Row::splat(row::dword(&registers.bytes, start.into()))
                     }
                     Source::Dwords(start) => {
-                        undefined |= row::at(&registers.undefined, start.into());
+                        undefined |= row::nonzero(row::at(&registers.undefined, start.into()));
                         row::at(&registers.bytes, start.into())
                     }
-                    Source::Other => {
-                        let [values, flaws] =
-                            read_region(&computation.sources[$index], registers, lanes);
+                    Source::Other(ref operand) => {
+                        let (values, flaws) = read_region(operand, registers, lanes);
                         undefined |= flaws;
                         values
                     }
@@ -148,16 +152,15 @@ impl Executor<'_> {
             };
         }
 
-        let (a, b, float) = (read!(0), read!(1), self.thread.single());
-        let result = match cut.operation {
+        let (a, b) = (read!(0), read!(1));
+        let result = match self.operation {
             Operation::FloatMad => fused(&[b, read!(2), a], float),
             ref operation => operation.apply(a, b, predicate.value, float),
         };
-        if !row::is_zero(undefined) && row::mask(undefined.simd_ne(Row::ZERO)) & enabled != 0 {
-            return enabled == self.op.all && self.copy_with_flaws(cut);
+        if undefined & enabled != 0 {
+            return false;
         }
-        let registers = &mut self.thread.registers;
-        match cut.dst {
+        match self.destination {
             Destination::Null => {}
             Destination::Scalar { start, mask } => {
                 let mask = mask & enabled.wrapping_neg();
@@ -173,19 +176,29 @@ impl Executor<'_> {
                 row::blend(&mut registers.bytes, start.into(), result, on);
                 row::blend(&mut registers.undefined, start.into(), Row::ZERO, on);
             }
-            Destination::Other => write_region(&computation.dst, registers, result, lanes, enabled),
+            Destination::Other => write_region(&self.dst, registers, result, lanes, enabled),
         }
-        if unmasked != self.op.all {
-            self.note_masked_dst(&computation.dst, unmasked);
-        }
-        match cut.flag {
-            None => {}
-            Some(Flagging::Outcome) => self.write_flag(enabled, row::mask(result)),
-            Some(Flagging::Test(test, shift)) => {
-                self.write_flag(enabled, row::mask(test.of_integers(result << shift, Row::ZERO)))
-            }
-        }
+        let truths = match self.flag {
+            None => return true,
+            Some(Flagging::Outcome) => result,
+            Some(Flagging::Test(test, shift)) => test.of_integers(result << shift, Row::ZERO),
+        };
+        let (at, shift) = (file::flag(op.inst.flag), op.inst.exec.offset);
+        row::blend_dword(&mut registers.bytes, at, row::mask(truths) << shift, enabled << shift);
+        row::blend_dword(&mut registers.undefined, at, 0, enabled << shift);
         true
+    }
+}
+
+impl Executor<'_> {
+    /// Runs the instruction and gives true, or else leaves that to the general path.
+    pub(super) fn take_short_cut(&mut self) -> bool {
+        let (op, unmasked, float) = (self.op, self.unmasked(), self.thread.single());
+        let is_usual = self.thread.registers.journal.is_none() && self.thread.rounding().is_none();
+        let Some(cut) = op.short_cut.as_ref().filter(|_| is_usual) else { return false };
+        self.note_masked_dst(&cut.dst, unmasked);
+        cut.run(op, &mut self.thread.registers, unmasked, float)
+            || (unmasked == op.all && op.inst.pred.is_none() && self.copy_with_flaws(cut))
     }
 
     /// Every thread copies r0, most of which is undefined.
@@ -193,10 +206,10 @@ impl Executor<'_> {
     fn copy_with_flaws(&mut self, cut: &ShortCut) -> bool {
         let (
             Operation::Move,
-            Source::Dwords(from),
+            &Source::Dwords(from),
             Destination::Dwords { start: to, mask: u32::MAX },
             None,
-        ) = (cut.operation, cut.sources[0], cut.dst, cut.flag)
+        ) = (cut.operation, &cut.sources[0], cut.destination, cut.flag)
         else {
             return false;
         };
@@ -217,25 +230,27 @@ impl Executor<'_> {
     }
 }
 
-/// The values, and their undefined bits.
+/// The values, and the lanes that have undefined bits.
 #[inline(never)]
-fn read_region(source: &Operand, registers: &Cells, lanes: usize) -> [Row; 2] {
-    let Place::Direct { layout, .. } = &source.place else { return [Row::ZERO; 2] };
-    let mask = Row::splat(low_bits(8 * source.size) as u32);
-    let read = |plane: &[u8]| {
-        mask & match *layout {
-            Layout::Linear { start, stride: 0 } => Row::splat(row::dword(plane, start)),
-            Layout::Linear { start, stride: 4 } => row::at(plane, start),
-            Layout::Linear { start, stride: 2 } => {
-                let (words, _) = plane[start..][..2 * LANES].as_chunks();
-                Row::from_array(std::array::from_fn(|lane| u16::from_le_bytes(words[lane]).into()))
-            }
-            _ => Row::from_array(std::array::from_fn(|lane| {
-                row::dword(plane, layout.at(lane.min(lanes - 1)))
-            })),
+fn read_region(source: &Operand, registers: &Cells, lanes: usize) -> (Row, u32) {
+    let Place::Direct { layout, .. } = &source.place else { return (Row::ZERO, 0) };
+    let (bytes, undefined) = (&registers.bytes[..], &registers.undefined[..]);
+    let (values, flaws) = match *layout {
+        Layout::Linear { start, stride: 0 } => {
+            (Row::splat(row::dword(bytes, start)), Row::splat(row::dword(undefined, start)))
+        }
+        Layout::Linear { start, stride: 2 } => {
+            (row::words(bytes, start), row::words(undefined, start))
+        }
+        Layout::Linear { start, stride: 4 } => (row::at(bytes, start), row::at(undefined, start)),
+        _ => {
+            let starts: [_; LANES] = std::array::from_fn(|lane| layout.at(lane.min(lanes - 1)));
+            let read = |plane| Row::from_array(starts.map(|start| row::dword(plane, start)));
+            (read(bytes), read(undefined))
         }
     };
-    [interpret(source, read(&registers.bytes)), read(&registers.undefined)]
+    let mask = Row::splat(low_bits(8 * source.size) as u32);
+    (interpret(source, values & mask), row::nonzero(flaws & mask))
 }
 
 #[inline(never)]

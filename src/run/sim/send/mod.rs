@@ -256,7 +256,7 @@ impl Executor<'_> {
     fn spoil(&mut self, bytes: Range<usize>, what: &'static str) {
         if !bytes.is_empty() {
             let cause = self.shared.causes.id(Cause::Spoiled { at: self.op.offset, what });
-            bytes.for_each(|at| self.thread.registers.set_cell(at, Cell::junk(cause)));
+            self.thread.registers.fill(bytes, Cell::junk(cause));
         }
     }
 }
