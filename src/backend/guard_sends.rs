@@ -26,6 +26,6 @@ pub fn guard_sends(code: &mut Virtual, target: Target) {
             && inst.exec.no_mask
             && inst.pred.is_none();
         let guard = needs_guard.then(|| *known.get_or_insert_with(|| lanes_on(b, R0)));
-        b.keep(instr).when(guard);
+        b.keep(*instr).when(guard);
     });
 }

@@ -22,22 +22,22 @@ use smallvec::SmallVec;
 
 pub fn legalize(code: &mut Virtual, target: Target) {
     let mut recent = Recent::default();
-    Rewriter::run(code, target, |b, index, mut instr| {
+    Rewriter::run(code, target, |b, index, instr| {
         if index == 0 {
             recent.clear();
         }
         if instr.inst.send().is_some() || instr.inst.dst.is_absent() {
-            b.keep(instr);
+            b.keep(*instr);
         } else if !target.qwords
             && instr.inst.dst.ty.bytes() == 8
             && !matches!(instr.role, Role::Undefined | Role::Keep)
         {
-            b.move_in_halves(&instr);
+            b.move_in_halves(instr);
         } else {
-            b.widen_bytes(&mut instr);
-            b.match_select_types(&mut instr);
-            b.fix_sources(&mut instr, &mut recent);
-            b.split(&instr);
+            b.widen_bytes(instr);
+            b.match_select_types(instr);
+            b.fix_sources(instr, &mut recent);
+            b.split(instr);
         }
         let run = |operand: &VOperand| operand.reg().map(|reg| b.code.registers.run_index(reg));
         recent.retain(|copy| {
@@ -108,13 +108,13 @@ impl Rewriter<'_> {
 
     /// A `sel` may not convert, so one of its sources must be as wide as its destination.
     fn match_select_types(&mut self, instr: &mut VInstr) {
-        let inst = instr.inst;
+        let inst = &instr.inst;
         if inst.opcode != Opcode::Sel
             || inst.sources().any(|it| it.ty.bytes() >= inst.dst.ty.bytes())
         {
             return;
         }
-        let second = inst.src[1];
+        let (inst, second) = (*inst, inst.src[1]);
         let wide =
             integer_type(inst.dst.ty.bytes(), inst.sources().any(|it| it.ty.is_signed_integer()));
         instr.inst.src[1] = match (second.place, second.ty) {
@@ -155,16 +155,17 @@ impl Rewriter<'_> {
                 (instr.inst.dst.retyped(raw), source.retyped(raw));
             return;
         }
-        let inst = instr.inst;
+        let inst = &instr.inst;
         let needs_plain = inst.opcode.sources() == 3 || inst.opcode == Opcode::Math;
-        let needs_qwords = self.target.restricted_regions && widest(&inst) == 8;
+        let needs_qwords = self.target.restricted_regions && widest(inst) == 8;
         if inst.exec.size == 1
             || !(needs_plain || needs_qwords || needs_level)
             || matches!(instr.role, Role::Undefined | Role::Keep)
-            || self.goes_lane_by_lane(&inst)
+            || self.goes_lane_by_lane(inst)
         {
             return;
         }
+        let inst = *inst;
         let (stride, offset) = if inst.dst.is_null() {
             (if needs_level { inst.dst.ty.bytes().into() } else { 8 }, 0)
         } else {
@@ -359,6 +360,7 @@ fn give_regions(inst: &mut VInst) {
             _ if stride == 0 || count == 1 => Region::SCALAR,
             _ if is_macro_start => Region::new(OWORD as u8 / source.ty.bytes(), 4, 1),
             _ if is_align16 => Region::new(4, 4, 1),
+            1 if count >= 8 && step <= 4 && source.offset() == 0 => Region::new(8, 8, 1),
             _ => match [8, 4, 2].into_iter().find(stays_inside).filter(|_| stride <= 4) {
                 Some(width) => Region::new(width * stride, width, stride),
                 None => Region::new(stride, 1, 0),

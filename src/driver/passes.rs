@@ -44,6 +44,8 @@ pub const IR: &[IrPass] = &[
     }),
     // Algebra would hide which term of an address is the buffer's.
     optional!(Rebase, opt::rebase::run),
+    // Only the pointers whose buffer is still unknown need it.
+    required("find buffers", |unit| Ok(lower::buffer_search::run(unit))),
     // Value numbering folds the offsets that it adds and takes away.
     required("dispatch", lower::dispatch::run),
     // Every later pass relies on its known bits and its canonical forms.

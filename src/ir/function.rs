@@ -1,15 +1,16 @@
 //! A kernel's blocks, instructions and values.
 
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Fence, Input, Names, Op, Origin, Signature, Type, Width};
+use crate::support::index::index_type;
 use crate::support::limits::Limit;
 
-define_index_type! { pub struct Value = u32; }
-define_index_type! { pub struct InstId = u32; }
-define_index_type! { pub struct BlockId = u32; }
+index_type! { pub struct Value; }
+index_type! { pub struct InstId; }
+index_type! { pub struct BlockId; }
 
 pub type Values = SmallVec<[Value; 4]>;
 

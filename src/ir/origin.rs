@@ -59,6 +59,7 @@ table! {
         WordProduct => "One factor fits in 16 bits, and this target has no free 32 × 32-bit multiply.",
         Reciprocal => "Division by a constant multiplies by its reciprocal: the divider is slow.",
         EachSurface => "A message names one surface, so each possible one gets its own, under a guard.",
+        BufferSearch => "This target has no 64-bit addresses, so the pointer is looked up among the buffers.",
         Dispatch => "Intel's dispatch has no surface for this memory, or lets the buffer start within its surface.",
         LaneByLane => "Block messages do not reach local memory on this target, so each lane has its own address.",
         NoSurface => "The binding table has no room for this buffer, so it is reached by its address.",

@@ -79,6 +79,8 @@ pub struct Signature {
     pub group_size: Option<[u32; 3]>,
     /// Whether `f32` arithmetic keeps denormals. Halves and doubles always do.
     pub keeps_denormals: bool,
+    /// Every absolute address lies in a buffer argument, so a target without them can look it up.
+    pub stays_in_buffers: bool,
     /// The fixed local memory and each item's stack, with the objects in them.
     pub slm_bytes: u32,
     pub stack_bytes: u32,

@@ -21,6 +21,8 @@ pub enum Space {
 impl Space {
     /// The binding of the first buffer or image.
     pub const FIRST_BINDING: u8 = 2;
+    /// An offset that lies outside every memory.
+    pub const NOWHERE: u64 = 1 << 31;
 
     /// The dword that stands for the space. Gen IR computes with these same numbers.
     pub const fn tag(self) -> u8 {

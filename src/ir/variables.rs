@@ -5,18 +5,19 @@
 //! dominance frontier of the writes counts as defining. A parameter is made only when a read
 //! reaches it, so the form is pruned. Nested loops can still need variables × blocks of them.
 
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::{BlockId, Cfg, Def, Function, Value, ValueData, Width, analysis::frontier::Frontiers};
+use crate::support::index::index_type;
 use crate::support::{
     diagnostic::{Result, Span},
     limits::Limit,
     sort,
 };
 
-define_index_type! { pub struct Variable = u32; }
-define_index_type! { struct VisitId = u32; }
+index_type! { pub struct Variable; }
+index_type! { struct VisitId; }
 
 /// What one block does with one variable.
 struct Visit {

@@ -2,6 +2,7 @@
 
 pub mod diagnostic;
 pub mod escape;
+pub mod index;
 pub mod json;
 pub mod limits;
 pub mod options;

@@ -213,7 +213,7 @@ impl Rewriter<'_> {
     pub fn run(
         code: &mut Virtual,
         target: Target,
-        mut visit: impl FnMut(&mut Rewriter, usize, VInstr),
+        mut visit: impl FnMut(&mut Rewriter, usize, &mut VInstr),
     ) {
         for block in code.program.blocks.indices() {
             Self::rewrite(code, target, block, &mut visit);
@@ -229,7 +229,7 @@ impl Rewriter<'_> {
         for block in code.program.blocks.indices() {
             let count = code.program.blocks[block].instrs.len();
             let mut rewriter = Self::rewrite(code, target, block, &mut |b, index, instr| {
-                visit(b, index, Some(instr))
+                visit(b, index, Some(*instr))
             });
             visit(&mut rewriter, count, None);
         }
@@ -239,14 +239,14 @@ impl Rewriter<'_> {
         code: &'a mut Virtual,
         target: Target,
         block: BlockId,
-        visit: &mut impl FnMut(&mut Rewriter, usize, VInstr),
+        visit: &mut impl FnMut(&mut Rewriter, usize, &mut VInstr),
     ) -> Rewriter<'a> {
-        let instrs = std::mem::take(&mut code.program.blocks[block].instrs);
+        let mut instrs = std::mem::take(&mut code.program.blocks[block].instrs);
         code.program.blocks[block].instrs.reserve_exact(instrs.len() + instrs.len() / 4);
         let mut rewriter = Rewriter { code, target, block, origin: Origin::default() };
-        for (index, instr) in instrs.iter().enumerate() {
+        for (index, instr) in instrs.iter_mut().enumerate() {
             rewriter.origin = instr.origin;
-            visit(&mut rewriter, index, *instr);
+            visit(&mut rewriter, index, instr);
         }
         rewriter
     }

@@ -21,13 +21,14 @@ mod verify;
 
 pub use builder::{Builder, Condition, Rewriter, Span, block_exec, integer_type, lanes_on, parts};
 pub use foreign::{cut_into_blocks, from_decoded};
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 pub use memory::{Memory, MemoryEffect};
 pub use registers::{Layout, Registers, Run, VFlag, VInst, VInstr, VOperand, VReg, Virtual};
 pub use rule::Rule;
 use smallvec::SmallVec;
 pub use verify::verify;
 
+use crate::support::index::index_type;
 use crate::{
     hardware::{
         abi::{Patch, Section},
@@ -39,10 +40,10 @@ use crate::{
     ir::Origin,
 };
 
-define_index_type! { pub struct BlockId = u32; }
-define_index_type! {
+index_type! { pub struct BlockId; }
+index_type! {
     /// Names one instruction through all stages, from the one that makes it.
-    pub struct InstrId = u32;
+    pub struct InstrId;
 }
 
 /// The place of an instruction that a branch names.

@@ -6,14 +6,15 @@
 use std::fmt;
 
 use fixedbitset::FixedBitSet;
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 
 use super::{Instr, Program};
 use crate::hardware::isa::{
     Exec, GRF_BYTES, Inst, Operand, Place, Region, Type, footprint::Numbered,
 };
+use crate::support::index::index_type;
 
-define_index_type! { pub struct VReg = u32; }
+index_type! { pub struct VReg; }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct VFlag(pub u32);

@@ -47,8 +47,8 @@ pub fn allocate_flags(code: &mut Virtual, target: Target) -> bool {
         return false;
     }
     let (mut held, before) = ([None; FLAGS], code.program.ids.count());
-    Rewriter::run(code, target, |b, _, mut instr| {
-        if uses_flag(&instr) {
+    Rewriter::run(code, target, |b, _, instr| {
+        if uses_flag(instr) {
             let flag = instr.inst.flag.0 as usize / 2;
             let real = held
                 .iter()
@@ -60,7 +60,7 @@ pub fn allocate_flags(code: &mut Virtual, target: Target) -> bool {
                 held[real..][..lives[flag].width].fill(None);
             }
         }
-        b.keep(instr);
+        b.keep(*instr);
     });
     code.program.ids.count() > before
 }

@@ -16,8 +16,9 @@ pub fn to_physical(code: Virtual, assignment: &Assignment) -> Program {
     };
     // The base that the indirect reads after an `AddressOf` must add themselves.
     let mut folded_base = 0;
-    let mut rewrite = |instr: &VInstr| -> Option<Instr> {
-        let mut physical = instr.map_registers(place, |flag| Flag(flag.0 as u8));
+    // Adds the instruction, and says whether it is needed.
+    let mut rewrite = |instr: &VInstr, rewritten: &mut Vec<Instr>| {
+        let physical = rewritten.push_mut(instr.map_registers(place, |flag| Flag(flag.0 as u8)));
         let [first_source, second_source, _] = &mut physical.inst.src;
         match (instr.role, &mut first_source.place, &mut second_source.place) {
             (Role::AddressOf(first, _), addend, Place::Imm(base)) => {
@@ -28,19 +29,23 @@ pub fn to_physical(code: Virtual, assignment: &Assignment) -> Program {
                     && base.is_multiple_of(GRF_BYTES as u64);
                 folded_base = if folds { *base as i16 } else { 0 };
                 if folds {
-                    return None;
+                    return false;
                 }
             }
             (Role::Indexes(..), Place::Indirect { offset, .. }, _) => *offset += folded_base,
             _ => {}
         }
-        (!matches!(physical.role, Role::Undefined | Role::Keep) && !physical.is_idle_copy())
-            .then_some(physical)
+        !physical.is_idle_copy()
     };
     let blocks = code.program.blocks.into_iter().map(
         |Block { instrs, logical, physical, depth, divergent, waits_from }| {
             let mut rewritten = Vec::with_capacity(instrs.len());
-            rewritten.extend(instrs.iter().filter_map(&mut rewrite));
+            for instr in instrs.iter().filter(|it| !matches!(it.role, Role::Undefined | Role::Keep))
+            {
+                if !rewrite(instr, &mut rewritten) {
+                    rewritten.pop();
+                }
+            }
             Block { instrs: rewritten, logical, physical, depth, divergent, waits_from }
         },
     );

@@ -120,8 +120,8 @@ struct Use {
 struct History {
     /// The number of the graph that it belongs to.
     graph: u32,
-    writes: SmallVec<[Use; 2]>,
-    reads: SmallVec<[Use; 2]>,
+    writes: SmallVec<[Use; 4]>,
+    reads: SmallVec<[Use; 4]>,
 }
 
 /// Keeps its tables from one block to the next.
@@ -160,6 +160,7 @@ impl Builder {
     }
 
     /// Adds the edges into `to` that one touch makes, and records the touch.
+    #[inline(always)]
     fn touch(
         &mut self,
         graph: &mut Graph,
@@ -195,10 +196,11 @@ impl Builder {
             return history.reads.push(Use { node: to, mask });
         }
         history.reads.iter().for_each(|earlier| depend(earlier, Dependence::Anti));
-        for uses in [&mut history.writes, &mut history.reads] {
-            if mask == u32::MAX {
-                uses.clear();
-            } else {
+        if mask == u32::MAX {
+            history.writes.clear();
+            history.reads.clear();
+        } else {
+            for uses in [&mut history.writes, &mut history.reads] {
                 uses.iter_mut().for_each(|earlier| earlier.mask &= !mask);
                 uses.retain(|earlier| earlier.mask != 0);
             }
@@ -213,7 +215,7 @@ impl Builder {
         precision: Precision,
     ) -> Graph {
         self.graph += 1;
-        self.histories.reserve((2 * instrs.len()).min(GRF_COUNT));
+        self.histories.reserve(GRF_COUNT.saturating_sub(self.histories.len()));
         let timings = instrs.iter().map(|instr| latency::timing(&instr.inst, target)).collect();
         let mut graph = Graph {
             edges: Vec::with_capacity(6 * instrs.len()),

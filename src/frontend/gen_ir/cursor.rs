@@ -13,15 +13,20 @@ pub struct Cursor<'a> {
     prefix: &'a str,
 }
 
+const fn word_bytes_and(mut others: &[u8]) -> [bool; 256] {
+    let (mut table, mut byte) = ([false; 256], 0u8);
+    while byte.is_ascii() {
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.';
+        byte += 1;
+    }
+    while let [other, rest @ ..] = others {
+        (table[*other as usize], others) = (true, rest);
+    }
+    table
+}
+
 pub fn is_word_byte(byte: u8) -> bool {
-    const WORD_BYTES: [bool; 256] = {
-        let (mut table, mut byte) = ([false; 256], 0u8);
-        while byte.is_ascii() {
-            table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.';
-            byte += 1;
-        }
-        table
-    };
+    const WORD_BYTES: [bool; 256] = word_bytes_and(b"");
     WORD_BYTES[usize::from(byte)]
 }
 
@@ -106,18 +111,19 @@ impl<'a> Cursor<'a> {
         }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn skip_blanks(&mut self) {
-        let starts_token =
-            |byte: u8| is_word_byte(byte) || matches!(byte, b'%' | b'{' | b'}' | b':');
+        const STARTS_TOKEN: [bool; 256] = word_bytes_and(b"%{}:");
+        let starts_token = |byte: u8| STARTS_TOKEN[usize::from(byte)];
         match self.text.as_bytes()[self.at..] {
-            [next, ..] if starts_token(next) => {}
             [b' ', next, ..] if starts_token(next) => self.at += 1,
+            [next, ..] if starts_token(next) => {}
             [b'\n', next, ..] if starts_token(next) && self.prefix.is_empty() => self.at += 1,
             _ => self.skip_any_blanks(),
         }
     }
 
+    #[inline(never)]
     fn skip_any_blanks(&mut self) {
         self.skip_spaces();
         while let Some(b'\n' | b'\r') = self.peek() {

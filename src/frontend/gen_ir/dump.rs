@@ -62,7 +62,8 @@ impl<'a> Dump<'a> {
             omissions: Vec::new(),
             registers: Registers::default(),
             directives: Vec::new(),
-            instructions: Vec::with_capacity(32),
+            // Most of a dump's lines are short declarations.
+            instructions: Vec::with_capacity(((end - start.at) / 64).min(256)),
         };
         let mut cursor = start;
         dump.registers.all.reserve(128);

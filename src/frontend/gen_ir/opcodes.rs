@@ -1,5 +1,6 @@
 //! Every opcode and directive: its printed form, which also drives the parser, and its meaning.
 
+use super::cursor::is_same;
 use crate::ir::{Combine, Comparison, Fold, Input, MathFn, Op, Rounding, Scope, Type, Width};
 
 pub struct Opcode {
@@ -85,11 +86,32 @@ pub(super) enum Meaning {
     Refused(&'static str),
 }
 
+/// The rows of [`OPCODES`], each in the first free slot from its hash on.
+static SLOTS: [u8; 512] = {
+    let (mut slots, mut row) = ([u8::MAX; 512], 0);
+    while row < OPCODES.len() {
+        let mut slot = Opcode::hash(OPCODES[row].name);
+        while slots[slot % slots.len()] != u8::MAX {
+            slot += 1;
+        }
+        (slots[slot % slots.len()], row) = (row as u8, row + 1);
+    }
+    slots
+};
+
 impl Opcode {
     pub fn named(name: &str) -> Option<&'static Self> {
         // Beignet prints no space after this one.
         let name = if name == "CALC_TIMESTAMPTimeStamp" { "CALC_TIMESTAMP" } else { name };
-        OPCODES.iter().find(|row| super::cursor::is_same(row.name, name))
+        let slots = (Self::hash(name)..).map(|slot| SLOTS[slot % SLOTS.len()]);
+        slots.map_while(|row| OPCODES.get(usize::from(row))).find(|row| is_same(row.name, name))
+    }
+
+    const fn hash(name: &str) -> usize {
+        match *name.as_bytes() {
+            [_, second, .., last] => 31 * second as usize + 7 * last as usize + name.len(),
+            _ => 0,
+        }
     }
 
     /// The whole printed form, for people to read.

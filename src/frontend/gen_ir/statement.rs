@@ -1,6 +1,6 @@
 //! Parses one instruction or directive by its printed form.
 
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
@@ -8,6 +8,7 @@ use super::{
     cursor::{Cursor, is_same, is_word_byte},
     opcodes::{Meaning, Opcode},
 };
+use crate::support::index::index_type;
 use crate::{
     ir::{Type, Width},
     support::{
@@ -16,7 +17,7 @@ use crate::{
     },
 };
 
-define_index_type! { pub struct RegisterId = u32; }
+index_type! { pub struct RegisterId; }
 
 #[derive(Default)]
 pub struct Register<'a> {

@@ -4,7 +4,6 @@ use index_vec::IndexVec;
 
 use super::{
     control::Labels,
-    cursor::is_same,
     dump::Dump,
     guess,
     opcodes::Meaning,
@@ -132,9 +131,7 @@ impl Translator<'_, '_> {
     fn find_specials(&mut self) -> Result<()> {
         for (register, state) in self.dump.registers.all.iter().zip(&mut self.states) {
             let special = match self.numbering.special(register.number) {
-                Some((name, special)) if state.width.is_none() || is_same(name, register.name) => {
-                    special
-                }
+                Some((name, special)) if state.width.is_none() || name == register.name => special,
                 _ if register.name.is_empty() => continue,
                 _ => special_named(register.name).ok_or_else(|| {
                     let name = excerpt(register.name);

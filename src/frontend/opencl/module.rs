@@ -2,17 +2,18 @@
 
 use std::rc::Rc;
 
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::types::{AddressSpace, TypeId, Types};
+use crate::support::index::index_type;
 use crate::{
     ir::{Access, AtomicOp, Comparison, Op},
     support::diagnostic::{Diagnostic, Result, Span},
 };
 
-define_index_type! { pub struct FunctionId = u32; }
-define_index_type! { pub struct GlobalId = u32; }
+index_type! { pub struct FunctionId; }
+index_type! { pub struct GlobalId; }
 
 /// An index into a function's values.
 pub type LocalIndex = usize;

@@ -3,14 +3,15 @@
 //! A value is translated to a list of IR values, its leaves: one for each lane or field, one for
 //! each 64 bits of a wide integer, and three for a pointer.
 
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use crate::ir::{Type, Width};
+use crate::support::index::index_type;
 
 pub const POINTER_LEAVES: usize = 3;
 
-define_index_type! { pub struct TypeId = u32; }
+index_type! { pub struct TypeId; }
 
 /// What a pointer points into. OpenCL's opaque objects count as pointers.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

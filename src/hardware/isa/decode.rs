@@ -207,6 +207,7 @@ fn has_cond(bits: &Reader, opcode: Opcode) -> bool {
     !opcode.is_send() && !opcode.is_branch() && opcode != Opcode::Bfn && !is_covered()
 }
 
+#[inline(always)]
 pub(super) fn is_immediate(bits: &Reader, index: usize) -> bool {
     let fields = &field::SRC[index];
     bits.peek(&fields.is_immediate) != 0 || bits.peek(&fields.place.file) == u64::from(codes::IMM)

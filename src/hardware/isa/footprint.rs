@@ -159,10 +159,12 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
             _ => None,
         };
         let end = count.map(|count| u32::from(offset) + count * u32::from(operand.ty.bytes()));
-        let mut bytes = match end {
-            Some(end @ 1..=64) => u128::from(u64::MAX >> (64 - end) & u64::MAX << offset),
-            _ => self.operand_bytes(operand, offset.into(), writes),
-        };
+        match end {
+            Some(end @ 1..=32) => return touch(0, WHOLE >> (32 - end) & WHOLE << offset),
+            Some(64) if offset == 0 => return (0..2).for_each(|nth| touch(nth, WHOLE)),
+            _ => {}
+        }
+        let mut bytes = self.operand_bytes(operand, offset.into(), writes);
         // Before legalization, 32 lanes of qwords fill eight registers, in two halves that are alike.
         let stride = || if writes { Some(hstride) } else { operand.region.uniform_stride() };
         let is_doubled =
@@ -214,6 +216,7 @@ impl<R: Numbered, F: Numbered> Inst<R, F> {
     }
 
     /// The registers of an operand whose length does not follow from its region.
+    #[inline(always)]
     pub(super) fn whole_registers(&self, through: Through) -> Option<u8> {
         if let Some(send) = self.send() {
             // With a descriptor in a0, the payloads and the reply are known only to start here.

@@ -2,13 +2,14 @@
 
 use std::ops::Range;
 
-use index_vec::{IndexVec, define_index_type, index_vec};
+use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use super::cfg::Cfg;
 use crate::ir::BlockId;
+use crate::support::index::index_type;
 
-define_index_type! { pub struct LoopId = u32; }
+index_type! { pub struct LoopId; }
 
 pub struct Loop {
     pub header: BlockId,

@@ -20,6 +20,7 @@ pub fn print(signature: &Signature) -> Vec<String> {
         simd,
         group_size,
         keeps_denormals,
+        stays_in_buffers,
         slm_bytes,
         stack_bytes,
         objects,
@@ -44,6 +45,7 @@ pub fn print(signature: &Signature) -> Vec<String> {
     lines.extend(simd.map(|simd| format!("  simd {}", simd.lanes())));
     lines.extend(group_size.map(|[x, y, z]| format!("  group_size {x}, {y}, {z}")));
     lines.extend(keeps_denormals.then(|| "  keep_denormals".to_owned()));
+    lines.extend(stays_in_buffers.then(|| "  stay_in_buffers".to_owned()));
     for (space, &bytes) in [(Space::Local, slm_bytes), (Space::Private, stack_bytes)] {
         lines.extend((bytes > 0).then(|| format!("  {} {bytes} bytes", space.name())));
     }
@@ -151,6 +153,7 @@ pub fn read_line(mut line: Lexer, signature: &mut Signature) -> Result<()> {
         }
         "laid_out" => signature.is_laid_out = true,
         "keep_denormals" => signature.keeps_denormals = true,
+        "stay_in_buffers" => signature.stays_in_buffers = true,
         "local" => signature.slm_bytes = size(line, Limit::LocalMemory)?.max(signature.slm_bytes),
         "private" => {
             signature.stack_bytes =

@@ -1,6 +1,7 @@
 //! Lowering, or legalisation of the IR: rewrites what the target has no instruction or message for.
 //! `check` states what is left.
 
+pub mod buffer_search;
 mod check;
 mod constant_division;
 pub mod denormals;

@@ -47,7 +47,8 @@ fn needed_feature(function: &Function, inst: &Inst) -> Option<Feature> {
     let is_address = |&value: &Value| {
         matches!(function.values[value].def, Def::Input(Input::StackBuffer | Input::ConstantBase))
     };
-    if function.space_of(inst) == Some(Space::Absolute) || inst.args.iter().any(is_address) {
+    let is_absolute = function.space_of(inst) == Some(Space::Absolute);
+    if (is_absolute && !function.signature.stays_in_buffers) || inst.args.iter().any(is_address) {
         return Some(("64-bit pointers", Capabilities::has_absolute_addresses));
     }
     let types = match inst.op {

@@ -97,6 +97,7 @@ fn an_address_that_only_the_optimiser_finds_fixed_compiles() {
 fn lowering_lets_no_dword_address_be_absolute() {
     let mut kernel = kernels(&accessing("%address = add i64 %x, 0")).unwrap().remove(0);
     let load = kernel.insts.position(|inst| matches!(inst.op, Op::Load(_))).unwrap();
+    kernel.insts[load].args[1] = kernel.constant(0, Width::Dword);
     for surface in [0xff, 0x1ff, 0xffff_ffff] {
         kernel.insts[load].args[0] = kernel.constant(surface, Width::Dword);
         let refusal = pipeline::compile_checked(

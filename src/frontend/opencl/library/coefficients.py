@@ -91,6 +91,7 @@ for bits, count in ((32, 8), (64, 20)):
 
 print("\n// Polynomials, the constant term first.")
 series("log_series", "f32", lambda f: (mp.log1p(f) - f) / f**2, (-0.2929, 0.4143), 1)
+series("log2_erfc_series", "f32", lambda t: mp.log(mp.erfc(1 + t), 2), (0, 3), 32)
 for ty, erfc_end in (("f32", 10.5), ("f64", 28)):
     series("expm1_series", ty, lambda r: (mp.expm1(r) - r) / r**2, (-0.347, 0.347), 0.5)
     atanh_rest = odd(lambda s: 2 * mp.atanh(s), lambda s: 2 * s + 2 * s**3 / 3, 5)

@@ -12,9 +12,6 @@ use crate::{
     ir::{ArgumentKind, Comparison, Input, Op, Space, Value, Width},
 };
 
-/// This offset lies outside every memory.
-const NOWHERE: u64 = 1 << 31;
-
 /// The address of the start of constant, private or local memory.
 pub fn window(b: &mut Builder, space: Space) -> Value {
     let below_top: u64 = match space {
@@ -85,6 +82,18 @@ impl AddressMap {
         candidates
     }
 
+    /// As [`Self::locate`], but a pointer that can lead only to some buffer keeps its real address.
+    pub fn locate_access(&self, b: &mut Builder, pointer: Pointer) -> [Value; 2] {
+        let is_real = pointer.space == AddressSpace::Global
+            && !self.has_global_constants
+            && b.types.pointer_width == Width::Qword;
+        if is_real && pointer.is_untraced(b) {
+            b.function.signature.stays_in_buffers = true;
+            return [b.function.space(Space::Absolute), pointer.address(b)];
+        }
+        self.locate(b, pointer)
+    }
+
     /// The tag and the offset that an access takes.
     pub fn locate(&self, b: &mut Builder, pointer: Pointer) -> [Value; 2] {
         match (self.only_memory(pointer.space), pointer.is_untraced(b)) {
@@ -108,7 +117,7 @@ impl AddressMap {
         let address = pointer.address(b);
         let candidates = self.candidates(b, pointer.space);
         let mut tag = b.function.space(candidates[0].0);
-        let mut nearest = b.constant(NOWHERE, b.types.pointer_width);
+        let mut nearest = b.constant(Space::NOWHERE, b.types.pointer_width);
         for (memory, start) in candidates {
             // Below a memory's start the distance wraps, and is too great to be chosen.
             let distance = b.binary(Op::Sub, address, start);

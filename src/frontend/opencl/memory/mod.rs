@@ -118,7 +118,7 @@ impl Memory {
         results: usize,
     ) -> Values {
         self.provenance.escape(b, at.tag);
-        let mut args = Values::from_slice(&self.map.locate(b, at));
+        let mut args = Values::from_slice(&self.map.locate_access(b, at));
         args.extend_from_slice(data);
         b.emit(op, ty, &args, results)
     }

@@ -6,21 +6,22 @@
 //! q = getelementptr p, 1             so only their offsets go round the loop.
 //! ```
 
-use index_vec::{IndexVec, define_index_type};
+use index_vec::IndexVec;
 
 use super::{
     Pointer,
     pointer::untraced,
     speculation::{Guess, Site, Speculation},
 };
+use crate::support::index::index_type;
 use crate::{
     frontend::opencl::{builder::Builder, types::POINTER_LEAVES},
     ir::{Comparison, Def, Op, Space, Type, Value},
 };
 
-define_index_type! {
+index_type! {
     /// A place where pointers meet: a phi, a function's result, or a part of a variable.
-    pub struct Merge = u32;
+    pub struct Merge;
 }
 
 /// A pointer to a promoted variable has a tag from here on, which no instruction ever takes.

@@ -44,7 +44,7 @@ fn is_ternary(word: u128, target: Target) -> bool {
 /// The source that is an immediate.
 fn immediate_source(full: u128, target: Target) -> Option<usize> {
     let bits = Reader::new(full, target);
-    (0..2).find(|&index| decode::is_immediate(&bits, index))
+    [decode::is_immediate(&bits, 0), decode::is_immediate(&bits, 1)].iter().position(|&is| is)
 }
 
 /// The dword that the few bits of a compact immediate stand for, and where in it they start.
@@ -66,13 +66,13 @@ fn widen(short: u32, full: u128, source: usize, target: Target) -> (u32, u32) {
 }
 
 /// Those that fit least often come first.
-fn groups(full: u128, target: Target) -> impl Iterator<Item = &'static Group> {
+fn groups(
+    full: u128,
+    immediate: Option<usize>,
+    target: Target,
+) -> impl Iterator<Item = &'static Group> {
     let format = formats::of(target.generation);
-    let last = if immediate_source(full, target).is_some() {
-        format.with_immediate
-    } else {
-        format.with_register
-    };
+    let last = if immediate.is_some() { format.with_immediate } else { format.with_register };
     let (ternary, count) =
         if is_ternary(full, target) { (format.ternary, 0) } else { (&[][..], 3) };
     [format.first, last, format.common].into_iter().take(count).chain(ternary.iter().copied())
@@ -80,7 +80,7 @@ fn groups(full: u128, target: Target) -> impl Iterator<Item = &'static Group> {
 
 /// The fields of the compact form of `full`.
 pub(super) fn parts(full: u128, target: Target) -> impl Iterator<Item = &'static Part> {
-    groups(full, target).flat_map(|group| group.parts)
+    groups(full, immediate_source(full, target), target).flat_map(|group| group.parts)
 }
 
 /// The full-size instruction that `compact` stands for.
@@ -105,9 +105,10 @@ pub(super) fn expand(compact: u64, target: Target) -> Result<u128> {
 /// The compact form that stands for `full`, in all the bits of `significant`.
 pub(super) fn shrink(mut full: u128, mut significant: u128, target: Target) -> Option<u64> {
     let format = formats::of(target.generation);
+    let immediate = immediate_source(full, target);
     if is_ternary(full, target) {
         format.ternary.first()?;
-    } else if let Some(source) = immediate_source(full, target) {
+    } else if let Some(source) = immediate {
         let [value, mask] = [full, significant].map(|word| (word >> IMMEDIATE_SHIFT) as u32);
         let short = value >> widen(0, full, source, target).1;
         if (widen(short, full, source, target).0 ^ value) & mask != 0 {
@@ -118,7 +119,7 @@ pub(super) fn shrink(mut full: u128, mut significant: u128, target: Target) -> O
     }
     let (mut compact, mut unplaced) =
         (const { field::COMPACT.masks()[0] as u64 }, full & significant);
-    for group in groups(full, target) {
+    for group in groups(full, immediate, target) {
         compact |= (group.shrink)(full, significant)?;
         unplaced &= !group.full_mask;
     }

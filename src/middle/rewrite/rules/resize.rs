@@ -84,12 +84,45 @@ pub fn extract(b: &mut Builder, x: Value, part: u32, width: Width) -> Option<Val
             false => (part == 0).then(|| b.resize(inner, from.is_signed(), width)),
         };
     }
+    if (whole, width) == (Width::Qword, Width::Dword)
+        && let Some(upper) = from_upper_halves(b, x, part)
+    {
+        return Some(upper);
+    }
+    let inst = b.function.producer(x)?;
     let (inner, moved) = match inst.op {
         Op::Shr | Op::Asr => b.with_constant(x, inst.op).map(|(x, by)| (x, by as i64))?,
         _ => b.with_constant(x, Op::Shl).map(|(x, by)| (x, (by as i64).wrapping_neg()))?,
     };
     let source = u32::try_from(i64::from(start).checked_add(moved)?).ok()?;
     (source < whole.bits() && source % bits == 0).then(|| b.extract(inner, source / bits, width))
+}
+
+/// clang extends the sign of a qword's low half by shifting it up and down again, and spreads the
+/// first shift over a sum. Such work is done in the upper halves alone.
+fn from_upper_halves(b: &mut Builder, x: Value, part: u32) -> Option<Value> {
+    let inst = b.function.producer(x).filter(|inst| inst.ty.is_integer())?;
+    let (op, &[left, right]) = (inst.op, &inst.args[..]) else { return None };
+    let is_upper = |b: &Builder, value| b.known_bits(value).trailing_zeros() >= 32;
+    Some(match (op, part, b.constant_of(right)) {
+        (Op::Shr | Op::Asr, 0, Some(by @ 1..32)) if is_upper(b, left) => {
+            let upper = b.extract(left, 1, Width::Dword);
+            b.shl(upper, 32 - by)
+        }
+        (Op::Shl, 1, Some(by @ 33..64)) => {
+            let low = b.extract(left, 0, Width::Dword);
+            b.shl(low, by - 32)
+        }
+        (Op::Mul, 1, _) if is_upper(b, right) => {
+            let factors = [b.extract(left, 0, Width::Dword), b.extract(right, 1, Width::Dword)];
+            b.op(op, Type::U32, &factors)
+        }
+        (Op::Add | Op::Sub | Op::Or, 1, _) if is_upper(b, left) && is_upper(b, right) => {
+            let halves = [left, right].map(|it| b.extract(it, 1, Width::Dword));
+            b.op(op, Type::U32, &halves)
+        }
+        _ => return None,
+    })
 }
 
 fn part_of_input(b: &mut Builder, input: Input, at: u32, width: Width) -> Option<Value> {
