@@ -32,7 +32,7 @@ pub fn sweep(code: &mut Virtual) -> FixedBitSet {
     let mut flags = FixedBitSet::with_capacity(registers.flag_count());
     let (mut kept, mut is_address_read) = (Vec::new(), false);
     for block in program.blocks.iter_mut().rev() {
-        kept.clear();
+        kept.reserve(block.instrs.len());
         for instr in block.instrs.iter_mut().rev() {
             let inst = &mut instr.inst;
             let is_read = inst

@@ -1,7 +1,7 @@
 //! A kernel at one width on its way through the machine passes, each of which is a method here.
 //! A pass says whether it did anything.
 
-use super::emit::constants;
+use super::emit::{constant_pairs, constants};
 use super::width::Relief;
 use super::{
     emit::{errata, invalid, layout},
@@ -204,6 +204,10 @@ impl<'a> Unit<'a> {
 
     pub fn drop_repeated_constants(&mut self) -> Result<bool> {
         Ok(self.options.optimize && constants::drop_repeated(self.physical()))
+    }
+
+    pub fn pair_constants(&mut self) -> Result<bool> {
+        Ok(self.options.optimize && self.target.qwords && constant_pairs::join(self.physical()))
     }
 
     pub fn schedule_for_latency(&mut self) -> Result<bool> {

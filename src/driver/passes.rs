@@ -117,6 +117,8 @@ pub const VIRTUAL: &[MachinePass] = &[
 pub const PHYSICAL: &[MachinePass] = &[
     // The schedule should not plan for what then goes.
     required("repeated constants", |unit| unit.drop_repeated_constants()),
+    // Only allocation shows which of them are neighbours.
+    required("constant pairs", |unit| unit.pair_constants()),
     // It hides latency within the freedom that the allocator has left.
     required("last schedule", |unit| unit.schedule_for_latency()),
     // No schedule may move it past an entry point.

@@ -158,6 +158,13 @@ impl Function {
         }
     }
 
+    /// Makes room for so many more instructions, so that the tables are not copied again and again.
+    pub fn reserve(&mut self, insts: usize) {
+        self.insts.reserve(insts);
+        self.values.reserve(insts);
+        self.interned.reserve((insts / 4).saturating_sub(self.interned.len()));
+    }
+
     fn intern(&mut self, def: Def, width: Width) -> Value {
         let data = ValueData { def, width };
         *self.interned.entry(data).or_insert_with(|| self.values.push(data))

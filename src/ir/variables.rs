@@ -46,6 +46,11 @@ pub struct Variables {
 }
 
 impl Variables {
+    pub fn with_capacity(count: usize) -> Self {
+        let (states, visits) = (IndexVec::with_capacity(count), IndexVec::with_capacity(2 * count));
+        Self { states, visits, older: FxHashMap::default() }
+    }
+
     pub fn declare(&mut self, width: Width) -> Variable {
         self.states.push(State { width, newest: None })
     }

@@ -1,5 +1,6 @@
 //! The last steps: the prologue, errata, waits, branch distances and encoding.
 
+pub mod constant_pairs;
 pub mod constants;
 pub mod errata;
 pub mod layout;

@@ -242,7 +242,7 @@ impl Rewriter<'_> {
         visit: &mut impl FnMut(&mut Rewriter, usize, &mut VInstr),
     ) -> Rewriter<'a> {
         let mut instrs = std::mem::take(&mut code.program.blocks[block].instrs);
-        code.program.blocks[block].instrs.reserve_exact(instrs.len() + instrs.len() / 4);
+        code.program.blocks[block].instrs.reserve_exact(instrs.len() + instrs.len() / 2);
         let mut rewriter = Rewriter { code, target, block, origin: Origin::default() };
         for (index, instr) in instrs.iter_mut().enumerate() {
             rewriter.origin = instr.origin;

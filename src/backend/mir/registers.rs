@@ -146,7 +146,7 @@ impl Registers {
 
     /// Starts a new run at each register that is not `tied` to the one before it.
     pub fn split_runs(&mut self, tied: &FixedBitSet) {
-        for run in std::mem::take(&mut self.runs) {
+        for run in std::mem::replace(&mut self.runs, Vec::with_capacity(self.run_of.len())) {
             for reg in run.registers() {
                 match self.runs.last_mut() {
                     Some(last) if reg > run.first && (run.fixed.is_some() || tied[reg.index()]) => {

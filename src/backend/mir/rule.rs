@@ -11,6 +11,7 @@ table! {
         Direct => "The hardware has this operation.",
         Scalar => "Its operands are equal in all lanes, so it runs once, on one lane, whatever the mask.",
         Constant => "The operand that takes this constant cannot be an immediate, so a register holds it.",
+        ConstantPair => "Two constants lie side by side, so one 64-bit immediate loads both.",
         Conversion => "A move between two types converts.",
         ConversionStep => "No move converts between a byte and a 64-bit type, so a dword stands between.",
         HalfStorage => "This target has no half type, only instructions that convert to and from it.",

@@ -67,11 +67,9 @@ impl Groups {
         let places_of = |(group, run): (u32, &Run)| {
             (0..run.count() as i32).map(move |index| Member { group, index })
         };
-        Self {
-            places: (0..).zip(registers.runs()).flat_map(places_of).collect(),
-            shapes: registers.runs().to_vec(),
-            shadowed: FxHashSet::default(),
-        }
+        let mut places = IndexVec::with_capacity(registers.count());
+        (0..).zip(registers.runs()).for_each(|run| places.extend(places_of(run)));
+        Self { places, shapes: registers.runs().to_vec(), shadowed: FxHashSet::default() }
     }
 
     /// Tries the copies in the deepest loops first.

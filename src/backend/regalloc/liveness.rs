@@ -109,7 +109,7 @@ impl Liveness {
         found.iter().for_each(|(reg, _)| first_access[reg.index() + 2] += 1);
         (2..first_access.len()).for_each(|index| first_access[index] += first_access[index - 1]);
         let mut accesses: Vec<_> = found.iter().map(|entry| entry.1).collect();
-        for (reg, access) in found {
+        for &(reg, access) in &found {
             accesses[first_access[reg.index() + 1] as usize] = access;
             first_access[reg.index() + 1] += 1;
         }

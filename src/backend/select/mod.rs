@@ -140,7 +140,7 @@ pub fn select(
     options: &Options,
     recomputed: &FixedBitSet,
 ) -> Result<(Virtual, Needs)> {
-    let registers = Registers::with_capacity(kernel.function.insts.len());
+    let registers = Registers::with_capacity(kernel.function.insts.len() + 32);
     let mut code = Virtual { registers, lanes: simd.lanes(), ..Virtual::default() };
     code.program.blocks.push(Block::default());
     inputs::fixed_register(&mut code.registers, 0);

@@ -26,7 +26,7 @@ const fn word_bytes_and(mut others: &[u8]) -> [bool; 256] {
 }
 
 pub fn is_word_byte(byte: u8) -> bool {
-    const WORD_BYTES: [bool; 256] = word_bytes_and(b"");
+    static WORD_BYTES: [bool; 256] = word_bytes_and(b"");
     WORD_BYTES[usize::from(byte)]
 }
 
@@ -59,10 +59,9 @@ impl<'a> Cursor<'a> {
 
     #[inline]
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
-        let rest = self.rest();
-        let length = rest.bytes().position(|byte| !wanted(byte)).unwrap_or(rest.len());
-        self.at += length;
-        &rest[..length]
+        let (start, rest) = (self.at, &self.text.as_bytes()[self.at..]);
+        self.at += rest.iter().position(|&byte| !wanted(byte)).unwrap_or(rest.len());
+        &self.text[start..self.at]
     }
 
     /// Decimal digits, if there are any. A number past 32 bits may come out as another such one.
@@ -113,7 +112,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn skip_blanks(&mut self) {
-        const STARTS_TOKEN: [bool; 256] = word_bytes_and(b"%{}:");
+        static STARTS_TOKEN: [bool; 256] = word_bytes_and(b"%{}:");
         let starts_token = |byte: u8| STARTS_TOKEN[usize::from(byte)];
         match self.text.as_bytes()[self.at..] {
             [b' ', next, ..] if starts_token(next) => self.at += 1,

@@ -62,8 +62,7 @@ impl<'a> Dump<'a> {
             omissions: Vec::new(),
             registers: Registers::default(),
             directives: Vec::new(),
-            // Most of a dump's lines are short declarations.
-            instructions: Vec::with_capacity(((end - start.at) / 64).min(256)),
+            instructions: Vec::new(),
         };
         let mut cursor = start;
         dump.registers.all.reserve(128);
@@ -198,7 +197,13 @@ impl<'a> Dump<'a> {
                 return Err(statement.error("the function before this one has no `.end_function`"));
             }
             Meaning::Directive(directive) => self.directives.push((directive, statement)),
-            _ => self.instructions.push(statement),
+            _ => {
+                // The declarations come first, and there is about one for each instruction.
+                if self.instructions.is_empty() {
+                    self.instructions.reserve(self.registers.all.len());
+                }
+                self.instructions.push(statement)
+            }
         }
         Ok(())
     }

@@ -70,10 +70,9 @@ pub fn translate(
         labels: Labels::default(),
         block: Function::ENTRY,
         origin: Origin::default(),
-        variables: Variables::default(),
+        variables: Variables::with_capacity(dump.registers.all.len()),
     };
-    translator.function.insts.reserve(dump.instructions.len());
-    translator.function.values.reserve(dump.instructions.len() + 16);
+    translator.function.reserve(2 * dump.instructions.len() + 32);
     translator.read_directives()?;
     translator.find_specials()?;
     translator.find_labels()?;

@@ -77,10 +77,13 @@ impl Marker<'_> {
         block.terminator.condition().inspect(|&condition| self.uses[condition] += 1);
         for &id in block.insts.iter().rev() {
             let inst = &function.insts[id];
-            if inst.op.has_effect() || (keeps_source && inst.origin.rewrite.is_none()) {
-                self.states[id] = State::Live;
-            } else if inst.results.iter().any(|&result| self.uses[result] > 0) {
+            let must_stay =
+                || inst.op.has_effect() || (keeps_source && inst.origin.rewrite.is_none());
+            let is_used = inst.results.iter().any(|&result| self.uses[result] > 0);
+            if is_used && !(matches!(inst.op, Op::Load(_)) && must_stay()) {
                 self.states[id] = state_of_used(inst);
+            } else if must_stay() {
+                self.states[id] = State::Live;
             } else {
                 self.states[id] = State::Passed;
                 continue;

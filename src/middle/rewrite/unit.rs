@@ -40,10 +40,8 @@ pub struct Unit<'a> {
 
 impl<'a> Unit<'a> {
     pub fn new(function: &'a mut Function, target: Target, options: &'a Options) -> Self {
-        // Room for what the passes usually add, so that the tables are not copied again and again.
-        let room = 32 + function.insts.len() / 2;
-        function.insts.reserve(room);
-        function.values.reserve(room);
+        // The passes usually add about so many.
+        function.reserve(32 + function.insts.len() / 2);
         let cfg = Cfg::new(function);
         let keeps = function.insts.iter().filter(|inst| matches!(inst.op, Op::Keep));
         let shown = keeps.map(|inst| inst.args[0]).collect();

@@ -49,6 +49,7 @@ macro_rules! group {
     };
 }
 
+#[inline(always)]
 fn index_in(table: &[u64], value: u64, mask: u64) -> Option<u64> {
     table.iter().position(|entry| entry & mask == value).map(|index| index as u64)
 }
