@@ -25,9 +25,10 @@ pub fn split_runs(code: &mut Virtual) {
             && u32::from(inst.exec.size) * u32::from(inst.dst.ty.bytes()) == 2 * REGISTER;
         tied.extend(inst.dst.reg().filter(|_| fills_a_pair).map(|reg| reg.index() + 1));
         let is_settled = |operand: &VOperand| {
-            operand.reg().map(|reg| code.registers.run(reg)).is_none_or(|run| {
-                run.count() == 1 || (run.count() == 2 && tied[run.first.index() + 1])
-            })
+            operand
+                .reg()
+                .map(|reg| code.registers.run(reg))
+                .is_none_or(|run| run.registers().skip(1).all(|reg| tied[reg.index()]))
         };
         if matches!(instr.role, Role::Plain | Role::Copy { .. })
             && is_settled(&inst.dst)

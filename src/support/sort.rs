@@ -41,3 +41,19 @@ pub fn reorder<T>(items: &mut [T], mut order: Vec<u32>) {
         }
     }
 }
+
+/// As [`reorder`], with one move for each item in place of a swap, which pays for large ones.
+pub fn reorder_copies<T: Copy>(items: &mut [T], mut order: Vec<u32>) {
+    for start in 0..items.len() {
+        if order[start] as usize != start {
+            let (first, mut place) = (items[start], start);
+            while let from = std::mem::replace(&mut order[place], place as u32) as usize
+                && from != start
+            {
+                items[place] = items[from];
+                place = from;
+            }
+            items[place] = first;
+        }
+    }
+}

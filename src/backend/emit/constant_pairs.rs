@@ -16,7 +16,7 @@ const REACH: usize = 8;
 
 /// Says whether it joined any.
 pub fn join(program: &mut Program) -> bool {
-    let before = program.instrs().count();
+    let mut has_joined = false;
     for block in &mut program.blocks {
         let mut kept = 0;
         for index in 0..block.instrs.len() {
@@ -28,33 +28,36 @@ pub fn join(program: &mut Program) -> bool {
                 kept += 1;
             }
         }
+        has_joined |= kept < block.instrs.len();
         block.instrs.truncate(kept);
     }
-    program.instrs().count() < before
+    has_joined
 }
 
 fn join_to_earlier(earlier: &mut [Instr], second: &Instr) -> bool {
     let Some((reg, offset, bits)) = scalar_constant(second) else { return false };
-    for first in earlier.iter_mut().rev().take(REACH) {
-        if let Some((.., other)) =
-            scalar_constant(first).filter(|it| (it.0, it.1) == (reg, offset ^ 4))
-        {
-            let [low, high] = if offset % 8 == 0 { [bits, other] } else { [other, bits] };
-            let place = Place::Grf { reg, offset: offset & !4 };
-            first.inst.dst = Operand::new(place, Type::UQ, Region::stride(1));
-            first.inst.src[0] = Operand::imm(high << 32 | low, Type::UQ);
-            first.rule = Rule::ConstantPair;
-            return true;
-        }
-        let mut is_in_the_way = false;
-        first.footprint(|touch| {
-            is_in_the_way |= touch.unit == Unit::Grf(reg.0.into()) && touch.mask >> offset & 15 != 0
+    let near = earlier.len().saturating_sub(REACH);
+    let partner = |(index, first)| {
+        let (.., bits) = scalar_constant(first).filter(|it| (it.0, it.1) == (reg, offset ^ 4))?;
+        Some((index, bits))
+    };
+    let Some((index, other)) = earlier.iter().enumerate().skip(near).rev().find_map(partner) else {
+        return false;
+    };
+    let mut is_free = true;
+    for between in &earlier[index + 1..] {
+        between.footprint(|touch| {
+            is_free &= touch.unit != Unit::Grf(reg.0.into()) || touch.mask >> offset & 15 == 0
         });
-        if is_in_the_way {
-            break;
-        }
     }
-    false
+    if is_free {
+        let [low, high] = if offset % 8 == 0 { [bits, other] } else { [other, bits] };
+        let (first, place) = (&mut earlier[index], Place::Grf { reg, offset: offset & !4 });
+        first.inst.dst = Operand::new(place, Type::UQ, Region::stride(1));
+        first.inst.src[0] = Operand::imm(high << 32 | low, Type::UQ);
+        first.rule = Rule::ConstantPair;
+    }
+    is_free
 }
 
 /// The register, the byte and the bits of a move of one dword.

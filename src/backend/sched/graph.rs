@@ -69,7 +69,7 @@ impl Graph {
         target: Target,
         precision: Precision,
     ) -> Self {
-        Builder::default().build(instrs, target, precision)
+        Builder { keeps_twins: true, ..Builder::default() }.build(instrs, target, precision)
     }
 
     #[allow(clippy::len_without_is_empty, reason = "nothing asks")]
@@ -131,6 +131,8 @@ pub(super) struct Builder {
     tables: [Vec<u32>; 4],
     histories: Vec<History>,
     graph: u32,
+    /// A value of two registers ties the same instructions twice, which tells a scheduler nothing.
+    keeps_twins: bool,
 }
 
 impl Builder {
@@ -170,6 +172,7 @@ impl Builder {
         is_barrier: &[bool],
     ) {
         let mask = if let Cause::Bytes(_, mask) = cause { mask } else { u32::MAX };
+        let keeps_twins = self.keeps_twins;
         let mut depend = |earlier: &Use, kind: Dependence| {
             if earlier.mask & mask == 0 || earlier.node == to {
                 return;
@@ -186,7 +189,11 @@ impl Builder {
                 }
                 _ => (Dependence::Memory, issue, cause),
             };
-            graph.edges.push(Edge { from: earlier.node, to, kind, latency, cause });
+            let is_twin =
+                |last: &Edge| (last.from, last.to) == (earlier.node, to) && last.latency >= latency;
+            if keeps_twins || !graph.edges.last().is_some_and(is_twin) {
+                graph.edges.push(Edge { from: earlier.node, to, kind, latency, cause });
+            }
         };
         let history = self.history(cause);
         history.writes.iter().for_each(|earlier| {

@@ -60,7 +60,7 @@ pub fn schedule_for_latency(program: &mut Program, target: Target, precision: Pr
                     .then(|| Late { registers: instr.general_registers()[1], cycles }),
             );
         }
-        sort::reorder(instrs, order);
+        sort::reorder_copies(instrs, order);
     }
 }
 

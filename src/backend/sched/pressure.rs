@@ -61,7 +61,7 @@ pub fn reduce_pressure(
             effects.iter().rev().for_each(|effect| load.add(effect.apply(&mut live)));
             level = load.level;
             if best.0 < load {
-                sort::reorder(instrs, best.1);
+                sort::reorder_copies(instrs, best.1);
                 changed = true;
             }
         }

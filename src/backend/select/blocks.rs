@@ -26,7 +26,7 @@ impl Selector<'_> {
                 self.expect_collectives(&structure.loops[index]);
                 self.start_loop(!self.kernel.uniformity.is_uniform_loop(index));
             }
-            self.block().instrs.reserve(block.insts.len() + 4);
+            self.block().instrs.reserve(2 * block.insts.len() + 4);
             for &inst in &block.insts {
                 self.select_recomputing(&function.insts[inst])?;
                 self.pack_halves(&function.insts[inst]);

@@ -13,10 +13,10 @@ pub struct Cursor<'a> {
     prefix: &'a str,
 }
 
-const fn word_bytes_and(mut others: &[u8]) -> [bool; 256] {
+const fn name_bytes_and(mut others: &[u8]) -> [bool; 256] {
     let (mut table, mut byte) = ([false; 256], 0u8);
     while byte.is_ascii() {
-        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_' || byte == b'.';
+        table[byte as usize] = byte.is_ascii_alphanumeric() || byte == b'_';
         byte += 1;
     }
     while let [other, rest @ ..] = others {
@@ -26,8 +26,13 @@ const fn word_bytes_and(mut others: &[u8]) -> [bool; 256] {
 }
 
 pub fn is_word_byte(byte: u8) -> bool {
-    static WORD_BYTES: [bool; 256] = word_bytes_and(b"");
+    static WORD_BYTES: [bool; 256] = name_bytes_and(b".");
     WORD_BYTES[usize::from(byte)]
+}
+
+pub fn is_name_byte(byte: u8) -> bool {
+    static NAME_BYTES: [bool; 256] = name_bytes_and(b"");
+    NAME_BYTES[usize::from(byte)]
 }
 
 /// For short words this is quicker than the call that `==` makes.
@@ -112,7 +117,7 @@ impl<'a> Cursor<'a> {
 
     #[inline(always)]
     pub fn skip_blanks(&mut self) {
-        static STARTS_TOKEN: [bool; 256] = word_bytes_and(b"%{}:");
+        static STARTS_TOKEN: [bool; 256] = name_bytes_and(b".%{}:");
         let starts_token = |byte: u8| STARTS_TOKEN[usize::from(byte)];
         match self.text.as_bytes()[self.at..] {
             [b' ', next, ..] if starts_token(next) => self.at += 1,

@@ -1,7 +1,7 @@
 //! The statements of one function or fragment, before they are given a meaning.
 
 use super::{
-    cursor::{Cursor, is_word_byte},
+    cursor::{Cursor, is_name_byte, is_word_byte},
     locate,
     opcodes::{Directive, Meaning},
     statement::{self, Registers, Statement},
@@ -212,11 +212,14 @@ impl<'a> Dump<'a> {
     fn declare_quickly(&mut self, cursor: &mut Cursor<'a>) -> Option<()> {
         let mut ahead = *cursor;
         ahead.eat(".decl.").then_some(())?;
-        let &width = Width::ALL.iter().rfind(|width| ahead.eat(width.name()))?;
+        let width = if ahead.eat(Width::Dword.name()) {
+            Width::Dword
+        } else {
+            *Width::ALL.iter().rfind(|width| ahead.eat(width.name()))?
+        };
         ahead.eat(" %").then_some(())?;
         let number = ahead.number()?;
-        let name =
-            if ahead.eat(" ") { ahead.take_while(|it| is_word_byte(it) && it != b'.') } else { "" };
+        let name = if ahead.eat(" ") { ahead.take_while(is_name_byte) } else { "" };
         matches!(ahead.text.as_bytes()[ahead.at..], [b'\n', b'.' | b'#', ..]).then_some(())?;
         let id = self.registers.numbered(number)?;
         let register = Some(&mut self.registers.all[id]).filter(|it| it.width.is_none())?;

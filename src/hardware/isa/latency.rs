@@ -113,9 +113,9 @@ pub fn timing<R, F>(inst: &Inst<R, F>, target: Target) -> Timing {
             (CYCLES_PER_REGISTER, delay + u32::from(registers) * CYCLES_PER_REGISTER)
         }
         Detail::None if inst.opcode == Opcode::Wait => (GATEWAY, 0),
-        // 64-bit operations run at half the rate for each register, through a longer pipe.
         Detail::Sync(SyncFn::Barrier) => (GATEWAY, 0),
         Detail::Sync(_) => (1, 0),
+        // 64-bit operations run at half the rate for each register, through a longer pipe.
         Detail::None if widest == 8 => (2 * passes, depth + 4),
         Detail::None | Detail::TruthTable(_) => (passes, depth),
     };

@@ -33,7 +33,7 @@ impl Builder<'_> {
             }
             is_live[block] = true;
             let mut insts = std::mem::take(&mut self.function.blocks[block].insts);
-            self.listed.reserve(insts.len() + 8);
+            self.listed.reserve(insts.len() + insts.len() / 4);
             for id in insts.drain(..) {
                 self.prepare(id);
                 visit(&mut self, id);
@@ -53,7 +53,10 @@ impl Builder<'_> {
         if let Some(guard) = inst.guard {
             self.function.insts[id].guard = Some(self.decided(guard));
         }
-        for index in 0..if self.is_disturbed { self.function.insts[id].args.len() } else { 0 } {
+        if !self.is_disturbed {
+            return;
+        }
+        for index in 0..self.function.insts[id].args.len() {
             let old = self.function.insts[id].args[index];
             let new = self.decided(old);
             self.function.insts[id].args[index] = new;

@@ -65,8 +65,8 @@ fn with_constant(b: &mut Builder, how: Comparison, ty: Type, x: Value, k: u64) -
         (Ge, 1) => Some(if signed { Gt } else { Ne }),
         (Gt, -1) => Some(Ge),
         (Le, -1) => Some(Lt),
-        (Gt, 0) if !signed => Some(Ne),
-        (Le, 0) if !signed => Some(Eq),
+        (Gt, 0) if !signed || b.known_bits(x).is_natural() => Some(Ne),
+        (Le, 0) if !signed || b.known_bits(x).is_natural() => Some(Eq),
         (Eq | Ne, _) if k.is_power_of_two() && b.known_bits(x).bits == k => Some(how.inverse()),
         _ => None,
     };
