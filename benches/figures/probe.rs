@@ -79,11 +79,20 @@ fn probe_ir_to_code(function: Function, options: &Options) -> Compiled {
     black_box(pipeline::compile(function, TARGET, options).unwrap())
 }
 
+pub fn input(text: String) -> Input {
+    Input {
+        text,
+        target: TARGET.name.into(),
+        kernel: None,
+        simd: None,
+        settings: Default::default(),
+    }
+}
+
 /// Compiles as the page does, and asks for the whole of its three panes and of the register map.
 fn views(text: String) {
     let mut session = Session::default();
-    let (target, settings) = (TARGET.name.into(), Default::default());
-    session.compile(Input { text, target, kernel: None, simd: None, settings }).unwrap();
+    session.compile(input(text)).unwrap();
     let (start, count) = (0, u32::MAX);
     for stage in ["selection", BINARY] {
         let stage = || stage.to_owned();

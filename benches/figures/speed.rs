@@ -11,6 +11,7 @@ use std::{
 use genplay::{
     run::{launch::Launch, sim},
     support::options::Options,
+    views::Session,
 };
 
 use crate::{
@@ -111,7 +112,7 @@ pub fn process() {
 }
 
 pub fn wasm() {
-    let title = "Milliseconds from kernel.gir to a kernel with its assembly and image";
+    let title = "Milliseconds to compile kernel.gir as the package and as the page do, in Node";
     let (root, cases) = (corpus::root(), cases());
     let (package, tsc) = (root.join("pkg/dist/index.js"), root.join("web/node_modules/.bin/tsc"));
     if !package.exists() || !tsc.exists() {
@@ -125,16 +126,13 @@ pub fn wasm() {
             .arg(scratch("")),
     );
     let mut node = Command::new("node");
-    node.arg(scratch("wasm.mjs"))
-        .arg(package)
-        .arg(TARGET.name)
-        .arg(PATIENCE.as_millis().to_string());
+    node.arg(scratch("wasm.mjs")).arg(&root).arg(TARGET.name).arg(PATIENCE.as_millis().to_string());
     let output = output_of(node.args(cases.iter().map(|case| case.path("kernel.gir"))));
-    let in_wasm: Vec<(f64, Vec<u8>)> = serde_json::from_slice(&output.stdout).unwrap();
+    let in_wasm: Vec<(f64, f64, Vec<u8>)> = serde_json::from_slice(&output.stdout).unwrap();
 
-    let mut table = Table::new(title, &["wasm, in Node", "native", "ratio"]);
+    let mut table = Table::new(title, &["package", "native", "ratio", "page", "native", "ratio"]);
     let options = genplay::Options::new(TARGET.name).unwrap();
-    for (case, (wasm, code)) in cases.iter().zip(in_wasm) {
+    for (case, (package, page, code)) in cases.iter().zip(in_wasm) {
         let text = case.read("kernel.gir");
         let compile = || genplay::compile(&text, &options).unwrap();
         assert!(compile().code() == code, "{}: the package is stale, or differs", case.name);
@@ -142,7 +140,10 @@ pub fn wasm() {
             let kernel = compile();
             (kernel.assembly(), kernel.image())
         });
-        table.row(&case.name, &[Some(wasm), Some(native), Some(wasm / native)]);
+        let mut session = Session::default();
+        let natively = fastest(|| session.compile(probe::input(text.clone())).unwrap());
+        let figures = [package, native, package / native, page, natively, page / natively];
+        table.row(&case.name, &figures.map(Some));
     }
     table.geometric_mean();
 }

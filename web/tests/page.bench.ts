@@ -3,7 +3,9 @@ import { type App, test } from "./support/app.ts";
 import { corpus, fromRoot } from "./support/files.ts";
 import { present } from "./support/present.ts";
 
-const EDITS = 3;
+const EDITS = 5;
+const PAUSE_MS = 100;
+const FRAME_MS = 1000 / 60;
 const KERNELS = readdirSync(fromRoot("tests/corpus")).filter(
   (name) => !name.includes(".") && name.includes(process.env.CASE ?? ""),
 );
@@ -39,6 +41,8 @@ async function timeEdits(app: App, timing: Awaited<ReturnType<typeof startTiming
   await app.settle();
   const times = [];
   for (let edit = 0; edit < EDITS; edit++) {
+    // Keys come apart as a typist's do, and at every point between two frames.
+    await app.page.waitForTimeout(PAUSE_MS + (edit * FRAME_MS) / EDITS);
     await app.page.keyboard.press("Enter");
     times.push(await timing.evaluate(({ last }) => last));
   }

@@ -47,7 +47,7 @@ const DEFERRED: &[&str] = &[
 const BORROWED: &[&str] = &["backend", "driver", "frontend", "ir::text", "middle", "views"];
 
 /// Every input is shown to the functions of these names, to tell its kind.
-const SNIFFERS: &[&str] = &["::recognises::", "::is_binary::"];
+const SNIFFERS: &[&str] = &["::recognises::", "::is_binary::", "::is_heading::"];
 
 /// The name under which the rest imports the core's exports.
 const CORE: &str = "core";

@@ -263,6 +263,7 @@ export class Binding {
     const at = this.#cursor.value;
     if (at === null || this.#store.tab.value !== "input") untracked(() => this.#setHelp(null));
     else if (this.#isRead) this.#setHelp(await this.#store.session.ask("hover", at, abort));
+    else this.#store.session.foresee("hover", at);
   }
 
   #setHelp(hover: Hover | null) {

@@ -1,6 +1,6 @@
 import coreUrl from "../../module/genplay_bg.wasm?url";
 import restUrl from "../../module/rest.wasm?url";
-import type { FromWorker, Modules, Question, ToWorker } from "./messages.ts";
+import type { FromWorker, Modules, Question, Reply, ToWorker } from "./messages.ts";
 import workerUrl from "./worker.ts?worker&url";
 
 /** The compiler panicked, or its worker died. */
@@ -9,7 +9,7 @@ export class Crash extends Error {}
 /** A question has reached the half of the compiler that its worker lacks. */
 class NeedsRest extends Error {}
 
-export type Send = (question: Question) => Promise<unknown>;
+export type Send = (question: Question) => Promise<Reply>;
 
 export interface Job {
   /** Has the worker to itself until it ends. */
@@ -56,7 +56,7 @@ export class Engine {
   #worker: Worker | null = null;
   #draining = false;
   #gathering: ReturnType<typeof setTimeout> | undefined;
-  #waiting: { resolve(answer: unknown): void; reject(error: unknown): void } | null = null;
+  #waiting: { resolve(reply: Reply): void; reject(error: unknown): void } | null = null;
 
   submit(job: Job) {
     this.#queue.push(job);
@@ -130,7 +130,7 @@ export class Engine {
       if ("crash" in data) this.#lose(new Crash(data.crash));
       else if ("needsRest" in data) this.#lose(new NeedsRest());
       else if ("refusal" in data) this.#waiting?.reject(new Error(data.refusal));
-      else this.#waiting?.resolve(data.answer);
+      else this.#waiting?.resolve(data);
     };
     worker.postMessage(modules satisfies ToWorker);
     this.#worker = worker;

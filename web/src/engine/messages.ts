@@ -8,6 +8,14 @@ export interface Question {
   session: number;
   name: QueryName;
   request: unknown;
+  /** Of a compile: what the views will probably ask of its code. */
+  foreseen?: Question[];
+}
+
+export interface Reply {
+  answer: unknown;
+  /** For each foreseen question, its answer, unless it was refused or time ran out. */
+  foreseen?: unknown[];
 }
 
 /** The compiler comes in two halves, as xtask/src/split.rs cuts it. The second is fetched on demand. */
@@ -18,4 +26,4 @@ export interface Modules {
 
 export type ToWorker = Modules | { close: number } | Question;
 
-export type FromWorker = { answer: unknown } | { refusal: string } | { crash: string } | { needsRest: true };
+export type FromWorker = Reply | { refusal: string } | { crash: string } | { needsRest: true };

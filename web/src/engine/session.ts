@@ -1,6 +1,7 @@
 import { signal } from "@preact/signals";
 import type { Summary } from "../protocol.ts";
 import { Crash, type Engine, type Send } from "./engine.ts";
+import { Foresight } from "./foresight.ts";
 import type { AnswerOf, QueryName, Question, RequestOf } from "./messages.ts";
 
 /** One compilation in the worker, and the questions about it. It outlives the worker. */
@@ -12,6 +13,7 @@ export class Session {
   readonly crash = signal<string | null>(null);
   readonly #id = Session.#count++;
   readonly #engine: Engine;
+  readonly #foresight = new Foresight();
   #generation: number;
   /** What a new worker must be asked again before it can answer as the old one did. */
   #history: { good?: Question; refused?: Question; compared?: Question } = {};
@@ -37,6 +39,8 @@ export class Session {
     try {
       const answer = await this.awaiting(
         new Promise((succeed, fail) => {
+          const early = this.#foresight.take(question);
+          if (early !== undefined) return succeed(early);
           const work = (send: Send) => this.#exchange(send, question);
           this.#engine.submit({ work, succeed, fail, signal, compiles: name === "compile" });
         }),
@@ -47,6 +51,11 @@ export class Session {
       if (error instanceof Crash && !signal?.aborted) this.crash.value = error.message;
       throw error;
     }
+  }
+
+  /** Says that this will be asked once the coming compile has ended. */
+  foresee<Name extends QueryName>(name: Name, request: RequestOf<Name>) {
+    this.#foresight.expect({ session: this.#id, name, request });
   }
 
   /** Counts `work` as pending until it ends. */
@@ -64,7 +73,12 @@ export class Session {
   async #exchange(send: Send, question: Question) {
     if (question.name !== "compile" && this.#generation !== this.#engine.generation)
       await this.#restore(send);
-    const answer = await send(question);
+    // The wait lets the other effects of the same edit say what they foresee.
+    const foresee = () => Promise.resolve().then(() => this.#foresight.questions);
+    const foreseen = question.name === "compile" ? await foresee() : undefined;
+    this.#foresight.forgetBefore(question);
+    const { answer, foreseen: early } = await send({ ...question, foreseen });
+    if (foreseen && early) this.#foresight.learn(foreseen, early);
     if (question.name === "compare") this.#history.compared = question;
     if (question.name === "compile" && (answer as Summary).code) {
       this.#history = { good: question };

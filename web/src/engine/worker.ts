@@ -1,5 +1,9 @@
 import { initSync, lastPanic, Session } from "../../module/genplay.js";
+import type { Summary } from "../protocol.ts";
 import type { FromWorker, Question, ToWorker } from "./messages.ts";
+
+/** After so long, a compile's own answer waits for no more of the foreseen ones. */
+const FORESIGHT_MS = 30;
 
 const sessions = new Map<number, Session>();
 let hasRest = false;
@@ -19,6 +23,19 @@ function answer({ session: id, name, request }: Question): FromWorker {
   }
 }
 
+function answerAhead(question: Question): FromWorker {
+  const [started, reply] = [performance.now(), answer(question)];
+  if (!question.foreseen || !("answer" in reply) || !(reply.answer as Summary).code) return reply;
+  const foreseen = [];
+  for (const next of question.foreseen) {
+    if (performance.now() - started > FORESIGHT_MS) break;
+    const early = answer(next);
+    if ("crash" in early || "needsRest" in early) return early;
+    foreseen.push("answer" in early ? early.answer : undefined);
+  }
+  return { ...reply, foreseen };
+}
+
 addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
   if ("core" in data) {
     const core = { ...initSync({ module: data.core }) };
@@ -28,6 +45,6 @@ addEventListener("message", ({ data }: MessageEvent<ToWorker>) => {
     sessions.get(data.close)?.free();
     sessions.delete(data.close);
   } else {
-    postMessage(answer(data));
+    postMessage(answerAhead(data));
   }
 });

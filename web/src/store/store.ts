@@ -268,14 +268,14 @@ export class Store {
 
   async #relate(abort: AbortSignal) {
     const selection = this.selection.value;
-    if (selection && this.awaited.value) return;
+    const stages = [...new Set([this.graphStage.value, this.stage.value, BINARY])];
+    if (selection && this.awaited.value) return this.session.foresee("related", { selection, stages });
     // The lines of the last good code are not those of a text that has changed since.
     const code = selection && "row" in selection ? this.compiler.code.value : this.compiler.current.value;
     if (!selection || !code) {
       this.related.value = null;
       return;
     }
-    const stages = [...new Set([this.graphStage.value, this.stage.value, BINARY])];
     const related = await this.session.ask("related", { selection, stages }, abort);
     batch(() => {
       this.related.value = related;
