@@ -24,6 +24,10 @@ use genplay_random::{
 
 use super::{Campaign, Result};
 
+/// The manual's limits that a random kernel may meet: Ivy Bridge's 12 KB of scratch memory, and a
+/// 64-bit pointer whose constant argument is unknown.
+const LIMITS: [&str; 2] = ["bytes of scratch memory", "one of several constant arguments"];
+
 pub fn flags() -> [Arg; 6] {
     let features: Vec<_> = Feature::ALL.iter().map(|feature| feature.name()).collect();
     let feature = |argument: Arg| {
@@ -97,9 +101,8 @@ pub fn run(campaign: &Campaign) -> Result<()> {
                 campaign.pass(1);
                 continue;
             };
-            // Ivy Bridge gives a thread only 12 KB, which a large kernel may outgrow.
             if matches!(failure.symptom, Symptom::Refused(_))
-                && failure.message.contains("bytes of scratch memory")
+                && LIMITS.iter().any(|it| failure.message.contains(it))
             {
                 println!("seed {seed} is left out: {}", failure.message);
                 continue;

@@ -141,6 +141,7 @@ impl Rule {
             Self::Foreign
                 | Self::Direct
                 | Self::Scalar
+                | Self::Split
                 | Self::Conversion
                 | Self::Math
                 | Self::Compare

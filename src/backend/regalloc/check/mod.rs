@@ -20,7 +20,10 @@
 mod steps;
 
 use crate::hardware::isa::Opcode;
-use std::collections::{BTreeMap, BTreeSet};
+use std::{
+    collections::{BTreeMap, BTreeSet},
+    ops::Range,
+};
 
 use index_vec::IndexVec;
 
@@ -58,10 +61,13 @@ struct Checker<'a> {
     steps: Steps,
     /// In code without spills, all that the thread may destroy while a lane waits for each block.
     clobbers: Option<IndexVec<BlockId, Vec<Step>>>,
+    /// For each name, the blocks into which a lane carries facts of it.
+    scopes: Vec<Range<usize>>,
 }
 
 pub fn check(before: &Virtual, after: &Program) -> Result<()> {
-    let mut checker = Checker { before, steps: Steps::new(before, after)?, clobbers: None };
+    let steps = Steps::new(before, after)?;
+    let mut checker = Checker { before, scopes: steps.scopes(before), steps, clobbers: None };
     checker.summarise();
     let mut search = Search::default();
     search.reach(
@@ -180,12 +186,13 @@ impl Checker<'_> {
             .successors(from)
             .map(|next| self.waiting(next, to))
             .filter(|it| it.waits_for.is_some());
-        let mut left = facts.clone();
+        let matters = |fact: &&Fact| self.scopes[fact.name as usize].contains(&to.index());
+        let mut left = Facts(facts.0.iter().filter(matters).copied().collect());
         match &self.clobbers {
             Some(clobbers) if detours.next().is_some() => {
                 clobbers[to].iter().for_each(|step| self.pass(&mut left, step))
             }
-            _ => detours.for_each(|point| search.reach(point, facts)),
+            _ => detours.for_each(|point| search.reach(point, &left)),
         }
         search.reach(Point { block: to, waits_for: None }, &left);
     }
@@ -247,7 +254,7 @@ impl Facts {
     }
 
     /// The indices of the facts whose places start in a range.
-    fn starting(&self, from: u32, to: u32) -> std::ops::Range<usize> {
+    fn starting(&self, from: u32, to: u32) -> Range<usize> {
         self.0.partition_point(|it| it.place < from)..self.0.partition_point(|it| it.place < to)
     }
 

@@ -1,5 +1,7 @@
 //! Pairs each instruction with what allocation made of it, as the steps that the checker follows.
 
+use std::ops::Range;
+
 use index_vec::IndexVec;
 use smallvec::SmallVec;
 
@@ -54,6 +56,16 @@ pub enum Step {
 }
 
 impl Step {
+    fn names(&self) -> [Option<u32>; 2] {
+        match *self {
+            Self::Need(Fact { name, .. }, _)
+            | Self::Define(Fact { name, .. })
+            | Self::Undefine(name) => [Some(name), None],
+            Self::Alias { name, of } => [Some(name), Some(of)],
+            Self::Clobber { .. } | Self::Move { .. } => [None; 2],
+        }
+    }
+
     pub fn as_clobber(&self) -> Option<Self> {
         match *self {
             Self::Clobber { .. } => Some(*self),
@@ -128,6 +140,26 @@ impl Steps {
             all.of_block.push(steps);
         }
         Ok(all)
+    }
+
+    /// For each name, the blocks after its first mention, up to its last or to the end of a loop that
+    /// starts between the two. Forgetting it elsewhere proves nothing false, and ends the search sooner.
+    pub fn scopes(&self, code: &Virtual) -> Vec<Range<usize>> {
+        let mut scopes = vec![None; self.writes.len()];
+        self.given.iter().for_each(|fact| scopes[fact.name as usize] = Some(0..0));
+        let mut loop_ends = vec![0; self.of_block.len()];
+        for (block, steps) in self.of_block.iter_enumerated() {
+            let after = block.index() + 1;
+            for name in steps.iter().flat_map(Step::names).flatten() {
+                scopes[name as usize].get_or_insert(after..after).end = after;
+            }
+            let headers = code.program.blocks[block].logical.iter().filter(|&&to| to <= block);
+            headers.for_each(|header| loop_ends[header.index()] = after);
+        }
+        let widen = |scope: Range<usize>| {
+            scope.start..loop_ends[scope.clone()].iter().copied().fold(scope.end, usize::max)
+        };
+        scopes.into_iter().map(|scope| scope.map_or(0..0, widen)).collect()
     }
 
     pub fn bytes(&self, name: u32) -> u32 {
