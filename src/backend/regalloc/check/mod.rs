@@ -54,6 +54,7 @@ struct Point {
 struct Search {
     entries: BTreeMap<Point, Facts>,
     pending: BTreeSet<Point>,
+    last: Option<Point>,
 }
 
 struct Checker<'a> {
@@ -75,7 +76,7 @@ pub fn check(before: &Virtual, after: &Program) -> Result<()> {
         &Facts(checker.steps.given.clone()),
     );
     // Facts are only lost, so a read that fails on the way would fail at the end too.
-    while let Some(point) = search.pending.pop_first() {
+    while let Some(point) = search.take_next() {
         let (mut facts, steps) =
             (search.entries[&point].clone(), &checker.steps.of_block[point.block]);
         if let Some(end) = point.waits_for {
@@ -94,6 +95,13 @@ pub fn check(before: &Virtual, after: &Program) -> Result<()> {
 }
 
 impl Search {
+    /// Sweeps to the end before it goes back, so that all loops settle together.
+    fn take_next(&mut self) -> Option<Point> {
+        let ahead = self.last.and_then(|last| self.pending.range(last..).next());
+        self.last = ahead.or(self.pending.first()).copied();
+        self.pending.take(&self.last?)
+    }
+
     fn reach(&mut self, point: Point, facts: &Facts) {
         let known = self.entries.get(&point);
         let both = known.map_or_else(|| facts.clone(), |known| known.meet(facts));
