@@ -251,10 +251,14 @@ impl VOperand {
     }
 
     pub fn plus_bytes(mut self, bytes: u32) -> Self {
-        if let Place::Grf { reg, offset } = &mut self.place {
-            let total = u32::from(*offset) + bytes;
-            *reg += total as usize / GRF_BYTES;
-            *offset = (total as usize % GRF_BYTES) as u16;
+        match &mut self.place {
+            Place::Grf { reg, offset } => {
+                let total = u32::from(*offset) + bytes;
+                *reg += total as usize / GRF_BYTES;
+                *offset = (total as usize % GRF_BYTES) as u16;
+            }
+            Place::Indirect { offset, .. } => *offset += bytes as i16,
+            Place::Absent | Place::Arf { .. } | Place::Imm(_) => {}
         }
         self
     }

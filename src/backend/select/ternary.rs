@@ -11,7 +11,7 @@ use super::{Selector, arithmetic::negate, emit::word, multiply::word_immediate, 
 use crate::{
     backend::mir::{Builder, Rule, VOperand},
     hardware::isa::{Detail, Opcode, Place, Type},
-    ir::{Inst, Op, Value, Width},
+    ir::{Def, Input, Inst, Op, Value, Width},
 };
 
 /// The truth tables of src0, src1 and src2 by themselves.
@@ -119,9 +119,15 @@ impl<'a> Selector<'a> {
         }
     }
 
+    /// The width is no constant of the IR until it is chosen, but is an immediate here.
+    fn constant(&self, value: Value) -> Option<u64> {
+        let is_width = self.function.values[value].def == Def::Input(Input::SimdWidth);
+        self.function.as_constant(value).or(is_width.then_some(self.lanes.into()))
+    }
+
     /// Whether the instruction could take the value with no `mov` that its parts would not need.
     fn is_at_hand(&self, value: Value) -> bool {
-        self.function.as_constant(value).is_none_or(|bits| {
+        self.constant(value).is_none_or(|bits| {
             word_immediate(bits as u32).is_some() || self.nesting.outside_loops().is_some()
         })
     }
@@ -144,7 +150,7 @@ impl<'a> Selector<'a> {
             else {
                 continue;
             };
-            let is_constant = self.function.as_constant(addend).is_some();
+            let is_constant = self.constant(addend).is_some();
             if is_constant && (short.is_imm() || negates_addend || !self.is_at_hand(addend)) {
                 continue;
             }
@@ -183,7 +189,7 @@ impl<'a> Selector<'a> {
             {
                 continue;
             }
-            let sources = terms.map(|(value, negated)| match self.function.as_constant(value) {
+            let sources = terms.map(|(value, negated)| match self.constant(value) {
                 Some(bits) if negated => word_immediate((bits as u32).wrapping_neg())
                     .unwrap_or_else(|| self.register(value, Type::D).negated()),
                 _ if negated => negate(self.ternary_source(value)),

@@ -36,6 +36,18 @@ fn compiled_random_kernels_agree_with_the_interpreter() {
     assert!(failures.is_empty(), "shrink with `./x fuzz --from SEED --count 1`: {failures:#?}");
 }
 
+/// Each meets what only one kernel in many thousands does.
+#[test]
+fn rare_random_kernels_agree_with_the_interpreter() {
+    for (seed, what) in [
+        (1_034_892, "a write through a0 that is issued in parts"),
+        (1_036_252, "the width as the negated addend of a mad"),
+        (1_046_798, "one fill that holds a source and the destination"),
+    ] {
+        random::check(seed).unwrap_or_else(|failure| panic!("{what}: {failure}"));
+    }
+}
+
 #[test]
 fn random_kernels_find_each_undone_fix() {
     for (undo, kind) in [

@@ -250,8 +250,15 @@ impl<'a> Walk<'a> {
             .iter()
             .map(|range| *range != written || keeps_old || range.clone().any(|it| is_read(&it)))
             .collect();
+        let is_written = |range: &Registers| range.contains(&written.start) && !written.is_empty();
+        // A piece may hold several operands, so what is unfit for one must go before any is fetched.
+        self.evict_all(|walk, piece| {
+            ranges.iter().filter(|range| piece.overlaps(range)).any(|range| {
+                !piece.covers(range) || (is_written(range) && walk.may_lack_its_fill(piece))
+            })
+        });
         for (range, needs_content) in ranges.iter().zip(wanted) {
-            let is_written = range.contains(&written.start) && !written.is_empty();
+            let is_written = is_written(range);
             let held = self.fetch(range, needs_content, is_written, (self.block, index));
             let piece = &mut self.held[held];
             piece.last_use = Some(self.now);
@@ -301,7 +308,7 @@ impl<'a> Walk<'a> {
             && self.code.program.blocks[born].divergent
     }
 
-    /// The index of a piece that covers the registers.
+    /// The index of a piece that covers the registers. None may hold only some of them.
     fn fetch(
         &mut self,
         values: &Registers,
@@ -309,13 +316,9 @@ impl<'a> Walk<'a> {
         is_written: bool,
         site: Site,
     ) -> usize {
-        let held = self.held.iter().rposition(|piece| piece.covers(values));
-        if let Some(index) =
-            held.filter(|&index| !(is_written && self.may_lack_its_fill(&self.held[index])))
-        {
+        if let Some(index) = self.held.iter().rposition(|piece| piece.covers(values)) {
             return index;
         }
-        self.evict_all(|_, piece| piece.overlaps(values));
         let has_lead = is_written && !self.target.split_sends;
         let count = values.len() as u32 + u32::from(has_lead);
         let home = self.out.registers.add(count * REGISTER, Layout::Shared) + usize::from(has_lead);
