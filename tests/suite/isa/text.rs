@@ -143,6 +143,12 @@ fn rare_forms_mean_to_us_what_they_mean_to_iga() {
 }
 
 #[test]
+fn a_movi_in_align16_mode_reads_back() {
+    let code = text::assemble("movi (4|M0) r2.0<1>:f r3.0<4>:f {Align16}", Target::Icl).unwrap();
+    assert_eq!(text::assemble(&text::listing(&code, Target::Icl), Target::Icl).unwrap(), code);
+}
+
+#[test]
 fn a_listing_keeps_what_cannot_be_decoded() {
     let mut code =
         text::assemble("top: nop; (W) jmpi end; (W) jmpi 4000; end: while (8|M0) top", Target::Skl)

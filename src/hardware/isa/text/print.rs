@@ -152,7 +152,8 @@ impl<R: Display, F: Display> Printer<'_, R, F> {
         for (role, source) in Role::SOURCES.into_iter().zip(inst.sources()) {
             self.word(role, self.operand(role, source));
         }
-        if inst.opcode == Opcode::Movi && self.target.generation >= Generation::Gen11 {
+        let has_null = self.target.generation >= Generation::Gen11 && !inst.control.align16;
+        if inst.opcode == Opcode::Movi && has_null {
             self.word(Role::Src1, "null<0;1,0>:ud".into());
         }
     }
