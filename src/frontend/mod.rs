@@ -96,12 +96,14 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     if let Some(bytes) = from_hex(start, zebin::recognises) {
         return Ok((Language::Container, Content::Container(bytes)));
     }
-    if crate::ir::text::recognises(text) {
+    // A bare dump need not be searched for the marks of other languages.
+    let is_dump = start.starts_with(".decl_function");
+    if !is_dump && crate::ir::text::recognises(text) {
         let kernels = crate::ir::text::read(text, &mut remarks.warnings)?;
         remarks.note(NoteKind::Recognised, Span::default(), "genplay's IR".to_owned());
         return Ok((Language::OwnIr, Content::Kernels(kernels)));
     }
-    if spirv::recognises(text) {
+    if !is_dump && spirv::recognises(text) {
         remarks.note(NoteKind::Recognised, Span::default(), "SPIR-V".to_owned());
         return Ok((
             Language::SpirV,

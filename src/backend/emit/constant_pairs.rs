@@ -21,7 +21,9 @@ pub fn join(program: &mut Program) -> bool {
         let mut kept = 0;
         for index in 0..block.instrs.len() {
             let (earlier, rest) = block.instrs.split_at_mut(index);
-            if !join_to_earlier(&mut earlier[..kept], &rest[0]) {
+            if rest[0].inst.opcode != Opcode::Mov
+                || !join_to_earlier(&mut earlier[..kept], &rest[0])
+            {
                 if kept < index {
                     earlier[kept] = rest[0];
                 }

@@ -135,7 +135,11 @@ impl Numbering {
         let registers = &dump.registers.all;
         let argument = dump.first_argument();
         let named = || registers.iter().filter(|register| !register.name.is_empty());
-        let table = |release: Release| release.registers().collect::<Vec<_>>();
+        let table = |release: Release| {
+            let mut rows = Vec::with_capacity(registers.len().min(64));
+            rows.extend(release.registers());
+            rows
+        };
         let fits_names = |specials: &[&Row]| {
             named().all(|it| specials.get(it.number as usize).is_some_and(|row| row.0 == it.name))
         };

@@ -138,6 +138,7 @@ pub fn excerpt(text: &str) -> String {
     text.chars().take(40).flat_map(char::escape_debug).collect()
 }
 
+#[inline(always)]
 pub fn parse<'a>(cursor: &mut Cursor<'a>, registers: &mut Registers<'a>) -> Result<Statement<'a>> {
     let start = cursor.at;
     let (name, mut modifiers) = split_head(cursor.take_while(is_word_byte));
