@@ -126,7 +126,7 @@ pub fn wasm() {
             .arg(scratch("")),
     );
     let mut node = Command::new("node");
-    node.arg(scratch("wasm.mjs")).arg(&root).arg(TARGET.name).arg(PATIENCE.as_millis().to_string());
+    node.arg(scratch("wasm.mjs")).arg(root).arg(TARGET.name).arg(PATIENCE.as_millis().to_string());
     let output = output_of(node.args(cases.iter().map(|case| case.path("kernel.gir"))));
     let in_wasm: Vec<(f64, f64, Vec<u8>)> = serde_json::from_slice(&output.stdout).unwrap();
 

@@ -102,7 +102,12 @@ pub(super) fn read(bits: &mut Reader, length: usize) -> Result<Inst> {
         _ if is_gen12 && opcode.is_branch() => unified::read_branch(bits, &mut inst)?,
         _ if is_gen12 && opcode.is_send() => unified::read_send(bits, &mut inst)?,
         // The hardware takes its tokens from an immediate, and otherwise waits for all.
-        Opcode::Sync if is_immediate(bits, 0) => inst.src[0] = immediate(bits, 0)?,
+        Opcode::Sync if is_immediate(bits, 0) => {
+            if has_wide_immediate(bits) {
+                return Err(Error("a 64-bit immediate would lie over a sync's function".into()));
+            }
+            inst.src[0] = immediate(bits, 0)?
+        }
         Opcode::Sync => {}
         Opcode::Wait | Opcode::Ret => {
             inst.src[0] = source(bits, 0, align16)?;
@@ -196,13 +201,17 @@ fn controls(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
     Ok(())
 }
 
+/// Of Gen12.
+fn has_wide_immediate(bits: &Reader) -> bool {
+    is_immediate(bits, 0) && bits.peek(&field::SRC[0].place.ty) & 3 == 3
+}
+
 fn has_cond(bits: &Reader, opcode: Opcode) -> bool {
     // On Gen12 a 64-bit immediate lies over the field.
     let is_covered = || {
         Layout::of(bits.target) == Layout::Gen12
             && opcode.sources() == 1
-            && is_immediate(bits, 0)
-            && bits.peek(&field::SRC[0].place.ty) & 3 == 3
+            && has_wide_immediate(bits)
     };
     !opcode.is_send() && !opcode.is_branch() && opcode != Opcode::Bfn && !is_covered()
 }

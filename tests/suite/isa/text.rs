@@ -149,6 +149,14 @@ fn a_movi_in_align16_mode_reads_back() {
 }
 
 #[test]
+fn a_sync_takes_no_64_bit_immediate() {
+    let mut code = text::assemble("sync.allwr 0x3:ud", Target::Tgl).unwrap();
+    // The low bits of src0's type are its size.
+    code[5] |= 3;
+    assert!(isa::decode(&code, Target::Tgl).unwrap_err().0.contains("64-bit immediate"));
+}
+
+#[test]
 fn a_listing_keeps_what_cannot_be_decoded() {
     let mut code =
         text::assemble("top: nop; (W) jmpi end; (W) jmpi 4000; end: while (8|M0) top", Target::Skl)
