@@ -15,6 +15,9 @@ test("what people really paste has its outcome", async ({ app }) => {
       await app.paste(read("input.txt"));
       await app.choose("Target", target);
       const errors = app.region("Editor").getByRole("alert");
+      // The readers refuse OpenCL C, and the page then takes it to clang.
+      if (name === "opencl_source")
+        return expect(app.root.getByRole("tab", { name: "LLVM IR" })).toBeVisible();
       // Beignet's listings, which the shared cases take to be refused, are read.
       if (outcome === "rejected" && name !== "listing_excerpt")
         return expect(errors).toContainText(word, { ignoreCase: true });
