@@ -297,6 +297,11 @@ impl Run {
         self.0.findings.iter().map(|finding| (finding.kind.name(), &*finding.message))
     }
 
+    /// Whether a finding is of a kind that fails `genplay run`.
+    pub fn has_fault(&self) -> bool {
+        self.0.has_fault()
+    }
+
     /// All of it, as `genplay run` prints it.
     pub fn to_json(&self) -> String {
         serde_json::to_string(&self.0).expect("every key is a string")

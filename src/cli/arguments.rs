@@ -2,7 +2,11 @@
 
 use std::{ffi::OsString, path::PathBuf};
 
-use clap::{Arg, ArgAction, ArgMatches, builder::PossibleValuesParser, value_parser};
+use clap::{
+    Arg, ArgAction, ArgMatches,
+    builder::{PossibleValuesParser, TypedValueParser},
+    value_parser,
+};
 
 use super::terminal::{self, Failure, Result};
 use crate::{
@@ -26,6 +30,34 @@ pub enum Command {
     Launch,
     Stats,
 }
+
+/// What `--emit` writes.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub enum Format {
+    #[default]
+    Asm,
+    Ir,
+    Selection,
+    Bin,
+    Image,
+    Zebin,
+    Dot,
+    Svg,
+    Json,
+}
+
+/// Each format with its name, and whether only a compile can give it.
+const FORMATS: [(Format, &str, bool); 9] = [
+    (Format::Asm, "asm", false),
+    (Format::Ir, "ir", true),
+    (Format::Selection, "selection", true),
+    (Format::Bin, "bin", false),
+    (Format::Image, "image", false),
+    (Format::Zebin, "zebin", true),
+    (Format::Dot, "dot", false),
+    (Format::Svg, "svg", false),
+    (Format::Json, "json", false),
+];
 
 const COMPILE: &[&str] = &["target", "simd", "kernel", "set", "options", "spec"];
 const LAUNCH: &[&str] = &["launch", "order", "expect"];
@@ -110,7 +142,7 @@ pub struct Arguments {
     pub options: Option<String>,
     /// Values for SPIR-V's specialisation constants, by their ids.
     pub specs: Vec<(u32, String)>,
-    pub emit: Option<String>,
+    pub emit: Format,
     pub syntax: Syntax,
     pub stage: Option<String>,
     pub block: Option<u32>,
@@ -144,12 +176,26 @@ fn parse_setting(text: &str) -> std::result::Result<(String, String), String> {
 }
 
 fn parse_save(text: &str) -> std::result::Result<(String, PathBuf), &'static str> {
-    text.split_once('=').map(|(name, path)| (name.into(), path.into())).ok_or("write NAME=FILE.npy")
+    let (name, path) = text.split_once('=').ok_or("write NAME=FILE.npy")?;
+    Ok((name.into(), parse_file(path)?))
+}
+
+/// An output beside a run's results.
+fn parse_file(text: &str) -> std::result::Result<PathBuf, &'static str> {
+    Some(text.into()).filter(|_| text != "-").ok_or("standard output has the results; name a file")
 }
 
 /// A seed has 32 bits, so that the page can hold it. A longer one is folded.
 fn parse_seed(text: &str) -> std::result::Result<u32, std::num::ParseIntError> {
     text.trim().parse().map(|seed: u64| (seed ^ seed >> 32) as u32)
+}
+
+fn one_of<T: Copy + Send + Sync + 'static>(
+    choices: Vec<(&'static str, T)>,
+) -> impl TypedValueParser<Value = T> {
+    PossibleValuesParser::new(choices.iter().map(|choice| choice.0)).map(move |name| {
+        choices.iter().find(|choice| choice.0 == name).expect("clap has checked the name").1
+    })
 }
 
 fn flag(name: &'static str, command: Command) -> Arg {
@@ -158,12 +204,6 @@ fn flag(name: &'static str, command: Command) -> Arg {
         |arg: Arg, value: &'static str, help: &'static str| arg.value_name(value).help(help);
     let file = |arg, help| value(arg, "FILE", help).value_parser(value_parser!(PathBuf));
     let switch = |arg: Arg, help: &'static str| arg.action(ArgAction::SetTrue).help(help);
-    let formats: &[&str] = match command {
-        Command::Compile => {
-            &["asm", "ir", "selection", "bin", "image", "zebin", "dot", "svg", "json"]
-        }
-        _ => &["asm", "bin", "image", "dot", "svg", "json"],
-    };
     match name {
         "target" => {
             let names: Vec<_> = Target::ALL.iter().map(|target| target.name).collect();
@@ -197,16 +237,21 @@ fn flag(name: &'static str, command: Command) -> Arg {
                 });
                 pair.ok_or("write ID=VALUE, as in 3=64")
             }),
-        "emit" => value(arg, "FORMAT", "What to write; by default asm")
-            .value_parser(PossibleValuesParser::new(formats)),
+        "emit" => {
+            let compiles = matches!(command, Command::Compile);
+            let formats = FORMATS.iter().filter(|(.., needs_ir)| compiles || !needs_ir);
+            value(arg, "FORMAT", "What to write; by default asm")
+                .value_parser(one_of(formats.map(|&(format, name, _)| (name, format)).collect()))
+        }
         "syntax" => value(arg, "NAME", "With --emit asm: whose syntax to write; by default iga")
-            .value_parser(PossibleValuesParser::new(["iga", "mesa"])),
+            .value_parser(one_of(vec![("iga", Syntax::Iga), ("mesa", Syntax::Mesa)])),
         "stage" => value(arg, "NAME", "With --emit ir or selection: the code after this pass"),
         "block" => value(arg, "N", "The block of a graph; by default the largest")
             .value_parser(value_parser!(u32)),
         "output" => file(arg.short('o'), "Write here, not to standard output"),
         "launch" => file(arg, "The work-items and the arguments, as JSON"),
         "profile" => file(arg, "Write the counts for each line and instruction, as JSON")
+            .value_parser(parse_file)
             .conflicts_with("interpret"),
         "numbers" => switch(arg, "Print the buffers as numbers, not as hex"),
         "save" => value(arg, "NAME=FILE.npy", "Save a buffer in NumPy's format")
@@ -277,12 +322,11 @@ pub fn parse() -> Result<(Command, Arguments)> {
     let (name, matches) = matches.subcommand().expect("a command is required");
     let (command, ..) = COMMANDS.into_iter().find(|row| row.1 == name).expect("it is in the table");
 
-    let syntax = get::<String>(matches, "syntax");
+    let (emit, syntax) = (get(matches, "emit").unwrap_or_default(), get(matches, "syntax"));
     let arguments = Arguments {
         input: get(matches, "input").unwrap_or_default(),
         inputs: all(matches, "input"),
-        takes_all: name == "stats"
-            || get::<String>(matches, "emit").is_some_and(|it| it == "zebin"),
+        takes_all: matches!(command, Command::Stats) || emit == Format::Zebin,
         target: get(matches, "target"),
         product: matches
             .get_raw("target")
@@ -295,8 +339,8 @@ pub fn parse() -> Result<(Command, Arguments)> {
         settings: all(matches, "set"),
         options: get(matches, "options"),
         specs: all(matches, "spec"),
-        emit: get(matches, "emit"),
-        syntax: if syntax.as_deref() == Some("mesa") { Syntax::Mesa } else { Syntax::Iga },
+        emit,
+        syntax: syntax.unwrap_or_default(),
         stage: get(matches, "stage"),
         block: get(matches, "block"),
         output: get(matches, "output").filter(|path: &PathBuf| path.as_os_str() != "-"),
@@ -316,14 +360,14 @@ pub fn parse() -> Result<(Command, Arguments)> {
         pin: get(matches, "pin").unwrap_or_default(),
         base: get(matches, "base").unwrap_or_default(),
     };
-    let has_graph = matches!(arguments.emit.as_deref(), Some("dot" | "svg" | "json"));
+    let has_graph = matches!(emit, Format::Dot | Format::Svg | Format::Json);
     if arguments.block.is_some() && !has_graph {
         return Err(terminal::usage("--block goes with --emit dot, svg or json"));
     }
-    if arguments.stage.is_some() && !matches!(arguments.emit.as_deref(), Some("ir" | "selection")) {
+    if arguments.stage.is_some() && !matches!(emit, Format::Ir | Format::Selection) {
         return Err(terminal::usage("--stage goes with --emit ir or selection"));
     }
-    if syntax.is_some() && arguments.emit.as_deref().is_some_and(|it| it != "asm") {
+    if syntax.is_some() && emit != Format::Asm {
         return Err(terminal::usage("--syntax goes with --emit asm"));
     }
     Ok((command, arguments))

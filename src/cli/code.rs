@@ -1,7 +1,7 @@
 //! The commands that make code and show it.
 
 use super::{
-    arguments::Arguments,
+    arguments::{Arguments, Format},
     job::Job,
     output,
     terminal::{self, Failure, Result},
@@ -31,7 +31,7 @@ pub fn compile(job: &Job) -> Result<()> {
             "this is assembly or machine code already; show it with `genplay disasm`".into(),
         ));
     }
-    if job.arguments.emit.as_deref() == Some("zebin") {
+    if job.arguments.emit == Format::Zebin {
         let Arguments { kernel, product, output, .. } = &job.arguments;
         let binary =
             product::zebin(&mut reading, kernel.as_deref(), (job.target, product), job.options);
@@ -40,7 +40,7 @@ pub fn compile(job: &Job) -> Result<()> {
             &binary.map_err(|error| job.refuse(&error))?,
         );
     }
-    let shows_stages = matches!(job.arguments.emit.as_deref(), Some("selection" | "json"));
+    let shows_stages = matches!(job.arguments.emit, Format::Selection | Format::Json);
     emit(
         job,
         &job.compile(
@@ -104,15 +104,16 @@ fn emit(job: &Job, code: &Compilation) -> Result<()> {
     let stage = job.arguments.stage.as_deref();
     let export =
         |format| code.export(&ExportRequest { format, stage: None, block }).map(|file| file.text);
-    let text = match job.arguments.emit.as_deref() {
-        Some("bin") => return output::write_binary(output, code.kernel.bytes()?),
-        Some("json") => return output::write_json(output, &everything(code, block)?),
-        Some("ir") => code.ir_after(stage)?.lines().map(|line| escape::line(line) + "\n").collect(),
-        Some("selection") => selection_text(code, stage)?,
-        Some("image") => export(Export::Image)?,
-        Some("dot") => export(Export::Dot)?,
-        Some("svg") => export(Export::Svg)?,
-        _ => code.kernel.assembly(job.arguments.syntax),
+    let text = match job.arguments.emit {
+        Format::Asm => code.kernel.assembly(job.arguments.syntax),
+        Format::Bin => return output::write_binary(output, code.kernel.bytes()?),
+        Format::Json => return output::write_json(output, &everything(code, block)?),
+        Format::Ir => code.ir_after(stage)?.lines().map(|line| escape::line(line) + "\n").collect(),
+        Format::Selection => selection_text(code, stage)?,
+        Format::Image => export(Export::Image)?,
+        Format::Dot => export(Export::Dot)?,
+        Format::Svg => export(Export::Svg)?,
+        Format::Zebin => unreachable!("`compile` writes a zebin, which holds many kernels"),
     };
     output::write(output, text.as_bytes())
 }

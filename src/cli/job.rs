@@ -19,7 +19,7 @@ use crate::{
         target::Target,
     },
     ir::Function,
-    run::launch::{self, Expected, Launch, WrittenExpected, WrittenLaunch},
+    run::launch::{self, Argument, Expected, Launch, WrittenExpected, WrittenLaunch},
     support::{
         diagnostic::Diagnostic,
         json,
@@ -217,7 +217,7 @@ impl Job {
     }
 
     /// The launch that was given, with the kernel's types, and the results that are expected of it.
-    /// Their files' forms are let go, since they may be large.
+    /// Their parsed JSON is dropped, since it may be large.
     pub fn take_launch(
         &mut self,
         kernel: &Interface,
@@ -241,6 +241,12 @@ impl Job {
                 ),
             );
         }
+        for (name, _) in &self.arguments.saves {
+            let holds = |it: &Argument| it.name == *name && it.content.data().is_some();
+            if !launch.args.iter().any(holds) {
+                return Err(format!("the launch has no buffer {name:?} to save").into());
+            }
+        }
         let expected = self.expected.take().map(|it| it.resolve(Some(&launch))).transpose();
         Ok((launch, expected.map_err(|error| error.0)?))
     }
@@ -261,13 +267,6 @@ impl Job {
                 terminal::say("note", &sentence);
             }
         }
-        if let (None, names @ [first, _, ..]) = (self.kernel(&reading), &reading.titles()[..])
-            && !self.arguments.takes_all
-        {
-            let count = names.len();
-            let note = format!("of {count} kernels this is {first}; choose with --kernel");
-            terminal::say("note", &note);
-        }
         let Arguments { simd, settings, .. } = &self.arguments;
         if !reading.is_ir() && (simd.is_some() || !settings.is_empty()) {
             terminal::say("warning", "this is machine code, so --simd and --set change nothing");
@@ -282,12 +281,28 @@ impl Job {
         }
     }
 
+    /// Says which kernel was taken, if there are several and none was named.
+    fn note_choice(&self, reading: &Reading, taken: &str) {
+        let (names, titles) = (reading.kernels(), reading.titles());
+        if let Some(index) = names.iter().position(|name| name == taken)
+            && names.len() > 1
+            && self.kernel(reading).is_none()
+            && !self.arguments.takes_all
+        {
+            let (count, title) = (names.len(), &titles[index]);
+            let note = format!("of {count} kernels this is {title}; choose with --kernel");
+            terminal::say("note", &note);
+        }
+    }
+
     /// The chosen kernel's IR. Choosing it may bring more warnings.
     pub fn function(&self, mut reading: Reading) -> Result<Function> {
         let (kernel, warned) = (self.kernel(&reading), reading.warnings.len());
         let function = reading.function(kernel);
         self.warn(&reading, warned);
-        function.map_err(|error| self.refuse(&error))
+        let function = function.map_err(|error| self.refuse(&error))?;
+        self.note_choice(&reading, &function.signature.name);
+        Ok(function)
     }
 
     /// The kernel that a flag or the link names.
@@ -310,6 +325,7 @@ impl Job {
         let code = Compilation::of_reading(&mut reading, kernel, target, self.options, scrutiny);
         self.warn(&reading, warned);
         let code = code.map_err(|error| self.refuse(&error))?;
+        self.note_choice(&reading, &code.kernel.name);
         if code.target != target {
             terminal::say("warning", &format!("this code is for {}, not {target}", code.target));
         }

@@ -72,9 +72,10 @@ fn buffered(out: impl Write, content: Content) -> io::Result<()> {
 fn replace(path: &Path, content: Content) -> io::Result<()> {
     let old = fs::metadata(path).ok();
     let is_stream = ["/dev/stdout", "/dev/stderr", "/dev/fd"].iter().any(|it| path.starts_with(it));
-    // A device or a pipe cannot be replaced, and a link to nowhere has nothing to lose.
+    // A device or a pipe cannot be replaced, and a link to nowhere has nothing to lose. A stream may
+    // lead to a file that the shell is appending to.
     if is_stream || old.as_ref().map_or(path.is_symlink(), |old| !old.is_file()) {
-        return buffered(File::create(path)?, content);
+        return buffered(File::options().append(true).create(true).open(path)?, content);
     }
     let path = match old {
         // A rename would also replace a file that the user may not write.

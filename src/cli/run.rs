@@ -1,6 +1,5 @@
 //! The commands that run a kernel.
 
-use crate::driver::trial_launch::PROPOSAL_SEED;
 use std::{
     panic,
     rc::Rc,
@@ -25,6 +24,7 @@ use crate::{
         outcome::RunOptions,
         profile::Profile,
         reduce::{Reducer, Trial},
+        trial_launch::PROPOSAL_SEED,
     },
     ir::Function,
     run::{
@@ -36,26 +36,22 @@ use crate::{
     views::Scrutiny,
 };
 
-/// With the results that were expected, and whether there was IR to check.
-type Ran = (Outcome, Option<Expected>, bool);
+/// With the results that were expected.
+type Ran = (Outcome, Option<Expected>);
 
 pub fn run(mut job: Job) -> Result<()> {
     let Arguments { max_steps, groups, strict, .. } = job.arguments;
     let max_steps = max_steps.or(job.launch.is_none().then_some(interpret::PATIENCE));
     let options = RunOptions { order: job.order, max_steps, groups, is_thorough: strict };
-    let (outcome, expected, has_ir) = if job.arguments.interpret {
+    let (outcome, expected) = if job.arguments.interpret {
         interpreted(&mut job, &options)
     } else {
         simulated(&mut job, &options)
     }?;
     for (name, path) in &job.arguments.saves {
-        let buffer = outcome.buffers.iter().find(|buffer| buffer.name == *name);
-        output::write(
-            Some(path),
-            &npy::write(
-                buffer.ok_or_else(|| format!("the launch has no buffer {name:?} to save"))?,
-            ),
-        )?;
+        for buffer in outcome.buffers.iter().filter(|buffer| buffer.name == *name) {
+            output::write(Some(path), &npy::write(buffer))?;
+        }
     }
     match job.arguments.numbers {
         true => output::write_json(None, &with_numbers(&outcome))?,
@@ -66,7 +62,7 @@ pub fn run(mut job: Job) -> Result<()> {
         .iter()
         .for_each(|finding| terminal::say(finding.kind.name(), &finding.message));
     outcome.notes.iter().for_each(|note| terminal::say("note", note));
-    let is_partial = !outcome.notes.is_empty() && has_ir;
+    let is_spotless = outcome.findings.is_empty() && !outcome.is_cut_short;
     if expected.as_ref().is_some_and(|it| it.buffers.is_empty()) && !outcome.buffers.is_empty() {
         return Err("the expected results name no buffer, so nothing was compared"
             .to_owned()
@@ -74,9 +70,7 @@ pub fn run(mut job: Job) -> Result<()> {
     }
     match expected.and_then(|it| it.check(&outcome.buffers).err()) {
         Some(mismatch) => Err(format!("wrong result: {mismatch}").into()),
-        None if outcome.has_fault() || (strict && (!outcome.findings.is_empty() || is_partial)) => {
-            Err(Failure::Reported)
-        }
+        None if outcome.has_fault() || (strict && !is_spotless) => Err(Failure::Reported),
         None => Ok(()),
     }
 }
@@ -122,7 +116,7 @@ fn interpreted(job: &mut Job, options: &RunOptions) -> Result<Ran> {
     let simd = job.options.simd.unwrap_or(Simd::X16);
     let settings = interpret::Settings { simd, target: Some(job.target), ..options.interpreter() };
     let outcome = interpret::run(&function, &launch, settings).map_err(|error| error.0)?;
-    Ok((Outcome::interpreted(outcome, &job.text, &source_map), expected, true))
+    Ok((Outcome::interpreted(outcome, &job.text, &source_map), expected))
 }
 
 fn simulated(job: &mut Job, options: &RunOptions) -> Result<Ran> {
@@ -160,7 +154,7 @@ fn simulated(job: &mut Job, options: &RunOptions) -> Result<Ran> {
             ),
         );
     }
-    Ok((outcome, expected, code.function().is_some()))
+    Ok((outcome, expected))
 }
 
 /// Runs `work` on the job's trial. A panic in the compiler is then a failure to study, and would

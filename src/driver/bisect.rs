@@ -6,6 +6,7 @@
 use std::collections::VecDeque;
 
 use super::{
+    blame,
     pipeline::{Stage, stage},
     reading::refusal,
     reduce::{Failure, Symptom, Trial},
@@ -91,7 +92,7 @@ impl Bisection {
         }
         let first = trial.interpret(&kernel, settings)?;
         settings.step_limit = Trial::steps_allowed_after(&first);
-        let reference = trial.expected.clone().unwrap_or_else(|| Trial::reference(&first));
+        let reference = trial.expected.clone().unwrap_or_else(|| blame::reference(&first));
         let total = suspects.len();
         Ok(Self {
             trial,

@@ -1,6 +1,7 @@
 //! The jobs that users ask for: reading, compiling, reducing and sharing.
 
 pub mod bisect;
+pub mod blame;
 pub mod clang;
 pub mod link;
 pub mod outcome;

@@ -1,9 +1,8 @@
 //! Runs a kernel: its code in the simulator, and its IR in the interpreter.
 
-use super::pipeline::Compiled;
 use std::rc::Rc;
 
-use super::product::Product;
+use super::{pipeline::Compiled, product::Product};
 use crate::{
     frontend::SourceMap,
     run::{
@@ -33,7 +32,7 @@ const STEPS_PER_INSTRUCTION: u64 = 16;
 
 struct Sanitized {
     faults: Vec<Fault>,
-    /// Completes "they were …", unless the whole run was checked.
+    /// How far the run was checked and why no further, unless all of it was.
     gap: Option<String>,
 }
 
@@ -105,6 +104,17 @@ impl Product {
         Interpreter::new(function.clone(), launch, settings).map_err(|error| error.0)
     }
 
+    /// The interpreter's results when the work-items run from the last to the first.
+    pub fn reversed(&self, launch: &Launch) -> Option<interpret::Outcome> {
+        let settings = interpret::Settings {
+            simd: Simd::from_lanes(self.image().ok()?.simd.into())?,
+            target: Some(self.kernel.target),
+            reversed: true,
+            ..Default::default()
+        };
+        interpret::run(self.function()?, launch, settings).ok()
+    }
+
     /// `report` hears of the instructions issued and the share that is done, now and then.
     pub fn run(
         &self,
@@ -139,6 +149,7 @@ impl Product {
             .gap
             .filter(|_| is_news)
             .map(|gap| format!("array bounds, alignment and races within a thread were {gap}"));
+        outcome.is_cut_short |= note.is_some() && self.made.is_some();
         outcome.notes.extend(note);
         Ok(outcome)
     }
@@ -252,7 +263,14 @@ impl Outcome {
     /// The interpreter's steps count as issued. It has no messages and no cycles.
     pub fn interpreted(outcome: interpret::Outcome, text: &Text, source_map: &SourceMap) -> Self {
         let findings = outcome.faults.iter().map(|fault| fault.finding(text, source_map)).collect();
-        let interpret::Outcome { buffers, issued, output, .. } = outcome;
-        Self { buffers, issued, findings, output, ..Self::default() }
+        let interpret::Outcome { buffers, issued, output, contested, .. } = outcome;
+        let note = |memory| {
+            format!(
+                "threads share bytes of {memory} with no barrier between, and only the simulator \
+                 can tell if that is a race"
+            )
+        };
+        let (is_cut_short, notes) = (!contested.is_empty(), contested.iter().map(note).collect());
+        Self { buffers, issued, findings, output, notes, is_cut_short, ..Self::default() }
     }
 }

@@ -42,6 +42,8 @@ pub const IR: &[IrPass] = &[
     required("denormals", |unit| {
         Ok(lower::denormals::run(unit.function, &unit.cfg, !unit.target.float_denormals))
     }),
+    // Loads from constant memory fold only at addresses that are numbers.
+    required("constants", |unit| Ok(lower::layout::constants(unit))),
     // Algebra would hide which term of an address is the buffer's.
     optional!(Rebase, opt::rebase::run),
     // Only the pointers whose buffer is still unknown need it.

@@ -56,12 +56,12 @@ pub struct Constant {
     pub data: Vec<u8>,
 }
 
-/// A variable in private or local memory. Those whose lives are apart may share their bytes.
+/// A variable in private, local or constant memory. Those whose lives are apart may share their bytes.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Object {
     pub name: String,
     pub space: Space,
-    /// From the start of local memory, or of the item's stack. The `layout` pass may lower it.
+    /// From the start of its memory, or of the item's stack. The `layout` pass may lower it.
     pub offset: u32,
     pub bytes: u32,
     pub align: u32,
@@ -79,6 +79,8 @@ pub struct Signature {
     pub group_size: Option<[u32; 3]>,
     /// Whether `f32` arithmetic keeps denormals. Halves and doubles always do.
     pub keeps_denormals: bool,
+    /// Even if arithmetic does not, `neg` and `abs` of an `f32` change nothing but its sign.
+    pub has_exact_signs: bool,
     /// Every absolute address lies in a buffer argument, so a target without them can look it up.
     pub stays_in_buffers: bool,
     /// The fixed local memory and each item's stack, with the objects in them.

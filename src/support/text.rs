@@ -64,6 +64,10 @@ struct Counts {
 
 impl Counts {
     fn after(mut self, bytes: &[u8]) -> Self {
+        if bytes.is_ascii() {
+            let count = bytes.len() as u32;
+            return Self { characters: self.characters + count, units: self.units + count };
+        }
         for &byte in bytes.iter().filter(|&&byte| byte & 0xc0 != 0x80) {
             self.characters += 1;
             self.units += if byte >= 0xf0 { 2 } else { 1 };
@@ -75,10 +79,9 @@ impl Counts {
 impl Text {
     pub fn new(string: String) -> Self {
         let bytes = string.as_bytes();
-        let ends_line = |&at: &usize| {
-            bytes[at] == b'\n' || (bytes[at] == b'\r' && bytes.get(at + 1) != Some(&b'\n'))
-        };
-        let later_lines = (0..bytes.len()).filter(ends_line).map(|at| at as u32 + 1);
+        let ends_line = |&at: &usize| !bytes[at..].starts_with(b"\r\n");
+        let breaks = memchr::memchr2_iter(b'\n', b'\r', bytes);
+        let later_lines = breaks.filter(ends_line).map(|at| at as u32 + 1);
         let mut checkpoints = vec![Counts::default()];
         for chunk in bytes.chunks(STRIDE) {
             checkpoints.push(checkpoints[checkpoints.len() - 1].after(chunk));

@@ -87,7 +87,9 @@ impl Execution {
             let faults = interpreted.as_ref().map_or(&[][..], |it| &it.faults);
             let outcome = code.complete(self.simulator.outcome(), faults);
             let findings = outcome.findings.iter().map(|it| finding(code, it)).collect();
-            let judgement = verdict::judge(&outcome, &interpreted, self.expected.take(), code);
+            let reversed = || code.reversed(&self.launch);
+            let judgement =
+                verdict::judge(&outcome, &interpreted, &reversed, self.expected.take(), code);
             self.results = Some(Results::new(
                 &outcome,
                 findings,

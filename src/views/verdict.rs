@@ -2,7 +2,7 @@
 
 use super::data::run::{Reference, Verdict};
 use crate::{
-    driver::{product::Product, reduce::Trial},
+    driver::{blame, product::Product},
     run::{interpret, launch::Expected, sim},
 };
 
@@ -18,17 +18,14 @@ pub struct Judgement {
 fn unsoundness(
     interpreted: &interpret::Outcome,
     ran: &sim::Outcome,
-    differ: bool,
+    reversed: blame::Reversed,
     code: &Product,
 ) -> Option<String> {
+    let differ = blame::reference(interpreted).check(&ran.buffers).is_err();
     let Some(fault) = interpreted.blame(differ) else {
-        return match () {
-            () if interpreted.is_contested && ran.has_race() => Some(Trial::RACES.into()),
-            () if interpreted.has_strayed && differ => {
-                Some("the kernel reaches outside its buffers, so it has no one right result".into())
-            }
-            () => None,
-        };
+        let strays = "the kernel reaches outside its buffers, so it has no one right result";
+        let reason = blame::no_one_result(interpreted, ran, reversed);
+        return reason.or((interpreted.has_strayed && differ).then_some(strays)).map(String::from);
     };
     let line =
         fault.location(&code.text, &code.source_map).map_or(String::new(), |it| format!(" ({it})"));
@@ -44,12 +41,12 @@ fn unsoundness(
 pub fn judge(
     ran: &sim::Outcome,
     interpreted: &Result<interpret::Outcome, String>,
+    reversed: blame::Reversed,
     expected: Option<Expected>,
     code: &Product,
 ) -> Judgement {
     let own = interpreted.as_ref().map_err(String::clone).and_then(|outcome| {
-        let own = Trial::reference(outcome);
-        unsoundness(outcome, ran, own.check(&ran.buffers).is_err(), code).map_or(Ok(own), Err)
+        unsoundness(outcome, ran, reversed, code).map_or_else(|| Ok(blame::reference(outcome)), Err)
     });
     let departs = own.as_ref().is_ok_and(|own| own.check(&ran.buffers).is_err());
     let is_sound = own.is_ok();

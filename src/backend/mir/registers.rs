@@ -286,7 +286,11 @@ impl VOperand {
         }
     }
 
+    /// An immediate takes no modifier, so its bits change.
     pub fn negated(self) -> Self {
-        Self { negate: !self.negate, ..self }
+        let Place::Imm(bits) = self.place else { return Self { negate: !self.negate, ..self } };
+        let sign = 1 << (8 * self.ty.bytes() - 1);
+        let negated = if self.ty.is_float() { bits ^ sign } else { bits.wrapping_neg() };
+        Self::imm(negated, Type::UQ).retyped(self.ty)
     }
 }

@@ -2,26 +2,19 @@
 
 use super::{
     Selector,
-    emit::{dword, machine_type},
     message::Operands,
     operands::{Reads, dword_immediate},
+    types::{dword, machine_type},
 };
 use crate::{
     backend::mir::{Builder, Rule, VOperand, integer_type},
-    hardware::isa::{Cond, Detail, Exec, MathFn, Opcode, Place, Type},
+    hardware::isa::{Cond, Detail, Exec, MathFn, Opcode, Type},
     ir::{self, Inst, Op, Rounding, Value},
 };
 
 /// The type for an operation whose bits do not depend on the sign. Signed dwords compact best.
 pub fn wrapping_type(ty: ir::Type) -> Type {
     machine_type(if ty.is_float() { ty } else { ty.width().signed() })
-}
-
-pub fn negate(operand: VOperand) -> VOperand {
-    let Place::Imm(bits) = operand.place else { return operand.negated() };
-    let sign = 1 << (8 * operand.ty.bytes() - 1);
-    let negated = if operand.ty.is_float() { bits ^ sign } else { bits.wrapping_neg() };
-    VOperand::imm(negated, Type::UQ).retyped(operand.ty)
 }
 
 impl Selector<'_> {
@@ -37,7 +30,7 @@ impl Selector<'_> {
         let [mut first, second] = terms.map(|(value, negated)| self.term(value, negated, ty));
         if ty.bytes() == 8 && first.ty.bytes() < 8 && second.ty.bytes() < 8 {
             first = self.plain(terms[0].0, ty);
-            first = if terms[0].1 { negate(first) } else { first };
+            first = if terms[0].1 { first.negated() } else { first };
         }
         let sources = [self.in_register(first), self.as_second(second)];
         self.make(inst, Rule::Direct, Opcode::Add, ty, &sources);
@@ -71,7 +64,7 @@ impl Selector<'_> {
                 },
                 None => self.source(value, ty, Reads::Bits),
             };
-        if negated { negate(operand) } else { operand }
+        if negated { operand.negated() } else { operand }
     }
 
     pub(super) fn saturating(&mut self, inst: &Inst) {
@@ -98,7 +91,7 @@ impl Selector<'_> {
                 rule,
                 Opcode::Add,
                 Type::D,
-                &[greater.retyped(Type::D), negate(b.retyped(Type::D))],
+                &[greater.retyped(Type::D), b.retyped(Type::D).negated()],
             );
         } else {
             // ~(~a + b)

@@ -6,12 +6,7 @@
 //! | Uniform | A move through a0 | A move through a0 |
 //! | Varying | One move, with an address for each lane | A move for each lane, or for each element |
 
-use super::{
-    Selector,
-    emit::{dword, word},
-    indirect::addresses,
-    operands::Invariant,
-};
+use super::{Selector, indirect::addresses, operands::Invariant, types::word};
 use crate::{
     backend::mir::{Builder, Condition, Layout, Role, Rule, VOperand, VReg, parts},
     hardware::isa::{Cond, Exec, Opcode, Place, PredMode, REGISTER, Region, Type},
@@ -69,18 +64,18 @@ impl Selector<'_> {
     }
 
     fn element(&self, array: Array, index: u64) -> VOperand {
-        let index = index.min((array.length - 1).into()) as u32;
+        let index = u32::from(array.element(index));
         VOperand::row(self.arrays[&array], Type::D, 1).plus_bytes(index * self.row_bytes())
     }
 
-    /// The index, kept within the array, so that a faulty kernel cannot destroy other values.
+    /// The index as a word, kept within the array, so that a faulty kernel cannot destroy other values.
     fn bounded(&mut self, array: Array, index: Value) -> VOperand {
-        let (operand, exec) = (self.register(index, Type::UD), self.exec_of(index));
+        let (operand, exec) =
+            (self.register(index, Type::UD).part(Type::UW, 0), self.exec_of(index));
         if self.is_below(index, array.length.into()) {
             return operand;
         }
-        let (least, last) =
-            (self.temporary(exec, Type::UD), VOperand::imm((array.length - 1).into(), Type::UD));
+        let (least, last) = (self.temporary(exec, Type::UW), word((array.length - 1).into()));
         self.emit(Rule::ArrayBound, Opcode::Sel, exec, least, &[operand, last]).inst.cond =
             Some(Cond::Lt);
         least
@@ -96,8 +91,7 @@ impl Selector<'_> {
 
     /// The offset of the row, in a word for each lane of the index.
     fn row_offset(&mut self, array: Array, index: Value) -> VOperand {
-        let sources =
-            [self.bounded(array, index).part(Type::UW, 0), word(self.row_bytes().ilog2() as u16)];
+        let sources = [self.bounded(array, index), word(self.row_bytes().ilog2() as u16)];
         self.compute(Rule::Indirect, Opcode::Shl, self.exec_of(index), Type::UW, &sources)
     }
 
@@ -181,8 +175,8 @@ impl Selector<'_> {
                 Rule::ArrayWrite,
                 Opcode::Cmp,
                 exec,
-                VOperand::null(Type::D),
-                &[index.retyped(Type::D), dword(element.into())],
+                VOperand::null(Type::UW),
+                &[index, word(element.into())],
             )
             .setting(Cond::Eq, flag);
             self.emit(

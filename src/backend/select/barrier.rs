@@ -1,6 +1,6 @@
 //! Fences, barriers, notifications and the end of a thread.
 
-use super::emit::dword;
+use super::types::dword;
 use super::{
     R0, Selector,
     inputs::{architecture_register, fixed_register},

@@ -3,8 +3,8 @@
 use super::{
     Selector,
     arithmetic::wrapping_type,
-    emit::{dword, machine_type},
     operands::{Home, Reads, immediate},
+    types::{dword, machine_type},
 };
 use crate::{
     backend::mir::{Builder, Rule, VOperand, integer_type},

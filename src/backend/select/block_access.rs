@@ -2,7 +2,7 @@
 
 use super::{
     Selector,
-    emit::{dword, machine_type},
+    types::{dword, machine_type},
 };
 use crate::hardware::{
     isa::message::{Lsc, LscOp},

@@ -11,8 +11,8 @@ use super::{
     Selector,
     bits::logic_opcode,
     control::Scope,
-    emit::{dword, machine_type},
     operands::Reads,
+    types::{dword, machine_type},
 };
 use crate::{
     backend::mir::{Builder, Condition, Rule, VFlag, VInstr, VOperand, integer_type},

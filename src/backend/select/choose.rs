@@ -2,8 +2,8 @@
 
 use super::{
     Selector,
-    emit::{machine_type, result_type},
     operands::Reads,
+    types::{machine_type, result_type},
 };
 use crate::{
     backend::mir::{Builder, Layout, Rule, VInst},

@@ -4,8 +4,8 @@ use smallvec::SmallVec;
 
 use super::{
     Selector,
-    emit::machine_type,
     operands::{Home, Reads, immediate},
+    types::machine_type,
 };
 use crate::{
     backend::mir::{Builder, Rule, VOperand, integer_type},

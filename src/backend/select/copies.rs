@@ -4,7 +4,7 @@
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
-use super::{Selector, emit::result_type, operands::Reads};
+use super::{Selector, operands::Reads, types::result_type};
 use crate::{
     backend::mir::{Builder, Condition, Role, Rule, VOperand},
     hardware::isa::{Exec, Opcode, Type},

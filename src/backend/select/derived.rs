@@ -1,6 +1,6 @@
 //! The inputs that Beignet's dispatch gives, and that under Intel's the kernel must work out.
 
-use super::{Selector, emit::dword, operands::Home};
+use super::{Selector, operands::Home, types::dword};
 use crate::{
     backend::mir::{Builder, Role, Rule, VOperand},
     hardware::{

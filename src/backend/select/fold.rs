@@ -6,8 +6,8 @@ use smallvec::SmallVec;
 
 use super::{
     Selector,
-    emit::{dword, machine_type},
     operands::immediate,
+    types::{dword, machine_type},
 };
 use crate::{
     backend::mir::{Builder, Condition, Layout, Rule, VOperand, integer_type},

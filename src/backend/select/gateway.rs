@@ -6,10 +6,10 @@
 use super::{
     Selector,
     barrier::FORWARD_NOTIFICATION,
-    emit::dword,
     fold::{Operation, Planes},
     inputs::{architecture_register, fixed_register},
     message::Operands,
+    types::dword,
 };
 use crate::{
     backend::mir::{Builder, Condition, Role, Rule, VOperand},

@@ -1,6 +1,6 @@
 //! Sampling, texel reads and typed writes.
 
-use super::{Selector, emit::dword, message::Request};
+use super::{Selector, message::Request, types::dword};
 use crate::{
     backend::mir::{Memory, MemoryEffect, Rule},
     hardware::{

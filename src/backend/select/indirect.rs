@@ -4,7 +4,7 @@
 use super::operands::Invariant;
 use super::{
     Selector,
-    emit::{machine_type, result_type, word},
+    types::{machine_type, result_type, word},
 };
 use crate::hardware::isa::REGISTER;
 use crate::{

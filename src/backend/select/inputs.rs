@@ -2,9 +2,9 @@
 
 use super::{
     R0, Selector,
-    emit::{dword, result_type, word},
     operands::{Home, Invariant, immediate},
     payload::Content,
+    types::{dword, result_type, word},
 };
 use crate::hardware::target::ThreadId;
 use crate::{

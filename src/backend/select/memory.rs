@@ -1,11 +1,11 @@
 //! Loads, stores and atomics.
 
-use super::emit::dword;
 use super::operands::immediate;
+use super::types::dword;
 use super::{
     Selector,
-    emit::machine_type,
     message::{Operands, Request},
+    types::machine_type,
 };
 use crate::hardware::isa::Place;
 use crate::ir::BLOCK_DWORDS;

@@ -3,7 +3,7 @@
 use crate::hardware::target::{MemoryMessages, Target};
 use smallvec::SmallVec;
 
-use super::{R0, Selector, emit::dword};
+use super::{R0, Selector, types::dword};
 use crate::{
     backend::mir::{
         Builder, Condition, Layout, MemoryEffect, Role, Rule, Span, VOperand, integer_type, parts,

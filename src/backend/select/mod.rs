@@ -18,7 +18,6 @@ mod convert;
 mod copies;
 mod derived;
 mod double_division;
-mod emit;
 mod fold;
 mod gateway;
 mod halves;
@@ -33,6 +32,7 @@ mod payload;
 mod prologue;
 mod recompute;
 mod ternary;
+mod types;
 mod workgroup;
 
 use crate::ir::Array;

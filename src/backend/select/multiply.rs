@@ -3,8 +3,8 @@
 use super::{
     Selector,
     arithmetic::wrapping_type,
-    emit::machine_type,
     operands::{Reads, dword_immediate, immediate},
+    types::machine_type,
 };
 use crate::{
     backend::mir::{Builder, Rule, VOperand, integer_type, parts},

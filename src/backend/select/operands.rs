@@ -2,7 +2,7 @@
 
 use super::{
     Selector,
-    emit::{machine_type, result_type},
+    types::{machine_type, result_type},
 };
 use crate::{
     backend::mir::{BlockId, Builder, Role, Rule, VInstr, VOperand, integer_type},

@@ -1,6 +1,6 @@
 //! The set-up that a thread owes the hardware, and the inputs that take instructions.
 
-use super::{Selector, emit::word, inputs::architecture_register, workgroup::exchanges};
+use super::{Selector, inputs::architecture_register, types::word, workgroup::exchanges};
 use crate::support::{
     diagnostic::{Diagnostic, Span},
     options::Workgroup,

@@ -7,7 +7,7 @@
 
 use smallvec::SmallVec;
 
-use super::{Selector, arithmetic::negate, emit::word, multiply::word_immediate, operands::Reads};
+use super::{Selector, multiply::word_immediate, operands::Reads, types::word};
 use crate::{
     backend::mir::{Builder, Rule, VOperand},
     hardware::isa::{Detail, Opcode, Place, Type},
@@ -192,7 +192,7 @@ impl<'a> Selector<'a> {
             let sources = terms.map(|(value, negated)| match self.constant(value) {
                 Some(bits) if negated => word_immediate((bits as u32).wrapping_neg())
                     .unwrap_or_else(|| self.register(value, Type::D).negated()),
-                _ if negated => negate(self.ternary_source(value)),
+                _ if negated => self.ternary_source(value).negated(),
                 _ => self.ternary_source(value),
             });
             let (sources, _) = self.arranged(sources);

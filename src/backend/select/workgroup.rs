@@ -7,10 +7,10 @@
 use super::R0;
 use super::{
     Selector,
-    emit::{dword, machine_type, word},
     fold::{Operation, Planes},
     memory::Scattered,
     message::{Operands, Request},
+    types::{dword, machine_type, word},
 };
 use crate::backend::mir::lanes_on;
 use crate::{

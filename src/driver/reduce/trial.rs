@@ -4,13 +4,14 @@ use std::{fmt, panic};
 
 use crate::{
     driver::{
+        blame,
         pipeline::{self, Compiled, Stage},
         reading::{Reading, refusal},
     },
     hardware::target::Target,
     ir::Function,
     run::{
-        interpret,
+        interpret::{self, FaultKind},
         launch::{Buffer, Expected, Launch, Mismatch},
         sim::{self, FindingKind},
     },
@@ -22,8 +23,6 @@ use crate::{
     },
 };
 
-/// Reals may differ this much, since products may be fused and sums reordered.
-const TOLERANCE: f64 = 1e-3;
 /// No instruction of the IR becomes this many of the machine's.
 const MAX_ISSUED_FOR_A_STEP: u64 = 4000;
 
@@ -90,22 +89,22 @@ impl From<Diagnostic> for Failure {
 
 /// A kernel's results in the simulator and in the interpreter.
 struct Results {
-    simulated: Vec<Buffer>,
-    interpreted: Expected,
+    simulated: sim::Outcome,
+    interpreted: interpret::Outcome,
+    simd: Simd,
 }
 
 fn at_fault(fault: &interpret::Fault) -> Diagnostic {
-    Diagnostic::error(
-        fault.span,
-        format!("the kernel is at fault, even in the interpreter: {}", fault.message),
-    )
+    let blame = match fault.kind {
+        FaultKind::StepLimit => "the run is endless, or too long to search; try a smaller launch",
+        _ => "the kernel is at fault, even in the interpreter",
+    };
+    Diagnostic::error(fault.span, format!("{blame}: {}", fault.message))
 }
 
 impl Trial {
     const NOTHING_FAILS: &str =
         "nothing fails: there is no internal error, no finding and no wrong result";
-
-    pub const RACES: &str = "the kernel's own work-items race, so it has no one right result";
 
     /// Where panics unwind, one becomes an internal error.
     pub fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
@@ -154,11 +153,6 @@ impl Trial {
         Simd::from_lanes(compiled.image.simd.into()).unwrap_or(Simd::X16)
     }
 
-    /// What any compiled form of a kernel must give, if the interpreter gave this.
-    pub fn reference(outcome: &interpret::Outcome) -> Expected {
-        Expected { tolerance: TOLERANCE, ..Expected::exactly(&outcome.buffers) }
-    }
-
     /// The steps after which a compiled form of it counts as endless.
     pub fn steps_allowed_after(outcome: &interpret::Outcome) -> u64 {
         (outcome.steps * MAX_ISSUED_FOR_A_STEP).min(Limit::Steps.most())
@@ -167,14 +161,23 @@ impl Trial {
     /// What goes wrong, if anything. It is an error if the launch does not fit, or if the kernel
     /// is faulty in the interpreter too.
     pub fn judge(&self, kernel: &Function) -> Result<Option<Failure>> {
-        let failure = self.compare(kernel)?;
+        let Results { simulated, interpreted, simd } = match self.run(kernel)? {
+            Ok(results) => results,
+            Err(failure) => return Ok(Some(failure)),
+        };
+        let failure = match Self::finding(&simulated, &interpreted) {
+            Some(finding) => Some(finding),
+            None => self.compare(&simulated.buffers, &interpreted)?,
+        };
         // Only a failure needs someone to blame, and the search for the kernel's own faults is slow.
-        if let Some(Failure {
-            symptom: symptom @ (Symptom::Finding(_) | Symptom::WrongResult),
-            ..
-        }) = &failure
-        {
-            self.acquit(kernel, *symptom == Symptom::Finding(FindingKind::Race))?;
+        if failure.as_ref().is_some_and(|it| !matches!(it.symptom, Symptom::Unexpected(_))) {
+            let settings = interpret::Settings { simd, ..Default::default() };
+            let reversed =
+                || self.interpret(kernel, interpret::Settings { reversed: true, ..settings }).ok();
+            let sanitized = self.sanitize(kernel, simd)?;
+            if let Some(reason) = blame::no_one_result(&sanitized, &simulated, &reversed) {
+                return Err(refusal(reason));
+            }
         }
         Ok(failure)
     }
@@ -183,27 +186,32 @@ impl Trial {
     pub fn failure(&self, kernel: &Function) -> Result<Failure> {
         match self.judge(kernel)? {
             Some(failure) => Ok(failure),
-            None => self.acquit(kernel, false).and(Err(refusal(Self::NOTHING_FAILS))),
+            None => self.sanitize(kernel, Simd::X16).and(Err(refusal(Self::NOTHING_FAILS))),
         }
     }
 
     /// It is an error if the kernel has a fault of its own.
-    fn acquit(&self, kernel: &Function, has_race: bool) -> Result<()> {
-        let outcome =
-            self.interpret(kernel, interpret::Settings { sanitizes: true, ..Default::default() })?;
-        match outcome.blame(true) {
-            Some(fault) => Err(at_fault(fault)),
-            None if has_race && outcome.is_contested => Err(refusal(Self::RACES)),
-            None => Ok(()),
-        }
+    fn sanitize(&self, kernel: &Function, simd: Simd) -> Result<interpret::Outcome> {
+        let settings = interpret::Settings { simd, sanitizes: true, ..Default::default() };
+        let outcome = self.interpret(kernel, settings)?;
+        outcome.blame(true).map(at_fault).map_or(Ok(outcome), Err)
     }
 
-    fn compare(&self, kernel: &Function) -> Result<Option<Failure>> {
-        let Results { simulated, interpreted } = match self.run(kernel)? {
-            Ok(results) => results,
-            Err(failure) => return Ok(Some(failure)),
+    /// An overrun counts only if the kernel has none of its own.
+    fn finding(simulated: &sim::Outcome, interpreted: &interpret::Outcome) -> Option<Failure> {
+        let counts = |it: &&sim::Finding| {
+            it.kind.is_fault() || (it.kind == FindingKind::OutOfBounds && !interpreted.has_strayed)
         };
-        let unexpected = match self.expected.as_ref().map(|it| it.check(&simulated)) {
+        let found = simulated.findings.iter().find(counts)?;
+        Some(Failure { symptom: Symptom::Finding(found.kind), message: found.message.clone() })
+    }
+
+    fn compare(
+        &self,
+        simulated: &[Buffer],
+        interpreted: &interpret::Outcome,
+    ) -> Result<Option<Failure>> {
+        let unexpected = match self.expected.as_ref().map(|it| it.check(simulated)) {
             None => None,
             Some(Ok(())) => return Ok(None),
             Some(Err(mismatch)) => {
@@ -218,7 +226,7 @@ impl Trial {
             }
         };
         // The interpreter is the better judge where it will do, since it follows each edit.
-        let mismatch = interpreted.check(&simulated).err();
+        let mismatch = blame::reference(interpreted).check(simulated).err();
         let wrong =
             mismatch.map(|it| Failure { symptom: Symptom::WrongResult, message: it.to_string() });
         Ok(wrong.or(unexpected))
@@ -229,9 +237,11 @@ impl Trial {
         let (Ok(Ok(results)), Some(expected)) = (self.run(kernel), &self.expected) else {
             return false;
         };
-        let buffers = results.simulated.iter().filter(|buffer| buffer.name == value.buffer);
+        let Results { simulated, interpreted, .. } = &results;
+        let buffers = simulated.buffers.iter().filter(|buffer| buffer.name == value.buffer);
         let mut wrong = buffers.flat_map(|buffer| expected.wrong_elements(buffer));
-        wrong.any(|(index, actual, _)| (index, actual) == (value.index, value.actual))
+        Self::finding(simulated, interpreted).is_none()
+            && wrong.any(|(index, actual, _)| (index, actual) == (value.index, value.actual))
     }
 
     fn run(&self, kernel: &Function) -> Result<std::result::Result<Results, Failure>> {
@@ -253,17 +263,13 @@ impl Trial {
             Ok(outcome) => outcome,
             Err(error) => return Ok(Err(error.into())),
         };
-        let finding = |kind, message| Err(Failure { symptom: Symptom::Finding(kind), message });
         if !compiled.swaps.is_empty() {
             let message = "the schedule swapped two instructions whose bytes overlap".to_owned();
-            return Ok(finding(FindingKind::Dependency, message));
+            return Ok(Err(Failure {
+                symptom: Symptom::Finding(FindingKind::Dependency),
+                message,
+            }));
         }
-        let counts = |it: &sim::Finding| it.kind.is_fault() || !reference.has_strayed;
-        Ok(match outcome.findings.into_iter().find(counts) {
-            Some(found) => finding(found.kind, found.message),
-            None => {
-                Ok(Results { simulated: outcome.buffers, interpreted: Self::reference(&reference) })
-            }
-        })
+        Ok(Ok(Results { simulated: outcome, interpreted: reference, simd }))
     }
 }

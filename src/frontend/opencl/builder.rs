@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::types::Types;
 use crate::{
     ir::{
-        self, BlockId, Comparison, Constant, Def, Edge, Function, Input, InstId, Op, Origin,
+        self, BlockId, Comparison, Constant, Def, Edge, Function, Input, InstId, Op, Origin, Space,
         Terminator, Type, Value, Values, Width,
     },
     support::{
@@ -78,8 +78,13 @@ impl<'a> Builder<'a> {
         self.function.input(input, Width::Dword)
     }
 
+    /// A variable in constant memory never moves, so its address is as good as a number.
     pub fn known(&self, value: Value) -> Option<u64> {
-        self.function.as_constant(value)
+        let Def::Input(Input::Object(index)) = self.function.values[value].def else {
+            return self.function.as_constant(value);
+        };
+        let object = &self.function.signature.objects[index as usize];
+        (object.space == Space::Constant).then_some(object.offset.into())
     }
 
     pub fn unsigned_type(&self, value: Value) -> Type {
@@ -116,7 +121,8 @@ impl<'a> Builder<'a> {
             (Op::And, _) => (ty.width().mask(), true),
             _ => return None,
         };
-        match (self.known(args[0]), self.known(args[1])) {
+        // An address stays in its sum even if it is 0, to say which variable is meant.
+        match (self.function.as_constant(args[0]), self.function.as_constant(args[1])) {
             (_, Some(bits)) if bits == neutral => Some(args[0]),
             (Some(bits), _) if bits == neutral && commutes => Some(args[1]),
             (_, Some(0)) if op == Op::And => Some(args[1]),

@@ -23,7 +23,7 @@ pub type BlockIndex = usize;
 /// This is the alignment of `long16`. Nothing gains by more.
 pub const MAX_ALIGN: u32 = 128;
 
-/// An access that is not volatile, at a multiple of `align`.
+/// An access that is not volatile, at a multiple of `align`. It promises at most [`MAX_ALIGN`].
 pub fn aligned(align: u32) -> Access {
     Access { align: 1 << (align | MAX_ALIGN).trailing_zeros(), volatile: false }
 }

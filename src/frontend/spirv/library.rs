@@ -270,6 +270,13 @@ impl<'a> Linker<'a> {
                     )?);
                 }
             }
+            // The number of a lane may have any width.
+            if function.starts_with("shuffle") || (function, scope) == ("broadcast", "sub_group") {
+                for lane in operands.iter_mut().skip(1) {
+                    let dword = self.integers(32, lane.ty);
+                    *lane = self.resized(it, lane.clone(), dword)?;
+                }
+            }
             let clustered =
                 if function == "rotate" && operands.len() > 2 { "clustered_" } else { "" };
             return self.with_truths(

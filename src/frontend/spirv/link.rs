@@ -133,7 +133,10 @@ impl<'a> Linker<'a> {
         let by_id =
             it.annotation("AlignmentId").and_then(|by| self.known(by, 2)).map(|it| it as u32);
         let align = it.annotation("Alignment").map(|by| by.number(2)).transpose()?.or(by_id);
-        Ok(align.map(|align| aligned(align).align.into()))
+        if align.is_some_and(|align| !align.is_power_of_two()) {
+            return Err(it.error("an alignment must be a power of two"));
+        }
+        Ok(align)
     }
 
     /// The address of a variable outside the functions.

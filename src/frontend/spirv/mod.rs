@@ -7,6 +7,7 @@
 mod atomic;
 mod binary;
 mod entry;
+mod fold;
 mod grammar;
 mod library;
 mod link;

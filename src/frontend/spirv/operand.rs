@@ -118,12 +118,12 @@ impl<'a> Linker<'a> {
         Limit::Scalars.check(self.types[ty].leaves.into(), it.span).map(|()| ty)
     }
 
-    /// The value of an operand that is a plain integer constant.
+    /// The value of an operand that is an integer constant.
     pub fn known(&mut self, it: Instruction<'a>, at: usize) -> Option<i128> {
-        match self.operand(it, at).ok()?.term {
+        let operand = self.operand(it, at).ok()?;
+        match operand.term {
             Term::Number(number) => Some(number),
-            Term::Zero => Some(0),
-            _ => None,
+            _ => super::fold::integer(&self.types, &operand, false).map(i128::from),
         }
     }
 

@@ -17,10 +17,30 @@ impl Run {
         Self { low, len: high - low + 1 }
     }
 
+    /// The greatest value that it holds.
+    #[inline(always)]
+    const fn ones(self) -> u64 {
+        if self.len == 0 { 0 } else { u64::MAX >> (64 - self.len) }
+    }
+
     #[inline(always)]
     pub const fn mask(self) -> u128 {
-        ((1 << self.len) - 1) << self.low
+        moved_to(self.ones(), self.low)
     }
+}
+
+/// The 64 bits of `word` from bit `low` on. WebAssembly would call a function to shift all 128.
+#[inline(always)]
+fn bits_from(word: u128, low: u8) -> u64 {
+    let (lower, upper, by) = (word as u64, (word >> 64) as u64, low % 64);
+    if low < 64 { lower >> by | upper << 1 << (63 - by) } else { upper >> by }
+}
+
+/// The reverse of [`bits_from`].
+#[inline(always)]
+const fn moved_to(value: u64, low: u8) -> u128 {
+    let (within, over) = (value << (low % 64), value >> 1 >> (63 - low % 64));
+    if low < 64 { (over as u128) << 64 | within as u128 } else { (within as u128) << 64 }
 }
 
 /// The value that `runs` of `word` hold, the least significant run first.
@@ -29,7 +49,7 @@ pub fn gather(word: u128, runs: &[Run]) -> u64 {
     let (mut value, mut filled) = (0, 0);
     for run in runs {
         if run.len > 0 {
-            value |= ((word >> run.low) as u64 & u64::MAX >> (64 - run.len)) << filled;
+            value |= (bits_from(word, run.low) & run.ones()) << filled;
             filled += run.len;
         }
     }
@@ -39,10 +59,10 @@ pub fn gather(word: u128, runs: &[Run]) -> u64 {
 /// The word whose `runs` hold `value`, and whose other bits are zero.
 #[inline(always)]
 pub fn scatter(value: u64, runs: &[Run]) -> u128 {
-    let mut rest = u128::from(value);
+    let mut rest = value;
     runs.iter().fold(0, |word, run| {
-        let part = rest << run.low & run.mask();
-        rest >>= run.len;
+        let part = moved_to(rest & run.ones(), run.low);
+        rest = rest.unbounded_shr(run.len.into());
         word | part
     })
 }
@@ -216,6 +236,13 @@ impl Reader {
         self.peek(field)
     }
 
+    /// Takes fields off the list, which have turned out not to count.
+    pub fn ignore(&mut self, fields: &[&Field]) {
+        if let Some(trace) = &mut self.trace {
+            trace.retain(|listed| fields.iter().all(|field| field.runs != listed.runs));
+        }
+    }
+
     pub fn byte(&mut self, field: &'static Field) -> u8 {
         self.get(field) as u8
     }
@@ -282,9 +309,9 @@ impl Writer {
 
     #[inline(always)]
     fn put(&mut self, [low, high]: [Run; 2], value: u64) -> bool {
-        let value = u128::from(value);
-        self.word |= value << low.low & low.mask() | value >> low.len << high.low & high.mask();
-        value >> (low.len + high.len) == 0
+        let rest = value.unbounded_shr(low.len.into());
+        self.word |= moved_to(value & low.ones(), low.low) | moved_to(rest & high.ones(), high.low);
+        rest <= high.ones()
     }
 
     #[cold]

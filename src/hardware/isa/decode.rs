@@ -47,10 +47,11 @@ pub fn length(bytes: &[u8]) -> usize {
 
 /// The first 16 bytes as one number, with zeroes for any that are missing.
 pub(super) fn word(bytes: &[u8]) -> u128 {
-    let mut word = [0; FULL_BYTES];
-    let count = bytes.len().min(FULL_BYTES);
-    word[..count].copy_from_slice(&bytes[..count]);
-    u128::from_le_bytes(word)
+    u128::from_le_bytes(bytes.first_chunk().copied().unwrap_or_else(|| {
+        let mut word = [0; FULL_BYTES];
+        word[..bytes.len()].copy_from_slice(bytes);
+        word
+    }))
 }
 
 /// The first instruction of `bytes` in its full-size form.
@@ -138,19 +139,29 @@ pub(super) fn read(bits: &mut Reader, length: usize) -> Result<Inst> {
                 return Err(Error("from Gen11, a macro is Align1".into()));
             }
             if inst.is_macro_start() && !align16 && bits.target.align1_ternaries {
-                name_accumulators(&mut inst);
+                name_accumulators(bits, &mut inst);
             }
         }
     }
     Ok(inst)
 }
 
-/// In Align1 mode, the subregisters of a macro's operands name its extra accumulators.
-fn name_accumulators(inst: &mut Inst) {
+/// In Align1 mode, the subregisters of a macro's operands name its extra accumulators, and their
+/// regions do not count.
+fn name_accumulators(bits: &mut Reader, inst: &mut Inst) {
     for (index, operand) in [&mut inst.dst].into_iter().chain(&mut inst.src).enumerate() {
         if let Place::Grf { offset, .. } = &mut operand.place {
             operand.channels = Some(std::mem::take(offset) as u8);
-            operand.region = if index == 0 { Region::stride(1) } else { ternary::CONTIGUOUS };
+            operand.region = match index.checked_sub(1).map(|source| &field::SRC[source]) {
+                Some(source) => {
+                    bits.ignore(&[&source.vstride, &source.width, &source.hstride]);
+                    ternary::CONTIGUOUS
+                }
+                None => {
+                    bits.ignore(&[&field::DST_STRIDE]);
+                    Region::stride(1)
+                }
+            };
         }
     }
 }

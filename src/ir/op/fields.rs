@@ -150,6 +150,13 @@ pub struct Array {
     pub length: u8,
 }
 
+impl Array {
+    /// The element that an index names. Only its low word counts, and past the end it names the last.
+    pub fn element(self, index: u64) -> u8 {
+        (index as u16).min((self.length - 1).into()) as u8
+    }
+}
+
 impl fmt::Display for Array {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, ".{}.of{}", self.number, self.length)

@@ -209,8 +209,8 @@ operations! {
     /// As `ReadArgument`, from a piece of constant data, which the thread keeps in registers.
     ReadConstant(index: u16) => ("read_constant.{}", index),
         pure(Numbers, Operands::exactly(&[DWORD])).with(Effect::Unspeculatable, Results::One);
-    /// Each item has an array of dwords for each number and length, which lies in registers. An
-    /// index past its end names the last element.
+    /// Each item has an array of dwords for each number and length, which lies in registers.
+    /// [`Array::element`] says which one an index names.
     ReadArray(array: Array) => ("read_array{}", array),
         pure(Dwords, Operands::exactly(&[DWORD])).with(Effect::ReadsMemory, Results::One).diverging(Always);
     /// Takes the index, and then the value.

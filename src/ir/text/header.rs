@@ -20,6 +20,7 @@ pub fn print(signature: &Signature) -> Vec<String> {
         simd,
         group_size,
         keeps_denormals,
+        has_exact_signs,
         stays_in_buffers,
         slm_bytes,
         stack_bytes,
@@ -45,6 +46,7 @@ pub fn print(signature: &Signature) -> Vec<String> {
     lines.extend(simd.map(|simd| format!("  simd {}", simd.lanes())));
     lines.extend(group_size.map(|[x, y, z]| format!("  group_size {x}, {y}, {z}")));
     lines.extend(keeps_denormals.then(|| "  keep_denormals".to_owned()));
+    lines.extend(has_exact_signs.then(|| "  exact_signs".to_owned()));
     lines.extend(stays_in_buffers.then(|| "  stay_in_buffers".to_owned()));
     for (space, &bytes) in [(Space::Local, slm_bytes), (Space::Private, stack_bytes)] {
         lines.extend((bytes > 0).then(|| format!("  {} {bytes} bytes", space.name())));
@@ -153,6 +155,7 @@ pub fn read_line(mut line: Lexer, signature: &mut Signature) -> Result<()> {
         }
         "laid_out" => signature.is_laid_out = true,
         "keep_denormals" => signature.keeps_denormals = true,
+        "exact_signs" => signature.has_exact_signs = true,
         "stay_in_buffers" => signature.stays_in_buffers = true,
         "local" => signature.slm_bytes = size(line, Limit::LocalMemory)?.max(signature.slm_bytes),
         "private" => {
@@ -160,11 +163,15 @@ pub fn read_line(mut line: Lexer, signature: &mut Signature) -> Result<()> {
                 size(line, Limit::Stack)?.next_multiple_of(4).max(signature.stack_bytes)
         }
         "object" => {
-            let (name, space, offset) = placed(line, &[Space::Local, Space::Private])?;
+            let (name, space, offset) =
+                placed(line, &[Space::Local, Space::Private, Space::Constant])?;
             line.expect(",")?;
-            let room =
-                if space == Space::Local { signature.slm_bytes } else { signature.stack_bytes };
-            let (bytes, align) = (size(line, Limit::Stack)?, align(line)?);
+            let (room, limit) = match space {
+                Space::Local => (signature.slm_bytes, Limit::Stack),
+                Space::Private => (signature.stack_bytes, Limit::Stack),
+                _ => (u32::MAX, Limit::Constants),
+            };
+            let (bytes, align) = (size(line, limit)?, align(line)?);
             if offset.saturating_add(bytes) > room || offset % align != 0 {
                 let space = space.name();
                 return Err(line.error(format!(

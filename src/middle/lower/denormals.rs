@@ -22,12 +22,14 @@ const INFINITY: u64 = 0x7f80_0000;
 
 /// Says whether it changed an instruction. If the target `flushes`, so does the function afterwards.
 pub fn run(function: &mut Function, cfg: &Cfg, flushes: bool) -> bool {
-    if !function.signature.keeps_denormals {
+    let signature = &mut function.signature;
+    let keeps = signature.keeps_denormals;
+    if !keeps && !signature.has_exact_signs {
         return false;
     }
-    function.signature.keeps_denormals = !flushes;
+    (signature.keeps_denormals, signature.has_exact_signs) = (keeps && !flushes, false);
     let mut changed = false;
-    if flushes {
+    if keeps && flushes {
         cfg.order.iter().for_each(|&block| changed |= compare_bits(function, block));
     }
     if !function.insts.iter().any(changes_sign) {

@@ -49,21 +49,44 @@ pub fn run(unit: &mut Unit) -> bool {
         }
         signature.objects = live.iter().map(|(_, object)| object.clone()).collect();
     }
+    give_addresses(unit, &live);
+    // Analyses look at every value, and must not find one that names an object which is gone.
+    let values = unit.function.values.iter_mut();
+    let named = values.filter(|it| matches!(it.def, Def::Input(Input::Object(_))));
+    named.for_each(|data| data.def = Def::Undefined);
+    unit.simplify();
+    true
+}
+
+/// Objects in constant memory stay where their data is, so their addresses are numbers from the start.
+pub fn constants(unit: &mut Unit) -> bool {
+    let Function { signature, values, .. } = &*unit.function;
+    if signature.objects.iter().all(|object| object.space != Space::Constant) {
+        return false;
+    }
+    let objects = values.iter_enumerated().filter_map(|(value, data)| match data.def {
+        Def::Input(Input::Object(index)) => {
+            Some((value, signature.objects[index as usize].clone()))
+        }
+        _ => None,
+    });
+    let objects: Vec<_> = objects.filter(|(_, object)| object.space == Space::Constant).collect();
+    give_addresses(unit, &objects);
+    unit.clean();
+    true
+}
+
+fn give_addresses(unit: &mut Unit, objects: &[(Value, Object)]) {
+    let function = &mut *unit.function;
     let mut addresses: IndexVec<Value, Value> = function.values.indices().collect();
     let body = std::mem::take(&mut function.blocks[Function::ENTRY].insts);
-    live.iter().for_each(|(value, object)| addresses[*value] = address(function, object));
+    objects.iter().for_each(|(value, object)| addresses[*value] = address(function, object));
     function.blocks[Function::ENTRY].insts.extend(body);
     for &block in &unit.cfg.order {
         function
             .rewrite_uses(block, &mut |_, value| addresses.get(value).copied().unwrap_or(value));
     }
-    // Analyses look at every value, and must not find one that names an object which is gone.
-    let named =
-        function.values.iter_mut().filter(|it| matches!(it.def, Def::Input(Input::Object(_))));
-    named.for_each(|data| data.def = Def::Undefined);
     unit.table.unsettle();
-    unit.simplify();
-    true
 }
 
 /// Moves each object of a space down as far as its alignment and those before it allow. Objects that
@@ -83,7 +106,7 @@ fn pack(objects: &mut [(Value, Object)], space: Space) -> (u32, u32) {
 
 fn address(function: &mut Function, object: &Object) -> Value {
     let offset = function.constant(object.offset.into(), Width::Dword);
-    if object.space == Space::Local {
+    if object.space != Space::Private {
         return offset;
     }
     let stack = function.input(Input::StackPointer, Width::Dword);

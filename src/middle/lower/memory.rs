@@ -1,17 +1,20 @@
 //! Cuts loads, stores and atomics into messages.
 
-use crate::ir::BLOCK_DWORDS;
-use crate::ir::MESSAGE_DWORDS;
+use super::dispatch;
 use crate::{
     ir::{
-        Access, Comparison, Input, Inst, InstId, Op, Rewrite, Space, Type, Value, Values, Width,
+        Access, BLOCK_DWORDS, Comparison, Input, Inst, InstId, MESSAGE_DWORDS, Op, Rewrite, Space,
+        Type, Value, Values, Width,
         analysis::{alias::elements, linear::split_constant},
     },
     middle::rewrite::{
         Builder,
         bytes::{bytes_of, gathers_bytes},
     },
-    support::diagnostic::{Diagnostic, Result},
+    support::{
+        diagnostic::{Diagnostic, Result},
+        options::Abi,
+    },
 };
 
 #[derive(Clone, Copy)]
@@ -98,7 +101,7 @@ pub fn lower(b: &mut Builder, id: InstId, place: Location) -> Result<Values> {
 }
 
 /// The same bytes of a buffer, by their address.
-pub fn absolute(b: &mut Builder, place: Location) -> Result<Location> {
+pub fn absolute(b: &mut Builder, mut place: Location) -> Result<Location> {
     let buffer = match b.function.as_space(place.space) {
         Some(Space::Absolute) => return Ok(place),
         Some(Space::Buffer(binding)) => b.function.signature.bound_at(binding),
@@ -108,6 +111,11 @@ pub fn absolute(b: &mut Builder, place: Location) -> Result<Location> {
         let message = "the hardware has 64-bit atomics in global memory only, not in local memory";
         return Err(Diagnostic::error(b.origin.span, message));
     };
+    // The argument's address already has the offset that a surface's accesses must add.
+    if b.abi == Abi::Intel && dispatch::has_offset(&b.function.signature.arguments[index]) {
+        let offset = b.function.input(Input::BufferOffset(index as u16), Width::Dword);
+        place.address = b.sub(place.address, offset);
+    }
     Ok(based_at(b, Input::Argument { index: index as u16, offset: 0 }, place))
 }
 

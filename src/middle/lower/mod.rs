@@ -3,6 +3,7 @@
 
 pub mod buffer_search;
 mod check;
+mod constant_arguments;
 mod constant_division;
 pub mod denormals;
 pub mod dispatch;

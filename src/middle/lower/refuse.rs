@@ -37,9 +37,6 @@ pub fn refuse_unsupported(unit: &Unit) -> Result<()> {
 type Feature = (&'static str, fn(&Capabilities) -> bool);
 
 fn missing_feature(function: &Function, inst: &Inst, target: Target) -> Option<Feature> {
-    if target.doubles {
-        return None;
-    }
     needed_feature(function, inst).filter(|(_, has)| !has(&target))
 }
 

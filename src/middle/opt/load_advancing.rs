@@ -59,13 +59,14 @@ pub fn run(unit: &mut Unit) -> bool {
     has_moved
 }
 
-/// What the blocks between `join` and its dominator may change, if they lead nowhere else.
+/// What the blocks between `join` and its dominator may change, if they have no other way in or out.
 fn changed_by_arms(unit: &Unit, join: BlockId) -> Option<Spaces> {
     let (function, cfg) = (&*unit.function, &unit.cfg);
     let top = cfg.immediate_dominator[join];
     let region = &cfg.order[cfg.position(top)..cfg.position(join)];
+    let is_sealed = |&block: &BlockId| cfg.predecessors[block].iter().all(|it| region.contains(it));
     if !(2..=MAX_BLOCKS).contains(&region.len())
-        || cfg.predecessors[join].iter().any(|it| !region.contains(it))
+        || !region[1..].iter().chain([&join]).all(is_sealed)
     {
         return None;
     }

@@ -3,7 +3,8 @@
 
 use wide::u16x8;
 
-/// The values are sets of bits, such that two kinds conflict if they cover both.
+/// Bit 0 stands for a plain read and bit 1 for an atomic, and a write has both. Two accesses conflict
+/// if together they have both.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum AccessKind {
     Read = 1,
@@ -36,7 +37,7 @@ pub struct Claim {
     pub phase: Option<u32>,
 }
 
-/// The dwords of a line that have seen each bit of [`AccessKind`].
+/// The dwords of a line that have seen each bit of [`AccessKind`], so a write counts in both.
 #[derive(Clone, Copy, Debug, Default)]
 struct Seen {
     reads: u16,
@@ -72,8 +73,8 @@ struct Line {
     contested: u16,
     /// By the byte of the dword.
     touched: [u16; 4],
-    /// The bits of the index of the one thread that has touched a dword in this phase. The last is
-    /// set once there are several.
+    /// Word k has bit k of the index of the thread that has touched each dword in this phase. The
+    /// last word marks the dwords that several have.
     thread: [u16; 8],
 }
 

@@ -61,6 +61,8 @@ impl Memory {
     pub const CONSTANTS: usize = 0;
     /// The index in `surfaces` of the stack surface.
     pub const STACK: usize = 1;
+    /// The name of what is no surface.
+    pub const LOCAL: &str = "local memory";
 
     /// Validates the launch, and binds its arguments by position. `stack_bytes` is the size of the
     /// whole stack surface.

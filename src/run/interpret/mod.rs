@@ -67,7 +67,7 @@ pub enum FaultKind {
     OutOfBounds,
     Misaligned,
     Race,
-    /// Some lanes of a thread reach a barrier, and others do not.
+    /// Some lanes of a thread reach a barrier or a work-group function, and others do not.
     Barrier,
     /// Ends the run.
     Deadlock,
@@ -93,9 +93,9 @@ pub struct Outcome {
     pub faults: Vec<Fault>,
     /// Whether an access began outside its surface, where it read zeros or wrote nothing.
     pub has_strayed: bool,
-    /// Whether the sanitizer saw two threads touch the same bytes with no barrier between. Only the
-    /// simulator can tell if atomics order them, or if the bytes go unused.
-    pub is_contested: bool,
+    /// The names of the memories in which the sanitizer saw two threads touch the same bytes with no
+    /// barrier between. Only the simulator can tell if atomics order them, or if the bytes go unused.
+    pub contested: Vec<String>,
 }
 
 impl Outcome {
@@ -165,9 +165,10 @@ impl Interpreter {
         settings: Settings,
     ) -> launch::Result<Self> {
         launch.validate()?;
-        if settings.target.is_some_and(|target| !target.float_denormals) {
+        let flushes = settings.target.is_some_and(|target| !target.float_denormals);
+        if flushes || function.signature.has_exact_signs {
             let cfg = Cfg::new(&function);
-            denormals::run(&mut function, &cfg, true);
+            denormals::run(&mut function, &cfg, flushes);
         }
         let simd = u32::from(function.signature.simd.unwrap_or(settings.simd).lanes());
         let geometry = Geometry::new(launch);
@@ -254,13 +255,13 @@ impl Interpreter {
     pub fn finish(self) -> Outcome {
         let Machine { storage, issued, steps, faults, sanitizer, .. } = self.machine;
         Outcome {
+            contested: sanitizer.map(|it| it.contested(&storage.memory)).unwrap_or_default(),
             output: storage.memory.output(),
             buffers: storage.memory.into_buffers(),
             issued,
             steps,
             faults,
             has_strayed: storage.has_strayed,
-            is_contested: sanitizer.is_some_and(|it| it.is_contested),
         }
     }
 

@@ -2,14 +2,15 @@
 //! misaligned access, and a race between the lanes of one thread.
 
 use index_vec::IndexVec;
+use rustc_hash::FxHashMap;
 
-use super::{Fault, FaultKind, Machine, bits::Bits, thread::Thread};
+use super::{Fault, FaultKind, Machine, bits::Bits, thread::Thread, touches::Place};
 use crate::{
     ir::{
         ArgumentKind, Cfg, Function, Input, Inst, Op, Signature, Space, Value,
         analysis::provenance::{self, Base},
     },
-    run::device::{AccessKind, Claim, Contests, Memory, Variable},
+    run::device::{AccessKind, Claim, Contests, Memory, Variable, image},
 };
 
 pub struct Sanitizer {
@@ -23,8 +24,12 @@ pub struct Sanitizer {
     /// The groups that have started, and the barriers that the last has passed.
     group: u32,
     phase: u32,
-    /// Two threads touch the same bytes, one of them writing, with no barrier between.
-    pub is_contested: bool,
+    /// The surfaces, or none for local memory, where two threads touch the same bytes, one of them
+    /// writing, with no barrier between.
+    contested: Vec<Option<usize>>,
+    /// The group and the thread that has done an atomic at each place after a fence, or none if
+    /// several have.
+    releasers: FxHashMap<Place, Option<(u32, u32)>>,
 }
 
 /// One lane's load, store or atomic.
@@ -70,12 +75,28 @@ impl Sanitizer {
             local: Contests::new(true),
             group: 0,
             phase: 0,
-            is_contested: false,
+            contested: Vec::new(),
+            releasers: FxHashMap::default(),
         }
     }
 
     pub fn start_group(&mut self) {
         (self.group, self.phase, self.local) = (self.group + 1, 0, Contests::new(true));
+    }
+
+    pub fn contested(&self, memory: &Memory) -> Vec<String> {
+        let name = |surface: &Option<usize>| {
+            surface.map_or(Memory::LOCAL, |index| &memory.surfaces[index].name).to_owned()
+        };
+        self.contested.iter().map(name).collect()
+    }
+
+    /// Notes a thread's release, and says whether another thread has released at the same place.
+    fn release(&mut self, place: Place, thread: u32) -> bool {
+        let own = Some((self.group, thread));
+        let releaser = self.releasers.entry(place).or_insert(own);
+        *releaser = own.filter(|_| *releaser == own);
+        releaser.is_none()
     }
 
     fn overrun(
@@ -106,13 +127,12 @@ impl Sanitizer {
         }
         let surface = reach.surface?;
         if surface == Memory::CONSTANTS {
-            // An address of the kernel's own constants is a plain number, so only their ends show.
+            // Where an address does not say which of the constants it is in, only their ends show.
             let mut own = signature
                 .constants
                 .iter()
                 .map(|it| i64::from(it.offset)..i64::from(it.offset) + it.data.len() as i64);
-            let is_inside = self.bases[address].is_based()
-                || reach.space != Some(Space::Constant)
+            let is_inside = reach.space != Some(Space::Constant)
                 || own.any(|bytes| bytes.contains(&reach.offset));
             let is_given = self.variables.iter().flatten().any(|(space, it)| {
                 *space == Space::Constant && it.bytes.contains(&(reach.offset as u32))
@@ -145,8 +165,10 @@ impl Sanitizer {
             .take((reach.bytes / reach.size.min(4)) as usize)
         {
             let bytes = ((1u32 << reach.size.min(4)) - 1) << (at % 4);
-            self.is_contested |=
-                contests.note(claim, at / 64, 1 << (at / 4 % 16), bytes as u8) != 0;
+            let is_contested = contests.note(claim, at / 64, 1 << (at / 4 % 16), bytes as u8) != 0;
+            if is_contested && !self.contested.contains(&reach.surface) {
+                self.contested.push(reach.surface);
+            }
         }
     }
 }
@@ -163,14 +185,14 @@ impl Machine {
         if let Some(thread) = threads
             .iter()
             .find(|&thread| absent(thread) != 0)
-            .filter(|_| matches!(inst.op, Op::Barrier(_)) && self.is_new(inst.origin.span))
+            .filter(|_| self.is_new(inst.origin.span))
         {
             let item = self
                 .geometry
                 .name_item(self.group, thread.number * self.simd + absent(thread).trailing_zeros());
-            let message = format!(
-                "Work-item {item} does not reach this barrier, and others of its group do."
-            );
+            let what = if let Op::Barrier(_) = inst.op { "barrier" } else { "work-group function" };
+            let message =
+                format!("Work-item {item} does not reach this {what}, and others of its group do.");
             self.faults.push(Fault { kind: FaultKind::Barrier, span: inst.origin.span, message });
         }
     }
@@ -183,13 +205,35 @@ impl Machine {
         thread: &mut Thread,
         lane: usize,
     ) {
-        let Some(sanitizer) = &mut self.sanitizer else { return };
+        if self.sanitizer.is_none() {
+            return;
+        }
+        let item = thread.number * self.simd + lane as u32;
+        let fault = match inst.op {
+            Op::WriteTexel { bti } => self.texel_fault(bti, args, thread, item),
+            _ => self.access_fault(function, inst, args, thread, item),
+        };
+        if let Some((kind, cause)) = fault.filter(|_| self.is_new(inst.origin.span)) {
+            let message =
+                format!("Work-item {} {cause}.", self.geometry.name_item(self.group, item));
+            self.faults.push(Fault { kind, span: inst.origin.span, message });
+        }
+    }
+
+    fn access_fault(
+        &mut self,
+        function: &Function,
+        inst: &Inst,
+        args: &[Bits],
+        thread: &mut Thread,
+        item: u32,
+    ) -> Option<(FaultKind, String)> {
         let size = inst.ty.width().bytes();
-        let (kind, count, align) = match inst.op {
-            Op::Load(access) => (AccessKind::Read, inst.results.len(), access.align.into()),
-            Op::Store(access) => (AccessKind::Write, args.len() - 2, access.align.into()),
-            Op::Atomic(_) => (AccessKind::Atomic, 1, size),
-            _ => return,
+        let (kind, count, align, polls) = match inst.op {
+            Op::Load(it) => (AccessKind::Read, inst.results.len(), it.align.into(), it.volatile),
+            Op::Store(it) => (AccessKind::Write, args.len() - 2, it.align.into(), false),
+            Op::Atomic(_) => (AccessKind::Atomic, 1, size, false),
+            _ => return None,
         };
         let (found, memory) =
             (self.storage.find(args[0].value, args[1].value), &self.storage.memory);
@@ -200,61 +244,77 @@ impl Machine {
             offset: found.map_or(args[1].value as i64, |it| it.1),
             size,
             bytes: size * count as u32,
-            item: thread.number * self.simd + lane as u32,
+            item,
         };
-        let room =
-            reach.surface.map_or(memory.local_bytes as usize, |it| memory.surfaces[it].bytes.len());
-        let is_shared =
-            reach.surface.map_or(reach.space == Some(Space::Local), |it| it > Memory::STACK);
-        let (kind, cause) = if !args[1].value.is_multiple_of(align.into()) {
+        if !args[1].value.is_multiple_of(align.into()) {
             let (verb, bytes, offset) = (kind.verb(), reach.bytes, reach.offset);
-            (
-                FaultKind::Misaligned,
-                format!(
-                    "{verb} {bytes} bytes at {}, whose offset {offset} is no multiple of {align}",
-                    reach.name(offset, memory)
-                ),
-            )
-        } else if let Some(cause) =
-            sanitizer.overrun(&reach, inst.args[1], &function.signature, memory)
-        {
-            (FaultKind::OutOfBounds, cause)
-        } else if is_shared && (0..room as i64).contains(&reach.offset) {
-            sanitizer.claim(&reach, thread.number);
-            // Lanes may rely on running in step within a sub-group whose size the kernel declares.
-            if function.signature.simd.is_some() {
-                return;
-            }
-            let polls = matches!(inst.op, Op::Load(access) if access.volatile);
-            let stored = args[2..]
-                .iter()
-                .flat_map(|bits| bits.value.to_le_bytes().into_iter().take(size as usize));
-            let Some(clash) = thread.touches.add(
-                (reach.surface, reach.offset),
-                reach.bytes,
-                stored,
-                (kind, polls),
-                lane,
-            ) else {
-                return;
-            };
-            if !self.is_new(inst.origin.span) {
-                return;
-            }
-            let other = self.geometry.name_item(self.group, reach.item - lane as u32 + clash.lane);
-            let (verb, place, does) =
-                (kind.verb(), reach.name(clash.offset, memory), clash.kind.verb());
-            (
-                FaultKind::Race,
-                format!("{verb} {place}, and work-item {other} {does} it, with no barrier between"),
-            )
-        } else {
-            return;
-        };
-        if self.is_new(inst.origin.span) {
-            let message =
-                format!("Work-item {} {cause}.", self.geometry.name_item(self.group, reach.item));
-            self.faults.push(Fault { kind, span: inst.origin.span, message });
+            let place = reach.name(offset, memory);
+            let cause = format!(
+                "{verb} {bytes} bytes at {place}, whose offset {offset} is no multiple of {align}"
+            );
+            return Some((FaultKind::Misaligned, cause));
         }
+        let sanitizer = self.sanitizer.as_ref()?;
+        if let Some(cause) = sanitizer.overrun(&reach, inst.args[1], &function.signature, memory) {
+            return Some((FaultKind::OutOfBounds, cause));
+        }
+        let (room, is_shared) = match reach.surface {
+            Some(index) => (memory.surfaces[index].bytes.len(), index > Memory::STACK),
+            None => (memory.local_bytes as usize, reach.space == Some(Space::Local)),
+        };
+        let bytes = |bits: &Bits| bits.value.to_le_bytes().into_iter().take(size as usize);
+        (is_shared && (0..room as i64).contains(&reach.offset)).then_some(())?;
+        self.race(&reach, &mut args[2..].iter().flat_map(bytes), polls, thread)
+    }
+
+    fn texel_fault(
+        &mut self,
+        bti: u8,
+        args: &[Bits],
+        thread: &mut Thread,
+        item: u32,
+    ) -> Option<(FaultKind, String)> {
+        let surface = self.storage.memory.bound_at(bti)?;
+        let shape = self.storage.memory.surfaces[surface].image?;
+        let at = std::array::from_fn(|axis| args.get(4 + axis).map_or(0, |it| it.value as i32));
+        let (offset, bytes) = (image::texel_offset(&shape, at)?, shape.format.texel_bytes());
+        // What counts is the texel as it is stored, so it is written to an image of its own first.
+        let mut stored = vec![0; bytes];
+        image::write(&shape, &mut stored, [0; 3], std::array::from_fn(|it| args[it].value as u32));
+        let reach = Reach {
+            kind: AccessKind::Write,
+            space: None,
+            surface: Some(surface),
+            offset: offset as i64,
+            size: bytes as u32,
+            bytes: bytes as u32,
+            item,
+        };
+        self.race(&reach, &mut stored.into_iter(), false, thread)
+    }
+
+    /// Notes an access to memory that work-items share, and gives its race with another lane.
+    fn race(
+        &mut self,
+        reach: &Reach,
+        stored: &mut dyn Iterator<Item = u8>,
+        polls: bool,
+        thread: &mut Thread,
+    ) -> Option<(FaultKind, String)> {
+        let (sanitizer, place) = (self.sanitizer.as_mut()?, (reach.surface, reach.offset));
+        let lane = reach.item % self.simd;
+        sanitizer.claim(reach, thread.number);
+        if reach.kind == AccessKind::Atomic && thread.touches.has_fenced() {
+            let is_shared = sanitizer.release(place, thread.number);
+            thread.touches.synchronise(place, lane as usize, is_shared);
+        }
+        let manner = (reach.kind, polls);
+        let clash = thread.touches.add(place, reach.bytes, stored, manner, lane as usize)?;
+        let other = self.geometry.name_item(self.group, reach.item - lane + clash.lane);
+        let (verb, does) = (reach.kind.verb(), clash.kind.verb());
+        let place = reach.name(clash.offset, &self.storage.memory);
+        let cause =
+            format!("{verb} {place}, and work-item {other} {does} it, with no barrier between");
+        Some((FaultKind::Race, cause))
     }
 }

@@ -144,7 +144,6 @@ impl Machine {
         match inst.op {
             Op::Fence(fence) if fence.lanes => return thread.touches.clear(),
             Op::Fence(_) => return thread.touches.fence(),
-            Op::Atomic(_) => thread.touches.release(),
             Op::DebuggerWait | Op::Keep => return,
             Op::Collective { .. } | Op::Vote { .. } | Op::Shuffle => {
                 return collective::run(
@@ -172,6 +171,11 @@ impl Machine {
         if let Some(breach) = breach_of_block_rules(inst, thread, mask) {
             self.report_undefined(breach, inst.origin.span, thread, mask.trailing_zeros() as usize);
         }
+        // Lanes may rely on running in step within a sub-group whose size the kernel declares. Then
+        // only those of one instruction can race.
+        if function.signature.simd.is_some() {
+            thread.touches.clear();
+        }
         let mut args: SmallVec<[Bits; 8]> = SmallVec::from_elem(Bits::default(), inst.args.len());
         for turn in 0..thread.simd {
             let lane = if self.is_reversed { thread.simd - 1 - turn } else { turn };
@@ -195,7 +199,7 @@ impl Machine {
         for lane in lanes_of(mask) {
             let index = thread.get(inst.args[0], lane);
             self.require_defined(&[index], "an address", inst.origin.span, thread, lane);
-            let element = (array, lane, index.value.min((array.length - 1).into()));
+            let element = (array, lane, array.element(index.value).into());
             if let [result] = inst.results[..] {
                 let bits = thread.arrays.get(&element).copied();
                 thread.set(result, lane, bits.unwrap_or(Bits::unknown(Width::Dword)));

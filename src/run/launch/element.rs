@@ -74,6 +74,11 @@ impl Element {
         }
     }
 
+    /// Whether the two differ at most in their sign.
+    pub fn is_like(self, other: Self) -> bool {
+        (self.format(), self.bytes()) == (other.format(), other.bytes())
+    }
+
     /// The value of a real element.
     pub fn real(self, bits: u64) -> Option<f64> {
         self.format().map(|format| format.decode(bits))
@@ -100,9 +105,15 @@ impl Element {
 
     pub(super) fn parse_one(self, word: &str) -> Option<u64> {
         match self.format() {
-            // Going through a double would round twice.
-            Some(Real::F32WithDenormals) => Some(word.parse::<f32>().ok()?.to_bits().into()),
-            Some(format) => Some(format.encode(word.parse().ok()?)),
+            Some(format) => {
+                let bits = match format {
+                    // Going through a double would round twice.
+                    Real::F32WithDenormals => word.parse::<f32>().ok()?.to_bits().into(),
+                    _ => format.encode(word.parse().ok()?),
+                };
+                let has_digits = word.bytes().any(|it| it.is_ascii_digit());
+                Some(bits).filter(|&bits| !(has_digits && format.decode(bits).is_infinite()))
+            }
             None => {
                 let value = match word.to_ascii_lowercase().split_once("0x") {
                     Some((sign @ ("" | "-" | "+"), digits)) => {

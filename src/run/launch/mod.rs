@@ -9,6 +9,7 @@ mod proposal;
 mod request;
 mod usage;
 mod written;
+mod written_expected;
 
 pub use element::Element;
 pub use expected::{Expected, ExpectedBuffer, Mismatch};
@@ -17,7 +18,8 @@ pub use picture::{Channel, ChannelOrder, Encoding, ImageFormat, ImageShape};
 pub use proposal::{Shape, propose, propose_shaped};
 pub use request::{Argument, Buffer, Content, Launch};
 pub use usage::Usage;
-pub use written::{Files, WrittenExpected, WrittenLaunch};
+pub use written::{Files, WrittenLaunch};
+pub use written_expected::WrittenExpected;
 
 pub use crate::support::json::{Error, Result, Version};
 pub(crate) use crate::support::json::{ensure, within};

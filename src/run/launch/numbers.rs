@@ -70,6 +70,7 @@ impl Numbers {
             Ok([integer(&pair[0])?, integer(&pair[1])?])
         };
         let fits = |number: i128| bits(&number.to_string().into(), element);
+        let fits_real = |number: f64| bits(&format!("{number:?}").into(), element);
         let mut rng = Rng::with_seed(seed.unwrap_or(stream));
         Ok(match (values, *count, fill, range, random, element.format()) {
             (Some(values), None, None, None, None, _) => list(values, element)?,
@@ -78,6 +79,7 @@ impl Numbers {
             }
             (None, Some(count), None, Some(range), None, Some(format)) => {
                 let [start, step] = reals(range)?;
+                fits_real(start).and(fits_real(start + step * count.saturating_sub(1) as f64))?;
                 element.join((0..count).map(|index| format.encode(start + step * index as f64)))
             }
             (None, Some(count), None, Some(range), None, None) => {
@@ -87,6 +89,7 @@ impl Numbers {
             }
             (None, Some(count), None, None, Some(bounds), Some(format)) => {
                 let [low, high] = reals(bounds)?;
+                fits_real(low).and(fits_real(high))?;
                 ensure!(low <= high, "its \"random\" must be [low, high]");
                 element.join((0..count).map(|_| format.encode(low + (high - low) * rng.f64())))
             }

@@ -34,6 +34,11 @@ pub enum Content {
 }
 
 impl Content {
+    /// The bytes of a buffer or an image.
+    pub fn data(&self) -> Option<&[u8]> {
+        if let Self::Buffer(data) | Self::Image(_, data) = self { Some(data) } else { None }
+    }
+
     pub fn shape(&self) -> Option<ImageShape> {
         if let Self::Image(shape, _) = self { Some(*shape) } else { None }
     }
@@ -68,7 +73,7 @@ impl Launch {
                     "the launch's {name:?} is \"same_as\" {other:?}, but no earlier buffer has that name"
                 );
             }
-            let (Content::Buffer(data) | Content::Image(_, data)) = content else { continue };
+            let Some(data) = content.data() else { continue };
             ensure!(names.insert(name), "the launch has two buffers named {name:?}");
             bytes += data.len() as u64;
             if let Content::Image(shape, _) = content {
@@ -106,6 +111,11 @@ impl Launch {
         ensure!(
             !global.contains(&0) && !local.contains(&0),
             "the launch's \"global\" and \"local\" must be at least 1 in every dimension"
+        );
+        ensure!(
+            offset.iter().zip(global).all(|(first, count)| first.checked_add(count - 1).is_some()),
+            "the launch's \"offset\" and \"global\" make ids past the limit of {}",
+            u32::MAX
         );
         let items = |sizes: &[u32]| sizes.iter().map(|&size| u128::from(size)).product::<u128>();
         within(Limit::GroupItems, items(local), "the launch's \"local\"")?;

@@ -1,13 +1,10 @@
-//! Launches and expected results as their files have them, before the kernel's types are known.
-
-use std::collections::BTreeMap;
+//! A launch as its file has it, before the kernel's types are known.
 
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 
 use super::{
-    Argument, Content, Element, Error, Expected, ExpectedBuffer, ImageShape, Launch, Result,
-    Version, ensure, npy,
+    Argument, Content, Element, Error, ImageShape, Launch, Result, Version, ensure, npy,
     numbers::{self, Numbers},
 };
 use crate::hardware::abi::{Interface, Parameter};
@@ -30,7 +27,7 @@ pub struct WrittenLaunch {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(transparent)]
-struct Hex(#[serde(with = "hex")] Vec<u8>);
+pub(super) struct Hex(#[serde(with = "hex")] pub Vec<u8>);
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct WrittenArgument {
@@ -62,16 +59,20 @@ fn written<'a, D: Deserializer<'a>>(
     Option::deserialize(input).map(Some)
 }
 
-fn from_hex(text: &str) -> Result<Vec<u8>> {
+pub(super) fn from_hex(text: &str) -> Result<Vec<u8>> {
     hex::decode(text).map_err(|error| Error(format!("a string must be hex: {error}")))
 }
 
-fn about<T>(what: &str, name: &str, result: Result<T>) -> Result<T> {
+pub(super) fn about<T>(what: &str, name: &str, result: Result<T>) -> Result<T> {
     result.map_err(|Error(cause)| Error(format!("{what} {name:?}: {cause}")))
 }
 
 /// The data of the file that `numbers` name, if they name one. It gives the element its type.
-fn load(numbers: &mut Numbers, element: &mut Option<Element>, files: Files) -> Result<Option<Hex>> {
+pub(super) fn load(
+    numbers: &mut Numbers,
+    element: &mut Option<Element>,
+    files: Files,
+) -> Result<Option<Hex>> {
     let Some(name) = numbers.file.take() else { return Ok(None) };
     let (found, data) = about("the file", &name, files(&name).and_then(|bytes| npy::read(&bytes)))?;
     let stated = element.replace(found).unwrap_or(found);
@@ -79,7 +80,9 @@ fn load(numbers: &mut Numbers, element: &mut Option<Element>, files: Files) -> R
     Ok(Some(Hex(data)))
 }
 
-const NO_TYPE: &str = "its numbers need a \"type\", since the kernel declares none";
+pub(super) fn typed(element: Option<Element>) -> Result<Element> {
+    element.ok_or(Error("its numbers need a \"type\", since the kernel declares none".into()))
+}
 
 impl WrittenLaunch {
     pub fn from_json(text: &str) -> Result<Self> {
@@ -116,66 +119,85 @@ impl WrittenLaunch {
     }
 }
 
+const ONE_FORM: &str = "it must have exactly one of \"buffer\", \"values\", \"count\", \"file\", \
+                        \"same_as\", \"value\" and \"local_bytes\"";
+
 impl WrittenArgument {
     fn resolve(self, parameter: Option<&Parameter>, index: usize) -> Result<Argument> {
-        let Self {
-            name,
-            element: given,
-            image,
-            buffer,
-            same_as,
-            value,
-            local_bytes,
-            numeric,
-            numbers,
-        } = self;
-        let declared =
-            parameter.and_then(|it| Some((Element::of_type(&it.type_name)?, &it.type_name)));
-        let hex_value = value.as_ref().and_then(|value| hex::decode(value.as_str()?).ok());
-        let is_bits = !numeric && numbers.is_empty() && (value.is_none() || hex_value.is_some());
-        if let (Some(given), Some(((own, _), type_name))) = (given, declared) {
-            let [given_real, own_real] = [given, own].map(|it| it.format().is_some());
-            // Kernels take any memory as a `char*`, and programs hold any memory as bytes.
-            let is_raw = (own.bytes() == 1 && type_name.ends_with('*'))
-                || (given == Element::U8 && numbers.is_empty());
-            let fits = match is_bits {
-                true => !(given_real && own_real) || given == own,
-                false => is_raw || (given_real, given.bytes()) == (own_real, own.bytes()),
-            };
-            ensure!(fits, "its data is {}, but the kernel takes {type_name}", given.name());
+        let declared = parameter.and_then(|it| Some((Element::of_type(&it.type_name)?.0, it)));
+        if let Some((given, (own, parameter))) = self.element.zip(declared) {
+            self.check_type(given, own, &parameter.type_name)?;
         }
-        let element = given.or(declared.map(|it| it.0.0));
-        let typed = || element.ok_or(Error(NO_TYPE.into()));
-        let buffer = match buffer {
-            None | Some(None) if !numbers.is_empty() => {
-                Some(Some(Hex(numbers.bytes(typed()?, index as u64)?)))
-            }
-            Some(Some(_)) if !numbers.is_empty() => None,
-            buffer => buffer,
+        let Self { name, element, image, buffer, same_as, value, local_bytes, numbers, .. } = self;
+        let element = element.or(declared.map(|it| it.0));
+        // Programs that write every key leave `"buffer": null` beside the one that counts.
+        let is_null = matches!(buffer, Some(None));
+        let data = match buffer.flatten() {
+            Some(_) if !numbers.is_empty() => return Err(Error(ONE_FORM.into())),
+            Some(Hex(data)) => Some(data),
+            None if numbers.is_empty() => None,
+            None => Some(numbers.bytes(typed(element)?, index as u64)?),
         };
-        let content = match (buffer, image, same_as, value, local_bytes) {
-            (Some(Some(Hex(data))), None, None, None, None) => Content::Buffer(data),
-            (Some(Some(Hex(data))), Some(shape), None, None, None) => Content::Image(shape, data),
-            (Some(None), None, None, None, None) => Content::Null,
-            // Programs that write every key leave `"buffer": null` beside the one that counts.
-            (None | Some(None), None, Some(other), None, None) => Content::SameAs(other),
-            (None | Some(None), None, None, Some(Value::String(text)), None)
-                if hex_value.is_some() || element.is_none_or(|it| it.parse_one(&text).is_none() || text.bytes().all(|digit| digit.is_ascii_hexdigit())) => Content::Value(from_hex(&text)?),
-            (None | Some(None), None, None, Some(value), None) => {
-                let mut list = value.as_array().cloned().unwrap_or_else(|| vec![value]);
-                // A vector of three has the room of four.
-                list.extend((list.len() == 3 && declared.is_some_and(|it| it.0.1 == 3)).then(|| 0.into()));
-                let data = numbers::list(&list, typed()?)?;
-                if let Some((size, (_, type_name))) = parameter.map(|it| it.size as usize).zip(declared) {
-                    ensure!(data.len() == size, "it has {} bytes, but the kernel's {type_name} has {size}", data.len());
-                }
-                Content::Value(data)
-            }
-            (None | Some(None), None, None, None, Some(bytes)) => Content::LocalBytes(bytes),
-            _ => return Err(Error("it must have exactly one of \"buffer\", \"values\", \"count\", \"file\", \"same_as\", \"value\" and \"local_bytes\"".into())),
+        let content = match (data, image, same_as, value, local_bytes) {
+            (Some(data), None, None, None, None) => Content::Buffer(data),
+            (Some(data), Some(shape), None, None, None) => Content::Image(shape, data),
+            (None, None, Some(other), None, None) => Content::SameAs(other),
+            (None, None, None, Some(it), None) => Content::Value(scalar(it, element, parameter)?),
+            (None, None, None, None, Some(bytes)) => Content::LocalBytes(bytes),
+            (None, None, None, None, None) if is_null => Content::Null,
+            _ => return Err(Error(ONE_FORM.into())),
         };
         Ok(Argument { name, element: element.unwrap_or_default(), content })
     }
+
+    fn check_type(&self, given: Element, own: Element, type_name: &str) -> Result<()> {
+        let is_hex = |value: &Value| value.as_str().is_some_and(|it| hex::decode(it).is_ok());
+        let is_bits =
+            !self.numeric && self.numbers.is_empty() && self.value.as_ref().is_none_or(is_hex);
+        // Kernels take any memory as a `char*`, and programs hold any memory as bytes.
+        let is_raw = (own.bytes() == 1 && type_name.ends_with('*'))
+            || (given == Element::U8 && self.numbers.is_empty());
+        let fits = match is_bits {
+            true => given == own || given.format().zip(own.format()).is_none(),
+            false => is_raw || given.is_like(own),
+        };
+        ensure!(fits, "its data is {}, but the kernel takes {type_name}", given.name());
+        Ok(())
+    }
+}
+
+/// The bytes of an argument that is passed by value.
+fn scalar(
+    value: Value,
+    element: Option<Element>,
+    parameter: Option<&Parameter>,
+) -> Result<Vec<u8>> {
+    let size = parameter.map(|it| it.size as usize);
+    if let Some(text) = value.as_str() {
+        let is_number = element.is_some_and(|it| it.parse_one(text).is_some());
+        if !is_number || text.bytes().all(|digit| digit.is_ascii_hexdigit()) {
+            let data = from_hex(text)?;
+            let loses_digits = size.is_some_and(|size| data.iter().skip(size).any(|&it| it != 0));
+            ensure!(
+                !(is_number && loses_digits),
+                "a string is hex, and {text:?} is too long; write a number with no quotes"
+            );
+            return Ok(data);
+        }
+    }
+    let mut list = value.as_array().cloned().unwrap_or_else(|| vec![value]);
+    let declared = parameter.and_then(|it| Some((Element::of_type(&it.type_name)?.1, it)));
+    // A vector of three has the room of four.
+    list.extend((list.len() == 3 && matches!(declared, Some((3, _)))).then(|| 0.into()));
+    let data = numbers::list(&list, typed(element)?)?;
+    if let Some((_, Parameter { size, type_name, .. })) = declared {
+        let given = data.len();
+        ensure!(
+            given == *size as usize,
+            "it has {given} bytes, but the kernel's {type_name} has {size}"
+        );
+    }
+    Ok(data)
 }
 
 impl From<Launch> for WrittenLaunch {
@@ -204,82 +226,5 @@ impl From<Argument> for WrittenArgument {
             Content::SameAs(name) => Self { element: None, same_as: Some(name), ..typed },
             Content::Null => Self { element: None, buffer: Some(None), ..typed },
         }
-    }
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct WrittenExpected {
-    #[serde(default)]
-    version: Version,
-    #[serde(default)]
-    tolerance: f64,
-    /// A run's output has bare hex or a bare list for each.
-    buffers: BTreeMap<String, Value>,
-}
-
-#[derive(Default, Serialize, Deserialize)]
-struct WrittenBuffer {
-    #[serde(rename = "type", skip_serializing_if = "Option::is_none")]
-    element: Option<Element>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    data: Option<Hex>,
-    #[serde(flatten)]
-    numbers: Numbers,
-}
-
-impl WrittenBuffer {
-    fn new(value: Value) -> Result<Self> {
-        let mut buffer = Self::default();
-        match value {
-            Value::String(text) => buffer.data = Some(Hex(from_hex(&text)?)),
-            Value::Array(values) => buffer.numbers.values = Some(values),
-            value => {
-                buffer = serde_json::from_value(value).map_err(|error| Error(error.to_string()))?
-            }
-        }
-        Ok(buffer)
-    }
-}
-
-impl WrittenExpected {
-    pub fn from_json(text: &str) -> Result<Self> {
-        let expected: Self = super::from_json("expected results", text)?;
-        let is_usable = expected.tolerance >= 0.0;
-        ensure!(is_usable, "the expected results have a negative \"tolerance\"");
-        Ok(expected)
-    }
-
-    pub fn load_files(&mut self, files: Files) -> Result<()> {
-        for value in self.buffers.values_mut().filter(|it| it.get("file").is_some()) {
-            let mut buffer = WrittenBuffer::new(value.take())?;
-            buffer.data = load(&mut buffer.numbers, &mut buffer.element, files)?.or(buffer.data);
-            *value = serde_json::to_value(buffer).expect("every key is a string");
-        }
-        Ok(())
-    }
-
-    /// A buffer with no type has that of the launch's argument.
-    pub fn resolve(self, launch: Option<&Launch>) -> Result<Expected> {
-        let resolve = |(name, value): (String, Value)| {
-            let args = launch.iter().flat_map(|launch| launch.args.iter().zip(0..));
-            let (own, index) =
-                args.filter(|it| it.0.name == name).map(|it| (it.0.element, it.1)).next().unzip();
-            // Hex in an object with no type has always been compared as bytes.
-            let own = own.filter(|_| value.get("data").is_none());
-            let buffer =
-                WrittenBuffer::new(value).and_then(|WrittenBuffer { element, data, numbers }| {
-                    let element = element.or(own);
-                    let data = match data {
-                        Some(Hex(data)) if numbers.is_empty() => data,
-                        Some(_) => return Err(Error("it has both \"data\" and numbers".into())),
-                        None => numbers
-                            .bytes(element.ok_or(Error(NO_TYPE.into()))?, index.unwrap_or(0))?,
-                    };
-                    Ok(ExpectedBuffer { element: element.unwrap_or_default(), data })
-                });
-            Ok((name.clone(), about("the expected buffer", &name, buffer)?))
-        };
-        let buffers = self.buffers.into_iter().map(resolve).collect::<Result<_>>()?;
-        Ok(Expected { version: self.version, tolerance: self.tolerance, buffers })
     }
 }

@@ -133,7 +133,7 @@ impl Dispatch<'_> {
             scoreboard: Default::default(),
             in_flight: Default::default(),
             payload: Cells::default(),
-            is_fenced: false,
+            fenced: Default::default(),
             spin: Default::default(),
         };
         self.write_header(&mut thread, group.id);

@@ -4,6 +4,7 @@ use std::fmt::{self, Write};
 
 use serde::Serialize;
 
+use super::race::Space;
 use crate::{
     hardware::abi::LineTable,
     run::device::{Geometry, lanes_of},
@@ -112,11 +113,19 @@ pub struct Findings {
     found: Vec<(Finding, bool)>,
     /// Why the run stopped short.
     last: Option<Finding>,
+    /// The memories in which threads have raced.
+    pub raced: Vec<Space>,
 }
 
 impl Findings {
     pub fn new(items: Items) -> Self {
-        Self { items, found: Vec::new(), last: None }
+        Self { items, found: Vec::new(), last: None, raced: Vec::new() }
+    }
+
+    pub fn note_race(&mut self, space: Space) {
+        if !self.raced.contains(&space) {
+            self.raced.push(space);
+        }
     }
 
     /// Reports something that can happen many times.

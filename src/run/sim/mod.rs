@@ -95,8 +95,14 @@ pub struct Outcome {
     /// Where the search for findings stopped short.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<String>,
+    /// A check that this input allows did not cover the whole run.
+    #[serde(skip)]
+    pub is_cut_short: bool,
     #[serde(skip)]
     pub profile: Profile,
+    /// The names of the memories in which threads have raced.
+    #[serde(skip)]
+    pub raced: Vec<String>,
 }
 
 fn by_name<S: Serializer>(buffers: &[Buffer], out: S) -> Result<S::Ok, S::Error> {
@@ -123,10 +129,6 @@ impl Serialize for StreamedHex<'_> {
 impl Outcome {
     pub fn was_stopped(&self) -> bool {
         self.findings.iter().any(|it| matches!(it.kind, FindingKind::Deadlock | FindingKind::Limit))
-    }
-
-    pub fn has_race(&self) -> bool {
-        self.findings.iter().any(|finding| finding.kind == FindingKind::Race)
     }
 
     pub fn has_fault(&self) -> bool {
@@ -240,7 +242,9 @@ impl Run {
             cycles: profile.cycles(),
             profile,
             notes: shared.races.is_full().then(|| full.into()).into_iter().collect(),
+            is_cut_short: shared.races.is_full(),
             findings: shared.findings.to_vec(),
+            raced: shared.findings.raced.iter().map(|it| it.name(&shared.memory)).collect(),
             output: shared.memory.output(),
         }
     }

@@ -1,19 +1,18 @@
 //! The state of one hardware thread.
 
-use super::dependency::InFlight;
-use crate::hardware::isa::Opcode;
 use std::{collections::VecDeque, ops::Range, rc::Rc};
 
 use super::{
     cause::CauseId,
     cells::{Cell, Cells},
+    dependency::InFlight,
     file,
     program::{Action, Op},
-    race::{Access, AccessKind, Clock, Party},
+    race::{Access, AccessKind, Clock, Fenced, Moment, Party},
     spin::SpinWatch,
     timing::Scoreboard,
 };
-use crate::{ir::Rounding, support::real::Real};
+use crate::{hardware::isa::Opcode, ir::Rounding, support::real::Real};
 
 pub const ACCUMULATOR_WORDS: usize = (file::FLAGS - file::ACCUMULATOR) / 2;
 
@@ -87,8 +86,7 @@ pub struct Thread {
     pub in_flight: InFlight,
     /// The memory from which it loads its own payload.
     pub payload: Cells,
-    /// A fence has come since its last atomic.
-    pub is_fenced: bool,
+    pub fenced: Fenced,
     pub spin: SpinWatch,
 }
 
@@ -136,14 +134,15 @@ impl Thread {
     pub fn access(&self, kind: AccessKind, send: &Op, group: u32, serial: u64) -> Access<'_> {
         let phase = (self.barriers_sent == self.barriers_passed).then_some(self.barriers_passed);
         let party = Party { kind, at: send.offset, thread: self.number };
-        Access {
-            party,
-            group,
-            index: self.index,
-            phase,
-            clock: &self.clock,
-            is_volatile: send.is_volatile,
-            serial,
+        let moment = Moment { group, index: self.index, clock: &self.clock, serial };
+        Access { party, moment, phase, is_volatile: send.is_volatile }
+    }
+
+    /// After an atomic. What the thread does next is no part of what its last fence releases.
+    pub fn end_release(&mut self) {
+        if let Fenced::All = self.fenced {
+            self.fenced = Fenced::UpTo(Rc::new(self.clock.clone()));
+            self.clock[self.index] += 1;
         }
     }
 

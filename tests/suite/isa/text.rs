@@ -149,6 +149,24 @@ fn a_movi_in_align16_mode_reads_back() {
 }
 
 #[test]
+fn a_macro_takes_no_immediate() {
+    let mad = "mad (8|M0) r4.0<1>:hf 0x3c00:hf r2.0<8;1>:hf r3.0<1>:hf";
+    let mut code = text::assemble(mad, Target::Icl).unwrap();
+    code[0] = isa::Opcode::Madm.code(Target::Icl.generation);
+    assert!(isa::decode(&code, Target::Icl).unwrap_err().0.contains("no immediate"));
+    assert_eq!(text::assemble(&text::listing(&code, Target::Icl), Target::Icl).unwrap(), code);
+}
+
+#[test]
+fn the_regions_of_a_compact_macro_are_carried_over() {
+    let math = "math.rsqt (8|M0) r4.0<1>:f r2.0<0;1,0>:f {Compacted}";
+    let mut code = text::assemble(math, Target::Icl).unwrap();
+    code[3] |= isa::MathFn::Rsqrtm.code();
+    assert!(isa::decode(&code, Target::Icl).unwrap().0.is_macro_start());
+    assert_eq!(isa::reencode(&code, Target::Icl).unwrap().bytes(), code);
+}
+
+#[test]
 fn a_sync_takes_no_64_bit_immediate() {
     let mut code = text::assemble("sync.allwr 0x3:ud", Target::Tgl).unwrap();
     // The low bits of src0's type are its size.

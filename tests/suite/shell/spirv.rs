@@ -202,3 +202,16 @@ fn bit_fields_and_pointers_as_vectors_are_read() {
     let run = genplay::compile(&text, &options).unwrap().run(launch).unwrap();
     assert!(run.buffer("out").unwrap().iter().step_by(4).eq(&[3, 3, 0, 0, 0, 0, 1, 1]));
 }
+
+#[test]
+fn constants_are_computed_and_operands_may_have_any_width() {
+    let folder = TempDir::new().unwrap();
+    let launch = folder.path().join("launch.json");
+    let json = r#"{"global": [4], "local": [4], "args": [{"name": "o", "type": "u32", "count": 4, "fill": 0}]}"#;
+    fs::write(&launch, json).unwrap();
+    let module = include_bytes!("../../spirv/widths.spvasm");
+    let exit =
+        genplay_with("run - --numbers --strict --launch", &[launch.to_str().unwrap()], module);
+    assert_eq!(exit.json()["buffers"]["o"], serde_json::json!([1, 0, 3, 2]), "{}", exit.stderr);
+    assert_eq!(exit.code, 0, "{}", exit.stderr);
+}

@@ -153,12 +153,15 @@ impl Memory {
     }
 }
 
-/// Adds a private or a local variable to the kernel's signature, and points to it.
+/// Adds a variable to the kernel's signature, and points to it.
 pub fn add_object(b: &mut Builder, object: Object) -> Pointer {
     let (signature, space) = (&mut b.function.signature, object.space);
-    let used =
-        if space == Space::Local { &mut signature.slm_bytes } else { &mut signature.stack_bytes };
-    *used = (object.offset + object.bytes).next_multiple_of(4).max(*used);
+    let end = (object.offset + object.bytes).next_multiple_of(4);
+    match space {
+        Space::Local => signature.slm_bytes = signature.slm_bytes.max(end),
+        Space::Private => signature.stack_bytes = signature.stack_bytes.max(end),
+        _ => {}
+    }
     let index = signature.objects.len() as u32;
     signature.objects.push(object);
     b.declared += 1;

@@ -190,12 +190,7 @@ impl<'a> Translator<'a> {
         }
         let mut args = Values::new();
         for (_, operand) in incoming {
-            let (leaves, function) = (self.value(operand)?, &mut self.b.function);
-            // On an edge, an undefined value needs no copy.
-            args.extend(leaves.into_iter().map(|leaf| match operand.term {
-                Term::Undefined => function.undefined(function.width(leaf)),
-                _ => leaf,
-            }));
+            args.extend(self.value(operand)?);
         }
         let join = self.block_join(to)?;
         Ok(self.edge_to(&join, args))

@@ -3,7 +3,7 @@
 use super::{BYTES_PER_STEP, Translator};
 use crate::{
     frontend::opencl::{
-        memory::{self, Pointer},
+        memory,
         module::{Global, Operand, Term},
         types::AddressSpace,
     },
@@ -26,6 +26,15 @@ impl Translator<'_> {
             // clang only copies from these parts of initializers, but does not mark them constant.
             let is_constant =
                 is_constant || (space == AddressSpace::Private && name.starts_with("constinit"));
+            let object = |space, offset| Object {
+                // clang names a kernel's variable `kernel.variable`.
+                name: name.rsplit('.').next().unwrap_or(name).into(),
+                space,
+                offset,
+                bytes,
+                align,
+                strides: self.module.types.strides(ty),
+            };
             let pointer = match &global.initializer {
                 Some(Operand { term, .. })
                     if space == AddressSpace::Local && !matches!(term, Term::Undefined) =>
@@ -38,28 +47,15 @@ impl Translator<'_> {
                     let start =
                         u64::from(b.function.signature.slm_bytes).next_multiple_of(align.into());
                     Limit::LocalMemory.check(start + u64::from(bytes), span)?;
-                    // clang names a kernel's variable `kernel.variable`.
-                    let name = name.rsplit('.').next().unwrap_or(name).into();
-                    let offset = start as u32;
-                    memory::add_object(
-                        b,
-                        Object {
-                            name,
-                            space: Space::Local,
-                            offset,
-                            bytes,
-                            align,
-                            strides: self.module.types.strides(ty),
-                        },
-                    )
+                    memory::add_object(b, object(Space::Local, start as u32))
                 }
                 None => return refuse("is external, so its value is unknown"),
                 Some(initializer) if is_constant || space == AddressSpace::Constant => {
                     b.spend(bytes as usize / BYTES_PER_STEP)?;
                     let entry = b.add_constant(name, bytes, align)?;
                     unfilled.push((entry, initializer));
-                    let offset = b.dword(b.function.signature.constants[entry].offset);
-                    Pointer::in_window(b, Space::Constant, offset)
+                    let offset = b.function.signature.constants[entry].offset;
+                    memory::add_object(b, object(Space::Constant, offset))
                 }
                 Some(_) => {
                     return refuse(

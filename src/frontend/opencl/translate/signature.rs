@@ -55,6 +55,7 @@ pub fn signature(module: &Module) -> Result<Signature> {
         simd: simd.transpose()?,
         group_size,
         keeps_denormals: !may_flush_denormals,
+        has_exact_signs: may_flush_denormals,
         ..Signature::default()
     })
 }

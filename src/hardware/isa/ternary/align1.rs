@@ -78,6 +78,9 @@ pub fn read(bits: &mut Reader, inst: &mut Inst) -> Result<()> {
         if let Some([is_immediate, value]) = &fields.immediate
             && bits.flag(is_immediate)
         {
+            if is_macro {
+                return Err(Error("a macro takes no immediate".into()));
+            }
             if ty.bytes() != 2 {
                 return Err(Error("an immediate of a three-source instruction has 16 bits".into()));
             }

@@ -48,13 +48,8 @@ impl Style<'_> {
         match (syntax, &decoded.inst) {
             _ if unknown.0.contains_key(&decoded.offset) => true,
             (Syntax::Iga, _) => {
-                // The text has no way to give a macro an immediate.
-                let is_odd = |inst: &isa::Inst| {
-                    inst.opcode == isa::Opcode::Madm && inst.sources().any(|it| it.is_imm())
-                };
-                let is_plain =
-                    decoded.length != COMPACT_BYTES && !decoded.inst.as_ref().is_ok_and(is_odd);
-                is_plain || assemble_over(line, decoded.offset, decoded.length, target).is_ok()
+                decoded.length != COMPACT_BYTES
+                    || assemble_over(line, decoded.offset, COMPACT_BYTES, target).is_ok()
             }
             (Syntax::Mesa, Ok(inst)) => {
                 let again = assemble_listing(line, target, syntax, &Margins::default());

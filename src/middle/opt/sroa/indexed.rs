@@ -45,17 +45,19 @@ impl Indexed {
         if reach.count > 1 && reach.stride < 4 {
             let place = reach.place(b, 4 * first);
             let (shift, old) = (b.shl(place, 3), self.read(b, array, start));
-            let seen = b.shr(old, shift);
             if !inst.results.is_empty() {
+                let seen = b.shr(old, shift);
                 return b.replace_with_bytes(&inst.results, &bytes_of(b.function, &[seen]));
             }
             let width = if reach.size == 1 { Width::Byte } else { Width::Word };
             let stored = b.join(&bytes_of(b.function, elements(&inst)), width);
-            let before = b.extract(seen, 0, width);
-            let change = b.xor(stored, before);
-            let change = b.resize(change, false, Width::Dword);
-            let change = b.shl(change, shift);
-            let new = b.xor(old, change);
+            // The old bits may be undefined, so they are cleared, and not cancelled by an `xor`.
+            let (ones, stored) =
+                (b.constant(width.mask(), Width::Dword), b.resize(stored, false, Width::Dword));
+            let (field, stored) = (b.shl(ones, shift), b.shl(stored, shift));
+            let others = b.op(Op::Not, Type::U32, &[field]);
+            let kept = b.and(old, others);
+            let new = b.or(kept, stored);
             let new = inst.guard.map_or(new, |guard| b.select(guard, new, old));
             return self.write(b, array, start, new);
         }

@@ -51,7 +51,8 @@ impl Reach {
         })
     }
 
-    /// How many whole dwords past the dword `origin` it starts.
+    /// How many whole dwords past the dword `origin` it starts. The terms are known only modulo 2³², so
+    /// the top two bits of this may be wrong. An array's index ignores them.
     pub fn dword(&self, b: &mut Builder, origin: i64) -> Value {
         if self.terms.iter().any(|term| term.1 % 4 != 0) {
             let place = self.place(b, 4 * origin);
@@ -67,7 +68,8 @@ impl Reach {
     /// In selects, or `None` if they cannot do it.
     pub fn cost(&self, function: &Function) -> Option<i64> {
         let is_whole = (self.first | self.stride | self.size) % 4 == 0;
-        // In halves: each dword takes a select, and a comparison that half of the loads can share.
+        // In half instructions for each dword: 2 for its select, and 2 for a store's comparison or 1
+        // for a load's, which two loads often share.
         let each = if function.insts[self.id].results.is_empty() { 4 } else { 3 };
         if self.pins {
             None

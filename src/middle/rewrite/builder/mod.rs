@@ -24,7 +24,7 @@ use crate::{
         BlockId, Cfg, Def, Function, Inst, InstId, Loops, Op, Origin, Rewrite, Type, Value, Values,
         Width, analysis::known_bits::KnownBits,
     },
-    support::options::Options,
+    support::options::{Abi, Options},
 };
 
 /// How deeply rules may call on rules.
@@ -48,6 +48,7 @@ struct Info {
 pub struct Builder<'a> {
     pub function: &'a mut Function,
     pub target: Target,
+    pub abi: Abi,
     pub options: &'a Options,
     pub cfg: &'a Cfg,
     pub loops: &'a Loops,
@@ -67,13 +68,14 @@ pub struct Builder<'a> {
 
 impl<'a> Builder<'a> {
     pub(super) fn new(unit: &'a mut Unit) -> Self {
-        let Unit { function, target, options, cfg, loops, uses, table, shown, .. } = unit;
+        let Unit { function, target, abi, options, cfg, loops, uses, table, shown, .. } = unit;
         table.reserve(function);
         let mut values = IndexVec::with_capacity(function.values.raw.capacity() + 16);
         values.resize(function.values.len() + 16, Info::default());
         Self {
             function,
             target: *target,
+            abi: *abi,
             options,
             cfg,
             loops,

@@ -124,7 +124,7 @@ fn is_tabled(b: &Builder, value: Value, depth: u32) -> bool {
 
 /// Takes an operation into a select of constants, where an arm then needs no work.
 pub fn distribute(b: &mut Builder, op: Op, ty: Type, args: &[Value]) -> Option<Value> {
-    if args.len() > 2 || matches!(op, Op::Div | Op::Rem) {
+    if args.len() > 2 || matches!(op, Op::Div | Op::Rem) || !op.may_speculate() {
         return None;
     }
     let is_test = matches!(op, Op::Compare(_));

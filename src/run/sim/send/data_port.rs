@@ -377,7 +377,7 @@ impl Executor<'_> {
         let enabled = enabled & low_bits(addressing.simd) as u32;
         let locations = self.locations(envelope, enabled, addressing);
         self.count_traffic(lanes_of(enabled).map(|lane| locations[lane]), size);
-        let (mut replies, is_fenced) = (Vec::new(), std::mem::take(&mut self.thread.is_fenced));
+        let mut replies = Vec::new();
         for lane in lanes_of(enabled) {
             let place = |row| {
                 envelope.at(envelope.body() + addressing.bytes() + row * row_bytes + lane * size)
@@ -401,7 +401,11 @@ impl Executor<'_> {
                 self.group.number,
                 self.shared.messages,
             );
-            self.shared.races.note_atomic(&access, (at.space, at.offset as usize / 4), is_fenced);
+            self.shared.races.note_atomic(
+                &access,
+                (at.space, at.offset as usize / 4),
+                &self.thread.fenced,
+            );
             self.write(at, size, new, AccessKind::Atomic, (from, Some(lane)));
             if let Some(cause) =
                 cause.filter(|_| at.space == Space::Local && op != AtomicOp::Exchange)
@@ -411,8 +415,7 @@ impl Executor<'_> {
             }
             replies.push((lane, if op == AtomicOp::PreDec { new } else { old }, cause));
         }
-        // What the thread does next is no part of what it has released.
-        self.thread.clock[self.thread.index] += u32::from(is_fenced);
+        self.thread.end_release();
         for (lane, bits, cause) in replies.into_iter().filter(|_| returns) {
             let to = envelope.response.start + lane * size;
             self.thread.registers.set(to, size, bits);

@@ -236,7 +236,7 @@ impl Executor<'_> {
         }
         envelope.expect(GRF_BYTES - envelope.body(), if commit { GRF_BYTES } else { 0 })?;
         self.spoil(envelope.response.clone(), "the reply to the fence");
-        self.thread.is_fenced = true;
+        self.thread.fenced = super::race::Fenced::All;
         Ok(())
     }
 
