@@ -156,7 +156,7 @@ test_built() {
   tsc --project web
   tsc --project benches --noEmit
   step "Testing the page and the package"
-  playwright test --config web --project tests "$@"
+  playwright test --config web --project=tests "$@"
 }
 
 test_web() {

@@ -39,7 +39,7 @@ impl Alignment {
         let side = |code: &Compilation, row: u32| Side {
             row,
             line: code.line_of(code.binary(), row as usize),
-            tokens: code.tokens(code.binary(), row as usize),
+            tokens: code.brief_tokens(code.binary(), row as usize),
         };
         let pair = |&([a, b], change): &(Rows, Change)| Pair {
             left: a.map(|row| side(left, row)),

@@ -1,7 +1,5 @@
 //! A launch as numbers that can be edited.
 
-use serde_json::Value;
-
 use super::{
     Result,
     data::run::{ArgumentForm, ArgumentKind, ImageForm, LaunchForm},
@@ -10,7 +8,7 @@ use crate::{
     hardware::abi::{Interface, Parameter},
     run::{
         device::Memory,
-        launch::{self, Argument, Content, Element, ImageShape, Launch, Numbers},
+        launch::{self, Argument, Content, Element, ImageShape, Launch, Numbers, WrittenLaunch},
     },
 };
 
@@ -33,16 +31,16 @@ pub fn check_fit(launch: &Launch, kernel: &Interface) -> Result<()> {
     Memory::bind(kernel, launch, 0).map(drop).map_err(|error| error.0)
 }
 
-pub fn from_launch(launch: Launch) -> LaunchForm {
+/// A buffer that is `written` as a recipe is shown as one.
+pub fn from_launch(launch: Launch, written: &WrittenLaunch) -> LaunchForm {
     let Launch { kernel, global, local, mut offset, args, .. } = launch;
     offset.resize(global.len(), 0);
-    LaunchForm {
-        kernel,
-        global,
-        local,
-        offset,
-        arguments: args.into_iter().map(argument_form).collect(),
-    }
+    let forms = args.into_iter().map(argument_form).zip(&written.args);
+    let arguments = forms.map(|(form, written)| match written.numbers.recipe() {
+        Some(numbers) => ArgumentForm { numbers, omitted: 0, ..form },
+        None => form,
+    });
+    LaunchForm { kernel, global, local, offset, arguments: arguments.collect() }
 }
 
 fn argument_form(Argument { name, element, content }: Argument) -> ArgumentForm {
@@ -79,18 +77,25 @@ fn argument_form(Argument { name, element, content }: Argument) -> ArgumentForm 
 }
 
 /// `before` is the launch that the form was made from, which has the buffers that it omits.
-pub fn to_launch(form: LaunchForm, before: Launch, kernel: &Interface) -> Result<Launch> {
+pub fn to_launch(form: LaunchForm, before: Launch, kernel: &Interface) -> Result<WrittenLaunch> {
     let LaunchForm { global, local, offset, arguments, .. } = form;
-    let argument = |(index, (form, before)): (usize, (ArgumentForm, Argument))| {
-        to_argument(&form, before.content, kernel.parameters.get(index))
+    let argument = |(index, (form, before)): (usize, (&ArgumentForm, Argument))| {
+        to_argument(form, before.content, kernel.parameters.get(index))
             .map_err(|cause| format!("argument {:?}: {cause}", form.name))
     };
-    let args = arguments.into_iter().zip(before.args).enumerate().map(argument);
+    let args = arguments.iter().zip(before.args).enumerate().map(argument);
     let args = args.collect::<Result<_>>()?;
     let launch = Launch { kernel: kernel.kernel.clone(), global, local, offset, args };
     launch.validate().map_err(|error| error.0)?;
     check_fit(&launch, kernel)?;
-    Ok(launch)
+    // A recipe stays one, since its bytes may be too many for a draft or a link.
+    let mut written = WrittenLaunch::from(launch);
+    for (index, form) in arguments.iter().enumerate() {
+        if let (ArgumentKind::Buffer, Some(Ok(numbers))) = (form.kind, recipe(&form.numbers)) {
+            written.write_as(index, numbers);
+        }
+    }
+    Ok(written)
 }
 
 /// The bytes of a scalar, a vector or a structure, which must be no more than the kernel takes.
@@ -144,8 +149,8 @@ fn to_argument(
 
 /// Numbers stand between spaces, commas or semicolons, perhaps in brackets. Hex gives the bits.
 fn parse_numbers(text: &str, element: Element) -> launch::Result<Vec<u8>> {
-    if text.trim_start().starts_with("count") {
-        return recipe(text)?.bytes(element, 0);
+    if let Some(numbers) = recipe(text) {
+        return numbers?.bytes(element, 0);
     }
     let is_gap = |c: char| c.is_whitespace() || ";[]{}".contains(c);
     let words: Vec<_> = text.split(is_gap).filter(|word| !word.is_empty()).collect();
@@ -175,19 +180,6 @@ fn parse_numbers(text: &str, element: Element) -> launch::Result<Vec<u8>> {
     Ok(data)
 }
 
-/// Such as "count 64 random 0 1 seed 7", in the words of a launch file.
-fn recipe(text: &str) -> launch::Result<Numbers> {
-    let (mut fields, mut key) = (serde_json::Map::new(), "");
-    for word in text.split([' ', ',', ':', '[', ']']).filter(|word| !word.is_empty()) {
-        if ["count", "fill", "range", "random", "seed"].contains(&word) {
-            key = word;
-            continue;
-        }
-        let number = word.parse::<u64>().map_or(word.into(), Value::from);
-        let value = fields.remove(key).map_or(number.clone(), |first| [first, number].into());
-        fields.insert(key.into(), value);
-    }
-    let usage =
-        "write \"count N\" and then \"fill X\", \"range START STEP\" or \"random LOW HIGH\"";
-    serde_json::from_value(fields.into()).map_err(|_| launch::Error(usage.into()))
+fn recipe(text: &str) -> Option<launch::Result<Numbers>> {
+    text.trim_start().starts_with("count").then(|| Numbers::from_recipe(text))
 }

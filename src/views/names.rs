@@ -41,6 +41,14 @@ impl Compilation {
         tokens
     }
 
+    /// As [`Self::tokens`], where a whole comment would be cut off before it names its argument.
+    pub(super) fn brief_tokens(&self, listing: &Listing, row: usize) -> Vec<Token> {
+        let mut tokens = listing.tokens(row);
+        let comment = |name| Token { text: format!(" // {name}"), role: Role::Message };
+        tokens.extend(self.value_name(listing, row).map(comment));
+        tokens
+    }
+
     pub(super) fn row_text(&self, listing: &Listing, row: usize) -> String {
         self.tokens(listing, row).into_iter().map(|token| token.text).collect()
     }

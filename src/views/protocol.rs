@@ -44,6 +44,8 @@ macro_rules! for_each_query {
             launch_fits(String) -> bool;
             /// The launch under this kernel's name, or why it is not for this kernel.
             adopt_launch(String) -> String;
+            /// Refuses a launch or expected results that cannot be read.
+            check_run(run::RunRequest) -> ();
             launch_form(String) -> run::LaunchForm;
             launch_text(run::LaunchEdit) -> String;
             /// The launch with one argument's data taken from a NumPy file.

@@ -250,7 +250,8 @@ impl Compilation {
             let issued = issue + graph.timings[node].issue;
             TimelineRow {
                 row: first_row + node as u32,
-                text: self.row_text(listing, first_row as usize + node),
+                text: listing.text(first_row as usize + node),
+                name: self.value_name(listing, first_row as usize + node),
                 stall: issue - free,
                 issue,
                 issued,

@@ -278,17 +278,22 @@ impl Session {
         Ok(json::to_json(&written))
     }
 
+    pub fn check_run(&mut self, request: run::RunRequest) -> Result<()> {
+        request.parse(Some(&self.code()?.image()?.interface())).map(drop)
+    }
+
     pub fn launch_form(&mut self, launch: String) -> Result<run::LaunchForm> {
-        Ok(form::from_launch(self.code()?.launch(&launch)?))
+        let written = WrittenLaunch::from_json(&launch).map_err(|error| error.0)?;
+        Ok(form::from_launch(self.code()?.launch(&launch)?, &written))
     }
 
     pub fn launch_text(&mut self, edit: run::LaunchEdit) -> Result<String> {
         let before = self.code()?.launch(&edit.launch)?;
-        Ok(form::to_launch(edit.form, before, &self.code()?.image()?.interface())?.to_json())
+        Ok(json::to_json(&form::to_launch(edit.form, before, &self.code()?.image()?.interface())?))
     }
 
     pub fn launch_array(&mut self, request: run::ArrayRequest) -> Result<String> {
-        let mut launch = WrittenLaunch::from(self.code()?.launch(&request.launch)?);
+        let mut launch = WrittenLaunch::from_json(&request.launch).map_err(|error| error.0)?;
         launch.name_file(request.argument as usize);
         launch.load_files(&mut |_| Ok(request.bytes.clone())).map_err(|error| error.0)?;
         self.adopt_launch(json::to_json(&launch))

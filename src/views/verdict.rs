@@ -86,8 +86,13 @@ pub fn judge(
         1 => sentence += " There is 1 finding.",
         count => sentence += &format!(" There are {count} findings."),
     }
+    let overruns = ran.findings.iter().any(|it| it.kind == sim::FindingKind::OutOfBounds);
     Judgement {
-        verdict: if ran.has_fault() { Verdict::Failed } else { verdict },
+        verdict: match verdict {
+            _ if ran.has_fault() => Verdict::Failed,
+            Verdict::Right if overruns => Verdict::Doubtful,
+            verdict => verdict,
+        },
         sentence,
         reference: reference.ok(),
         blames_compiler: is_sound && (departs || ran.has_fault()),

@@ -62,6 +62,7 @@ const read = (file: string) => readFileSync(new URL(file, DOCS), "utf8");
 const plain = (text: string) =>
   text
     .replace(/\[(.*?)\]\(.*?\)|^```.*|^\| -.*|[`*]/gm, "$1")
+    .replace(/(?<=[^|\s]) \|(?= +[^|\s])/g, " ·")
     .replace(/[\s|]+/g, " ")
     .trim();
 

@@ -38,6 +38,8 @@ export interface Queries {
   launch_fits: { request: string; answer: boolean };
   /** The launch under this kernel's name, or why it is not for this kernel. */
   adopt_launch: { request: string; answer: string };
+  /** Refuses a launch or expected results that cannot be read. */
+  check_run: { request: RunRequest; answer: null };
   launch_form: { request: string; answer: LaunchForm };
   launch_text: { request: LaunchEdit; answer: string };
   /** The launch with one argument's data taken from a NumPy file. */
@@ -856,7 +858,11 @@ start: number, count: number, };
 /**
  * Stalled from `issue - stall`, issuing until `issued`, and in flight until `done`.
  */
-export type TimelineRow = { row: number, text: string, stall: number, issue: number, issued: number, done: number, waitsFor: Wait | null,
+export type TimelineRow = { row: number, text: string,
+/**
+ * Of a message, such as "load y".
+ */
+name: string | null, stall: number, issue: number, issued: number, done: number, waitsFor: Wait | null,
 /**
  * On a target whose pipes run side by side.
  */
@@ -877,7 +883,7 @@ export type TraceRequest = { thread: number, step: number,
  */
 operand: number, lane: number, };
 
-export type Verdict = "right" | "failed" | "unchecked";
+export type Verdict = "right" | "doubtful" | "failed" | "unchecked";
 
 export type Wait = { row: number, reason: string, };
 

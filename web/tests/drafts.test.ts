@@ -82,7 +82,7 @@ for (const [name, fault] of Object.entries(STORAGE_FAULTS)) {
     await page.addInitScript(fault);
     const app = await new App(page).open(site);
     await app.paste(draft("kept"));
-    await app.says("storage is full or blocked");
+    await app.says("storage is blocked, or has no room");
     await app.example("histogram");
     await app.reload();
     await expect(app.editor).toContainText("histogram");

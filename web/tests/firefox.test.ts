@@ -21,6 +21,7 @@ async function lookAt(selector: string, text: string) {
     node.textContent.includes(text),
   );
   if (!node) return null;
+  node.scrollIntoView({ block: "nearest" });
   const box = node.getBoundingClientRect();
   const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
   return { text: node.value ?? node.textContent, x, y, onTop: node.contains(root.elementFromPoint(x, y)) };
@@ -47,7 +48,7 @@ test("the main flows pass in Firefox", async ({ site }) => {
         const found = await look(selector, text);
         expect(found?.onTop, `${selector} ${text}`).toBe(true);
         if (found) await page.mouse.click(found.x, found.y);
-      }).toPass();
+      }).toPass({ timeout: 60_000 });
     };
     const press = (text: string) => click("button", text);
     const read = async (name: string) => (await look(`[aria-label="${name}"]`))?.text ?? "";

@@ -158,7 +158,7 @@ test("the graph names its edges, zooms, finds, and takes its block from the cont
 }) => {
   await app.example("matmul_tiled");
   const schedule = app.region("Schedule");
-  await expect(schedule).toContainText("model's estimate");
+  await expect(schedule).toContainText(/critical path: about \d+ cycles/);
   await schedule.getByRole("searchbox").fill("send");
   await app.settle();
   await schedule.getByRole("searchbox").press("Enter");

@@ -59,7 +59,6 @@ test("a launch and its results outlast a new name and a reload", async ({ app })
   await app.chooseFile("Open expected results", corpusPath("sobel", "expected.json"));
   await app.paste(corpus("sobel").replace("sobel", "edges"));
   await app.reload();
-  await app.tab("Run");
   await expect(app.button("Forget expected results")).toBeVisible();
   await expect(await app.run()).toContainText("The results are the expected ones");
   await app.paste(corpus("saxpy"));

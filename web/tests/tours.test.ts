@@ -48,7 +48,7 @@ for (const { title, finding, gains, label } of TOURS) {
     await app.press("See both sides");
     await app.press("Next difference");
     await expect(app.selected("Aligned instructions")).toContainText(/[≠+−↕]/);
-    await expect(app.rows("Machine code").filter({ hasText: "≠" }).first()).toBeAttached();
+    await expect(app.rows("Machine code").locator(".mark.changed").first()).toBeAttached();
   });
 }
 
@@ -69,5 +69,5 @@ test("tour: IGC's wrong sum is traced to the choice of its bound", async ({ app 
   await expect(app.editor).toContainText("add_sat");
   await app.press("See both sides");
   await app.press("Run both");
-  await expect(app.root.getByRole("table", { name: "Both runs" })).toContainText(/right.*failed/);
+  await expect(app.root.getByRole("table", { name: "Both runs" })).toContainText(/right.*fails/);
 });

@@ -210,21 +210,25 @@ pub fn sign_extend(value: u64, width: u32) -> i64 {
 pub struct Reader {
     word: u128,
     pub target: Target,
+    layout: Layout,
     pub trace: Option<Vec<&'static Field>>,
 }
 
 impl Reader {
     pub fn new(word: u128, target: Target) -> Self {
-        Self { word, target, trace: None }
+        Self { word, target, layout: Layout::of(target), trace: None }
     }
 
     pub fn tracing(word: u128, target: Target) -> Self {
-        Self { word, target, trace: Some(Vec::new()) }
+        Self { trace: Some(Vec::new()), ..Self::new(word, target) }
     }
 
     /// Looks at a field without listing it.
     pub fn peek(&self, field: &Field) -> u64 {
-        field.get(self.word, self.target)
+        match &field.runs[self.layout as usize] {
+            [run, Run { len: 0, .. }] => bits_from(self.word, run.low) & run.ones(),
+            runs => gather(self.word, runs),
+        }
     }
 
     pub fn get(&mut self, field: &'static Field) -> u64 {

@@ -217,3 +217,4 @@ pub fn distance_source(opcode: Opcode) -> Option<usize> {
 }
 
 pub const DIM_HAS_NO_FLAG: &str = "dim takes no flag, whose number would lie in its immediate";
+pub const IMMEDIATE_OVER_FUNCTION: &str = "a 64-bit immediate would lie over the function";

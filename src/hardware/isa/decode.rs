@@ -100,15 +100,13 @@ pub(super) fn read(bits: &mut Reader, length: usize) -> Result<Inst> {
         _ if is_gen12 && opcode == Opcode::Math && length < FULL_BYTES => {
             return Err(Error("from Gen12, math has no compact form".into()));
         }
+        Opcode::Math | Opcode::Sync if is_gen12 && has_wide_immediate(bits) => {
+            return Err(Error(codes::IMMEDIATE_OVER_FUNCTION.into()));
+        }
         _ if is_gen12 && opcode.is_branch() => unified::read_branch(bits, &mut inst)?,
         _ if is_gen12 && opcode.is_send() => unified::read_send(bits, &mut inst)?,
         // The hardware takes its tokens from an immediate, and otherwise waits for all.
-        Opcode::Sync if is_immediate(bits, 0) => {
-            if has_wide_immediate(bits) {
-                return Err(Error("a 64-bit immediate would lie over a sync's function".into()));
-            }
-            inst.src[0] = immediate(bits, 0)?
-        }
+        Opcode::Sync if is_immediate(bits, 0) => inst.src[0] = immediate(bits, 0)?,
         Opcode::Sync => {}
         Opcode::Wait | Opcode::Ret => {
             inst.src[0] = source(bits, 0, align16)?;

@@ -70,7 +70,10 @@ pub(super) fn full_word(inst: &Inst, target: Target, length: usize) -> Result<u1
         _ if opcode.sources() == 3 && target.align1_ternaries => {
             ternary::align1::write(&mut bits, inst)
         }
-        _ if inst.is_macro_start() && !align16 && inst.dst.channels.is_some() => {
+        _ if inst.is_macro_start()
+            && !align16
+            && inst.src.iter().chain([&inst.dst]).any(names_accumulator) =>
+        {
             let by_subregister = |mut operand: Operand| {
                 if let Place::Grf { offset, .. } = &mut operand.place {
                     *offset = operand.channels.take().unwrap_or(0).into();
@@ -124,6 +127,11 @@ pub(super) fn full_word(inst: &Inst, target: Target, length: usize) -> Result<u1
     bits.finish()
 }
 
+/// Of a macro's operand in Align1 mode.
+fn names_accumulator(operand: &Operand) -> bool {
+    matches!(operand.place, Place::Grf { .. }) && operand.channels.is_some()
+}
+
 fn controls(bits: &mut Writer, inst: &Inst) {
     let (opcode, control) = (inst.opcode, &inst.control);
     bits.set(&field::ALIGN16, control.align16);
@@ -174,6 +182,11 @@ fn controls(bits: &mut Writer, inst: &Inst) {
     }
     if inst.saturate && !computes {
         bits.fail(format!("{} cannot saturate", opcode.name()));
+    }
+    let is_wide = inst.src[0].is_imm() && inst.src[0].ty.bytes() == 8;
+    let has_function = matches!(opcode, Opcode::Math | Opcode::Sync);
+    if is_wide && has_function && Layout::of(bits.target) == Layout::Gen12 {
+        bits.fail(codes::IMMEDIATE_OVER_FUNCTION);
     }
     match inst.detail {
         Detail::Math(function) => bits.set(&field::MATH_FN, function.code()),

@@ -26,6 +26,8 @@ pub struct Numbers {
     pub file: Option<String>,
 }
 
+const RECIPE_KEYS: [&str; 5] = ["count", "fill", "range", "random", "seed"];
+
 /// A string may hold what JSON cannot, such as "NaN", "inf" or "0xff".
 fn word(number: &Value) -> String {
     number.as_str().map_or_else(|| number.to_string(), String::from)
@@ -48,6 +50,36 @@ fn bits(number: &Value, element: Element) -> Result<u64> {
 impl Numbers {
     pub fn is_empty(&self) -> bool {
         *self == Self::default()
+    }
+
+    /// Reads a recipe such as "count 64 random 0 1 seed 7", whose words are the keys of a launch file.
+    pub fn from_recipe(text: &str) -> Result<Self> {
+        let (mut fields, mut key) = (serde_json::Map::new(), "");
+        let is_gap = |c: char| c.is_whitespace() || ",:[]".contains(c);
+        for word in text.split(is_gap).filter(|word| !word.is_empty()) {
+            if RECIPE_KEYS.contains(&word) {
+                key = word;
+                continue;
+            }
+            let number = word.parse::<u64>().map_or(word.into(), Value::from);
+            let value = fields.remove(key).map_or(number.clone(), |first| [first, number].into());
+            fields.insert(key.into(), value);
+        }
+        let usage =
+            "write \"count N\" and then \"fill X\", \"range START STEP\" or \"random LOW HIGH\"";
+        serde_json::from_value(fields.into()).map_err(|_| Error(usage.into()))
+    }
+
+    /// The reverse of [`Self::from_recipe`], if they have a count.
+    pub fn recipe(&self) -> Option<String> {
+        let fields = self.count.and_then(|_| serde_json::to_value(self).ok())?;
+        let words = RECIPE_KEYS.into_iter().filter_map(|key| {
+            Some(match fields.get(key)? {
+                Value::Array(pair) => format!("{key} {} {}", word(&pair[0]), word(&pair[1])),
+                number => format!("{key} {}", word(number)),
+            })
+        });
+        Some(words.collect::<Vec<_>>().join(" "))
     }
 
     /// `stream` keeps the buffers apart that have no seed of their own.

@@ -50,7 +50,7 @@ pub struct WrittenArgument {
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     numeric: bool,
     #[serde(flatten)]
-    numbers: Numbers,
+    pub numbers: Numbers,
 }
 
 fn written<'a, D: Deserializer<'a>>(
@@ -93,8 +93,14 @@ impl WrittenLaunch {
     pub fn name_file(&mut self, index: usize) {
         if let Some(argument) = self.args.get_mut(index) {
             (argument.element, argument.buffer, argument.same_as) = (None, None, None);
+            argument.numbers = Numbers::default();
             argument.numbers.file = Some(format!("{}.npy", argument.name));
         }
+    }
+
+    /// Gives an argument the numbers that make its data, in place of that.
+    pub fn write_as(&mut self, index: usize, numbers: Numbers) {
+        (self.args[index].buffer, self.args[index].numbers) = (None, numbers);
     }
 
     pub fn load_files(&mut self, files: Files) -> Result<()> {

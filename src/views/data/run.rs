@@ -154,6 +154,8 @@ answers! {
     #[derive(Copy)]
     pub enum Verdict {
         Right,
+        /// The results are right, though the kernel reaches outside a buffer or an array.
+        Doubtful,
         /// It was cut short, has a finding that counts as a fault, or differs from the reference.
         Failed,
         /// There was nothing to compare with.

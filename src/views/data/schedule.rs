@@ -128,6 +128,8 @@ answers! {
     pub struct TimelineRow {
         pub row: u32,
         pub text: String,
+        /// Of a message, such as "load y".
+        pub name: Option<String>,
         pub stall: u32,
         pub issue: u32,
         pub issued: u32,

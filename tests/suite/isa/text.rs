@@ -167,11 +167,22 @@ fn the_regions_of_a_compact_macro_are_carried_over() {
 }
 
 #[test]
-fn a_sync_takes_no_64_bit_immediate() {
-    let mut code = text::assemble("sync.allwr 0x3:ud", Target::Tgl).unwrap();
-    // The low bits of src0's type are its size.
-    code[5] |= 3;
-    assert!(isa::decode(&code, Target::Tgl).unwrap_err().0.contains("64-bit immediate"));
+fn a_function_has_no_room_beside_a_64_bit_immediate() {
+    for line in ["sync.allwr 0x3:ud", "math.exp (1|M0) r2.0<1>:f 0x3:ud"] {
+        let mut code = text::assemble(line, Target::Tgl).unwrap();
+        // The low bits of src0's type are its size.
+        code[5] |= 3;
+        assert!(isa::decode(&code, Target::Tgl).unwrap_err().0.contains("64-bit immediate"));
+        let wide = text::assemble(&line.replace(":ud", ":uq"), Target::Tgl);
+        assert!(wide.unwrap_err().message.contains("64-bit immediate"));
+    }
+}
+
+#[test]
+fn a_macro_keeps_its_accumulators_whatever_its_destination() {
+    let mut code = text::assemble("math.rsqt (8|M0) null<1>:f r2.1<0;1,0>:f", Target::Icl).unwrap();
+    code[3] |= isa::MathFn::Rsqrtm.code();
+    assert_eq!(isa::reencode(&code, Target::Icl).unwrap().bytes(), code);
 }
 
 #[test]

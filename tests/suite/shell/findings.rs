@@ -114,7 +114,7 @@ fn a_right_kernel_is_clean((_, (_, parameters, body, range, _)): (String, Row)) 
 const COMPUTED: &[(&str, &str, &str, [i32; 4])] = &[
     ("loop_with_two_entries", "-O2", "int n = 0, s = w[i]; if (!(s & 1)) goto mid; do { s = s * s + 7; s ^= s >> 3; mid: v[i] = v[i] * 3 + s; } while (++n < w[3]);", [84, 6931, 204, 121299]),
     ("biased_subscript", "-O2", "int a[24] = {0}; for (int j = 0; j < w[3]; j++) a[as_int(w[j] * 1.3f + 12582912.0f) - 0x4B400000] += j + 1; v[i] = a[i];", [1, 2, 0, 3]),
-    ("sign_of_a_denormal", "-cl-denorms-are-zero", "v[i] = as_int(((global float *)w)[i]) ^ 0x80000000; if (i > 9) v[i] = ((global float *)w)[i] * 3;", [i32::MIN, i32::MIN + 1, i32::MIN + 2, i32::MIN + 3]),
+    ("sign_of_a_denormal", "-cl-denorms-are-zero", "global float *p = (global float *)w; float f = p[i]; p[i] = f * 3; v[i] = as_int(f) ^ 0x80000000;", [i32::MIN, i32::MIN + 1, i32::MIN + 2, i32::MIN + 3]),
 ];
 
 #[test(each = COMPUTED.iter().map(|row| (row.0.to_owned(), *row)))]

@@ -81,7 +81,7 @@ function BuildBar() {
   const header = headerOf(tab);
   const remove = () => {
     const headers = Object.fromEntries(Object.entries(source.headers).filter(([name]) => name !== header));
-    store.replaceText("", { source: { ...source, headers }, origin: "made" });
+    store.fork({ source: { ...source, headers } });
   };
   return (
     <div class="build">

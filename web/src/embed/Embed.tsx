@@ -12,9 +12,16 @@ function FullPageLink() {
     compiler.crash.value,
     selection.value,
     store.content.value,
+    runner.inputs.value,
     runner.result.value,
   ];
-  const link = useAsync(() => compiler.catalog.value && makeLink(store, false), inputs).value;
+  const { value: link, error } = useAsync(() => compiler.catalog.value && makeLink(store, false), inputs);
+  if (error)
+    return (
+      <span class="push hint" title={error}>
+        Cannot open in genplay
+      </span>
+    );
   return (
     <a class="push" href={link ?? SITE} target="_blank" rel="noopener">
       Open in genplay

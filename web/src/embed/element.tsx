@@ -79,7 +79,7 @@ class GenPlayground extends HTMLElement {
       expected: attribute("expected"),
       order: order ? Number(order) : null,
       view,
-      other: view === null ? null : decodeOther(view, null),
+      other: decodeOther(view ?? "", attribute("other")),
       source: isSource ? source : null,
       input: {
         ...plain,
@@ -91,7 +91,7 @@ class GenPlayground extends HTMLElement {
     });
     mount(this.#root, store, <Embed />);
     this.#store = store;
-    if (this.hasAttribute("run")) store.compiled().then((code) => code && store.runner.start());
+    if (this.hasAttribute("run")) store.run();
   }
 }
 

@@ -4,16 +4,16 @@ import type { History } from "../page/history.ts";
 import { listDrafts, removeDraft } from "../page/shelf.ts";
 import type { Opening } from "../store/document.ts";
 import { useStore } from "../store/hooks.ts";
-import { counted } from "../ui/format.ts";
+import { classes, counted } from "../ui/format.ts";
 import { IconButton } from "../ui/Icon.tsx";
 import { EXAMPLES } from "./examples.ts";
 import { loadTour, TOURS } from "./tours.ts";
 
-const Group = ({ title, children }: { title: string; children: ComponentChildren }) => (
+const Group = (props: { title: string; class?: string; children: ComponentChildren }) => (
   <>
-    <h3>{title}</h3>
-    <ul class="cards" aria-label={title}>
-      {children}
+    <h3>{props.title}</h3>
+    <ul class={classes("cards", props.class)} aria-label={props.title}>
+      {props.children}
     </ul>
   </>
 );
@@ -60,20 +60,8 @@ export function Gallery({ history, onClose }: { history: History; onClose(): voi
         <h2>Examples</h2>
         <IconButton icon="close" label="Close" onClick={close} />
       </div>
-      {first}
-      <Group title="Guided tours: five fixes from Beignet's history, a missing wait, and a fault of IGC's">
-        {TOURS.map((tour) => (
-          <Card
-            key={tour.title}
-            name={tour.title}
-            about={tour.about}
-            onOpen={() => open(() => loadTour(tour))}
-          />
-        ))}
-      </Group>
-      {others}
       {saved.length > 0 && (
-        <Group title="Your drafts">
+        <Group title="Your drafts" class="drafts">
           {saved.map((draft) => {
             const title = draft.title || "Untitled";
             const about = `${new Date(draft.savedAt).toLocaleString()}, ${counted((draft.source ?? draft.input).text.length, "character")}`;
@@ -97,6 +85,18 @@ export function Gallery({ history, onClose }: { history: History; onClose(): voi
           })}
         </Group>
       )}
+      {first}
+      <Group title="Guided tours: five fixes from Beignet's history, a missing wait, and a fault of IGC's">
+        {TOURS.map((tour) => (
+          <Card
+            key={tour.title}
+            name={tour.title}
+            about={tour.about}
+            onOpen={() => open(() => loadTour(tour))}
+          />
+        ))}
+      </Group>
+      {others}
     </dialog>
   );
 }

@@ -1,5 +1,6 @@
 import { useId } from "preact/hooks";
 import { Session } from "../engine/session.ts";
+import { MARKS } from "../store/comparer.ts";
 import { useAsync, useStore } from "../store/hooks.ts";
 import { runToEnd } from "../store/runner.ts";
 import { changeTo, type Side, sideOf, type Tour } from "../store/tour.ts";
@@ -71,9 +72,11 @@ export function TourPanel() {
   const next = TOURS[at + 1];
   // Once the reader has gone on to look at something, that gets the room.
   const isBrief = store.layout.tool.value !== null || !store.layout.shows("editor");
+  const marks = [...new Set(store.comparer.marks.value.values())];
+  const legend = marks.map((mark) => `${mark} ${MARKS[mark].toLowerCase()}`).join(", ");
   const run = async () => {
     store.layout.show("run");
-    if (await store.compiled()) await store.runner.start();
+    await store.run();
   };
   return (
     <section class={classes("tour", isBrief && "brief")} aria-label="Tour">
@@ -88,7 +91,7 @@ export function TourPanel() {
           <Terms>{tour.story}</Terms>
         </p>
         <p class="line">
-          <span class="hint">{tour.setting && "≠ marks what differs."}</span>
+          <span class="hint">{legend}</span>
           <button type="button" onClick={() => store.layout.show("compare")}>
             See both sides
           </button>

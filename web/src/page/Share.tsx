@@ -1,59 +1,10 @@
 import { useState } from "preact/hooks";
-import { trueInput } from "../store/document.ts";
 import { useAsync, useStore } from "../store/hooks.ts";
-import { copyReport, makeLink, SITE } from "../store/sharing.ts";
-import type { Store } from "../store/store.ts";
-import { encodeView } from "../store/view.ts";
+import { copyReport, makeLink } from "../store/sharing.ts";
 import { Checkbox, Note } from "../ui/controls.tsx";
 import { counted } from "../ui/format.ts";
 import { Popover } from "../ui/Popover.tsx";
-
-const EMBED_PANES = "selection,binary";
-
-/** The browser's own serialiser keeps the user's text as text. */
-function markup(tag: string, attributes: Record<string, string | number | null>, text = "") {
-  const element = document.createElement(tag);
-  for (const [name, value] of Object.entries(attributes))
-    if (value) element.setAttribute(name, String(value));
-  element.textContent = text;
-  return element.outerHTML;
-}
-
-async function elementMarkup(store: Store) {
-  await store.compiled();
-  const { source, launch, expected, order } = store.content.value;
-  const { text, settings, ...choices } = trueInput(store.content.value);
-  const headers = Object.keys(source?.headers ?? {}).length > 0 ? JSON.stringify(source?.headers) : null;
-  const built = source && { file: source.name, options: source.options, headers, ir: text };
-  const target = store.compiler.current.value?.target ?? choices.target;
-  const set = Object.entries(settings)
-    .map((pair) => pair.join("="))
-    .join(" ");
-  const tool = store.layout.tool.value;
-  const panes = tool === "run" || tool === "compare" ? tool : EMBED_PANES;
-  const running = tool === "run" && { launch, expected, order, run: store.runner.result.value && "run" };
-  return [
-    markup("script", { type: "module", src: `${SITE}embed.js` }),
-    markup(
-      "gen-playground",
-      {
-        ...choices,
-        target,
-        set,
-        panes,
-        ...built,
-        ...running,
-        view: encodeView(store).replace(/(tool|solo)=\w+&?/g, ""),
-      },
-      source ? source.text : `\n${text}`,
-    ),
-  ].join("\n");
-}
-
-async function frameMarkup(store: Store) {
-  const src = await makeLink(store, false, `${SITE}embed.html?panes=${EMBED_PANES}`);
-  return markup("iframe", { title: "genplay", src, width: "100%", height: 440 });
-}
+import { elementMarkup, frameMarkup } from "./markup.ts";
 
 function Choices() {
   const store = useStore();

@@ -3,10 +3,11 @@ import { FIRST_EXAMPLE } from "../gallery/first.ts";
 import { type Content, Document, type Opening, type Trail, trueInput } from "../store/document.ts";
 import { openShared } from "../store/sharing.ts";
 import type { Store } from "../store/store.ts";
+import { decodeView, encodeView } from "../store/view.ts";
 import { type Draft, draftKey, listDrafts, putDraft, readDraft, removeDraft } from "./shelf.ts";
 
 const PRECARIOUS =
-  "This browser's storage is full or blocked. Your draft survives a reload, but not the closing of this tab.";
+  "This browser's storage is blocked, or has no room for all of your draft. It survives a reload, but not the closing of this tab.";
 const UNKEPT = "Your draft is too large for this browser to keep. Download what you need before you leave.";
 /** Browsers refuse to rewrite a history entry much more often than this. */
 const SAVE_DELAY_MS = 350;
@@ -119,6 +120,7 @@ export class History implements Trail {
       savedAt,
       stored: isStored ? [document.original, document.title] : null,
     });
+    if (!left && entry.opening.view != null) decodeView(this.#store, entry.opening.view);
   }
 
   /** Writes the document on show to its draft and to its entry. */
@@ -137,6 +139,7 @@ export class History implements Trail {
       title: document.title,
       draft: document.draft,
       origin,
+      view: encodeView(this.#store),
     };
     const entry: Entry = {
       id,
@@ -212,10 +215,13 @@ export class History implements Trail {
     const savedAt = Math.max(Date.now(), (stored?.savedAt ?? 0) + 1);
     const { source, launch, order, expected, other } = content;
     const input = trueInput(content);
-    if (!putDraft({ version: 1, id, savedAt, title, input, source, launch, order, expected, other }))
-      return false;
+    const draft: Draft = { version: 1, id, savedAt, title, input, source, launch, order, expected, other };
+    const isWhole = putDraft(draft);
+    // A launch that is too large must not keep the kernel out, nor take away the one that is stored.
+    const older = { launch: stored?.launch ?? null, expected: stored?.expected ?? null };
+    if (!isWhole && !putDraft({ ...draft, ...older })) return false;
     document.draft = id;
-    Object.assign(record, { savedAt, stored: [content, title] });
-    return true;
+    Object.assign(record, { savedAt, stored: isWhole ? [content, title] : null });
+    return isWhole;
   }
 }

@@ -1,5 +1,5 @@
 import { computed, signal } from "@preact/signals";
-import type { Code, Comparison, Input } from "../protocol.ts";
+import type { Code, Comparison, Input, Pair } from "../protocol.ts";
 import type { Store } from "./store.ts";
 import { asyncEffect } from "./task.ts";
 import { sideOf } from "./tour.ts";
@@ -7,7 +7,26 @@ import { sideOf } from "./tour.ts";
 /** The pairs to point out. Moves would drown the differences, so they count only where there are none. */
 export const notable = ({ differences, moves }: Comparison) => (differences.length > 0 ? differences : moves);
 
-const NO_ROWS: ReadonlySet<number> = new Set();
+/** What a tour may say of a row of the binary. */
+export const MARKS = {
+  "≠": "Differs from the other side",
+  "+": "The other side has more before it",
+  "↕": "Stands elsewhere on the other side",
+};
+
+type Marks = ReadonlyMap<number, keyof typeof MARKS>;
+
+const NO_MARKS: Marks = new Map();
+
+function marksOf(comparison: Comparison, pairs: Pair[]): Marks {
+  const own = comparison.differences.length > 0 ? "≠" : "↕";
+  const marks = new Map<number, keyof typeof MARKS>();
+  for (const index of notable(comparison)) {
+    const left = pairs.slice(index).find((pair) => pair.left)?.left;
+    if (left) marks.set(left.row, left === pairs[index]?.left ? own : "+");
+  }
+  return marks;
+}
 
 /** Compares the present code with the other side, while Compare or a tour is on show. */
 export class Comparer {
@@ -39,7 +58,7 @@ export class Comparer {
     other: Partial<Input>;
     input: Input;
     comparison: Comparison;
-    differing: ReadonlySet<number>;
+    marks: Marks;
   } | null>(null);
   readonly #shown = computed(() => {
     const last = this.#last.value;
@@ -49,7 +68,7 @@ export class Comparer {
   readonly comparison = computed(() => this.#shown.value?.comparison ?? null);
   readonly otherInput = computed(() => this.#shown.value?.input ?? null);
   /** In a tour, the rows of the binary that differ from the other side. */
-  readonly differing = computed(() => (this.#store.tour.value && this.#shown.value?.differing) || NO_ROWS);
+  readonly marks = computed(() => (this.#store.tour.value && this.#shown.value?.marks) || NO_MARKS);
   readonly #isWanted = computed(() => this.#store.tour.value !== null || this.#store.layout.shows("compare"));
   readonly dispose: () => void;
 
@@ -70,9 +89,6 @@ export class Comparer {
     const pairs = tour.peek()?.setting
       ? await session.ask("pairs", { start: 0, count: comparison.total }, abort)
       : [];
-    const rowsOf = (indices: number[]) => indices.flatMap((index) => pairs[index]?.left?.row ?? []);
-    const changed = rowsOf(comparison.differences);
-    const differing = new Set(changed.length > 0 ? changed : rowsOf(comparison.moves));
-    this.#last.value = { code, other, input, comparison, differing };
+    this.#last.value = { code, other, input, comparison, marks: marksOf(comparison, pairs) };
   }
 }

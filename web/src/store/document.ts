@@ -29,6 +29,9 @@ export interface Content {
  */
 export type Origin = "copy" | "pasted" | "made";
 
+/** The text in each field of the launch's form, by its name. */
+export type Fields = Record<string, string>;
+
 /** What a new document starts with. The text of an input that has a source must be its IR, or empty. */
 export type Opening = Pick<Content, "input"> &
   Partial<Content> & {
@@ -36,6 +39,8 @@ export type Opening = Pick<Content, "input"> &
     /** The id of the stored draft that it goes on with. */
     draft?: string | null;
     title?: string;
+    /** The launch comes from the document before, which keeps it too. */
+    inheritsLaunch?: boolean;
     /** Null leaves the views as they are. */
     view?: string | null;
     selection?: Selection | null;
@@ -78,6 +83,9 @@ export class Document {
   readonly content: Signal<Content>;
   readonly original: Content;
   readonly origin: Origin;
+  readonly inheritedLaunch: string | null;
+  /** What has been typed into the launch's form, while it cannot be read, and why. */
+  readonly unread = signal<{ shape: string; fields: Fields; error: string } | null>(null);
   /** The name of its kernel, as far as that is known. */
   title: string;
   /** The id of the stored draft that it came from, or became. */
@@ -100,6 +108,7 @@ export class Document {
     this.original = { input, source, builtFrom, launch, expected, order, other, tour };
     this.content = signal(this.original);
     this.origin = origin;
+    this.inheritedLaunch = opening.inheritsLaunch ? launch : null;
     this.title = title;
     this.draft = draft ?? null;
   }

@@ -20,16 +20,11 @@ async function readHeaders(files: File[]) {
 /** Puts files beside the OpenCL C on show. One that would replace a header makes a new document. */
 export async function addHeaders(store: Store, files: File[]) {
   const added = await readHeaders(files);
-  const { source, ...content } = store.content.peek();
+  const { source } = store.content.peek();
   if (!source) throw new Error("A header needs OpenCL C to stand beside. Open or paste that first.");
   const headers = { ...source.headers, ...added };
   if (Object.keys(added).some((name) => Object.hasOwn(source.headers, name)))
-    store.open({
-      ...content,
-      input: { ...content.input, text: "" },
-      source: { ...source, headers },
-      origin: "made",
-    });
+    store.fork({ source: { ...source, headers } });
   else store.changeSource({ headers });
 }
 

@@ -7,14 +7,21 @@ import type { RunInputs, Runner } from "./runner.ts";
 /** Gives each state of a search in turn. The last is its answer. */
 type Search<State> = (session: Session, request: RunRequest, abort: AbortSignal) => AsyncGenerator<State>;
 
+const areAlike = (a: RunInputs, b: RunInputs) =>
+  a.input === b.input &&
+  a.launch === b.launch &&
+  a.order === b.order &&
+  a.expected === b.expected &&
+  a.formError === b.formError;
+
 /**
  * A search for the cause of a failure, in a session of its own so that the run on show stays. Its
- * answer is kept with its inputs, and shows for as long as they do.
+ * answer is kept with its inputs, and shows whenever they do.
  */
 export class Inquiry<State> {
-  readonly #last = signal<{ inputs: RunInputs; state: State | null; running: boolean } | null>(null);
-  readonly current = computed(() =>
-    this.#last.value?.inputs === this.#runner.inputs.value ? this.#last.value : null,
+  readonly #answers = signal<{ inputs: RunInputs; state: State | null; running: boolean }[]>([]);
+  readonly current = computed(
+    () => this.#answers.value.find(({ inputs }) => areAlike(inputs, this.#runner.inputs.value)) ?? null,
   );
   readonly dispose: () => void;
   readonly #engine: Engine;
@@ -40,18 +47,21 @@ export class Inquiry<State> {
     this.#controller = new AbortController();
     const abort = this.#controller.signal;
     let state: State | null = null;
-    this.#last.value = { inputs, state, running: true };
+    const report = (running: boolean) => {
+      const others = this.#answers.peek().filter((answer) => !areAlike(answer.inputs, inputs));
+      this.#answers.value = running || state !== null ? [...others, { inputs, state, running }] : others;
+    };
+    report(true);
     try {
       await Session.brief(this.#engine, async (session) => {
         await session.ask("compile", input, abort);
         const request = await this.#runner.resolve(inputs, session);
-        for await (state of this.#search(session, request, abort))
-          this.#last.value = { inputs, state, running: true };
+        for await (state of this.#search(session, request, abort)) report(true);
       });
     } catch (error) {
       if (!abort.aborted) throw error;
     } finally {
-      this.#last.value = state === null ? null : { inputs, state, running: false };
+      report(false);
     }
   }
 }

@@ -2,7 +2,7 @@ import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { Session } from "../engine/session.ts";
 import type { Input, Progress, RunRequest, Step, StepRequest, Writer } from "../protocol.ts";
 import { messageOf } from "../ui/format.ts";
-import type { Content } from "./document.ts";
+import type { Content, Document } from "./document.ts";
 
 export const FIRST_SEED = 1;
 
@@ -40,9 +40,6 @@ export type Destination = Pick<StepRequest, "thread" | "step"> & Partial<StepReq
 
 /** The run of the present code under the document's launch, and the step on show. */
 export class Runner {
-  readonly formError = signal<string | null>(null);
-  /** Settles when the last change to the form has reached the document. */
-  formRead: Promise<unknown> = Promise.resolve();
   /** Rows of the binary. */
   readonly breakpoints = signal<number[]>([]);
   readonly showsProfile = signal(false);
@@ -68,17 +65,20 @@ export class Runner {
   readonly dispose: () => void;
   readonly #session: Session;
   #controller = new AbortController();
+  /** Settles when the last change to the form has reached the document. */
+  #edits: Promise<void> = Promise.resolve();
 
-  constructor(session: Session, input: ReadonlySignal<Input | null>, content: ReadonlySignal<Content>) {
+  constructor(session: Session, input: ReadonlySignal<Input | null>, document: ReadonlySignal<Document>) {
     this.#session = session;
-    const part = <Key extends keyof Content>(key: Key) => computed(() => content.value[key]);
+    const part = <Key extends keyof Content>(key: Key) => computed(() => document.value.content.value[key]);
+    const formError = computed(() => document.value.unread.value?.error ?? null);
     const [launch, order, expected] = [part("launch"), part("order"), part("expected")];
     this.inputs = computed(() => ({
       input: input.value,
       launch: launch.value,
       order: order.value,
       expected: expected.value,
-      formError: this.formError.value,
+      formError: formError.value,
     }));
     this.dispose = effect(() => this.inputs.value && (() => this.#controller.abort()));
   }
@@ -90,16 +90,28 @@ export class Runner {
     return { launch: proposal, order, expected: launch === null ? expected : null };
   }
 
-  /** The inputs as they stand on screen. A launch that cannot be read is never passed over in silence. */
+  /** Changes to the launch take turns, so that the last has the last word. */
+  queueEdit(edit: () => Promise<void>) {
+    const done = this.#edits.then(edit);
+    this.#edits = done.catch(() => {});
+    return done;
+  }
+
+  /** The inputs as they stand on screen, once every change has reached them. */
   async settled() {
-    await this.formRead;
+    await this.#edits;
+    return this.readable();
+  }
+
+  /** A launch that cannot be read is never passed over in silence. */
+  readable() {
     const inputs = this.inputs.peek();
     if (inputs.formError) throw new Error(`Mend the launch first: ${inputs.formError}`);
     return inputs;
   }
 
   async start() {
-    await this.formRead;
+    await this.#edits;
     this.forget();
     const [abort, inputs] = [this.#controller.signal, this.inputs.peek()];
     const report = (progress: Progress) => {

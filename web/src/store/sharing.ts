@@ -9,7 +9,7 @@ import { decodeOther, encodeView } from "./view.ts";
 export const SITE = new URL(import.meta.env.DEV ? "/" : "..", import.meta.url).href;
 
 /** What is on screen, once it has been compiled. */
-async function currentState(store: Store): Promise<State> {
+export async function currentState(store: Store): Promise<State> {
   const { runner, compiler } = store;
   const code = compiler.slow.peek() || store.builder.download.peek() ? null : await store.compiled();
   const inputs = await runner.settled();
@@ -104,5 +104,5 @@ export async function openShared(store: Store, { state, provenance, pinned }: Sh
 export async function openAndRun(store: Store, opening: Opening) {
   store.open(opening);
   store.layout.show("run");
-  if (await store.compiled()) await store.runner.start();
+  await store.run();
 }

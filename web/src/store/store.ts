@@ -14,8 +14,10 @@ import {
   plainSource,
   type Trail,
   trailInMemory,
+  trueInput,
 } from "./document.ts";
 import { bisect, Inquiry, shrink } from "./inquiry.ts";
+import { Launcher } from "./launcher.ts";
 import type { Layout } from "./layout.ts";
 import { Notices } from "./notices.ts";
 import { Runner } from "./runner.ts";
@@ -38,6 +40,7 @@ export class Store {
   readonly builder: Builder;
   readonly compiler: Compiler;
   readonly runner: Runner;
+  readonly launcher = new Launcher(this);
   readonly comparer: Comparer;
   readonly shrinking;
   readonly bisecting;
@@ -107,7 +110,7 @@ export class Store {
       needsClang: () => this.#takeAsSource(),
       fail: this.notices.fail,
     });
-    this.runner = new Runner(this.session, this.#compilable, this.content);
+    this.runner = new Runner(this.session, this.#compilable, this.document);
     this.comparer = new Comparer(this);
     this.shrinking = new Inquiry(engine, this.runner, shrink);
     this.bisecting = new Inquiry(engine, this.runner, bisect);
@@ -144,6 +147,17 @@ export class Store {
     });
   }
 
+  /** Opens a copy of the present document, with a change that would lose a part of it. */
+  fork(part: Partial<Content>) {
+    const content = { ...this.content.peek(), ...part };
+    this.open({ ...content, input: trueInput(content), origin: "made" });
+  }
+
+  /** Runs the present document, once it has been compiled. */
+  async run() {
+    if (await this.compiled()) await this.runner.start();
+  }
+
   /** Opens a document that is being fetched. */
   fetch(opening: Promise<Opening>) {
     this.notices.attempt(async () => this.open(await this.session.awaiting(opening)));
@@ -161,6 +175,7 @@ export class Store {
         launch,
         expected,
         order,
+        inheritsLaunch: true,
         origin: "pasted",
         ...more,
       },
@@ -177,7 +192,7 @@ export class Store {
       this.#hasOpened.value = true;
       this.document.value = document;
       this.wantedTab.value = "source";
-      this.selection.value = this.block.value = this.runner.formError.value = null;
+      this.selection.value = this.block.value = null;
       this.runner.breakpoints.value = [];
       this.runner.forget();
     });

@@ -26,6 +26,7 @@ interface Props extends Size {
   label: string;
   /** The camera goes back to the start when this changes. */
   subject: unknown;
+  boxes: { rect: Rect }[];
   /** Where to start, if the whole is too large to read. */
   start: Rect | undefined;
   /** Kept in sight. */
@@ -41,12 +42,15 @@ const MARGIN = 12;
 const LEAST_READABLE = 0.6;
 /** A small picture grows to fill its port, up to this. */
 const LARGEST_AT_FIRST = 1.15;
+/** One that does not fit starts no larger than this, so that more of it shows. */
+const LARGEST_OF_A_PART = 0.85;
 const ZOOM_STEP = 1.3;
 const KEY_PAN = 80;
 const DRAG_THRESHOLD = 4;
 
 /** An SVG picture to pan and zoom, by pointer, wheel or keyboard. */
-export function Diagram({ label, width, height, subject, start, focus, onStep, onEnter, children }: Props) {
+export function Diagram(props: Props) {
+  const { label, width, height, subject, boxes, start, focus, onStep, onEnter, children } = props;
   const ref = useRef<HTMLDivElement>(null);
   const port = useSize(ref);
   const arrowId = useId();
@@ -56,11 +60,11 @@ export function Diagram({ label, width, height, subject, start, focus, onStep, o
   const fitAcross = Math.min(LARGEST_AT_FIRST, Math.max(1, port.width - 2 * MARGIN) / Math.max(1, width));
   const fit = Math.min(fitAcross, Math.max(1, port.height - 2 * MARGIN) / Math.max(1, height));
 
-  /** Keeps the picture from leaving the port. What is narrower than the port is centred. */
+  /** Keeps the picture from leaving the port. What fits whole is centred. */
   function confined({ x, y, scale }: Camera): Camera {
     const [spareX, spareY] = [port.width - width * scale, port.height - height * scale];
     return {
-      x: spareX >= 2 * MARGIN ? spareX / 2 : clamp(x, spareX - MARGIN, MARGIN),
+      x: scale <= fit ? spareX / 2 : clamp(x, spareX - port.width / 2, port.width / 2),
       y: clamp(y, Math.min(MARGIN, spareY - 4 * MARGIN), MARGIN),
       scale,
     };
@@ -71,9 +75,22 @@ export function Diagram({ label, width, height, subject, start, focus, onStep, o
     scale,
   });
 
-  const firstScale = fit >= LEAST_READABLE ? fit : clamp(fitAcross, LEAST_READABLE, 1);
-  const first = start ? centredOn(start, firstScale) : { x: 0, y: MARGIN, scale: firstScale };
-  const camera = confined(moved && moved.subject === subject ? moved.camera : first);
+  /** Shows the start, and as many of the boxes at its height as there is room for. */
+  function opening() {
+    const scale = fit >= LEAST_READABLE ? fit : clamp(fitAcross, LEAST_READABLE, LARGEST_OF_A_PART);
+    const { x, y } = confined(start ? centredOn(start, scale) : { x: 0, y: MARGIN, scale });
+    let [left, right] = [width, 0];
+    for (const { rect } of boxes) {
+      const top = rect.y * scale + y;
+      if (top < 0 || top > port.height) continue;
+      [left, right] = [Math.min(left, rect.x), Math.max(right, rect.x + rect.width)];
+    }
+    const fits = (right - left) * scale <= port.width;
+    return fits
+      ? { x: (port.width - (left + right) * scale) / 2, y, scale }
+      : { x: clamp(x, port.width - MARGIN - right * scale, MARGIN - left * scale), y, scale };
+  }
+  const camera = confined(moved && moved.subject === subject ? moved.camera : opening());
   const move = (to: Camera) => setMoved({ subject, camera: confined(to) });
   const pan = (x: number, y: number) => move({ ...camera, x: camera.x + x, y: camera.y + y });
   const showAll = () => move({ x: 0, y: MARGIN, scale: fit });

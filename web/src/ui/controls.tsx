@@ -116,6 +116,7 @@ export function FileButton(props: {
   label: string;
   quiet?: boolean;
   multiple?: boolean;
+  disabled?: boolean;
   onFile(file: File, ...more: File[]): void;
 }) {
   const choose = () => {
@@ -130,7 +131,7 @@ export function FileButton(props: {
     input.click();
   };
   return (
-    <button type="button" class={classes(props.quiet && "quiet")} onClick={choose}>
+    <button type="button" class={classes(props.quiet && "quiet")} disabled={props.disabled} onClick={choose}>
       {props.label}
     </button>
   );
@@ -138,7 +139,12 @@ export function FileButton(props: {
 
 export type Tone = "info" | "good" | "warning" | "error";
 
-export const VERDICT_TONES: Record<Verdict, Tone> = { right: "good", failed: "error", unchecked: "info" };
+export const VERDICT_TONES: Record<Verdict, Tone> = {
+  right: "good",
+  doubtful: "warning",
+  failed: "error",
+  unchecked: "info",
+};
 
 export const TONE_ICONS = { info: "info", good: "check", warning: "warning", error: "warning" } as const;
 

@@ -1,6 +1,7 @@
 import { useMemo, useState } from "preact/hooks";
 import type { Row } from "../protocol.ts";
 import { lazy } from "../shell/lazy.tsx";
+import { MARKS } from "../store/comparer.ts";
 import { useAnswer, useStore } from "../store/hooks.ts";
 import { BINARY } from "../store/store.ts";
 import { Checkbox } from "../ui/controls.tsx";
@@ -62,8 +63,8 @@ export function Binary() {
     asMesa ? "mesa" : null,
   );
   const inspected = store.inspecting.value ? store.binaryRow.value : null;
-  const [differing, breakpoints, step] = [
-    store.comparer.differing.value,
+  const [marks, breakpoints, step] = [
+    store.comparer.marks.value,
     store.runner.breakpoints.value,
     store.runner.step.value,
   ];
@@ -82,7 +83,8 @@ export function Binary() {
     const wait = waitFor(index);
     if (wait)
       return { sign: "↰", title: `The picked instruction waits for this, by ${wait.text}`, kind: "moved" };
-    if (differing.has(index)) return { sign: "≠", title: "Differs from the other side", kind: "changed" };
+    const sign = marks.get(index);
+    return sign && { sign, title: MARKS[sign], kind: "changed" };
   }
 
   return (

@@ -27,6 +27,7 @@ function ControlFlow({ flow, block }: { flow: FlowGraph; block: number }) {
       {...flow}
       label="Control-flow graph"
       subject={flow}
+      boxes={flow.blocks}
       start={rect}
       focus={rect}
       onStep={(by) => pick(block + by)}

@@ -25,10 +25,16 @@ function OtherSide() {
     const entries = Object.entries({ ...other, ...part });
     store.update({ other: Object.fromEntries(entries.filter(([, value]) => value !== undefined)) });
   };
-  const setText = (text: string) => store.update({ other: text ? { text } : null });
+  /** What the user has chosen stays, but a target that was only suggested does not. */
+  function withText(text: string) {
+    const { text: _, ...chosen } = store.content.peek().other ?? {};
+    return { other: text ? { ...chosen, text } : Object.keys(chosen).length > 0 ? chosen : null };
+  }
   async function open(file: File) {
     const opened = await readFile(store, file);
-    setText("text" in opened ? opened.text : (opened.shared.pinned ?? opened.shared.state.input.text));
+    const text = "text" in opened ? opened.text : (opened.shared.pinned ?? opened.shared.state.input.text);
+    if (store.content.peek().other?.text) store.fork(withText(text));
+    else store.update(withText(text));
   }
   // A kernel image names its own target.
   const right = store.comparer.comparison.value?.right.code;
@@ -59,7 +65,7 @@ function OtherSide() {
           aria-label="Code to compare with"
           rows={8}
           value={other.text ?? ""}
-          onInput={(event) => setText(event.currentTarget.value)}
+          onInput={(event) => store.update(withText(event.currentTarget.value))}
         />
         <FileButton
           label="Open a file to compare with"

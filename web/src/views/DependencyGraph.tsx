@@ -65,10 +65,10 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
   const store = useStore();
   const selected = new Set(store.relatedIn(stage));
   const picked = store.pickedIn(stage);
-  const differing = stage === BINARY ? store.comparer.differing.value : undefined;
+  const marks = stage === BINARY ? store.comparer.marks.value : undefined;
   const focus = graph.nodes.find(({ row }) => (picked === null ? selected.has(row) : row === picked));
   const start =
-    graph.nodes.find(({ row }) => differing?.has(row)) ?? graph.nodes.find(({ critical }) => critical);
+    graph.nodes.find(({ row }) => marks?.has(row)) ?? graph.nodes.find(({ critical }) => critical);
   const lost = graph.edges.find((edge) => edge.lost);
 
   function step(by: number) {
@@ -104,7 +104,7 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
           +{node.hidden}
         </text>
       )}
-      {differing?.has(node.row) && <text class="corner differs">≠</text>}
+      {marks?.has(node.row) && <text class="corner differs">{marks.get(node.row)}</text>}
     </Box>
   );
 
@@ -114,6 +114,7 @@ export function DependencyGraph({ graph, stage, subject, onExpand }: Props) {
       height={graph.height}
       label="Dependency graph"
       subject={subject}
+      boxes={graph.nodes}
       start={lost?.bounds ?? start?.rect}
       focus={focus?.rect}
       onStep={step}

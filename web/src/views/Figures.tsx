@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
 import { Session } from "../engine/session.ts";
-import type { Figures, Input } from "../protocol.ts";
+import type { Figures, Input, Verdict } from "../protocol.ts";
 import { useAnswer, useAsync, useStore } from "../store/hooks.ts";
 import { runToEnd } from "../store/runner.ts";
 import { Scroller } from "../ui/controls.tsx";
@@ -41,6 +41,13 @@ function TargetRow({ target }: { target: string }) {
 }
 
 const RUN_FIGURES = ["issued", "sends", "cycles"] as const;
+
+const VERDICTS: Record<Verdict, string> = {
+  right: "passes",
+  doubtful: "doubtful",
+  failed: "fails",
+  unchecked: "unchecked",
+};
 
 /** Both sides, each run on the launch in a session of its own. */
 function RunFigures() {
@@ -87,7 +94,7 @@ function RunFigures() {
               <td>{run[figure] === null ? "stopped" : grouped(run[figure])}</td>
             ))}
             <td>{run.profile.bound}</td>
-            <td title={run.sentence}>{run.verdict}</td>
+            <td title={run.sentence}>{VERDICTS[run.verdict]}</td>
           </tr>
         ))}
         <tr class="changes">

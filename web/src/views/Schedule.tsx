@@ -7,13 +7,13 @@ import { BlockPicker, useBlock } from "./Blocks.tsx";
 import { DependencyGraph, describeEdge } from "./DependencyGraph.tsx";
 import { Explanation, Pane } from "./parts.tsx";
 
-const EDGE_MEANINGS: Record<EdgeKind | "critical", string | undefined> = {
+const EDGE_MEANINGS: Record<EdgeKind | "critical", string> = {
   true: "The later instruction reads what the earlier one wrote.",
   anti: "The later instruction overwrites what the earlier one reads.",
   output: "Both instructions write the same bytes.",
   memory: "Both may touch the same memory, and one of them writes it.",
   barrier: "Nothing may move across one of the two.",
-  critical: undefined,
+  critical: "The longest chain of instructions. Its cycles are the model's estimate.",
 };
 const EDGE_KINDS: EdgeKind[] = ["true", "anti", "output", "memory", "barrier"];
 const MOST_EDGES_LISTED = 40;
@@ -28,7 +28,7 @@ function Legend({ graph }: { graph: Graph }) {
             <path class={`edge ${kind}`} d="M0 3h18" />
           </svg>
           {kind === "critical" ? (
-            <Terms>{`critical path: ${counted(graph.criticalCycles, "cycle")} by the model's estimate`}</Terms>
+            <Terms>{`critical path: about ${counted(graph.criticalCycles, "cycle")}`}</Terms>
           ) : (
             kind
           )}

@@ -136,6 +136,7 @@ export function Timeline() {
             <>
               <span class="gutter">{row.issue}</span>
               <code class={row.critical ? "text critical" : "text"} title={row.text}>
+                {row.name && <span class="name">{row.name} </span>}
                 {row.text}
               </code>
               <span class="stall" title={stallOf(row)}>

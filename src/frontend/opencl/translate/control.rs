@@ -12,7 +12,7 @@ use crate::{
         memory::{Allocation, Pointer},
         module::{
             BlockIndex, Exit, Function, Instruction, LocalIndex, Name, Opcode, Operand, Operation,
-            Parameter, Term,
+            Parameter,
         },
         types::{POINTER_LEAVES, TypeId, Types, container},
     },

@@ -41,16 +41,13 @@ impl Style<'_> {
         Some(self.unknown.tokens(decoded, decoded.inst.as_ref().ok()?, &print))
     }
 
-    /// A compact form may owe its existence to table entries that the text does not show, and Mesa's
-    /// syntax cannot write all that the hardware has.
+    /// Neither syntax can write all that the bits can hold. A compact form may also owe its existence
+    /// to table entries that the text does not show.
     fn reads_back(self, line: &str, decoded: &Decoded) -> bool {
         let Self { target, syntax, unknown } = self;
         match (syntax, &decoded.inst) {
             _ if unknown.0.contains_key(&decoded.offset) => true,
-            (Syntax::Iga, _) => {
-                decoded.length != COMPACT_BYTES
-                    || assemble_over(line, decoded.offset, COMPACT_BYTES, target).is_ok()
-            }
+            (Syntax::Iga, _) => assemble_over(line, decoded.offset, decoded.length, target).is_ok(),
             (Syntax::Mesa, Ok(inst)) => {
                 let again = assemble_listing(line, target, syntax, &Margins::default());
                 let again = again.ok().and_then(|it| isa::decode(&it.code, target).ok());

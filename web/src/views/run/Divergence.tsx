@@ -28,13 +28,16 @@ export function Divergence({
           if (((masks[first] ?? 0) >>> lane) & 1)
             context.fillRect(first * across, lane * down, (end - first) * across, down * 0.8);
       }
-      use("red");
+      use("ink", across > 4 ? 0.3 : 1);
       context.fillRect(step * across, 0, Math.max(2, across), height);
     },
     [masks, lanes, step],
   );
   return (
-    <div class="divergence" title="Lanes downwards, and steps across. A gap is a lane that is off.">
+    <div
+      class="divergence"
+      title="Lanes downwards, and steps across. A gap is a lane that is off, and the grey bar is this step."
+    >
       <Canvas
         label="The lanes that are on at each step"
         paint={paint}

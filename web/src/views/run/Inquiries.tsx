@@ -1,74 +1,98 @@
 import type { Reduction, RunRequest } from "../../protocol.ts";
 import { useStore } from "../../store/hooks.ts";
 import { openAndRun } from "../../store/sharing.ts";
+import { Note } from "../../ui/controls.tsx";
 import { counted } from "../../ui/format.ts";
 
-/** Cuts a failing kernel down. */
-function Shrink() {
-  const store = useStore();
-  const { state, running } = store.shrinking.current.value ?? {};
-  const open = ({ reduction: { text }, request }: { reduction: Reduction; request: RunRequest }) =>
-    store.notices.attempt(() =>
-      openAndRun(store, { input: { ...store.input.value, text }, ...request, origin: "made" }),
-    );
+/** Starts the ways to look for the cause of a failure that is the compiler's. */
+export function Inquiries() {
+  const { shrinking, bisecting, notices } = useStore();
   return (
-    <span class="field">
-      {state && (
-        <span role="status" title={state.reduction.failure}>
-          {state.reduction.originalInstructions} → {counted(state.reduction.instructions, "instruction")}
-          <span class="hint"> in {counted(state.reduction.attempts, "attempt")}</span>
-        </span>
-      )}
-      {running ? (
-        <button type="button" onClick={() => store.shrinking.stop()}>
-          Stop shrinking
-        </button>
-      ) : state ? (
-        <button type="button" class="primary" onClick={() => open(state)}>
-          Open the smaller kernel
-        </button>
-      ) : (
+    <>
+      {!shrinking.current.value && (
         <button
           type="button"
           title="Cut the kernel down while it keeps failing in the same way"
-          onClick={() => store.notices.attempt(() => store.shrinking.start())}
+          onClick={() => notices.attempt(() => shrinking.start())}
         >
           Shrink
         </button>
       )}
-    </span>
+      {!bisecting.current.value?.running && !bisecting.current.value?.state?.verdict && (
+        <button
+          type="button"
+          title="Find the first pass after which the results differ"
+          onClick={() => notices.attempt(() => bisecting.start())}
+        >
+          Bisect
+        </button>
+      )}
+    </>
   );
 }
 
-/** Names the first pass after which the results differ. */
-function Bisect() {
+function Shrinking() {
   const store = useStore();
-  const { state, running } = store.bisecting.current.value ?? {};
-  if (state?.verdict)
-    return (
-      <span role="status" class="capital">
-        {state.verdict}.
-      </span>
+  const { state, running } = store.shrinking.current.value ?? {};
+  if (!state && !running) return null;
+  const open = ({ reduction: { text }, request }: { reduction: Reduction; request: RunRequest }) =>
+    store.notices.attempt(() =>
+      openAndRun(store, { input: { ...store.input.value, text }, ...request, origin: "made" }),
     );
-  return running ? (
-    <button type="button" onClick={() => store.bisecting.stop()}>
-      Stop bisecting {state && `(${state.judged} of ${state.passes})`}
-    </button>
-  ) : (
-    <button
-      type="button"
-      title="Find the first pass after which the results differ"
-      onClick={() => store.notices.attempt(() => store.bisecting.start())}
-    >
-      Bisect
-    </button>
+  const action =
+    running || !state ? (
+      <button type="button" onClick={() => store.shrinking.stop()}>
+        Stop shrinking
+      </button>
+    ) : (
+      <button type="button" class="primary" onClick={() => open(state)}>
+        Open the smaller kernel
+      </button>
+    );
+  return (
+    <Note tone="info" actions={action}>
+      {state ? (
+        <span title={state.reduction.failure}>
+          {state.reduction.originalInstructions} → {counted(state.reduction.instructions, "instruction")}
+          <span class="hint"> in {counted(state.reduction.attempts, "attempt")}</span>
+        </span>
+      ) : (
+        "Shrinking…"
+      )}
+    </Note>
   );
 }
 
-/** The ways to look for the cause of a failure that is the compiler's. */
-export const Inquiries = () => (
+function Bisecting() {
+  const { bisecting } = useStore();
+  const { state, running } = bisecting.current.value ?? {};
+  if (state?.verdict) {
+    const parts = state.verdict.replace(/\.?$/, ".").split("`");
+    return (
+      <Note tone="info">
+        <span class="capital">{parts.map((part, index) => (index % 2 ? <code>{part}</code> : part))}</span>{" "}
+        {/0x\w+/.test(state.verdict) && (
+          <span class="hint">Its offsets are from before the later passes.</span>
+        )}
+      </Note>
+    );
+  }
+  const stop = (
+    <button type="button" onClick={() => bisecting.stop()}>
+      Stop bisecting
+    </button>
+  );
+  return running ? (
+    <Note tone="info" actions={stop}>
+      Bisecting… {state && `${state.judged} of ${state.passes}`}
+    </Note>
+  ) : null;
+}
+
+/** How far the inquiries have come. Their answers stay for as long as their inputs do. */
+export const Answers = () => (
   <>
-    <Shrink />
-    <Bisect />
+    <Shrinking />
+    <Bisecting />
   </>
 );

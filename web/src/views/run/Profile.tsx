@@ -5,6 +5,8 @@ import { grouped, heatStyle, percent } from "../../ui/format.ts";
 import { Terms } from "../../ui/Terms.tsx";
 
 const MAX_LINES = 12;
+/** Less would be shown as 0%. */
+const LEAST_SHARE = 0.005;
 
 function Bar({ share }: { share: number }) {
   return <td class="bar" style={heatStyle(share)} />;
@@ -16,7 +18,10 @@ export function Profile({ profile }: { profile: Counts }) {
   const { bound, units, advice, lines } = profile;
   const most = Math.max(1, ...units.map(([, cycles]) => cycles));
   const total = lines.reduce((sum, { cycles }) => sum + cycles, 0) || 1;
-  const hottest = lines.toSorted((a, b) => b.cycles - a.cycles).slice(0, MAX_LINES);
+  const hottest = lines
+    .filter(({ cycles }) => cycles >= total * LEAST_SHARE)
+    .toSorted((a, b) => b.cycles - a.cycles)
+    .slice(0, MAX_LINES);
   return (
     <Scroller class="profile">
       <section aria-label="Counted">

@@ -4,8 +4,8 @@ import { counted } from "../../ui/format.ts";
 import { Icon } from "../../ui/Icon.tsx";
 import { Terms } from "../../ui/Terms.tsx";
 import { Pane } from "../parts.tsx";
-import { Inquiries } from "./Inquiries.tsx";
-import { Launch, setLaunch, useLaunch } from "./Launch.tsx";
+import { Answers, Inquiries } from "./Inquiries.tsx";
+import { Launch, useLaunch } from "./Launch.tsx";
 import { Results } from "./Results.tsx";
 import { Stepper } from "./Stepper.tsx";
 
@@ -13,22 +13,16 @@ const LAST_SEED = 2 ** 32 - 1;
 
 function Controls({ isOwnLaunch }: { isOwnLaunch: boolean }) {
   const store = useStore();
-  const { runner, notices } = store;
+  const { runner, launcher, notices } = store;
   const [progress, result] = [runner.progress.value, runner.result.value];
   const { order, expected } = runner.inputs.value;
-  const start = async () => (await store.compiled()) && runner.start();
-  /** Results are expected of one launch, which is therefore kept with them. */
-  async function expect(file: File) {
-    const [{ launch }, expected] = [await runner.resolve(await runner.settled()), await file.text()];
-    setLaunch(store, { launch, expected });
-  }
   return (
     <>
       <button
         type="button"
         class="primary"
         disabled={store.stale.value}
-        onClick={() => (progress ? runner.forget() : start())}
+        onClick={() => (progress ? runner.forget() : store.run())}
       >
         <Icon name={progress ? "stop" : "play"} /> {progress ? "Stop" : "Run"}
       </button>
@@ -49,14 +43,19 @@ function Controls({ isOwnLaunch }: { isOwnLaunch: boolean }) {
         />
       </label>
       {expected === null || !isOwnLaunch ? (
-        <FileButton label="Open expected results" onFile={(file) => notices.attempt(() => expect(file))} />
+        <FileButton
+          disabled={store.stale.value}
+          label="Open expected results"
+          onFile={(file) => notices.attempt(() => launcher.expect(file))}
+        />
       ) : (
         <button type="button" onClick={() => store.update({ expected: null })}>
           Forget expected results
         </button>
       )}
       {progress && <progress aria-label="Progress" value={progress.fraction} />}
-      <span class="hint">
+      {result?.blamesCompiler && <Inquiries />}
+      <span class="hint counts">
         {progress && `${counted(progress.issued, "instruction")} so far`}
         {result && (
           <Terms>
@@ -69,7 +68,6 @@ function Controls({ isOwnLaunch }: { isOwnLaunch: boolean }) {
           </Terms>
         )}
       </span>
-      {result?.blamesCompiler && <Inquiries />}
     </>
   );
 }
@@ -88,16 +86,14 @@ export function Run() {
     );
   }
   return (
-    <Pane view="run" controls={<Controls isOwnLaunch={!launch.value?.isStandIn} />}>
+    <Pane view="run" controls={<Controls isOwnLaunch={!launch.isStandIn} />}>
       <div class="run">
         <Launch {...launch} />
         <div class="results">
           {error && <Note tone="error">{error}</Note>}
+          <Answers />
           {result ? (
-            <Results
-              result={result}
-              isProposal={runner.inputs.value.launch === null || !!launch.value?.isStandIn}
-            />
+            <Results result={result} isProposal={runner.inputs.value.launch === null || launch.isStandIn} />
           ) : (
             <p class="empty hint">
               {runner.stale.value
