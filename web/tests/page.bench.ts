@@ -20,11 +20,16 @@ const startTiming = (app: App) =>
     const timing = { last: Promise.resolve(0) };
     const measure = ({ timeStamp }: Event) =>
       new Promise<number>((resolve) => {
-        const frame = (): unknown =>
-          playground.dataset.idle === "true"
-            ? setTimeout(() => resolve(Math.round(performance.now() - timeStamp)))
-            : requestAnimationFrame(frame);
-        requestAnimationFrame(frame);
+        const frame = () => {
+          if (playground.dataset.idle !== "true") return;
+          observer.disconnect();
+          setTimeout(() => resolve(Math.round(performance.now() - timeStamp)));
+        };
+        // To ask in every frame would make empty ones, each of which holds the next back.
+        const observer = new MutationObserver(
+          () => playground.dataset.idle === "true" && requestAnimationFrame(frame),
+        );
+        observer.observe(playground, { attributeFilter: ["data-idle"] });
       });
     addEventListener(
       "keydown",

@@ -23,6 +23,7 @@ import {
   heat,
   heatMarks,
   lineMarks,
+  Marker,
   occurrenceMarks,
   occurrences,
   problemMarks,
@@ -56,6 +57,7 @@ export class Binding {
   readonly help = signal<Hover | null>(null);
   readonly #store: Store;
   readonly #view: EditorView;
+  readonly #marker: Marker;
   readonly #cursor = signal<number | null>(null);
   readonly #disposers: (() => void)[];
   /** Each text keeps its cursor and its undo history while another is on show. */
@@ -70,6 +72,7 @@ export class Binding {
   constructor(store: Store, parent: HTMLElement) {
     this.#store = store;
     this.#view = new EditorView({ parent, dispatchTransactions: (all) => this.#dispatch(all) });
+    this.#marker = new Marker(this.#view);
     const resizes = new ResizeObserver(() => this.#view.hasFocus || this.#revealSelection());
     resizes.observe(parent);
     this.#disposers = [
@@ -87,6 +90,7 @@ export class Binding {
 
   dispose() {
     for (const dispose of this.#disposers) dispose();
+    this.#marker.flush();
     this.#view.destroy();
   }
 
@@ -183,6 +187,7 @@ export class Binding {
     // Text that has turned out to be OpenCL C changes its tab under the user's hands.
     const stays = this.#goesOn || (shown?.document === document && shown.text === text && text !== "");
     if (!stays) {
+      this.#marker.flush();
       this.#stash();
       const kept = this.#states.get(document)?.get(tab);
       const start = text.search(KERNEL);
@@ -211,18 +216,18 @@ export class Binding {
 
   /** While an answer is awaited, the marks stay and move with the text. */
   #showOutcome() {
-    const [{ compiler, awaited, tab }, { doc }] = [this.#store, this.#view.state];
+    const { compiler, awaited, tab } = this.#store;
     if (this.#generation.value === 0 || awaited.value) return;
     const code = compiler.current.value;
     const here = this.#problems.value.filter((problem) => problem.tab === tab.value);
-    const effects = code
-      ? [
-          tints.set.of(lineMarks(doc, this.#shownLines(code.lines), tint)),
-          // A kernel image may be one very long line.
-          wrapping.reconfigure(code.kind === "kernelImage" ? EditorView.lineWrapping : []),
-        ]
-      : [];
-    this.#view.dispatch({ effects: [problems.set.of(problemMarks(doc, here)), ...effects] });
+    this.#marker.set(problems, (doc) => problemMarks(doc, here));
+    if (!code) return;
+    const lines = this.#shownLines(code.lines);
+    this.#marker.set(tints, (doc) => lineMarks(doc, lines, tint));
+    // A kernel image may be one very long line.
+    const wraps = code.kind === "kernelImage";
+    if (wraps !== (wrapping.get(this.#view.state) === EditorView.lineWrapping))
+      this.#view.dispatch({ effects: wrapping.reconfigure(wraps ? EditorView.lineWrapping : []) });
   }
 
   #showHeat() {
@@ -235,21 +240,21 @@ export class Binding {
           ? source.value?.name
           : tab.value.slice("header:".length);
     const lines = runner.result.value?.profile.lines.filter((line) => line.file === file) ?? [];
-    this.#view.dispatch({ effects: heat.set.of(heatMarks(this.#view.state.doc, lines)) });
+    this.#marker.set(heat, (doc) => heatMarks(doc, lines));
   }
 
   #showSelection() {
     const { related, compiler, awaited } = this.#store;
     if (this.#generation.value === 0 || awaited.value) return;
     // The lines of stale code are those of another text.
-    const lines = (compiler.current.value && related.value?.lines) || [];
-    const marks = lineMarks(this.#view.state.doc, this.#shownLines(lines), () => "selected");
-    this.#view.dispatch({ effects: selectedLines.set.of(marks) });
+    const lines = this.#shownLines((compiler.current.value && related.value?.lines) || []);
+    this.#marker.set(selectedLines, (doc) => lineMarks(doc, lines, () => "selected"));
     const selection = this.#store.selection.peek();
     if ((selection && "row" in selection) || this.#cursor.peek() === null) this.#revealSelection();
   }
 
   #revealSelection() {
+    this.#marker.flush();
     const { value, from } = this.#view.state.field(selectedLines.field).iter();
     if (value) this.#view.dispatch({ effects: EditorView.scrollIntoView(from, { yMargin: 40 }) });
   }
@@ -269,7 +274,7 @@ export class Binding {
   #setHelp(hover: Hover | null) {
     if (hover === this.help.peek()) return;
     this.help.value = hover;
-    this.#view.dispatch({ effects: occurrences.set.of(occurrenceMarks(this.#view.state.doc, hover)) });
+    this.#marker.set(occurrences, (doc) => occurrenceMarks(doc, hover));
   }
 
   async #tooltipAt(at: number) {

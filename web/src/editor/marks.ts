@@ -25,6 +25,29 @@ function layer<Mark extends RangeValue>(provide: (field: StateField<RangeSet<Mar
   return { set, field };
 }
 
+type Layer<Mark extends RangeValue> = ReturnType<typeof layer<Mark>>;
+
+/** Sets marks once a frame, since each update of the editor makes the browser lay the page out. */
+export class Marker {
+  readonly #view: EditorView;
+  readonly #due = new Map<unknown, (doc: Text) => StateEffect<unknown>>();
+
+  constructor(view: EditorView) {
+    this.#view = view;
+  }
+
+  set<Mark extends RangeValue>({ set }: Layer<Mark>, marksIn: (doc: Text) => Range<Mark>[]) {
+    if (this.#due.size === 0) requestAnimationFrame(() => this.flush());
+    this.#due.set(set, (doc) => set.of(marksIn(doc)));
+  }
+
+  flush() {
+    const effects = [...this.#due.values()].map((effect) => effect(this.#view.state.doc));
+    this.#due.clear();
+    if (effects.length > 0) this.#view.dispatch({ effects });
+  }
+}
+
 const decorations = () => layer<Decoration>((field) => EditorView.decorations.from(field));
 
 export const tints = decorations();

@@ -73,7 +73,7 @@ export function TourPanel() {
   // Once the reader has gone on to look at something, that gets the room.
   const isBrief = store.layout.tool.value !== null || !store.layout.shows("editor");
   const marks = [...new Set(store.comparer.marks.value.values())];
-  const legend = marks.map((mark) => `${mark} ${MARKS[mark].toLowerCase()}`).join(", ");
+  const legend = marks.map((mark) => MARKS[mark]).join(" ");
   const run = async () => {
     store.layout.show("run");
     await store.run();

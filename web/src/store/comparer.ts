@@ -9,9 +9,9 @@ export const notable = ({ differences, moves }: Comparison) => (differences.leng
 
 /** What a tour may say of a row of the binary. */
 export const MARKS = {
-  "≠": "Differs from the other side",
-  "+": "The other side has more before it",
-  "↕": "Stands elsewhere on the other side",
+  "≠": "≠ marks what differs.",
+  "+": "+ marks where the other side has more.",
+  "↕": "↕ marks what has moved.",
 };
 
 type Marks = ReadonlyMap<number, keyof typeof MARKS>;

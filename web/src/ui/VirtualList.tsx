@@ -13,7 +13,8 @@ export function useViewport(rowHeightAt: number | ((width: number) => number)) {
   const [firstStep, setFirstStep] = useState(0);
   const rowHeight = typeof rowHeightAt === "number" ? rowHeightAt : rowHeightAt(width);
   const visible = Math.ceil(height / rowHeight);
-  const window = { start: Math.max(0, firstStep - 1) * STEP, count: (Math.ceil(visible / STEP) + 3) * STEP };
+  const start = Math.max(0, firstStep - 1) * STEP;
+  const window = { start, count: (firstStep + 2) * STEP + visible - start };
   const onScroll = () => setFirstStep(Math.floor((ref.current?.scrollTop ?? 0) / rowHeight / STEP));
   return { ref, width, height, rowHeight, visible, window, onScroll };
 }

@@ -1,4 +1,5 @@
 import { type ComponentChildren, type TargetedPointerEvent, toChildArray } from "preact";
+import { useMemo } from "preact/hooks";
 import type { Row, Syntax, Token } from "../protocol.ts";
 import { useAnswer, useStore } from "../store/hooks.ts";
 import { VIEW_NAMES, type View } from "../store/layout.ts";
@@ -37,13 +38,20 @@ function explainToken({ target, currentTarget }: TargetedPointerEvent<HTMLElemen
   if (term) target.title = `${currentTarget.title}\n\n${meaningOf(term) ?? term}`;
 }
 
-export const Tokens = ({ tokens }: { tokens: Token[] }) => (
-  <code class="tokens" title={textOf(tokens)} onPointerOver={explainToken}>
-    {tokens.map(({ text, role }) =>
-      role === "plain" ? text : <span class={text.startsWith(" //") ? "plain" : role}>{text}</span>,
-    )}
-  </code>
-);
+/** An edit leaves most instructions as they were, and those are not drawn again. */
+export function Tokens({ tokens }: { tokens: Token[] }) {
+  const whole = textOf(tokens);
+  return useMemo(
+    () => (
+      <code class="tokens" title={whole} onPointerOver={explainToken}>
+        {tokens.map(({ text, role }) =>
+          role === "plain" ? text : <span class={text.startsWith(" //") ? "plain" : role}>{text}</span>,
+        )}
+      </code>
+    ),
+    [whole],
+  );
+}
 
 /** A row's instruction, and what may stand aside where room is short: its comment. Its bytes show whether it is compact. */
 export function splitComment(tokens: Token[]) {

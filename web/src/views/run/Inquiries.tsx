@@ -67,13 +67,13 @@ function Bisecting() {
   const { bisecting } = useStore();
   const { state, running } = bisecting.current.value ?? {};
   if (state?.verdict) {
-    const parts = state.verdict.replace(/\.?$/, ".").split("`");
+    // The failure that follows the colon is that of other code than the one on show.
+    const parts = state.verdict.replace(/: .*/s, "").split("`");
     return (
       <Note tone="info">
-        <span class="capital">{parts.map((part, index) => (index % 2 ? <code>{part}</code> : part))}</span>{" "}
-        {/0x\w+/.test(state.verdict) && (
-          <span class="hint">Its offsets are from before the later passes.</span>
-        )}
+        <span class="capital" title={state.verdict}>
+          {parts.map((part, index) => (index % 2 ? <code>{part}</code> : part))}.
+        </span>
       </Note>
     );
   }

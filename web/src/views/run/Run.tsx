@@ -55,7 +55,7 @@ function Controls({ isOwnLaunch }: { isOwnLaunch: boolean }) {
       )}
       {progress && <progress aria-label="Progress" value={progress.fraction} />}
       {result?.blamesCompiler && <Inquiries />}
-      <span class="hint counts">
+      <span class="hint">
         {progress && `${counted(progress.issued, "instruction")} so far`}
         {result && (
           <Terms>
