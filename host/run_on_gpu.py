@@ -24,6 +24,7 @@ CHANNELS = {
     "8ui": "UNSIGNED_INT8",
     "8unorm": "UNORM_INT8",
 }
+ADDRESSING = {0: "NONE", 2: "CLAMP_TO_EDGE", 4: "CLAMP", 6: "REPEAT", 8: "MIRRORED_REPEAT"}
 
 
 def dtype(name: str) -> str:
@@ -48,6 +49,19 @@ def make_image(context: Any, shape: Json, data: bytes) -> Any:
     return cl.Image(context, cl.mem_flags.COPY_HOST_PTR, layout, extent, hostbuf=data)
 
 
+def is_sampler(kernel: Any, index: int) -> bool:
+    try:
+        return bool(kernel.get_arg_info(index, cl.kernel_arg_info.TYPE_NAME) == "sampler_t")
+    except cl.Error:  # A binary need not name its arguments' types.
+        return False
+
+
+def make_sampler(context: Any, bits: int) -> Any:
+    addressing = getattr(cl.addressing_mode, ADDRESSING[bits & 14])
+    filtering = cl.filter_mode.LINEAR if bits & 32 else cl.filter_mode.NEAREST
+    return cl.Sampler(context, bool(bits & 1), addressing, filtering)
+
+
 def run(device: Any, program_file: Path, launch: Json) -> dict[str, bytes]:
     """Gives what each buffer holds afterwards."""
     context = cl.Context([device])
@@ -56,7 +70,7 @@ def run(device: Any, program_file: Path, launch: Json) -> dict[str, bytes]:
         program = cl.Program(context, program_file.read_text())
     else:
         program = cl.Program(context, [device], [program_file.read_bytes()])
-    program.build("-cl-std=CL2.0")
+    program.build("-cl-std=CL2.0 -cl-kernel-arg-info")
     kernel = cl.Kernel(program, launch.get("kernel") or program.kernel_names.split(";")[0])
     memory: dict[str, tuple[Any, int]] = {}
     for index, arg in enumerate(launch["args"]):
@@ -65,6 +79,8 @@ def run(device: Any, program_file: Path, launch: Json) -> dict[str, bytes]:
             value = cl.LocalMemory(arg["local_bytes"])
         elif "same_as" in arg:
             value = memory[arg["same_as"]][0]
+        elif is_sampler(kernel, index):
+            value = make_sampler(context, bytes.fromhex(arg["value"])[0])
         elif "value" in arg:
             value = bytes.fromhex(arg["value"])
         elif arg["buffer"] is not None:
@@ -114,6 +130,8 @@ def main() -> int:
     parser.add_argument("--device", default="Graphics", help="a part of its name")
     args = parser.parse_args()
     launch, expected = (json.loads(it.read_text("utf-8-sig")) for it in (args.launch, args.expected))
+    if not all(isinstance(it, str) or "data" in it for it in expected["buffers"].values()):
+        sys.exit("the expected buffers must be hex, as `genplay run` prints them")
     device = find_device(args.device)
     print(f"### genplay on hardware\n\n- Device: {device.name}\n- Driver: {device.driver_version}")
     print(

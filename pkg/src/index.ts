@@ -241,8 +241,16 @@ const ELEMENTS: Record<string, string> = {
   Float64Array: "f64",
 };
 
+/** JSON has no form for these numbers, so a launch takes them as strings. */
+function spelt(number: number | bigint) {
+  if (typeof number === "bigint") return number < 0 ? `${number}` : `0x${number.toString(16)}`;
+  if (Object.is(number, -0)) return "-0.0";
+  return Number.isFinite(number) ? number : `${number}`;
+}
+
 /** An argument's typed array becomes hex of its own type. */
 function withHex(_: string, argument: unknown) {
+  if (typeof argument === "number" || typeof argument === "bigint") return spelt(argument);
   const entries = Object.entries(argument ?? {});
   const [key, view] = entries.find(([, value]) => ArrayBuffer.isView(value)) ?? [];
   if (!ArrayBuffer.isView(view)) return argument;

@@ -7,12 +7,10 @@
 //! ```
 
 use crate::{
-    backend::mir::{Role, VOperand},
-    hardware::isa::REGISTER,
+    backend::mir::{Role, VOperand, Virtual},
+    hardware::isa::{REGISTER, footprint::Unit},
 };
 use fixedbitset::FixedBitSet;
-
-use crate::{backend::mir::Virtual, hardware::isa::footprint::Unit};
 
 pub fn split_runs(code: &mut Virtual) {
     let mut tied = FixedBitSet::with_capacity(code.registers.count());

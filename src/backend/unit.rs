@@ -16,11 +16,10 @@ use super::{
     emit::{prologue, scoreboard},
     guard_sends,
 };
-use crate::hardware::{abi::zebin, isa::REGISTER};
 use crate::{
     hardware::{
-        abi::{IntelDispatch, Interface, KernelImage, Relocation, sampler},
-        isa::{self, FULL_BYTES, GRF_BYTES},
+        abi::{IntelDispatch, Interface, KernelImage, Relocation, sampler, zebin},
+        isa::{self, FULL_BYTES, GRF_BYTES, REGISTER},
         target::Target,
     },
     support::{
@@ -133,8 +132,7 @@ impl<'a> Unit<'a> {
     pub fn sweep(&mut self) -> Result<bool> {
         let (code, signature) = (&mut self.virtual_code, self.kernel.signature());
         let needed = sweep::sweep(code);
-        self.payload =
-            Payload::lay_out(&self.needs.inputs, &needed, code, signature, self.abi, self.target)?;
+        self.payload = Payload::lay_out(&self.needs.inputs, &needed, code, signature, self.abi)?;
         Ok(true)
     }
 

@@ -4,22 +4,24 @@ use super::{
     passes::{self, IrPass, MachinePass},
     reading::refusal,
 };
-use crate::run::device::Variable;
 use crate::{
     backend::{
         self,
         mir::{Program, Virtual},
         sched::Swap,
         select::Kernel,
-        width,
-        width::Reason,
+        width::{self, Reason},
     },
-    hardware::{abi, abi::KernelImage, target::Target},
+    hardware::{
+        abi::{self, KernelImage},
+        target::Target,
+    },
     ir::{self, Function, Signature},
     middle::{
         lower,
         rewrite::{Unit, dead_code},
     },
+    run::device::Variable,
     support::{
         diagnostic::{Diagnostic, Result, Severity},
         options::{Abi, Options, Simd},

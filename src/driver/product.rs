@@ -193,6 +193,11 @@ pub fn zebin(
     }
     let compile = |name: &String| {
         let image = pipeline::compile(reading.function(Some(name))?, target, &options)?.image;
+        if !zebin::can_name(&image.kernel) {
+            return Err(refusal(format!(
+                "Intel's driver takes only ASCII letters, digits and underscores in a kernel's name; rename {name:?}"
+            )));
+        }
         let has_buffer = image
             .args
             .iter()

@@ -71,7 +71,7 @@ pub fn read(text: &str) -> Result<Input> {
     Ok(Input { language, content, warnings: remarks.warnings, notes: remarks.notes })
 }
 
-/// The kernels of Gen IR or LLVM IR.
+/// The kernels of any kind of IR.
 #[cfg(feature = "internals")]
 pub fn kernels(text: &str) -> Result<Vec<Function>> {
     match read(text)?.content {

@@ -5,8 +5,7 @@ use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{Fence, Input, Names, Op, Origin, Signature, Type, Width};
-use crate::support::index::index_type;
-use crate::support::limits::Limit;
+use crate::support::{index::index_type, limits::Limit};
 
 index_type! { pub struct Value; }
 index_type! { pub struct InstId; }
@@ -90,6 +89,15 @@ impl Terminator {
             Self::Jump(edge) => std::slice::from_mut(edge),
             Self::Branch(_, edges) => edges,
         }
+    }
+
+    /// Both sides of a branch may lead to one block.
+    pub fn edges_to(&self, block: BlockId) -> impl Iterator<Item = &Edge> {
+        self.edges().iter().filter(move |edge| edge.to == block)
+    }
+
+    pub fn edges_to_mut(&mut self, block: BlockId) -> impl Iterator<Item = &mut Edge> {
+        self.edges_mut().iter_mut().filter(move |edge| edge.to == block)
     }
 
     pub fn condition(&self) -> Option<Value> {

@@ -9,9 +9,9 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::{BlockId, Cfg, Def, Function, Value, ValueData, Width, analysis::frontier::Frontiers};
-use crate::support::index::index_type;
 use crate::support::{
     diagnostic::{Result, Span},
+    index::index_type,
     limits::Limit,
     sort,
 };

@@ -289,7 +289,10 @@ impl Session {
 
     pub fn launch_text(&mut self, edit: run::LaunchEdit) -> Result<String> {
         let before = self.code()?.launch(&edit.launch)?;
-        Ok(json::to_json(&form::to_launch(edit.form, before, &self.code()?.image()?.interface())?))
+        let written = form::to_launch(edit.form, before, &self.code()?.image()?.interface())?;
+        // A recipe is held to the kernel's types more strictly than bytes are.
+        let text = json::to_json(&written);
+        self.code()?.launch(&text).map(|_| text)
     }
 
     pub fn launch_array(&mut self, request: run::ArrayRequest) -> Result<String> {

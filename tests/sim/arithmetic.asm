@@ -101,3 +101,25 @@ mov (8|M0) r8.0<2>:hf r7.0<8;8,1>:f // = 2048 2048 2050 2052
 mov (8|M0) r4.0<1>:f 1.5:f
 f32to16 (8|M0) r5.0<2>:w r4.0<8;8,1>:f // = 1.5
 f16to32 (8|M0) r6.0<1>:f r5.0<16;8,2>:w // = 1.5
+
+== rounding up reaches a saturated sum and a mac, and leaves a comparison alone
+(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x10:uw {Switch}
+mov (8|M0) r4.0<1>:f 0.5:f
+add (8|M0) (sat)r5.0<1>:f r4.0<8;8,1>:f 1e-20:f // = 0.50000006
+add (8|M0) (sat)r5.0<1>:f r4.0<8;8,1>:f 0.75:f // = 1
+mov (8|M0) acc0.0<1>:f 1e-20:f
+mac (8|M0) r5.0<1>:f r4.0<8;8,1>:f 1.0:f // = 0.50000006
+cmp (8|M0) (eq)f0.0 r6.0<1>:f r1.0<8;8,1>:d 0:d
+mov (8|M0) r7.0<1>:d r6.0<8;8,1>:d // = -1 0
+
+== rounded down, a sum that cancels is minus zero, and a saturated one stays at zero
+(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x20:uw {Switch}
+mov (8|M0) r4.0<1>:f 1.0:f
+add (8|M0) r5.0<1>:f r4.0<8;8,1>:f -1.0:f // = -0
+add (8|M0) (sat)r5.0<1>:f r4.0<8;8,1>:f -2.0:f // = 0
+add (8|M0) r5.0<1>:f r5.0<8;8,1>:f 0.0:f // = 0
+
+== the accumulator keeps a negative qword targets=skl
+mov (4|M0) r4.0<1>:q -0x7fffffff00:q
+mov (4|M0) acc0.0<1>:q r4.0<4;4,1>:q
+add (4|M0) r6.0<1>:q acc0.0<4;4,1>:q 0:d // = -0x7fffffff00

@@ -90,3 +90,7 @@ send (16|M0) null r4 STORE_DATA
 mov (16|M0) r4.0<1>:ud 256:ud
 mov (16|M0) r6.0<1>:ud 0:ud
 send (16|M0) null r4 STORE_LOCAL // finds out-of-bounds: writes byte 256 of local memory, which has 256
+
+== csel discards the source that it does not choose targets=skl
+mov (8|M0) r4.0<1>:f r1.0<8;8,1>:d
+csel (8|M0) (eq)f0.0 r5.0<1>:f r4.0<2;1>:f r9.0<2;1>:f r4.0<1>:f // = 0 ?

@@ -58,6 +58,26 @@ test("a recipe stays one, in the form and in the draft, and the tool stays open"
   await expect(app.field("Argument x")).toHaveValue(recipe);
 });
 
+test("the form never shows other values than those that would run", async ({ app }) => {
+  await app.paste(corpus("saxpy", "kernel.cl"));
+  await app.tab("Run");
+  await app.field("Argument x").fill("count 64 fill 1");
+  await app.choose("Type of x", "i32");
+  await app.says("its data is i32, but the kernel takes float*");
+  await app.choose("Type of x", "f32");
+  await app.line("float *x").getByText("float").first().dblclick();
+  await app.page.keyboard.insertText("int");
+  await app.says("The last launch was for another kernel");
+  await expect(app.field("Argument x")).not.toHaveValue("count 64 fill 1");
+});
+
+test("a kernel that does not compile is shared, whatever is in its launch's form", async ({ gir: app }) => {
+  await app.tab("Run");
+  await app.field("Argument a").fill("abc");
+  await app.type(".decl_function", "\nnonsense %1");
+  expect(await app.link()).toContain("#v1.");
+});
+
 test("a launch that is too large for storage does not keep the kernel out", async ({ gir: app }) => {
   const launch = JSON.parse(corpus("saxpy", "launch.json"));
   launch.args[0].buffer = "00".repeat(4 << 20);

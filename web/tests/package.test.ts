@@ -34,6 +34,19 @@ test("the package runs a kernel, and places a refusal", async () => {
   });
 });
 
+test("the package takes the numbers that JSON lacks", async () => {
+  const { compile, run } = await load();
+  const kernel = await compile(corpus("saxpy"), { target: "skl" });
+  const args = [
+    { name: "x", type: "f32", values: [-0, Number.NaN, Number.NEGATIVE_INFINITY] },
+    { name: "y", type: "i64", values: [-2n, 2n ** 63n - 1n] },
+    { name: "a", type: "f32", value: -0 },
+    { name: "n", type: "i32", value: -0 },
+  ];
+  const { buffers } = await run(kernel, { global: [1], local: [1], args });
+  expect(buffers).toEqual({ x: "000000800000c07f000080ff", y: "feffffffffffffffffffffffffffff7f" });
+});
+
 test("the package takes code in dwords as its bytes", async () => {
   const { compile, disassemble } = await load();
   const { code } = await compile(corpus("saxpy"), { target: "skl" });

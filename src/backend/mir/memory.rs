@@ -1,9 +1,8 @@
 //! Which memory an instruction may touch. Whoever makes a message states that.
 
-use crate::hardware::isa::{Detail, SyncFn};
 use crate::hardware::{
     isa::{
-        Inst, Opcode,
+        Detail, Inst, Opcode, SyncFn,
         message::{self, Message},
     },
     target::Target,

@@ -28,7 +28,6 @@ pub use rule::Rule;
 use smallvec::SmallVec;
 pub use verify::verify;
 
-use crate::support::index::index_type;
 use crate::{
     hardware::{
         abi::{Patch, Section},
@@ -38,6 +37,7 @@ use crate::{
         },
     },
     ir::Origin,
+    support::index::index_type,
 };
 
 index_type! { pub struct BlockId; }

@@ -9,10 +9,10 @@ use fixedbitset::FixedBitSet;
 use index_vec::IndexVec;
 
 use super::{Instr, Program};
-use crate::hardware::isa::{
-    Exec, GRF_BYTES, Inst, Operand, Place, Region, Type, footprint::Numbered,
+use crate::{
+    hardware::isa::{Exec, GRF_BYTES, Inst, Operand, Place, Region, Type, footprint::Numbered},
+    support::index::index_type,
 };
-use crate::support::index::index_type;
 
 index_type! { pub struct VReg; }
 

@@ -4,7 +4,6 @@
 //! registers may share a place unless one is written while the other is live, by anything but a
 //! copy between them.
 
-use crate::backend::mir::VOperand;
 use std::cmp::Reverse;
 
 use index_vec::IndexVec;
@@ -13,7 +12,7 @@ use smallvec::SmallVec;
 
 use super::liveness::{Access, AccessKind, Interval, Intervals, Liveness, STEP, join_neighbours};
 use crate::{
-    backend::mir::{Layout, Registers, Role, Run, VInstr, VReg, Virtual},
+    backend::mir::{Layout, Registers, Role, Run, VInstr, VOperand, VReg, Virtual},
     hardware::isa::GRF_BYTES,
     support::sort,
 };

@@ -1,7 +1,5 @@
 //! The policy after allocation: of the instructions that can issue now, the one on the longest path.
 
-use crate::backend::mir::Instr;
-use crate::hardware::isa::latency::Clock;
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use super::{
@@ -9,7 +7,11 @@ use super::{
     graph::Builder,
     list::{self, Policy},
 };
-use crate::{backend::mir::Program, hardware::target::Target, support::sort};
+use crate::{
+    backend::mir::{Instr, Program},
+    hardware::{isa::latency::Clock, target::Target},
+    support::sort,
+};
 
 const MAX_LATE: usize = 16;
 

@@ -50,8 +50,8 @@ pub fn reduce_pressure(
                 (policy.load, order)
             };
             let mut best = attempt(false);
-            // Vectors leave all products ahead of all sums. Short of such a gain, the source's
-            // order spills better.
+            // Vector code lists all its products before its sums, which the other order undoes.
+            // Unless that cuts the excess by a third, the source's order spills less.
             if best.0.excess > 0
                 && let other = attempt(true)
                 && other.0.excess < best.0.excess * 2 / 3

@@ -8,18 +8,14 @@ use super::{
 };
 use crate::{
     backend::mir::{Builder, InstrId, MemoryEffect, Rule, VOperand},
-    hardware::isa::{
-        Arf, Exec, GRF_COUNT, Opcode, ThreadControl, Type,
-        message::{FencedMemory, Message},
-    },
-    ir::Fence,
-};
-use crate::{
     hardware::{
-        isa::{Detail, SyncFn},
+        isa::{
+            Arf, Detail, Exec, GRF_COUNT, Opcode, SyncFn, ThreadControl, Type,
+            message::{FencedMemory, Message},
+        },
         target::MemoryMessages,
     },
-    ir::{Inst, Op, Space},
+    ir::{Fence, Inst, Op, Space},
 };
 
 /// The dwords of n0.

@@ -4,15 +4,14 @@ use super::{
     Selector,
     types::{dword, machine_type},
 };
-use crate::hardware::{
-    isa::message::{Lsc, LscOp},
-    target::MemoryMessages,
-};
 use crate::{
     backend::mir::{Builder, Memory, MemoryEffect, Rule, VOperand, block_exec, parts},
-    hardware::isa::{
-        Exec, GRF_BYTES, OWORD, Opcode, REGISTER, Type,
-        message::{Access, BlockSize, Cache, Message},
+    hardware::{
+        isa::{
+            Exec, GRF_BYTES, OWORD, Opcode, REGISTER, Type,
+            message::{Access, BlockSize, Cache, Lsc, LscOp, Message},
+        },
+        target::MemoryMessages,
     },
     ir::{Inst, Op, Value},
     support::diagnostic::{Diagnostic, Result},

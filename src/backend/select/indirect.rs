@@ -6,10 +6,9 @@ use super::{
     Selector,
     types::{machine_type, result_type, word},
 };
-use crate::hardware::isa::REGISTER;
 use crate::{
     backend::mir::{Builder, Role, Rule, VOperand, parts},
-    hardware::isa::{Arf, Exec, Opcode, Place, Region, Type},
+    hardware::isa::{Arf, Exec, Opcode, Place, REGISTER, Region, Type},
     ir::{Inst, Value},
 };
 

@@ -6,12 +6,12 @@ use super::{
     payload::Content,
     types::{dword, result_type, word},
 };
-use crate::hardware::target::ThreadId;
 use crate::{
     backend::mir::{Builder, Layout, MemoryEffect, Registers, Rule, VOperand, VReg, parts},
     hardware::{
         abi::{PayloadKind, SCRATCH_BASE, printf},
         isa::{Arf, Exec, GRF_BYTES, Opcode, Place, Region, Type},
+        target::ThreadId,
     },
     ir::{ArgumentKind, Input, Inst},
     support::options::Abi,

@@ -7,29 +7,17 @@ use super::{
     message::{Operands, Request},
     types::machine_type,
 };
-use crate::hardware::isa::Place;
-use crate::ir::BLOCK_DWORDS;
-use crate::ir::MESSAGE_DWORDS;
 use crate::{
-    backend::mir::{Builder, Condition, VOperand},
-    hardware::{
-        isa::{
-            Cond, Opcode, PredMode,
-            message::{Lsc, LscOp},
-        },
-        target::{MemoryMessages, Target},
-    },
-};
-use crate::{
-    backend::mir::{Memory, MemoryEffect, Rule},
+    backend::mir::{Builder, Condition, Memory, MemoryEffect, Rule, VOperand},
     hardware::{
         abi::surface,
         isa::{
-            Exec, Type,
-            message::{Access, AtomicOp, Message},
+            Cond, Exec, Opcode, Place, PredMode, Type,
+            message::{Access, AtomicOp, Lsc, LscOp, Message},
         },
+        target::{MemoryMessages, Target},
     },
-    ir::{self, Inst, Op, Space, Value},
+    ir::{self, BLOCK_DWORDS, Inst, MESSAGE_DWORDS, Op, Space, Value},
     support::options::Abi,
 };
 

@@ -1,6 +1,5 @@
 //! Payloads, and the sends that carry them.
 
-use crate::hardware::target::{MemoryMessages, Target};
 use smallvec::SmallVec;
 
 use super::{R0, Selector, types::dword};
@@ -8,7 +7,10 @@ use crate::{
     backend::mir::{
         Builder, Condition, Layout, MemoryEffect, Role, Rule, Span, VOperand, integer_type, parts,
     },
-    hardware::isa::{Exec, GRF_BYTES, Opcode, Place, Type, message::Message},
+    hardware::{
+        isa::{Exec, GRF_BYTES, Opcode, Place, Type, message::Message},
+        target::{MemoryMessages, Target},
+    },
 };
 
 pub type Operands = SmallVec<[VOperand; 4]>;

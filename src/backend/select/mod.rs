@@ -35,7 +35,6 @@ mod ternary;
 mod types;
 mod workgroup;
 
-use crate::ir::Array;
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 pub use payload::{Content, Payload};
@@ -45,8 +44,8 @@ use crate::{
     backend::mir::{Block, InstrId, Registers, Rule, VOperand, VReg, Virtual},
     hardware::{isa::message::Access, target::Target},
     ir::{
-        BlockId, Def, Function, Input, Inst, Op, Origin, Scope, Signature, Structure, Value, Width,
-        analysis::uniformity::Uniformity,
+        Array, BlockId, Def, Function, Input, Inst, Op, Origin, Scope, Signature, Structure, Value,
+        Width, analysis::uniformity::Uniformity,
     },
     support::{
         diagnostic::Result,

@@ -1,6 +1,5 @@
 //! The layout of the registers that the dispatcher fills.
 
-use crate::hardware::target::Target;
 use std::cmp::Reverse;
 
 use fixedbitset::FixedBitSet;
@@ -8,7 +7,7 @@ use fixedbitset::FixedBitSet;
 use crate::{
     backend::mir::{VReg, Virtual},
     hardware::{
-        abi::{ImageBinding, PayloadEntry, PayloadKind},
+        abi::{self, ImageBinding, PayloadEntry, PayloadKind},
         isa::GRF_BYTES,
     },
     ir::{ArgumentKind, ImageField, Signature},
@@ -44,7 +43,6 @@ impl Payload {
         code: &mut Virtual,
         signature: &Signature,
         abi: Abi,
-        target: Target,
     ) -> Result<Self> {
         let (mut payload, registers) = (Self::default(), &mut code.registers);
         for (index, argument) in (0..).zip(&signature.arguments) {
@@ -57,21 +55,20 @@ impl Payload {
         sort::by_key(&mut inputs, |input| Reverse(registers.run(input.1).bytes));
         let register = GRF_BYTES as u32;
         if abi == Abi::Intel {
-            // The driver gives x even to a kernel that has no use for it.
-            let each = (2 * u32::from(code.lanes)).max(register);
-            // Where the hardware makes the ids, their order depends on how many there are.
-            payload.local_id_bytes = if target.loads_payload { 3 * each } else { each };
+            // The driver writes all three for each thread, however few the kernel asks for. With
+            // fewer, the hardware would look for the next thread's ids in the wrong place.
+            let each = abi::local_id_bytes(code.lanes);
+            payload.local_id_bytes = 3 * each;
             inputs.retain(|&&(content, reg)| {
                 let Content::Entry(PayloadKind::LocalId(axis), _) = content else { return true };
                 let offset = each * u32::from(axis);
                 registers.run_mut(reg).fixed = Some((register + offset) as u16);
-                payload.local_id_bytes = payload.local_id_bytes.max(offset + each);
                 false
             });
             payload.bytes = payload.local_id_bytes;
             let entry =
                 |axis: u32| PayloadEntry::new(PayloadKind::LocalId(axis as u8), 0, axis * each);
-            payload.entries.extend((0..payload.bytes / each).map(entry));
+            payload.entries.extend((0..3).map(entry));
         }
         for &(content, reg) in inputs {
             let (run, offset) = (registers.run_mut(reg), payload.bytes);

@@ -1,15 +1,14 @@
 //! The set-up that a thread owes the hardware, and the inputs that take instructions.
 
 use super::{Selector, inputs::architecture_register, types::word, workgroup::exchanges};
-use crate::support::{
-    diagnostic::{Diagnostic, Span},
-    options::Workgroup,
-};
 use crate::{
     backend::mir::{Builder, Rule, VOperand},
     hardware::isa::{Arf, Exec, Opcode, ThreadControl},
     ir::{ArgumentKind, Def, Input, Inst, Op, Space, Type},
-    support::{diagnostic::Result, options::Abi},
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        options::{Abi, Workgroup},
+    },
 };
 
 /// The bit of cr0.0 that keeps a type's denormals.

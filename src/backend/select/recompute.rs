@@ -9,7 +9,6 @@
 //! }                            }
 //! ```
 
-use crate::ir::Def;
 use fixedbitset::FixedBitSet;
 use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
@@ -17,7 +16,7 @@ use smallvec::SmallVec;
 use super::{Kernel, Selector, operands::Home};
 use crate::{
     backend::mir::{Builder, Rule},
-    ir::{BlockId, Function, Inst, Op, Value, Width},
+    ir::{BlockId, Def, Function, Inst, Op, Value, Width},
     support::diagnostic::Result,
 };
 

@@ -12,9 +12,10 @@ use super::{
     message::{Operands, Request},
     types::{dword, machine_type, word},
 };
-use crate::backend::mir::lanes_on;
 use crate::{
-    backend::mir::{Builder, Condition, Memory, MemoryEffect, Rule, VOperand, integer_type},
+    backend::mir::{
+        Builder, Condition, Memory, MemoryEffect, Rule, VOperand, integer_type, lanes_on,
+    },
     hardware::{
         abi::{PayloadKind, surface},
         isa::{

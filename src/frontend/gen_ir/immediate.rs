@@ -12,7 +12,7 @@ pub fn parse(text: &str, ty: Type) -> Option<u64> {
     let text = half_argument(text).filter(|_| ty == Type::F16).unwrap_or(text);
     let (is_negative, magnitude) = split_sign(text)?;
     let bits = match magnitude.strip_prefix("0x").or(magnitude.strip_prefix("0X")) {
-        Some(digits) => ty.real_bits(hexadecimal(digits)?),
+        Some(digits) => ty.real_bits(hexadecimal(digits, ty)?),
         None => {
             let digits = magnitude.strip_suffix('f').filter(|rest| !rest.ends_with('n'));
             match (ty, digits.unwrap_or(magnitude)) {
@@ -48,12 +48,16 @@ fn integer(text: &str, ty: Type) -> Option<u64> {
     }
 }
 
-fn hexadecimal(text: &str) -> Option<f64> {
+fn hexadecimal(text: &str, ty: Type) -> Option<f64> {
     let (digits, exponent) = text.split_once(['p', 'P'])?;
     let (whole, fraction) = digits.split_once('.').unwrap_or((digits, ""));
     let mantissa = u128::from_str_radix(&format!("{whole}{fraction}"), 16).ok()?;
     let exponent = exponent.parse::<i32>().ok()?.checked_sub(4 * fraction.len() as i32)?;
-    Some(libm::scalbn(mantissa as f64, exponent))
+    // Bits that a double has no room for set its last one, so that a float is still rounded rightly.
+    let excess = (128 - mantissa.leading_zeros()).saturating_sub(f64::MANTISSA_DIGITS);
+    let is_inexact = ty != Type::F64 && mantissa.trailing_zeros() < excess;
+    let kept = if is_inexact { (mantissa >> excess | 1) << excess } else { mantissa };
+    Some(libm::scalbn(kept as f64, exponent))
 }
 
 /// The significant digits of a decimal real. A hexadecimal one has all that it needs.

@@ -38,7 +38,7 @@ impl Translator<'_, '_> {
                 Directive::Simd => {
                     let simd = Simd::from_lanes(number);
                     signature.simd =
-                        Some(simd.ok_or_else(|| statement.error("the width must be 8 or 16"))?);
+                        Some(simd.ok_or_else(|| statement.error("the width must be 8, 16 or 32"))?);
                     (0, number)
                 }
                 Directive::SlmSize => {

@@ -8,11 +8,11 @@ use super::{
     cursor::{Cursor, is_same, is_word_byte},
     opcodes::{Meaning, Opcode},
 };
-use crate::support::index::index_type;
 use crate::{
     ir::{Type, Width},
     support::{
         diagnostic::{Diagnostic, Result, Span},
+        index::index_type,
         limits::Limit,
     },
 };

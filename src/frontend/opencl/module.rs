@@ -6,10 +6,12 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::types::{AddressSpace, TypeId, Types};
-use crate::support::index::index_type;
 use crate::{
     ir::{Access, AtomicOp, Comparison, Op},
-    support::diagnostic::{Diagnostic, Result, Span},
+    support::{
+        diagnostic::{Diagnostic, Result, Span},
+        index::index_type,
+    },
 };
 
 index_type! { pub struct FunctionId; }

@@ -6,8 +6,10 @@
 use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
-use crate::ir::{Type, Width};
-use crate::support::index::index_type;
+use crate::{
+    ir::{Type, Width},
+    support::index::index_type,
+};
 
 pub const POINTER_LEAVES: usize = 3;
 

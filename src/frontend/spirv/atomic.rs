@@ -1,5 +1,7 @@
 //! The atomic instructions.
 
+use spirv::MemorySemantics as Semantics;
+
 use super::{link::Linker, text::Instruction};
 use crate::{
     frontend::opencl::{
@@ -10,9 +12,9 @@ use crate::{
     support::diagnostic::Result,
 };
 
-/// The bits of the memory semantics that acquire, and that release.
-const ACQUIRES: i128 = 0x1a;
-const RELEASES: i128 = 0x1c;
+const BOTH_WAYS: Semantics = Semantics::ACQUIRE_RELEASE.union(Semantics::SEQUENTIALLY_CONSISTENT);
+const ACQUIRES: i128 = Semantics::ACQUIRE.union(BOTH_WAYS).bits() as i128;
+const RELEASES: i128 = Semantics::RELEASE.union(BOTH_WAYS).bits() as i128;
 
 impl<'a> Linker<'a> {
     /// Each has a pointer, a scope and its semantics first.

@@ -1,15 +1,12 @@
 //! The instructions and variables that are functions in OpenCL C.
 
-use super::{
-    grammar,
-    link::Linker,
-    operand::{self, mismatch},
-    text::Instruction,
-};
+use spirv::MemorySemantics as Semantics;
+
+use super::{grammar, link::Linker, text::Instruction, types};
 use crate::{
     frontend::opencl::{
-        module::{Builtin, Cast, Domain, ImageType, Opcode, Operand, ParameterType},
-        types::{AddressSpace, POINTER_LEAVES, Shape, TypeId, Types},
+        module::{Builtin, Cast, Domain, Opcode, Operand, ParameterType},
+        types::{AddressSpace, Shape, TypeId, Types},
     },
     ir::{Comparison, Op},
     support::diagnostic::Result,
@@ -82,11 +79,11 @@ const FUNCTIONS: &[(&str, &str)] = &[
     ("GroupNonUniformRotateKHR", "rotate"),
 ];
 
-/// OpenCL's numbers for an image's channel type and order are SPIR-V's plus these.
-const FIRST_TYPE: i128 = 0x10d0;
-const FIRST_ORDER: i128 = 0x10b0;
+/// In the order of the bits of OpenCL's fence flags.
+const FENCED: [Semantics; 3] =
+    [Semantics::WORKGROUP_MEMORY, Semantics::CROSS_WORKGROUP_MEMORY, Semantics::IMAGE_MEMORY];
 
-const fn signed(is_signed: bool) -> ParameterType {
+pub const fn signed(is_signed: bool) -> ParameterType {
     ParameterType { is_signed, bytes: 0, image: None }
 }
 
@@ -117,7 +114,7 @@ impl<'a> Linker<'a> {
     }
 
     /// OpenCL C's functions take and give truths as integers.
-    fn with_truths(
+    pub fn with_truths(
         &mut self,
         it: Instruction,
         name: &str,
@@ -140,7 +137,7 @@ impl<'a> Linker<'a> {
     }
 
     /// A function whose parameters differ in their signs.
-    fn mixed(
+    pub fn mixed(
         &self,
         it: Instruction,
         name: &str,
@@ -165,9 +162,9 @@ impl<'a> Linker<'a> {
             "ExtInst" => return self.extended(it, ty),
             name if name.starts_with("Image") => return self.image(it, ty),
             "ControlBarrier" | "MemoryBarrier" => {
-                // The semantics name local, global and image memory by these bits.
                 let semantics = self.known(it, it.count().saturating_sub(1)).unwrap_or(!0);
-                let flags = [0x100, 0x200, 0x800]
+                let flags = FENCED
+                    .map(|memory| i128::from(memory.bits()))
                     .into_iter()
                     .zip(0..)
                     .map(|(bit, at)| u32::from(semantics & bit != 0) << at)
@@ -181,7 +178,7 @@ impl<'a> Linker<'a> {
             }
             "GroupWaitEvents" => ("wait_group_events", Vec::new()),
             "GroupAsyncCopy" => {
-                let held = self.ty(operand::pointee(it.definition(1)?)?)?;
+                let held = self.ty(types::pointee(it.definition(1)?)?)?;
                 let (each, operands) = (
                     ParameterType { bytes: self.types[held].size, ..signed(false) },
                     self.operands(it, 1)?,
@@ -189,7 +186,7 @@ impl<'a> Linker<'a> {
                 return self.builtin(it, "async_work_group_strided_copy", ty, operands, each);
             }
             name if name.starts_with("Group") => return self.group(it, ty, function),
-            "GenericCastToPtrExplicit" => match operand::space(it, 1)? {
+            "GenericCastToPtrExplicit" => match types::space(it, 1)? {
                 AddressSpace::Global => ("to_global", vec![self.operand(it, 0)?]),
                 AddressSpace::Local => ("to_local", vec![self.operand(it, 0)?]),
                 _ => ("to_private", vec![self.operand(it, 0)?]),
@@ -246,159 +243,6 @@ impl<'a> Linker<'a> {
         };
         let is_signed = full.starts_with("s_") || ["ldexp", "pown", "rootn"].contains(&full);
         self.builtin(it, &name, ty, operands, signed(is_signed))
-    }
-
-    fn group(
-        &mut self,
-        it: Instruction<'a>,
-        ty: TypeId,
-        function: Option<&str>,
-    ) -> Result<Operand> {
-        let scope = if self.is_sub_group_scope(it)? { "sub_group" } else { "work_group" };
-        if let Some(function) = function {
-            let mut operands = self.operands(it, 1)?;
-            if let Some(place) =
-                operands.pop_if(|last| function == "broadcast" && self.types.is_vector(last.ty))
-            {
-                let (count, lane) = self.types.lanes(place.ty);
-                for axis in 0..count as u32 {
-                    operands.push(self.node(
-                        it,
-                        Opcode::ExtractValue(axis),
-                        lane,
-                        vec![place.clone()],
-                    )?);
-                }
-            }
-            // The number of a lane may have any width.
-            if function.starts_with("shuffle") || (function, scope) == ("broadcast", "sub_group") {
-                for lane in operands.iter_mut().skip(1) {
-                    let dword = self.integers(32, lane.ty);
-                    *lane = self.resized(it, lane.clone(), dword)?;
-                }
-            }
-            let clustered =
-                if function == "rotate" && operands.len() > 2 { "clustered_" } else { "" };
-            return self.with_truths(
-                it,
-                &format!("{scope}_{clustered}{function}"),
-                ty,
-                operands,
-                signed(false),
-            );
-        }
-        let (operator, fold) =
-            (it.name.trim_start_matches("Group").trim_start_matches("NonUniform"), it.word(1)?);
-        let name = match (operator, fold) {
-            ("BallotBitCount", "Reduce") => "ballot_bit_count".into(),
-            ("BallotBitCount", _) => format!("ballot_{}_scan", fold.trim_end_matches("Scan")),
-            _ => {
-                let fold = match fold {
-                    "Reduce" => "reduce",
-                    "InclusiveScan" => "scan_inclusive",
-                    "ExclusiveScan" => "scan_exclusive",
-                    "ClusteredReduce" => "clustered_reduce",
-                    _ => return Err(it.expected(1, "a group operation")),
-                };
-                let plain = operator.strip_prefix("Bitwise").unwrap_or(&operator[1..]);
-                format!(
-                    "{fold}_{}",
-                    operator
-                        .strip_prefix("Logical")
-                        .map_or(plain.into(), |it| format!("logical_{it}"))
-                )
-            }
-        };
-        let operands = self.operands(it, 2)?;
-        self.with_truths(
-            it,
-            &format!("{scope}_{name}").to_lowercase(),
-            ty,
-            operands,
-            signed(operator.starts_with('S')),
-        )
-    }
-
-    fn image(&mut self, it: Instruction<'a>, ty: TypeId) -> Result<Operand> {
-        let (mut described, mut operands) = (it.definition(0)?.ty()?, vec![self.operand(it, 0)?]);
-        if described.name == "TypeSampledImage" {
-            let (pair, parts) = (
-                operands.remove(0),
-                [(AddressSpace::Image, 0), (AddressSpace::Sampler, POINTER_LEAVES)],
-            );
-            for (space, leaf) in parts {
-                let part = self.types.intern(Shape::Pointer(space));
-                operands.push(self.node(
-                    it,
-                    Opcode::ExtractValue(leaf as u32),
-                    part,
-                    vec![pair.clone()],
-                )?);
-            }
-            described = described.definition(0)?;
-        }
-        if described.name != "TypeImage" {
-            return Err(mismatch(it));
-        }
-        let dimensions = match described.word(1)? {
-            "1D" | "Buffer" => 1,
-            "2D" => 2,
-            "3D" => 3,
-            _ => return Err(described.expected(1, "1D, 2D, 3D or Buffer")),
-        };
-        let image = ImageType {
-            dimensions,
-            is_array: described.number(3)? != 0,
-            is_multisampled: described.number(4)? != 0,
-        };
-        let each = ParameterType { image: Some(image), ..signed(true) };
-        let name = match it.name {
-            "Image" => return Ok(operands.remove(0)),
-            "ImageQueryFormat" | "ImageQueryOrder" => {
-                let (name, first) = if it.name == "ImageQueryOrder" {
-                    ("get_image_channel_order", FIRST_ORDER)
-                } else {
-                    ("get_image_channel_data_type", FIRST_TYPE)
-                };
-                let operands =
-                    vec![self.builtin(it, name, ty, operands, each)?, self.splat(it, ty, first)];
-                return self.node(it, Opcode::Integer { op: Op::Sub, signed: false }, ty, operands);
-            }
-            "ImageQuerySize" | "ImageQuerySizeLod" => {
-                let names = ["width", "height", "depth"][..dimensions.into()]
-                    .iter()
-                    .chain(image.is_array.then_some(&"array_size"));
-                let size = |name| {
-                    self.builtin(
-                        it,
-                        &format!("get_image_{name}"),
-                        self.types.lanes(ty).1,
-                        operands.clone(),
-                        each,
-                    )
-                };
-                let mut sizes = names.map(size).collect::<Result<Vec<_>>>()?;
-                return if self.types.is_vector(ty) {
-                    self.composite(it, ty, sizes)
-                } else {
-                    Ok(sizes.remove(0))
-                };
-            }
-            // The type of the texel says which of the family it is.
-            "ImageWrite" => "write_imagef",
-            _ => "read_imagef",
-        };
-        let last = if it.name == "ImageWrite" { 2 } else { 1 };
-        (1..=last).try_for_each(|at| self.operand(it, at).map(|it| operands.push(it)))?;
-        for name in it.word(last + 1).unwrap_or("None").split('|') {
-            match name {
-                "None" | "SignExtend" | "ZeroExtend" | "Nontemporal" => {}
-                "Lod" if self.known(it, last + 2) == Some(0) => {}
-                "Lod" | "Grad" => return Err(it.error("mipmapped images are not supported")),
-                _ => return Err(it.error(format!("the image operand {name} is not supported"))),
-            }
-        }
-        self.builtin(it, name, ty, operands, each)
     }
 
     /// A pair of the low half of a result and its high half, or its carry.

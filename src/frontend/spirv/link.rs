@@ -6,9 +6,10 @@ use index_vec::IndexVec;
 use rustc_hash::FxHashMap;
 
 use super::{
+    build::mismatch,
     literal,
-    operand::{self, mismatch},
     text::{File, Instruction},
+    types,
 };
 use crate::{
     frontend::opencl::{
@@ -146,7 +147,7 @@ impl<'a> Linker<'a> {
                 *self.numbers.entry(it.index).or_insert_with(|| self.globals.push(it).index()),
             )));
         }
-        let (ty, pointer) = (self.ty(operand::pointee(it)?)?, self.result_type(it)?);
+        let (ty, pointer) = (self.ty(types::pointee(it)?)?, self.result_type(it)?);
         let value = self.built_in_variable(it, ty)?;
         let (result, align) = (self.new_local(Name::None), self.types[ty].align);
         self.locals.insert(it.index, result);
@@ -160,10 +161,9 @@ impl<'a> Linker<'a> {
     }
 
     fn global(&mut self, it: Instruction<'a>) -> Result<Global> {
-        let (ty, space) = (self.ty(operand::pointee(it)?)?, operand::space(it, 0)?);
+        let (ty, space) = (self.ty(types::pointee(it)?)?, types::space(it, 0)?);
         let initializer = (it.count() > 1).then(|| self.operand(it, 1)).transpose()?;
-        if initializer.as_ref().is_some_and(|it| it.ty != ty)
-            || space != operand::space(it.ty()?, 0)?
+        if initializer.as_ref().is_some_and(|it| it.ty != ty) || space != types::space(it.ty()?, 0)?
         {
             return Err(mismatch(it));
         }
@@ -212,7 +212,7 @@ impl<'a> Linker<'a> {
                 span: it.span,
                 local: self.local(it)?,
                 ty: self.result_type(it)?,
-                by_value: is_copy.then(|| self.ty(operand::pointee(it)?)).transpose()?,
+                by_value: is_copy.then(|| self.ty(types::pointee(it)?)).transpose()?,
                 align: self.alignment(it)?,
                 declared: String::new(),
             };
@@ -283,7 +283,7 @@ impl<'a> Linker<'a> {
                 }
             }
             "Variable" => {
-                let held = self.ty(operand::pointee(it)?)?;
+                let held = self.ty(types::pointee(it)?)?;
                 let align = self.alignment(it)?.unwrap_or(self.types[held].align);
                 made.push(instruction(
                     result,

@@ -6,15 +6,19 @@
 
 mod atomic;
 mod binary;
+mod build;
 mod entry;
 mod fold;
 mod grammar;
+mod group;
+mod image;
 mod library;
 mod link;
 mod literal;
 mod operand;
 mod operation;
 mod text;
+mod types;
 
 pub use binary::{is_binary, print};
 pub use text::{File, recognises, specialise};

@@ -1,47 +1,18 @@
-//! Types, constants and the other values that instructions name.
+//! Constants, and the other values that instructions name.
 
-use std::rc::Rc;
-
-use super::{link::Linker, literal, text::Instruction};
+use super::{build::mismatch, link::Linker, literal, text::Instruction};
 use crate::{
     frontend::opencl::{
-        module::{
-            Builtin, Cast, Domain, Opcode, Operand, Operation, ParameterType, Predicate, Term,
-        },
-        types::{AddressSpace, Shape, TypeId, Types},
+        module::{Operand, ParameterType, Term},
+        types::{Shape, TypeId},
     },
     hardware::abi::sampler,
-    ir::{Comparison, Type},
-    support::{
-        diagnostic::{Diagnostic, Result},
-        limits::Limit,
-    },
+    support::{diagnostic::Result, limits::Limit},
 };
-
-pub fn space(class: Instruction, at: usize) -> Result<AddressSpace> {
-    Ok(match class.word(at)? {
-        // A built-in variable is read from a private copy.
-        "Function" | "Input" | "Private" => AddressSpace::Private,
-        "CrossWorkgroup" => AddressSpace::Global,
-        name if name.starts_with("DeviceOnly") || name.starts_with("HostOnly") => {
-            AddressSpace::Global
-        }
-        "UniformConstant" => AddressSpace::Constant,
-        "Workgroup" => AddressSpace::Local,
-        "Generic" => AddressSpace::Generic,
-        other => return Err(class.error(format!("the storage class {other} is not supported"))),
-    })
-}
-
-/// What a value of a pointer type points to.
-pub fn pointee(value: Instruction) -> Result<Instruction> {
-    let ty = value.ty()?;
-    if ty.name == "TypePointer" { ty.definition(1) } else { Err(value.error("this is no pointer")) }
-}
 
 impl<'a> Linker<'a> {
     /// Runs `work` one level deeper, since types and constants may nest without end.
-    fn nested<T>(
+    pub fn nested<T>(
         &mut self,
         it: Instruction,
         work: impl FnOnce(&mut Self) -> Result<T>,
@@ -52,70 +23,6 @@ impl<'a> Linker<'a> {
         let outcome = work(self);
         self.depth -= 1;
         outcome
-    }
-
-    pub fn ty(&mut self, it: Instruction<'a>) -> Result<TypeId> {
-        if let Some(&known) = self.known_types.get(&it.index) {
-            return Ok(known);
-        }
-        let shape = self.nested(it, |this| this.shape(it))?;
-        let ty = self.types.intern(shape);
-        Limit::TypeNesting.check(self.types[ty].depth.into(), it.span)?;
-        self.known_types.insert(it.index, ty);
-        Ok(ty)
-    }
-
-    fn shape(&mut self, it: Instruction<'a>) -> Result<Shape> {
-        Ok(match it.name {
-            "TypeVoid" | "TypeOpaque" => Shape::Void,
-            "TypeBool" => Shape::Integer(1),
-            "TypeInt" if let bits @ 1..=64 = it.number(0)? => Shape::Integer(bits),
-            "TypeFloat"
-                if it.count() == 1
-                    && let Some(ty) = [Type::F16, Type::F32, Type::F64]
-                        .into_iter()
-                        .find(|ty| Ok(ty.width().bits()) == it.number(0)) =>
-            {
-                Shape::Float(ty)
-            }
-            "TypeVector"
-                if let (count @ 1..=64, lane) = (it.number(1)?, self.ty(it.definition(0)?)?)
-                    && self.types[lane].depth == 0
-                    && lane != Types::VOID =>
-            {
-                Shape::Vector(count, lane)
-            }
-            "TypeArray" => {
-                let count = self.known(it, 1).and_then(|count| count.try_into().ok());
-                Shape::Array(
-                    count.ok_or_else(|| it.expected(1, "a constant length"))?,
-                    self.ty(it.definition(0)?)?,
-                )
-            }
-            "TypeStruct" => {
-                let fields =
-                    (0..it.count()).map(|at| self.ty(it.definition(at)?)).collect::<Result<_>>()?;
-                Shape::Structure { fields, packed: it.annotation("CPacked").is_some() }
-            }
-            "TypePointer" => Shape::Pointer(space(it, 0)?),
-            "TypeImage" => Shape::Pointer(AddressSpace::Image),
-            "TypeSampler" => Shape::Pointer(AddressSpace::Sampler),
-            "TypeSampledImage" => {
-                let fields = [AddressSpace::Image, AddressSpace::Sampler]
-                    .map(|it| self.types.intern(Shape::Pointer(it)));
-                Shape::Structure { fields: fields.into(), packed: false }
-            }
-            "TypeEvent" | "TypeDeviceEvent" | "TypeQueue" | "TypePipe" | "TypeReserveId" => {
-                Shape::Pointer(AddressSpace::Handle)
-            }
-            _ => return Err(it.error("this is no type that a kernel can use")),
-        })
-    }
-
-    /// The type of an instruction's result, which must fit in registers.
-    pub fn result_type(&mut self, it: Instruction<'a>) -> Result<TypeId> {
-        let ty = self.ty(it.ty()?)?;
-        Limit::Scalars.check(self.types[ty].leaves.into(), it.span).map(|()| ty)
     }
 
     /// The value of an operand that is an integer constant.
@@ -226,100 +133,4 @@ impl<'a> Linker<'a> {
             Err(mismatch(it))
         }
     }
-
-    /// The operation as a value, which is worked out wherever it is used.
-    pub fn node(
-        &self,
-        it: Instruction,
-        opcode: Opcode,
-        ty: TypeId,
-        operands: Vec<Operand>,
-    ) -> Result<Operand> {
-        let operation = Operation { opcode, ty, operands };
-        if !operation.is_well_typed(&self.types) {
-            return Err(mismatch(it));
-        }
-        Ok(Operand { ty, term: Term::Expression(Rc::new(operation)), span: it.span })
-    }
-
-    /// A function of OpenCL C, all of whose parameters are alike.
-    pub fn builtin(
-        &self,
-        it: Instruction,
-        name: &str,
-        ty: TypeId,
-        operands: Vec<Operand>,
-        each: ParameterType,
-    ) -> Result<Operand> {
-        let builtin = Builtin {
-            name: name.into(),
-            parameters: vec![each; operands.len()],
-            accuracy: self.fast_math(it, ty).accuracy,
-        };
-        self.node(it, Opcode::Builtin(builtin.into()), ty, operands)
-    }
-
-    /// The same number in each lane.
-    pub fn splat(&self, it: Instruction, ty: TypeId, number: i128) -> Operand {
-        let lane =
-            Operand { ty: self.types.lanes(ty).1, term: Term::Number(number), span: it.span };
-        if self.types.is_vector(ty) {
-            Operand { ty, term: Term::Splat(lane.into()), span: it.span }
-        } else {
-            lane
-        }
-    }
-
-    /// Integers of so many bits, in as many lanes as `like` has.
-    pub fn integers(&mut self, bits: u32, like: TypeId) -> TypeId {
-        let (lane, (count, _)) = (self.types.intern(Shape::Integer(bits)), self.types.lanes(like));
-        if self.types.is_vector(like) {
-            self.types.intern(Shape::Vector(count as u32, lane))
-        } else {
-            lane
-        }
-    }
-
-    pub fn dword(&mut self, it: Instruction, number: u32) -> Operand {
-        let ty = self.integers(32, Types::BOOL);
-        self.splat(it, ty, number.into())
-    }
-
-    pub fn resized(&self, it: Instruction, value: Operand, ty: TypeId) -> Result<Operand> {
-        if value.ty == ty {
-            Ok(value)
-        } else {
-            self.node(
-                it,
-                Opcode::Cast(Cast::Number(Domain::Unsigned, Domain::Unsigned)),
-                ty,
-                vec![value],
-            )
-        }
-    }
-
-    pub fn compare(
-        &mut self,
-        it: Instruction,
-        test: Comparison,
-        domain: Domain,
-        operands: Vec<Operand>,
-    ) -> Result<Operand> {
-        let ty = self.integers(1, operands.first().map_or(Types::BOOL, |first| first.ty));
-        self.node(
-            it,
-            Opcode::Compare { predicate: Predicate::Plain(test), domain, negated: false },
-            ty,
-            operands,
-        )
-    }
-
-    pub fn is_nonzero(&mut self, it: Instruction, value: Operand) -> Result<Operand> {
-        let zero = self.splat(it, value.ty, 0);
-        self.compare(it, Comparison::Ne, Domain::Unsigned, vec![value, zero])
-    }
-}
-
-pub fn mismatch(it: Instruction) -> Diagnostic {
-    it.error(format!("Op{} cannot have these types", it.name))
 }

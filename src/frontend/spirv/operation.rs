@@ -1,10 +1,6 @@
 //! The instructions that are operations of the front end: arithmetic, aggregates, memory and calls.
 
-use super::{
-    link::Linker,
-    operand::{self, mismatch},
-    text::Instruction,
-};
+use super::{build::mismatch, link::Linker, text::Instruction, types};
 use crate::{
     frontend::{
         mangling,
@@ -105,7 +101,7 @@ impl<'a> Linker<'a> {
                 let held = if is_sized {
                     Types::VOID
                 } else {
-                    self.ty(operand::pointee(it.definition(0)?)?)?
+                    self.ty(types::pointee(it.definition(0)?)?)?
                 };
                 let size = if is_sized {
                     self.operand(it, 2)?
@@ -245,7 +241,7 @@ impl<'a> Linker<'a> {
             }
             "AccessChain" | "InBoundsAccessChain" | "PtrAccessChain" | "InBoundsPtrAccessChain" => {
                 let (stepped, mut operands) =
-                    (self.ty(operand::pointee(it.definition(0)?)?)?, self.operands(it, 0)?);
+                    (self.ty(types::pointee(it.definition(0)?)?)?, self.operands(it, 0)?);
                 if !it.name.contains("Ptr") {
                     operands.insert(1, self.dword(it, 0));
                 }
@@ -285,7 +281,7 @@ impl<'a> Linker<'a> {
                     .map(Some);
             }
             "SizeOf" | "PtrDiff" => {
-                let held = self.ty(operand::pointee(it.definition(0)?)?)?;
+                let held = self.ty(types::pointee(it.definition(0)?)?)?;
                 let size = Some(self.splat(it, ty, self.types[held].size.into()))
                     .filter(|_| self.types.lane_bits(ty) > 0)
                     .ok_or_else(|| mismatch(it))?;

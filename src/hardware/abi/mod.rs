@@ -24,7 +24,7 @@ pub mod zebin;
 pub use interface::{ConstantData, Interface, Parameter, ParameterKind};
 pub use kernel_code::{KernelCode, LineRow, LineTable, Listed};
 pub use kernel_image::{ImageBinding, IntelDispatch, KernelImage, Patch, Relocation, Section};
-pub use payload::{PayloadEntry, PayloadKind, Piece};
+pub use payload::{PayloadEntry, PayloadKind, Piece, local_id_bytes};
 
 use crate::{
     hardware::target::{Generation, Target},

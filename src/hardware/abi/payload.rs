@@ -2,7 +2,15 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::support::json::{self, Error, Result};
+use crate::{
+    hardware::isa::REGISTER,
+    support::json::{self, Error, Result},
+};
+
+/// Of one axis under Intel's dispatch: a word for each lane, in whole registers.
+pub fn local_id_bytes(lanes: u8) -> u32 {
+    (2 * u32::from(lanes)).max(REGISTER)
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PayloadEntry {

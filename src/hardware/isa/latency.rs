@@ -9,8 +9,10 @@ use super::{
     Detail, GRF_BYTES, Inst, MathFn, Opcode,
     message::{Memory, Message},
 };
-use crate::hardware::target::{Generation, Target};
-use crate::support::table::table;
+use crate::{
+    hardware::target::{Generation, Target},
+    support::table::table,
+};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Timing {

@@ -93,8 +93,7 @@ pub fn edges_into<'a>(
     block: BlockId,
 ) -> impl Iterator<Item = (BlockId, &'a Edge)> {
     cfg.sources(block).flat_map(move |from| {
-        let edges = function.blocks[from].terminator.edges().iter();
-        edges.filter(move |edge| edge.to == block).map(move |edge| (from, edge))
+        function.blocks[from].terminator.edges_to(block).map(move |edge| (from, edge))
     })
 }
 

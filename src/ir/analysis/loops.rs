@@ -6,8 +6,7 @@ use index_vec::{IndexVec, index_vec};
 use smallvec::SmallVec;
 
 use super::cfg::Cfg;
-use crate::ir::BlockId;
-use crate::support::index::index_type;
+use crate::{ir::BlockId, support::index::index_type};
 
 index_type! { pub struct LoopId; }
 

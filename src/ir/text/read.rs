@@ -338,11 +338,13 @@ impl<'a> Reader<'a> {
 /// Hex gives the bits of any type. An integer may have either sign.
 fn constant(word: &str, ty: Type) -> Option<u64> {
     let width = ty.width();
+    let fits =
+        |&bits: &u64| ty.real(bits).is_finite() || !word.contains(|it: char| it.is_numeric());
     match (word.strip_prefix("0x"), ty) {
         (_, Type::Bool) => word.parse::<bool>().ok().map(u64::from),
         (Some(digits), _) => u64::from_str_radix(digits, 16).ok().filter(|&it| it <= width.mask()),
-        (None, Type::F32) => word.parse::<f32>().ok().map(|real| real.to_bits().into()),
-        (None, Type::F16 | Type::F64) => word.parse().ok().map(|real| ty.real_bits(real)),
+        (None, Type::F32) => word.parse::<f32>().ok().map(|it| it.to_bits().into()).filter(fits),
+        (None, Type::F16 | Type::F64) => word.parse().ok().map(|it| ty.real_bits(it)).filter(fits),
         (None, _) => {
             let range = width.signed().range().0..=width.unsigned().range().1;
             word.parse::<i128>().ok().filter(|it| range.contains(it)).map(|it| it as u64)

@@ -7,12 +7,11 @@
 //! 3. Without 64-bit types, a qword is only put together for a collective or a message, or taken
 //!    apart after one. An input may be taken apart too, and structuring may pass any of them on.
 
-use crate::ir::MathFn;
 use crate::{
     hardware::target::Target,
-    ir::MESSAGE_DWORDS,
     ir::{
-        Cfg, Def, Function, Input, Inst, Op, Space, Type, Value, Width, analysis::alias::elements,
+        Cfg, Def, Function, Input, Inst, MESSAGE_DWORDS, MathFn, Op, Space, Type, Value, Width,
+        analysis::alias::elements,
     },
     support::diagnostic::{Diagnostic, Result},
 };

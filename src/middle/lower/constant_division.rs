@@ -1,9 +1,8 @@
 //! Division by a constant, as a product with its reciprocal.
 
 use super::wide;
-use crate::ir::Comparison;
 use crate::{
-    ir::{Op, Rewrite, Type, Value, Width},
+    ir::{Comparison, Op, Rewrite, Type, Value, Width},
     middle::rewrite::Builder,
 };
 

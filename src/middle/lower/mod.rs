@@ -21,10 +21,9 @@ mod spaces;
 mod wide;
 
 pub use self::{check::check, refuse::refuse_unsupported};
-use crate::ir::Width;
-use crate::{hardware::target::Target, ir::Inst};
 use crate::{
-    ir::{InstId, Op, Rewrite, Type, Values},
+    hardware::target::Target,
+    ir::{Inst, InstId, Op, Rewrite, Type, Values, Width},
     middle::rewrite::{Builder, Unit},
     support::{diagnostic::Result, limits::Limit},
 };

@@ -6,18 +6,16 @@
 //!                                    r = select c, v, w
 //! ```
 
-use crate::hardware::target::MemoryMessages;
-use crate::ir::BLOCK_DWORDS;
 use fixedbitset::FixedBitSet;
 use rustc_hash::{FxHashMap, FxHashSet};
 use std::cell::LazyCell;
 
 use super::memory::{self, Location};
 use crate::{
-    hardware::abi::surface,
+    hardware::{abi::surface, target::MemoryMessages},
     ir::{
-        ArgumentKind, Comparison, Def, Input, Inst, InstId, Op, Rewrite, Signature, Space, Type,
-        Value, Values, Width, edges_into,
+        ArgumentKind, BLOCK_DWORDS, Comparison, Def, Input, Inst, InstId, Op, Rewrite, Signature,
+        Space, Type, Value, Values, Width, edges_into,
     },
     middle::rewrite::{Builder, Unit},
     support::{

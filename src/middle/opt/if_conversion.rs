@@ -12,7 +12,6 @@
 //! with one exit, as after an `if`, or with two, as after `a && b`. Inner branches go first. It pays
 //! when the branch's own instructions cost more than those that a thread could have skipped.
 
-use crate::ir::MESSAGE_DWORDS;
 use std::cmp::Reverse;
 
 use index_vec::IndexVec;
@@ -21,8 +20,8 @@ use smallvec::SmallVec;
 use crate::{
     hardware::target::Costs,
     ir::{
-        BlockId, Comparison, Edge, Function, Inst, Op, Origin, Rewrite, Terminator, Type, Value,
-        Width,
+        BlockId, Comparison, Edge, Function, Inst, MESSAGE_DWORDS, Op, Origin, Rewrite, Terminator,
+        Type, Value, Width,
         analysis::{alias::elements, variation::Variations},
     },
     middle::rewrite::{Unit, params},

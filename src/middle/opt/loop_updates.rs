@@ -23,8 +23,7 @@ pub fn run(unit: &mut Unit) -> bool {
     for this in &unit.loops.all {
         let [latch] = this.latches[..] else { continue };
         let mut insts = std::mem::take(&mut function.blocks[latch].insts);
-        let edges =
-            function.blocks[latch].terminator.edges().iter().filter(|edge| edge.to == this.header);
+        let edges = function.blocks[latch].terminator.edges_to(this.header);
         let variables =
             edges.flat_map(|edge| function.blocks[this.header].params.iter().zip(&edge.args));
         for (&present, &next) in variables.take(MAX_WORK / insts.len().max(1)) {

@@ -39,8 +39,7 @@ pub fn run(unit: &mut Unit) -> bool {
 }
 
 fn passed(function: &Function, from: BlockId, join: BlockId) -> &[Value] {
-    let mut edges = function.blocks[from].terminator.edges().iter();
-    edges.find(|edge| edge.to == join).map_or(&[], |edge| &edge.args)
+    function.blocks[from].terminator.edges_to(join).next().map_or(&[], |edge| &edge.args)
 }
 
 /// The last instruction of a block that leads nowhere else, if only its jump uses it.
@@ -80,7 +79,8 @@ fn plan(
     if let Some(earlier) = function.producer(value).filter(is_alike) {
         return Some((earlier.args.clone(), false));
     }
-    // A constant is passed as one that the operation turns into it. The math unit is not exact.
+    // In place of a constant, this way can pass another that the operation turns into it. Math
+    // operations are left out, since the hardware only estimates them.
     let bits = function.as_constant(value).filter(|_| !matches!(model.op, Op::Math(_)))?;
     let width = function.width(like);
     let mut sources = [bits, !bits, bits.wrapping_neg()].into_iter().map(|it| it & width.mask());
@@ -124,8 +124,8 @@ fn sink(unit: &mut Unit, join: BlockId) -> Option<()> {
     for at in differing {
         args[at] = function.add_param(join, function.width(args[at]));
         for (&way, plan) in ways.iter().zip(&plans) {
-            let edges = function.blocks[way].terminator.edges_mut().iter_mut();
-            edges.filter(|edge| edge.to == join).for_each(|edge| edge.args.push(plan.0[at]));
+            let edges = function.blocks[way].terminator.edges_to_mut(join);
+            edges.for_each(|edge| edge.args.push(plan.0[at]));
         }
     }
     for (&way, _) in ways.iter().zip(&plans).filter(|(_, plan)| plan.1) {
@@ -136,8 +136,8 @@ fn sink(unit: &mut Unit, join: BlockId) -> Option<()> {
         Some(index) => {
             let param = function.blocks[join].params.remove(index);
             for &way in &ways {
-                let edges = function.blocks[way].terminator.edges_mut().iter_mut();
-                edges.filter(|edge| edge.to == join).for_each(|edge| _ = edge.args.remove(index));
+                let edges = function.blocks[way].terminator.edges_to_mut(join);
+                edges.for_each(|edge| _ = edge.args.remove(index));
             }
             params::define(function, param, (model.op, model.ty), &args, origin)
         }

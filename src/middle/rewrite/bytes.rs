@@ -1,12 +1,11 @@
 //! Values as runs of bytes.
 
-use crate::ir::MESSAGE_DWORDS;
 use smallvec::SmallVec;
 
 use super::Builder;
 use crate::{
     hardware::target::Target,
-    ir::{Function, Op, Value, Values, Width},
+    ir::{Function, MESSAGE_DWORDS, Op, Value, Values, Width},
     support::options::{ByteGather, Options},
 };
 

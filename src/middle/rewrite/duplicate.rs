@@ -1,10 +1,9 @@
 //! Copies blocks.
 
 use super::Unit;
-use crate::ir::{Variable, Variables};
 use rustc_hash::FxHashMap;
 
-use crate::ir::{BlockId, Function, Rewrite, Value};
+use crate::ir::{BlockId, Function, Rewrite, Value, Variable, Variables};
 
 /// What each value of the blocks copied so far became.
 #[derive(Default)]

@@ -45,7 +45,7 @@ pub fn gather(function: &mut Function, sources: &[BlockId], target: BlockId) {
 
 pub fn redirect(function: &mut Function, sources: &[BlockId], from: BlockId, to: BlockId) {
     for &source in sources {
-        let edges = function.blocks[source].terminator.edges_mut().iter_mut();
-        edges.filter(|edge| edge.to == from).for_each(|edge| edge.to = to);
+        let edges = function.blocks[source].terminator.edges_to_mut(from);
+        edges.for_each(|edge| edge.to = to);
     }
 }

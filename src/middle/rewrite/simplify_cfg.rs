@@ -1,4 +1,4 @@
-//! CFG simplification and jump threading: one exit, no needless blocks, and no branch whose outcome
+//! CFG simplification: one exit, no needless blocks, and no branch whose outcome
 //! an edge into it already decides.
 
 use super::{Unit, lockstep::Lockstep, params};

@@ -144,12 +144,7 @@ fn dispatch(function: &mut Function, entries: &[BlockId], sources: &[Sources]) -
         let selected = function.constant(number, Width::Dword);
         tests.push(test);
         for &from in &sources[number as usize] {
-            for edge in function.blocks[from]
-                .terminator
-                .edges_mut()
-                .iter_mut()
-                .filter(|edge| edge.to == entry)
-            {
+            for edge in function.blocks[from].terminator.edges_to_mut(entry) {
                 let mut args = undefined.clone();
                 args[0] = selected;
                 taken.iter().zip(&edge.args).for_each(|(&position, &arg)| args[position] = arg);

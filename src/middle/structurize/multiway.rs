@@ -73,8 +73,8 @@ pub fn pass_values_to_exits(function: &mut Function, cfg: &Cfg, loops: &Loops, p
                 return value;
             }
             *params.entry((to, value)).or_insert_with(|| {
-                let edges = function.blocks[from].terminator.edges_mut().iter_mut();
-                edges.filter(|edge| edge.to == to).for_each(|edge| edge.args.push(value));
+                let edges = function.blocks[from].terminator.edges_to_mut(to);
+                edges.for_each(|edge| edge.args.push(value));
                 loop_of.push(None);
                 function.add_param(to, function.width(value))
             })

@@ -66,8 +66,8 @@ fn merge_back_edges(function: &mut Function, cfg: &Cfg, loops: &mut Loops) {
             let latch = relay(function, header, last);
             loops.place_newest(latch, id);
             for from in sources() {
-                let edges = function.blocks[from].terminator.edges_mut();
-                edges.iter_mut().filter(|edge| edge.to == header).for_each(|edge| edge.to = latch);
+                let edges = function.blocks[from].terminator.edges_to_mut(header);
+                edges.for_each(|edge| edge.to = latch);
             }
         }
     }

@@ -304,7 +304,8 @@ impl Machine {
         let (sanitizer, place) = (self.sanitizer.as_mut()?, (reach.surface, reach.offset));
         let lane = reach.item % self.simd;
         sanitizer.claim(reach, thread.number);
-        if reach.kind == AccessKind::Atomic && thread.touches.has_fenced() {
+        // Before OpenCL 2.0, a volatile load is how a lane reads a flag that an atomic has set.
+        if (reach.kind == AccessKind::Atomic || polls) && thread.touches.has_fenced() {
             let is_shared = sanitizer.release(place, thread.number);
             thread.touches.synchronise(place, lane as usize, is_shared);
         }

@@ -1,6 +1,5 @@
 //! Runs one instruction or terminator in the active lanes of a thread.
 
-use crate::{ir::Array, run::device};
 use std::fmt::Display;
 
 use smallvec::SmallVec;
@@ -8,8 +7,8 @@ use smallvec::SmallVec;
 use super::{Fault, FaultKind, Machine, bits::Bits, collective, storage::Results, thread::Thread};
 use crate::{
     hardware::{abi::printf, isa::OWORD},
-    ir::{Def, Function, Input, Inst, Object, Op, Space, Terminator, Value, Width},
-    run::device::{Memory, image, lanes_of},
+    ir::{Array, Def, Function, Input, Inst, Object, Op, Space, Terminator, Value, Width},
+    run::device::{self, Memory, image, lanes_of},
     support::{diagnostic::Span, limits::SLOW_WEIGHT},
 };
 

@@ -1,12 +1,11 @@
 //! The lanes of one thread: their values, and where each is in the function.
 
-use crate::ir::Array;
 use rustc_hash::FxHashMap;
 use smallvec::SmallVec;
 
 use super::{bits::Bits, order::Turns};
 use crate::{
-    ir::{BlockId, Edge, Function, Inst, Op, Value, Width, evaluate::evaluate_lanes},
+    ir::{Array, BlockId, Edge, Function, Inst, Op, Value, Width, evaluate::evaluate_lanes},
     run::device::lanes_of,
     support::real::Real,
 };

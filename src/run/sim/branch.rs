@@ -4,8 +4,10 @@ use super::{
     cause::Use,
     execute::{Executor, Fatal},
 };
-use crate::hardware::isa::{Detail, Opcode};
-use crate::hardware::target::Generation;
+use crate::hardware::{
+    isa::{Detail, Opcode},
+    target::Generation,
+};
 use fastrand::Rng;
 use fixedbitset::FixedBitSet;
 

@@ -7,7 +7,6 @@
 //! IGC takes three short cuts, which pass: a taken jump drains the pipes, a0 needs no wait, and a
 //! unit reads the sources of equally masked instructions in order.
 
-use crate::run::device::lanes_of;
 use std::{collections::VecDeque, ops::Range, rc::Rc};
 
 use smallvec::SmallVec;
@@ -21,13 +20,16 @@ use super::{
     program::{Action, Op},
     send::Envelope,
 };
-use crate::hardware::{
-    isa::{
-        Exec, GRF_BYTES, Inst, Opcode, Predicate,
-        message::Memory,
-        swsb::{self, Flow, Pipe, Waits},
+use crate::{
+    hardware::{
+        isa::{
+            Exec, GRF_BYTES, Inst, Opcode, Predicate,
+            message::Memory,
+            swsb::{self, Flow, Pipe, Waits},
+        },
+        target::{Dependencies, Target},
     },
-    target::{Dependencies, Target},
+    run::device::lanes_of,
 };
 
 /// Bytes of the general registers and of the accumulators.

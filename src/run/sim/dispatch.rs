@@ -9,13 +9,13 @@ use super::{
     file,
     thread::{Status, Thread},
 };
-use crate::hardware::abi::IntelDispatch;
-use crate::hardware::target::ThreadId;
 use crate::{
     hardware::{
-        abi::{KernelImage, ParameterKind, Patch, PayloadEntry, PayloadKind, sampler},
+        abi::{
+            IntelDispatch, KernelImage, ParameterKind, Patch, PayloadEntry, PayloadKind, sampler,
+        },
         isa::GRF_BYTES,
-        target::{Generation, Target},
+        target::{Generation, Target, ThreadId},
     },
     run::device::{self, Geometry, Memory, lanes_of},
 };

@@ -14,13 +14,12 @@ use super::{
     send::Request,
     thread::Thread,
 };
-use crate::run::device::Contests;
 use crate::{
     hardware::{
         abi::KernelImage,
         isa::{Flag, PredMode, Predicate},
     },
-    run::device::{Memory, lanes_of},
+    run::device::{Contests, Memory, lanes_of},
 };
 
 /// What all the threads of a run share.

@@ -1,7 +1,6 @@
 //! One pass over a launch: starts the groups, and gives their threads turns.
 
 use super::branch::Partner;
-use crate::run::device::Contests;
 use std::rc::Rc;
 
 use super::{
@@ -23,7 +22,7 @@ use super::{
 use crate::{
     hardware::abi::KernelImage,
     run::{
-        device::{Geometry, Memory},
+        device::{Contests, Geometry, Memory},
         launch::{self, Launch, within},
     },
     support::{json::ensure, limits::Limit},

@@ -1,6 +1,5 @@
 //! What a run counts for each instruction, and the cycles that a model makes of the counts.
 
-use crate::hardware::isa::latency::Port;
 use serde::Serialize;
 
 use super::{
@@ -10,7 +9,7 @@ use super::{
 };
 use crate::{
     hardware::{
-        isa::{Detail, message::Message},
+        isa::{Detail, latency::Port, message::Message},
         target::Core,
     },
     support::table::table,

@@ -1,9 +1,6 @@
 //! The code, decoded once and made ready to run.
 
 use super::dependency::{self, Usage};
-use crate::hardware::isa::SyncFn;
-use crate::hardware::isa::message;
-use crate::run::device::Memory;
 use smallvec::SmallVec;
 use std::rc::Rc;
 
@@ -15,14 +12,17 @@ use super::{
     send::Envelope,
     timing::Cost,
 };
-use crate::hardware::{
-    abi::KernelImage,
-    isa::{
-        self, Decoded, Detail, GRF_BYTES, Inst, MathFn, Opcode, Type,
-        message::Message,
-        rules::{self, Rule},
+use crate::{
+    hardware::{
+        abi::KernelImage,
+        isa::{
+            self, Decoded, Detail, GRF_BYTES, Inst, MathFn, Opcode, SyncFn, Type,
+            message::{self, Message},
+            rules::{self, Rule},
+        },
+        target::Target,
     },
-    target::Target,
+    run::device::Memory,
 };
 
 /// Rules about fields that play no part in what the instruction does. A run passes over them.

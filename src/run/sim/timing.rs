@@ -1,7 +1,5 @@
 //! Estimates a thread's cycles: it issues in order, and stalls until its registers are ready.
 
-use crate::hardware::isa::latency::Clock;
-use crate::support::sort;
 use std::ops::Range;
 
 use smallvec::SmallVec;
@@ -12,12 +10,15 @@ use super::{
     program::{Action, Op},
     send::Envelope,
 };
-use crate::hardware::{
-    isa::{
-        GRF_BYTES, Inst, Opcode,
-        latency::{self, Timing},
+use crate::{
+    hardware::{
+        isa::{
+            GRF_BYTES, Inst, Opcode,
+            latency::{self, Clock, Timing},
+        },
+        target::Target,
     },
-    target::Target,
+    support::sort,
 };
 
 /// A slot for each register, and then one for each of the four flags.

@@ -46,7 +46,7 @@ const REFUSED: &[[&str; 4]] = &[
     ["", "%y = add i32 1, 1", "outside any function", "%y"],
     ["%y = alloca [20000 x i32]", "", "bytes of stack", "%y"],
     ["store i8 0, ptr addrspace(3) @g", "@g = addrspace(3) global [70000 x i8] undef", "bytes of local memory", "@g"],
-    ["%y = load [9999 x i32], ptr addrspace(1) %p", "", "scalars in one LLVM value", "[9999"],
+    ["%y = load [9999 x i32], ptr addrspace(1) %p", "", "scalars in one value", "[9999"],
 ];
 
 #[test]

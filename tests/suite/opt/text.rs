@@ -152,6 +152,7 @@ fn faults_are_named_at_their_line() {
         ("add.s32", "mad.s32", 3, "does not exist for this type"),
         ("-5", "1.5", 4, "`1.5` is not a s32"),
         ("-5", "4294967296", 4, "is not a s32"),
+        ("0.1", "1e39", 8, "`1e39` is not a f32"),
         ("branch v1", "branch %twice", 5, "the condition is not a bool"),
         ("b2(7)", "b2", 5, "does not fit the parameters"),
         ("b2(7)", "b2(v3)", 5, "v3 is not defined on every path here"),

@@ -76,6 +76,7 @@ const RIGHT: &[Row] = &[
     ("sub_group_barrier", INTS, "local int t[8]; t[i] = v[i]; sub_group_barrier(CLK_LOCAL_MEM_FENCE); v[i] = t[7 - i];", (8, 8), ""),
     ("atomic_type", "global atomic_int *v, global int *w", "atomic_fetch_add(v, 1); w[i] = atomic_load(v) > 0;", (64, 16), ""),
     ("handed_to_a_lane", "global int *v, global atomic_int *w", "v[i] = 7; if (atomic_fetch_add(w, 1) == 7) v[i] = v[0] + v[1];", (8, 8), ""),
+    ("flag_that_a_lane_polls", "global int *v, volatile global int *w", "if (i == 0) { v[0] = 7; mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_xchg(w, 9); } if (i == 1 && *w == 9) { mem_fence(CLK_GLOBAL_MEM_FENCE); v[1] = v[0]; }", (8, 8), ""),
     ("handed_on_twice", "global int *v, global atomic_int *w", "if (i == 0) { v[0] = 7; atomic_store(w, 9); } if (i == 1 && atomic_load(w) == 9) atomic_store(w + 1, 9); if (i == 2 && atomic_load(w + 1) == 9) v[1] = v[0];", (3, 1), ""),
     ("released_after_many_atomics", "global int *v, global atomic_int *w", "if (i == 0) { v[0] = 7; for (int j = 0; j < 70; j++) atomic_fetch_add(w + 1, 1); atomic_store(w, 9); } else if (atomic_load(w) == 9) v[1] = v[0];", (2, 1), ""),
     ("released_by_a_second_atomic", INTS, "if (i == 0) { v[0] = 7; mem_fence(CLK_GLOBAL_MEM_FENCE); atomic_inc(w + 1); atomic_xchg(w, 9); } else if (atomic_or(w, 0) == 9) { mem_fence(CLK_GLOBAL_MEM_FENCE); v[1] = v[0]; }", (2, 1), ""),

@@ -130,17 +130,24 @@ fn dispatch(case: &Case, target: &str, binary: &[u8]) {
         genplay::run::sim::first_payload(&KernelImage { target, ..image.clone() }, &launch)
             .unwrap();
     let are_ids_generated = dispatch["generated_local_ids"].as_u64().is_some_and(|axes| axes > 0);
+    // The driver deals out the items of a kernel that has only images in tiles.
+    let has_plain_ids = image.images.len() < image.args.len() && !are_ids_generated;
+    if let Some(registers) = dispatch["per_thread_registers"].as_u64() {
+        assert_eq!(32 * registers, u64::from(ids));
+    }
+    // The hardware takes each thread's ids from right behind those of the one before.
+    let threads = if has_plain_ids { dispatch["threads"].as_u64().unwrap() as u32 } else { 0 };
+    for thread in 0..threads {
+        let at = shared + (thread * ids) as usize;
+        let x = u16::from_le_bytes([payload[at], payload[at + 1]]);
+        assert_eq!(u32::from(x), thread * u32::from(image.simd) % launch.local[0], "{thread}");
+    }
     for entry in &image.payload {
         let is_value =
             |index| image.args[index as usize].kind == genplay::hardware::abi::ParameterKind::Value;
         let (at, bytes) = (entry.offset as usize, image.entry_bytes(entry) as usize);
         let (start, bytes) = match entry.what {
-            // The driver deals out the items of such a kernel in tiles.
-            PayloadKind::LocalId(_)
-                if image.images.len() == image.args.len() || are_ids_generated =>
-            {
-                continue;
-            }
+            PayloadKind::LocalId(_) if !has_plain_ids => continue,
             PayloadKind::LocalId(_) => {
                 (shared + at, bytes.min(2 * launch.local.iter().product::<u32>() as usize))
             }
@@ -165,6 +172,25 @@ fn a_program_has_every_kernel_and_a_choice_of_them() {
     assert!(genplay_with("disasm - --kernel b", &[], &binary).text().contains(" 0x2:"));
     genplay_with("compile - --emit zebin --target hsw", &[], source.as_bytes())
         .refuses(1, "no binaries for");
+    genplay_with("compile - --emit zebin", &[], source.replace(" b(", " größe(").as_bytes())
+        .refuses(1, "rename \"größe\"");
+}
+
+#[test(each = ["skl", "icllp", "tgllp", "acm-g10"])]
+fn a_kernel_of_igcs_that_asks_for_no_local_id_finds_its_arguments(device: &str) {
+    let folder = TempDir::new().unwrap();
+    let source = "kernel void k(global int *p, int v) { p[get_group_id(0)] = v; }";
+    let launch = r#"{"global": [2], "local": [1],
+        "args": [{"name": "p", "type": "i32", "values": [0, 0]}, {"name": "v", "type": "i32", "value": 7}]}"#;
+    fs::write(folder.path().join("k.cl"), source).unwrap();
+    fs::write(folder.path().join("launch.json"), launch).unwrap();
+    let flags = "compile -q -file k.cl --format zebin -output k -output_no_suffix -device";
+    let mut ocloc = needs::program("ocloc");
+    Exit::of(ocloc.args(flags.split(' ')).arg(device).current_dir(&folder), b"").text();
+    let [binary, launch] =
+        ["k", "launch.json"].map(|it| folder.path().join(it).display().to_string());
+    let exit = genplay_with("run --numbers --launch", &[&launch, &binary], b"");
+    assert_eq!((exit.code, &exit.json()["buffers"]["p"]), (0, &serde_json::json!([7, 7])));
 }
 
 #[test]
@@ -226,6 +252,21 @@ fn the_host_program_tells_right_results_from_wrong() {
         );
     }
     let folder = TempDir::new().unwrap();
+    let write = |name: &str, text: &str| fs::write(folder.path().join(name), text).unwrap();
+    // The sampler clamps to the edge, where another would give the border or wrap round.
+    write(
+        "k.cl",
+        "kernel void k(image2d_t m, sampler_t s, global uint *o) { *o = read_imageui(m, s, (int2)(4, 0)).x; }",
+    );
+    write(
+        "launch.json",
+        r#"{"global": [1], "local": [1], "args": [
+        {"name": "m", "image": {"format": "rgba8ui", "width": 2, "height": 1}, "buffer": "0100000002000000"},
+        {"name": "s", "value": "12000000"}, {"name": "o", "buffer": "00000000"}]}"#,
+    );
+    write("expected.json", r#"{"buffers": {"o": "02000000"}}"#);
+    let path = folder.path().to_str().unwrap();
+    assert!(host(&format!("{path}/k.cl"), path).text().ends_with("- Result: as expected\n"));
     let wrong = folder.path().join("wrong.cl");
     fs::write(&wrong, Case::named("saxpy").read("kernel.cl").replace('+', "-")).unwrap();
     let exit = host(wrong.to_str().unwrap(), "saxpy");

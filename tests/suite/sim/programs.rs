@@ -263,3 +263,22 @@ fn cycles_count_the_stalls_of_dependent_instructions() {
     };
     assert!(cycles("r4") > cycles("r1"));
 }
+
+#[test]
+fn an_lsc_load_of_a_byte_fills_its_dword_and_one_to_null_does_nothing() {
+    let text = "(W) mov (8|M0) r10.0<1>:uw 0x76543210:uv
+        (W) shl (8|M0) r4.0<1>:d r10.0<8;8,1>:uw 2:d {A@1}
+        send.ugm (8|M0) null r4 null:0 0x2000000 0x62080500 {A@1,$1}
+        send.ugm (8|M0) r5 r4 null:0 0x2000000 0x62180900 {$2}
+        add (8|M0) r6.0<1>:d r5.0<8;8,1>:d 100:d {$2.dst}
+        send.ugm (8|M0) null r4 r6:1 0x2000000 0x620E0504 {A@1,$3}
+        (W) mov (8|M0) r112.0<1>:ud r0.0<8;8,1>:ud
+        (W) send.gtwy (8|M0) null r112 null:0 0x0 0x02000010 {EOT,A@1}";
+    let image = image(isa::text::assemble(text, Target::Dg2).unwrap(), Target::Dg2);
+    let outcome = sim::run(&image, &launch(8, 1), &Settings::default()).unwrap();
+    assert_eq!(outcome.findings, []);
+    assert_eq!(outcome.buffers[0].data[..8], [100, 0, 0, 0, 101, 0, 0, 0]);
+    // A run that is watched takes the general path.
+    let mut trace = Trace::new(&image, launch(8, 1).into(), &Settings::default()).unwrap();
+    assert_eq!(results(&trace.nth(4).unwrap())[1].as_deref(), Some("101"));
+}

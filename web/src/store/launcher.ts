@@ -15,6 +15,8 @@ export interface ShownLaunch {
   /** Names the kernel and its arguments, to which typed fields belong. */
   shape: string;
   edition: number;
+  /** The form is drawn anew when this changes. */
+  key: string;
   /** The document's launch, if that is for another kernel and this is a proposal in its place. */
   standsInFor: string | null;
 }
@@ -51,6 +53,8 @@ export class Launcher {
   readonly #store: Store;
   /** Those that have been proposed on request, and can be had again. */
   readonly #proposals = new Set<string>();
+  #standsInFor: string | null = null;
+  #swaps = 0;
   #seen: { document: Document | null; launch: string | null; edition: number } = {
     document: null,
     launch: null,
@@ -76,14 +80,19 @@ export class Launcher {
     const form = await session.ask("launch_form", text, abort);
     const shape = [form.kernel, ...form.arguments.map(({ name, kind }) => `${kind} ${name}`)].join();
     if (unread.peek()?.shape !== shape) unread.value = null;
-    return { text, form, shape, edition, standsInFor: inputs.launch === text ? null : inputs.launch };
+    const standsInFor = inputs.launch === text ? null : inputs.launch;
+    // An edit of the kernel can bring a proposal in, or take it away, with no change of the launch.
+    if (standsInFor !== this.#standsInFor) this.#swaps += 1;
+    this.#standsInFor = standsInFor;
+    return { text, form, shape, edition, standsInFor, key: [edition, this.#swaps, shape].join() };
   }
 
   /** Takes the form's fields as they now stand. The document keeps them even if they cannot be read. */
-  type({ text, form, shape, standsInFor }: ShownLaunch, fields: Fields) {
+  type({ text, form, shape, edition, standsInFor }: ShownLaunch, fields: Fields) {
     const store = this.#store;
     store.runner.queueEdit(async () => {
       const document = store.document.peek();
+      if (this.edition.peek() !== edition) return;
       try {
         const launch = await store.session.ask("launch_text", { launch: text, form: read(form, fields) });
         if (store.document.peek() !== document) return;
@@ -93,6 +102,7 @@ export class Launcher {
             store.update({ launch });
           else this.#replace({ launch, expected: null }, standsInFor === document.inheritedLaunch);
           this.#seen = { ...this.#seen, document: store.document.peek(), launch };
+          this.#standsInFor = null;
         });
       } catch (problem) {
         document.unread.value = { shape, fields, error: messageOf(problem) };

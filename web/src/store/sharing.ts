@@ -12,7 +12,8 @@ export const SITE = new URL(import.meta.env.DEV ? "/" : "..", import.meta.url).h
 export async function currentState(store: Store): Promise<State> {
   const { runner, compiler } = store;
   const code = compiler.slow.peek() || store.builder.download.peek() ? null : await store.compiled();
-  const inputs = await runner.settled();
+  // A field cannot be mended while there is nothing to run, so then it must not stand in the way.
+  const inputs = code?.notRunnable === null ? await runner.settled() : runner.inputs.peek();
   const content = store.content.peek();
   // A proposal is worth its length, and the runs that make it, only once it has been seen.
   const isSeen = runner.result.peek() !== null || store.layout.shows("run");

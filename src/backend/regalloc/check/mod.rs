@@ -19,7 +19,6 @@
 
 mod steps;
 
-use crate::hardware::isa::Opcode;
 use std::{
     collections::{BTreeMap, BTreeSet},
     ops::Range,
@@ -30,6 +29,7 @@ use index_vec::IndexVec;
 use self::steps::{Fact, Step, Steps};
 use crate::{
     backend::mir::{BlockId, Label, Program, Role, Virtual},
+    hardware::isa::Opcode,
     support::{
         diagnostic::{Diagnostic, Result},
         sort,

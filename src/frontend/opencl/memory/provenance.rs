@@ -13,10 +13,10 @@ use super::{
     pointer::untraced,
     speculation::{Guess, Site, Speculation},
 };
-use crate::support::index::index_type;
 use crate::{
     frontend::opencl::{builder::Builder, types::POINTER_LEAVES},
     ir::{Comparison, Def, Op, Space, Type, Value},
+    support::index::index_type,
 };
 
 index_type! {

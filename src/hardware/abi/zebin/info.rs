@@ -6,7 +6,7 @@ use super::yaml::Node;
 use crate::{
     hardware::{
         abi::{
-            ImageBinding, IntelDispatch, KernelImage, Parameter, ParameterKind, PayloadEntry,
+            self, ImageBinding, IntelDispatch, KernelImage, Parameter, ParameterKind, PayloadEntry,
             PayloadKind, Piece, payload::ForDimension, sampler, surface,
         },
         isa::{GRF_COUNT, REGISTER},
@@ -56,11 +56,13 @@ pub fn read(kernel: &Node, names: &Node, target: Target) -> Result<KernelImage, 
         return Err("the simulator has no mode with 256 registers".into());
     }
     let simd = u8::try_from(environment.number("simd_size")?).unwrap_or(0);
-    let local_id_bytes = kernel
+    let asked = kernel
         .list("per_thread_payload_arguments")
         .first()
         .map_or(Ok(0), |it| it.number("size"))?;
-    let each = (2 * u32::from(simd)).max(REGISTER);
+    // A thread that is given its payload gets a register of its own even if it asks for no ids.
+    let local_id_bytes = if target.loads_payload { asked } else { asked.max(REGISTER) };
+    let each = abi::local_id_bytes(simd);
     let local_id = |axis| PayloadEntry::new(PayloadKind::LocalId(axis as u8), 0, axis * each);
     let sizes: Vec<_> =
         environment.list("required_work_group_size").iter().filter_map(Node::as_number).collect();
@@ -82,7 +84,7 @@ pub fn read(kernel: &Node, names: &Node, target: Target) -> Result<KernelImage, 
         stack_bytes_per_lane: 0,
         scratch_bytes: 0,
         args: Vec::new(),
-        payload: (0..(local_id_bytes / each).min(3)).map(local_id).collect(),
+        payload: (0..(asked / each).min(3)).map(local_id).collect(),
         images: Vec::new(),
         samplers: Vec::new(),
         constants: Vec::new(),
@@ -224,13 +226,14 @@ fn read_pointer(image: &mut KernelImage, entry: &Node, index: u32) -> Result<(),
     Ok(())
 }
 
+/// Whether the driver could find a kernel by this name.
+pub fn can_name(kernel: &str) -> bool {
+    plain(kernel) == kernel && !kernel.contains(['*', ' '])
+}
+
 /// The driver's reader takes no escapes.
 fn plain(name: &str) -> String {
     name.replace(|it: char| !it.is_ascii_alphanumeric() && !"_.$* ".contains(it), "_")
-}
-
-pub fn section_name(image: &KernelImage) -> String {
-    plain(&image.kernel).replace(['*', ' '], "_")
 }
 
 /// The keys of one item of a list, each with its value.
@@ -259,7 +262,7 @@ pub fn write(images: &[KernelImage]) -> String {
     images.iter().for_each(|image| write_kernel(&mut text, image));
     text += "kernels_misc_info:\n";
     for image in images {
-        _ = writeln!(text, "  - name: {}", section_name(image));
+        _ = writeln!(text, "  - name: {}", image.kernel);
         let describe = |(index, it): (usize, &Parameter)| {
             let (space, size) = match it.kind {
                 ParameterKind::Global | ParameterKind::Image => ("global", 8),
@@ -305,7 +308,7 @@ fn write_kernel(text: &mut String, image: &KernelImage) {
             offset_to_skip_per_thread_data_load: intel.entry_with_ids,
         });
     }
-    _ = writeln!(text, "  - name: {}\n    execution_env:", section_name(image));
+    _ = writeln!(text, "  - name: {}\n    execution_env:", image.kernel);
     environment.iter().for_each(|(key, value)| _ = writeln!(text, "      {key}: {value}"));
     write_list(text, "payload_arguments", &payload_arguments(image, intel.local_id_bytes));
     write_list(

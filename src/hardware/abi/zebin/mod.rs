@@ -13,7 +13,7 @@ mod write;
 mod yaml;
 
 pub use devices::Device;
-pub use info::unread_bytes;
+pub use info::{can_name, unread_bytes};
 pub use read::{read, recognises};
 pub use write::write;
 

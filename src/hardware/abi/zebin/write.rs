@@ -74,19 +74,19 @@ impl Writer {
 
     /// Gives the index of its section.
     fn code(&mut self, image: &KernelImage) -> u32 {
-        let name = info::section_name(image);
+        let name = &image.kernel;
         let text = self.add(
             &format!("{TEXT}{name}"),
             elf::SHT_PROGBITS,
             [&image.code[..], &[0; PADDING]].concat(),
         );
-        self.symbol(&name, elf::STT_FUNC, text, 0, image.code.len() as u64);
+        self.symbol(name, elf::STT_FUNC, text, 0, image.code.len() as u64);
         text
     }
 
     /// The driver resolves only global symbols.
     fn relocate(&mut self, image: &KernelImage, text: u32, sections: &mut [Option<u32>; 2]) {
-        let name = info::section_name(image);
+        let name = &image.kernel;
         let end = image.constants.iter().map(|it| it.offset as usize + it.data.len()).max();
         // A read of bytes may take the whole dword that they end in.
         let mut data = vec![0; end.unwrap_or(0).next_multiple_of(4) + 4];

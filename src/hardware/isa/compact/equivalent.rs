@@ -3,8 +3,10 @@
 //! The tables have few mixtures of types and no word immediates, and of the many regions that name
 //! the same elements they have one.
 
-use crate::hardware::isa::{Cond, Inst, Opcode, Operand, Place, Region, Type, bits::sign_extend};
-use crate::hardware::target::{Generation, Target};
+use crate::hardware::{
+    isa::{Cond, Inst, Opcode, Operand, Place, Region, Type, bits::sign_extend},
+    target::{Generation, Target},
+};
 
 /// An instruction with the same effect that the tables are likelier to have.
 pub fn respell(original: &Inst, target: Target) -> Inst {

@@ -5,10 +5,9 @@ use super::{
     Access, AtomicOp, FencedMemory, LOCAL_SURFACE, Message, SIMD4X2, SamplerOp,
     field::{self, PortMessage, gateway, sfid},
 };
-use crate::hardware::{isa::Send, target::MemoryMessages};
 use crate::hardware::{
-    isa::{Error, Result, bits::Reader},
-    target::Generation,
+    isa::{Error, Result, Send, bits::Reader},
+    target::{Generation, MemoryMessages},
 };
 
 pub fn read(bits: &mut Reader, send: &Send) -> Result<Message> {

@@ -5,10 +5,9 @@ use super::{
     Access, AtomicOp, FencedMemory, LOCAL_SURFACE, Lengths, Message, SIMD4X2, STATELESS_SURFACE,
     field::{self, PortMessage, gateway, sfid},
 };
-use crate::hardware::target::MemoryMessages;
 use crate::hardware::{
     isa::{Result, Send, bits::Writer},
-    target::{Generation, Target},
+    target::{Generation, MemoryMessages, Target},
 };
 
 impl Message {

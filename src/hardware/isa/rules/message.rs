@@ -1,15 +1,14 @@
 //! Rules about sends and their messages.
 
-use crate::hardware::target::MemoryMessages;
 use std::ops::Range;
 
 use super::{Check, Rule};
 use crate::hardware::{
     isa::{
         GRF_COUNT, Operand, Place, Send,
-        message::{Access, LOCAL_SURFACE, Lengths, Message, SamplerOp},
+        message::{Access, LOCAL_SURFACE, Lengths, LscOp, Message, SamplerOp},
     },
-    target::Generation,
+    target::{Generation, MemoryMessages},
 };
 
 /// A new thread may be loaded into the registers below this one while the last message is read.
@@ -95,7 +94,9 @@ impl Check<'_> {
         let needed = match message {
             Message::Lsc(lsc) => {
                 let least = lsc.lengths(self.inst.exec.size);
-                Some(Lengths { payload: least.payload.max(lengths.payload), ..least })
+                let is_prefetch = lsc.op == LscOp::Move(Access::Read) && lengths.response == 0;
+                let response = if is_prefetch { 0 } else { least.response };
+                Some(Lengths { payload: least.payload.max(lengths.payload), response, ..least })
             }
             Message::Fence { .. } if self.target.memory == MemoryMessages::Lsc => {
                 message.lengths(true).map(|it| Lengths { header: lengths.header, ..it })

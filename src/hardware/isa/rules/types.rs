@@ -1,9 +1,8 @@
 //! Rules about how types combine.
 
 use super::{Check, Rule, destination_step, is_indirect, is_scalar, offset, source_step};
-use crate::hardware::isa::Region;
 use crate::hardware::{
-    isa::{Opcode, Operand, Place, Type},
+    isa::{Opcode, Operand, Place, Region, Type},
     target::Generation,
 };
 

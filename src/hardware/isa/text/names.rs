@@ -1,9 +1,11 @@
 //! The words of the syntax, which the printer and the parser share.
 
-use crate::hardware::target::{Generation, Target};
 use std::fmt;
 
-use crate::hardware::isa::{Arf, Cond, Control, Flag, Grf, PredMode, ThreadControl};
+use crate::hardware::{
+    isa::{Arf, Cond, Control, Flag, Grf, PredMode, ThreadControl},
+    target::{Generation, Target},
+};
 
 pub const CONDS: &[(&str, Cond)] = &[
     ("eq", Cond::Eq),

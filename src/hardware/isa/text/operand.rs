@@ -5,10 +5,11 @@ use super::{
     number,
     scanner::{Scanner, integer},
 };
-use crate::hardware::isa::NO_MACRO_ACCUMULATOR;
-use crate::hardware::target::Target;
 use crate::{
-    hardware::isa::{Arf, GRF_COUNT, Grf, Operand, Place, Region, Type, ternary},
+    hardware::{
+        isa::{Arf, GRF_COUNT, Grf, NO_MACRO_ACCUMULATOR, Operand, Place, Region, Type, ternary},
+        target::Target,
+    },
     support::diagnostic::Result,
 };
 

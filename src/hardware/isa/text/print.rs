@@ -1,8 +1,6 @@
 //! One instruction as tokens.
 
 use super::truth_table;
-use crate::hardware::isa::NO_MACRO_ACCUMULATOR;
-use crate::hardware::isa::{SyncFn, message, swsb};
 use std::{borrow::Cow, fmt::Display};
 
 use super::{
@@ -11,7 +9,10 @@ use super::{
 };
 use crate::{
     hardware::{
-        isa::{Arf, Detail, Inst, Opcode, Operand, Place, Region, Role, Send, Type, codes},
+        isa::{
+            Arf, Detail, Inst, NO_MACRO_ACCUMULATOR, Opcode, Operand, Place, Region, Role, Send,
+            SyncFn, Type, codes, message, swsb,
+        },
         target::{Generation, Target},
     },
     support::sort,

@@ -73,7 +73,7 @@ struct Inductions {
 }
 
 fn edge_to(function: &mut Function, from: BlockId, to: BlockId) -> Option<&mut Edge> {
-    function.blocks[from].terminator.edges_mut().iter_mut().find(|edge| edge.to == to)
+    function.blocks[from].terminator.edges_to_mut(to).next()
 }
 
 impl Inductions {
@@ -84,8 +84,7 @@ impl Inductions {
         let is_invariant =
             |value: Value| homes.get(value).is_some_and(|&home| !unit.loops.contains(id, home));
         let args = |from: BlockId| {
-            let mut edges = function.blocks[from].terminator.edges().iter();
-            edges.find(|edge| edge.to == header).map(|edge| &edge.args)
+            function.blocks[from].terminator.edges_to(header).next().map(|edge| &edge.args)
         };
         let ends = args(entry)?.iter().zip(args(latch)?);
         let counter = |(&param, (&first, &next)): (&Value, (&Value, &Value))| {

@@ -1,6 +1,5 @@
 //! Goes through the blocks, and learns what it can from their edges.
 
-use crate::ir::Comparison;
 use std::collections::hash_map::Entry;
 
 use index_vec::{IndexVec, index_vec};
@@ -9,7 +8,7 @@ use rustc_hash::FxHashMap;
 use super::Builder;
 use crate::{
     ir::{
-        BlockId, Def, Function, Input, InstId, Op, Terminator, Value, Values, Width,
+        BlockId, Comparison, Def, Function, Input, InstId, Op, Terminator, Value, Values, Width,
         analysis::known_bits::KnownBits, edges_into,
     },
     middle::rewrite::lockstep::Lockstep,

@@ -1,8 +1,7 @@
 //! Integer sums, products, quotients and extremes.
 
-use crate::ir::Comparison;
 use crate::{
-    ir::{Op, Rewrite, Type, Value},
+    ir::{Comparison, Op, Rewrite, Type, Value},
     middle::rewrite::Builder,
 };
 

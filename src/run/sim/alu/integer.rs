@@ -2,10 +2,9 @@
 //! narrow the result last.
 
 use super::{Job, Workspace, holds, mask_of, no_such_form};
-use crate::hardware::isa::Detail;
 use crate::{
     hardware::{
-        isa::{Cond, MathFn, Opcode},
+        isa::{Cond, Detail, MathFn, Opcode},
         target::{Generation, Target},
     },
     run::sim::{
@@ -185,7 +184,7 @@ fn widen(source: &Operand, raw: &[u64], out: &mut [i128], thread: &Thread, inver
         for (lane, (out, &raw)) in out.iter_mut().zip(raw).enumerate() {
             let word = source.at(lane).map_or(0, |at| (at - file::ACCUMULATOR) / 2);
             *out = i128::from(thread.accumulator_high.get(word).copied().unwrap_or(0))
-                << (8 * source.size.min(4))
+                << (8 * source.size)
                 | i128::from(raw);
         }
     } else if source.ty.is_signed_integer() {

@@ -14,23 +14,31 @@ use crate::{
 impl Workspace {
     #[cold]
     pub(super) fn round_towards(&mut self, direction: Rounding, job: Job, single: Real) {
-        let Some(real) = job.dst.real(single) else { return };
-        let sources = match job.computation.kind {
+        let (kind, opcode) = (job.computation.kind, job.computation.opcode);
+        let is_test = matches!(opcode, Opcode::Cmp | Opcode::Cmpn);
+        let Some(real) = job.dst.real(single).filter(|_| !is_test) else { return };
+        let sources = match kind {
             Domain::Real(Type::HF) => Real::F16,
             Domain::Real(Type::DF) => Real::F64,
             _ => single,
         };
+        let mut has_moved = false;
         for lane in 0..job.op.lanes {
             let nearest = real.decode(self.result[lane]);
             let [a, b, c] = [0, 1, 2].map(|source| sources.decode(self.raw[source][lane]));
-            let side = match (job.computation.kind, job.computation.opcode) {
+            let sum = match opcode {
+                _ if kind == Domain::Integer => None,
+                Opcode::Add => Some([a, 1.0, b]),
+                Opcode::Mac => Some([a, b, c]),
+                Opcode::Mad | Opcode::Madm => Some([b, c, a]),
+                _ => None,
+            };
+            let side = match (kind, opcode) {
                 (Domain::Integer, _) if nearest.is_infinite() => 0.0.partial_cmp(&nearest),
                 (Domain::Integer, _) => Some(self.exact[lane].cmp(&(nearest as i128))),
                 (_, Opcode::Mov) => a.partial_cmp(&nearest),
-                (_, Opcode::Add) => side_of([a, 1.0, b], nearest),
                 (_, Opcode::Mul) => side_of([a, b, 0.0], nearest),
-                (_, Opcode::Mad | Opcode::Madm) => side_of([b, c, a], nearest),
-                _ => None,
+                _ => sum.and_then(|sum| side_of(sum, nearest)),
             };
             let is_negative = nearest.is_sign_negative();
             let moves = match direction {
@@ -38,11 +46,26 @@ impl Workspace {
                 Rounding::Down => side == Some(Ordering::Less),
                 _ => side == Some(if is_negative { Ordering::Greater } else { Ordering::Less }),
             };
-            if moves && !job.op.inst.saturate {
-                let grows = (side == Some(Ordering::Greater)) != is_negative;
+            let grows = (side == Some(Ordering::Greater)) != is_negative;
+            // Only a result that was saturated to zero can lie on the far side of it.
+            if moves && (grows || nearest != 0.0) {
                 self.result[lane] =
                     real.flush(self.result[lane].wrapping_add_signed(if grows { 1 } else { -1 }));
+                has_moved = true;
             }
+            // Rounded down, an exact sum of zero is −0, unless both its terms are +0.
+            let is_signed =
+                |[a, b, c]: [f64; 3]| (a * b).is_sign_negative() || c.is_sign_negative();
+            if direction == Rounding::Down
+                && nearest == 0.0
+                && side.is_none()
+                && sum.is_some_and(is_signed)
+            {
+                (self.result[lane], has_moved) = (real.encode(-0.0), true);
+            }
+        }
+        if has_moved {
+            self.finish_reals(job, real);
         }
     }
 }

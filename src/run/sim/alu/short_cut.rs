@@ -2,13 +2,13 @@
 //! depend on the thread is decided ahead, and sixteen lanes are worked at once.
 
 use super::dwords::{Operation, Test, fused};
-use crate::run::sim::cause::CauseId;
 use crate::{
     hardware::{
         isa::{GRF_BYTES, Inst, Opcode},
         target::Target,
     },
     run::sim::{
+        cause::CauseId,
         cells::{Cells, low_bits},
         execute::{Executor, predicate},
         file,

@@ -5,7 +5,7 @@
 //! products. For anything else, one undefined bit spoils the whole lane.
 
 use super::{
-    Job, Workspace,
+    Job, Workspace, holds,
     integer::{self, extend},
 };
 use crate::{
@@ -107,6 +107,13 @@ impl Executor<'_> {
         let selects = computation.opcode == Opcode::Sel && op.inst.cond.is_none();
         if selects {
             masks[usize::from(job.predicate.value >> lane & 1 != 0)] = 0;
+        }
+        if let (Opcode::Csel, Some(cond), 0) = (computation.opcode, op.inst.cond, masks[2]) {
+            let order = match job.sources[2].real(self.thread.single()) {
+                Some(real) => real.compare(workspace.raw[2][lane], 0),
+                None => Some(workspace.integers[2][lane].cmp(&0)),
+            };
+            masks[usize::from(holds(cond, order))] = 0;
         }
         let (bits, shift) = match computation.kind {
             Domain::Raw => ((masks[0] | masks[1]).into(), 0),
@@ -219,6 +226,7 @@ fn integer_taint(job: Job, target: Target, [a, b, c]: [i128; 3], masks: [u64; 3]
         Opcode::Xor | Opcode::Cmp if is_same => 0,
         Opcode::Mov | Opcode::Not | Opcode::Xor => in_a | in_b,
         Opcode::Sel if inst.cond.is_none() => in_a | in_b,
+        Opcode::Csel if in_c == 0 => in_a | in_b,
         Opcode::And => (in_a | in_b) & (in_a | a) & (in_b | b),
         Opcode::Or => (in_a | in_b) & (in_a | !a) & (in_b | !b),
         // A carry is undefined only where the least and the greatest possible sums differ.

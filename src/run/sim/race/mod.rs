@@ -100,9 +100,9 @@ impl Races {
         self.is_second_pass
     }
 
-    /// Whether it ran out of room or of patience, so that later races went unseen.
+    /// Whether the first pass ran out of room, so that later races went unseen.
     pub fn is_full(&self) -> bool {
-        self.records >= MAX_RECORDS || self.releases.has_given_up()
+        self.records >= MAX_RECORDS
     }
 
     /// Notes an access to some `bytes` of a dword. In the second pass, gives the race on each byte.
@@ -203,7 +203,7 @@ impl Races {
             let covers = |old: &Store| {
                 old.bytes & !bytes == 0 && (kind == AccessKind::Write || old.party.kind == kind)
             };
-            past.retain(|old| !(covers(old) && precedes(old)));
+            past.retain(|old| !(covers(old) && self.releases.orders_directly(old.moment(), now)));
             if past.len() == WINDOW {
                 past.remove(WINDOW / 2);
             }

@@ -1,12 +1,11 @@
 //! Moves bytes between registers and memory, watching for overruns, races and undefined data.
 
-use crate::hardware::isa::message::INCOHERENT_SURFACE;
 use std::ops::Range;
 
 use crate::{
     hardware::{
         abi::LOCAL_POINTER_MARK,
-        isa::message::{LOCAL_SURFACE, STATELESS_SURFACE},
+        isa::message::{INCOHERENT_SURFACE, LOCAL_SURFACE, STATELESS_SURFACE},
         target::Generation,
     },
     run::{

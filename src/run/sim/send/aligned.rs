@@ -7,11 +7,13 @@ use super::{
     data_port::{Elements, REST_OF_A_BYTE_READ},
     lines::Spread,
 };
-use crate::{hardware::isa::message::LOCAL_SURFACE, run::device::Memory};
 use crate::{
-    hardware::isa::{GRF_BYTES, message::Access},
+    hardware::isa::{
+        GRF_BYTES,
+        message::{Access, LOCAL_SURFACE},
+    },
     run::{
-        device::lanes_of,
+        device::{Memory, lanes_of},
         sim::{
             cause::Cause,
             cells::{Cells, JUNK, low_bits},
@@ -36,6 +38,8 @@ pub struct Rows {
     size: usize,
     /// A bit for each consecutive element that moves.
     present: u32,
+    /// The bits of each dword that a read leaves undefined.
+    spoiled: u32,
     /// From a lane's first byte to the end of its last element.
     reach: usize,
     /// Where the two halves of a row lie among the registers.
@@ -50,7 +54,7 @@ impl Rows {
         access: Access,
         (bti, scale): (u8, u32),
         simd: usize,
-        Elements { size, present }: Elements,
+        Elements { size, present, zero_extends }: Elements,
     ) -> Self {
         let in_payload = |row: usize| {
             [0, 4 * simd - GRF_BYTES]
@@ -67,6 +71,7 @@ impl Rows {
             scale: scale.ilog2(),
             size,
             present,
+            spoiled: if zero_extends { 0 } else { !low_bits(8 * size) as u32 },
             reach: size * (present.ilog2() as usize + 1),
             offsets: in_payload(0),
             data: lanes_of(present).enumerate().map(place).collect(),
@@ -126,18 +131,18 @@ impl Executor<'_> {
                     return false;
                 }
             }
-            let junk = Row::splat(u32::from_le_bytes([JUNK as u8; 4]) & !element);
+            let junk = Row::splat(u32::from_le_bytes([JUNK as u8; 4]) & rows.spoiled);
             for &(index, [start, _]) in &rows.data {
                 let values = gather(bytes, &offsets, spread, size, index) | junk;
                 if enabled == 0xffff {
                     row::write(&mut registers.bytes, start, values);
-                    row::write(&mut registers.undefined, start, Row::splat(!element));
+                    row::write(&mut registers.undefined, start, Row::splat(rows.spoiled));
                 } else {
                     row::blend(&mut registers.bytes, start, values, on);
-                    row::blend(&mut registers.undefined, start, Row::splat(!element), on);
+                    row::blend(&mut registers.undefined, start, Row::splat(rows.spoiled), on);
                 }
             }
-            if size < 4 {
+            if rows.spoiled != 0 {
                 let cause = self
                     .shared
                     .causes

@@ -1,11 +1,10 @@
 //! The data port's block messages, to buffers and to scratch space.
 
 use super::{Envelope, access::Location};
-use crate::hardware::isa::message::INCOHERENT_SURFACE;
 use crate::{
     hardware::isa::{
         GRF_BYTES,
-        message::{Access, BlockSize, Message},
+        message::{Access, BlockSize, INCOHERENT_SURFACE, Message},
     },
     run::sim::{
         cause::Use,

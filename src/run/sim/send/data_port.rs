@@ -1,12 +1,11 @@
 //! The data port's messages that have an address for each lane: loads, stores and atomics.
 
 use super::{Envelope, access::Location, aligned::Rows};
-use crate::hardware::isa::{
-    GRF_BYTES,
-    message::{Lsc, LscOp},
-};
 use crate::{
-    hardware::isa::message::{Access, AtomicOp, Message, SIMD4X2},
+    hardware::isa::{
+        GRF_BYTES,
+        message::{Access, AtomicOp, Lsc, LscOp, Message, SIMD4X2},
+    },
     run::{
         device::lanes_of,
         sim::{
@@ -65,6 +64,8 @@ pub struct Elements {
     pub size: usize,
     /// A bit for each consecutive element that moves. Each has a row of the payload or response.
     pub present: u32,
+    /// A byte or a word that is read fills the rest of its dword with zeros, and not with junk.
+    pub zero_extends: bool,
 }
 
 impl Executor<'_> {
@@ -73,7 +74,7 @@ impl Executor<'_> {
         envelope: &Envelope,
         enabled: u32,
     ) -> Result<(), Fatal> {
-        let one = |size: u8| Elements { size: size.into(), present: 1 };
+        let one = |size: u8| Elements { size: size.into(), present: 1, zero_extends: false };
         match envelope.message {
             Message::Untyped { access, surface, simd, channels } => {
                 let enabled = self.sampled(envelope, enabled, 0)?;
@@ -148,6 +149,8 @@ impl Executor<'_> {
             room: envelope.payloads[0].len(),
         };
         match lsc.op {
+            // A load with no response only fills the caches, which are not modelled.
+            LscOp::Move(Access::Read) if envelope.response.is_empty() => Ok(()),
             LscOp::Atomic { op, returns } if size >= 4 => {
                 self.atomic(envelope, enabled, op, addressing, returns)
             }
@@ -156,7 +159,7 @@ impl Executor<'_> {
                 enabled,
                 access,
                 addressing,
-                Elements { size, present: lsc.elements as u32 },
+                Elements { size, present: lsc.elements as u32, zero_extends: true },
             ),
             LscOp::Move(access) if lsc.transposed && size >= 4 => {
                 let (bytes, is_read) = (size * count, access == Access::Read);
@@ -223,7 +226,7 @@ impl Executor<'_> {
             enabled,
             access,
             addressing,
-            Elements { size: 4, present: channels.into() },
+            Elements { size: 4, present: channels.into(), zero_extends: false },
         )
     }
 
@@ -276,7 +279,7 @@ impl Executor<'_> {
         addressing: Addressing,
         elements: Elements,
     ) -> Result<(), Fatal> {
-        let Elements { size, present } = elements;
+        let Elements { size, present, .. } = elements;
         let data = present.count_ones() as usize * addressing.row_bytes(size.max(4));
         match access {
             Access::Read => envelope.expect(addressing.bytes(), data)?,
@@ -285,7 +288,7 @@ impl Executor<'_> {
         let enabled = enabled & low_bits(addressing.simd) as u32;
         if let Addressing { surface: Some(bti), simd, scale, base: 0, room, .. } = addressing
             && room <= 4 * simd
-            && simd >= 8
+            && matches!(simd, 8 | 16)
             && (1..16).contains(&present)
             && (size == 4 || (size < 4 && present == 1))
         {
@@ -310,7 +313,7 @@ impl Executor<'_> {
         addressing: Addressing,
         elements: Elements,
     ) -> Result<(), Fatal> {
-        let Elements { size, present } = elements;
+        let Elements { size, present, zero_extends } = elements;
         let slot = size.max(4);
         let row_bytes = addressing.row_bytes(slot);
         let locations = self.locations(envelope, enabled, addressing);
@@ -326,25 +329,12 @@ impl Executor<'_> {
             let is_aggregate = access == Access::Write
                 && rows().any(|at| self.thread.registers.undefined[at..at + size].contains(&0));
             if access == Access::Write && self.shared.judges_lanes {
-                let data = |lane| self.thread.registers.bits(data_at(0, lane), size);
-                let clashes = |&other: &usize| {
-                    other < lane && locations[other] == locations[lane] && data(other) != data(lane)
+                let stores = |lane: usize| {
+                    let elements = lanes_of(present).enumerate();
+                    elements
+                        .map(move |(row, it)| (locations[lane].plus(it * size), data_at(row, lane)))
                 };
-                if let Some(other) = lanes_of(enabled).find(clashes) {
-                    let other = self
-                        .shared
-                        .findings
-                        .items
-                        .name(self.thread.number, self.channel(Some(other)))
-                        .to_lowercase();
-                    let Location { space, offset } = locations[lane];
-                    self.report(FindingKind::Race, Some(lane), &|memory| {
-                        format!(
-                            "writes {}, and {other} writes another value there",
-                            space.element(offset, memory)
-                        )
-                    });
-                }
+                self.report_clash(lane, enabled, size, &stores);
             }
             for (row, element) in lanes_of(present).enumerate() {
                 let (location, place) =
@@ -353,12 +343,39 @@ impl Executor<'_> {
                     self.store(location, size, data_at(row, lane), Some(lane), is_aggregate);
                 } else {
                     let to = envelope.response.start + place;
+                    match zero_extends {
+                        true => self.thread.registers.set(to, slot, 0),
+                        false => self.spoil(to + size..to + slot, REST_OF_A_BYTE_READ),
+                    }
                     self.load(location, size, to);
-                    self.spoil(to + size..to + slot, REST_OF_A_BYTE_READ);
                 }
             }
         }
         Ok(())
+    }
+
+    /// Reports an earlier lane that stores another value where this one does. `stores` gives the place
+    /// of each of a lane's elements, and that of its data among the registers.
+    fn report_clash<Stores: Iterator<Item = (Location, usize)>>(
+        &mut self,
+        lane: usize,
+        enabled: u32,
+        size: usize,
+        stores: &dyn Fn(usize) -> Stores,
+    ) {
+        let bits = |at| self.thread.registers.bits(at, size);
+        let clash = lanes_of(enabled).take_while(|&other| other < lane).find_map(|other| {
+            let differs = |own: &(Location, usize)| {
+                stores(other).any(|(place, at)| place == own.0 && bits(at) != bits(own.1))
+            };
+            Some((other, stores(lane).find(differs)?.0))
+        });
+        let Some((other, Location { space, offset })) = clash else { return };
+        let other = self.shared.findings.items.name(self.thread.number, self.channel(Some(other)));
+        self.report(FindingKind::Race, Some(lane), &|memory| {
+            let (place, other) = (space.element(offset, memory), other.to_lowercase());
+            format!("writes {place}, and {other} writes another value there")
+        });
     }
 
     /// The operands are as wide as the addresses are aligned.

@@ -1,11 +1,13 @@
 //! The messages that threads synchronise with, and `wait`.
 
-use crate::hardware::target::Generation;
 use std::ops::Range;
 
 use super::Envelope;
 use crate::{
-    hardware::isa::{GRF_BYTES, message::Message},
+    hardware::{
+        isa::{GRF_BYTES, message::Message},
+        target::Generation,
+    },
     run::sim::{
         cause::Use,
         cells::Cell,

@@ -1,7 +1,9 @@
 //! The dwords that a message touches, by their 64-byte lines, as traffic and races count them.
 
-use crate::run::device::lanes_of;
-use crate::run::sim::row::{self, LANES, Row};
+use crate::run::{
+    device::lanes_of,
+    sim::row::{self, LANES, Row},
+};
 
 /// Each lane may reach into a second line.
 const MAX_LINES: usize = 2 * LANES;

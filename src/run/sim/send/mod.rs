@@ -10,7 +10,6 @@ mod lines;
 mod traffic;
 
 use self::aligned::Rows;
-use crate::hardware::target::MemoryMessages;
 use std::cell::OnceCell;
 use std::ops::Range;
 
@@ -29,7 +28,7 @@ use crate::{
             self, Detail, GRF_BYTES, Inst,
             message::{Access, Message},
         },
-        target::Target,
+        target::{MemoryMessages, Target},
     },
     run::device::lanes_of,
 };

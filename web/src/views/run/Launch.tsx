@@ -128,7 +128,7 @@ export function Launch({ value, error, isStandIn }: Loading<ShownLaunch> & { isS
       {isStandIn && (
         <Note tone="info">The last launch was for another kernel, so this one is a proposal.</Note>
       )}
-      <Scroller>{value && <Form key={`${value.edition} ${value.shape}`} shown={value} />}</Scroller>
+      <Scroller>{value && <Form key={value.key} shown={value} />}</Scroller>
     </fieldset>
   );
 }

@@ -1,10 +1,9 @@
 //! Reading one operand, which is one word of the line.
 
 use super::words;
-use crate::hardware::isa::NO_MACRO_ACCUMULATOR;
 use crate::{
     hardware::isa::{
-        Arf, GRF_BYTES, GRF_COUNT, Grf, Operand, Place, Region, Type, codes,
+        Arf, GRF_BYTES, GRF_COUNT, Grf, NO_MACRO_ACCUMULATOR, Operand, Place, Region, Type, codes,
         text::{number, operand::channels, scanner::integer},
     },
     support::real::Real,
