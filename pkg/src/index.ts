@@ -241,16 +241,20 @@ const ELEMENTS: Record<string, string> = {
   Float64Array: "f64",
 };
 
-/** JSON has no form for these numbers, so a launch takes them as strings. */
-function spelt(number: number | bigint) {
-  if (typeof number === "bigint") return number < 0 ? `${number}` : `0x${number.toString(16)}`;
-  if (Object.is(number, -0)) return "-0.0";
-  return Number.isFinite(number) ? number : `${number}`;
+/** The keys of an argument that hold its data as numbers. */
+const DATA = ["value", "values", "fill", "range", "random"];
+
+/** JSON has no form for some numbers, so a launch takes them as strings. */
+function spelt(data: unknown): unknown {
+  if (Array.isArray(data)) return data.map(spelt);
+  if (typeof data === "bigint") return data < 0 ? `${data}` : `0x${data.toString(16)}`;
+  if (Object.is(data, -0)) return "-0";
+  return typeof data === "number" && !Number.isFinite(data) ? `${data}` : data;
 }
 
 /** An argument's typed array becomes hex of its own type. */
-function withHex(_: string, argument: unknown) {
-  if (typeof argument === "number" || typeof argument === "bigint") return spelt(argument);
+function withHex(place: string, argument: unknown) {
+  if (DATA.includes(place)) return spelt(argument);
   const entries = Object.entries(argument ?? {});
   const [key, view] = entries.find(([, value]) => ArrayBuffer.isView(value)) ?? [];
   if (!ArrayBuffer.isView(view)) return argument;

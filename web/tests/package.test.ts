@@ -43,7 +43,7 @@ test("the package takes the numbers that JSON lacks", async () => {
     { name: "a", type: "f32", value: -0 },
     { name: "n", type: "i32", value: -0 },
   ];
-  const { buffers } = await run(kernel, { global: [1], local: [1], args });
+  const { buffers } = await run(kernel, { global: [1], local: [1], offset: [-0], args });
   expect(buffers).toEqual({ x: "000000800000c07f000080ff", y: "feffffffffffffffffffffffffffff7f" });
 });
 
