@@ -1,6 +1,8 @@
 //! What a mail, a log or a terminal adds to each line. It becomes spaces, so that every span stays
 //! true.
 
+use std::borrow::Cow;
+
 pub const NOTE: &str = "What stands before each line";
 /// A longer start of a line is no log's prefix.
 pub const LONGEST_PREFIX: usize = 256;
@@ -98,6 +100,11 @@ pub fn unquote(text: &str) -> String {
         }
     }
     plain
+}
+
+/// Copies only a text that has a terminal's colours.
+pub fn without_colours(text: &str) -> Cow<'_, str> {
+    if text.contains('\x1b') { unquote(text).into() } else { text.into() }
 }
 
 /// Takes the like of `prefix` from the start of each line.

@@ -98,8 +98,11 @@ fn read_text(text: &str, remarks: &mut Remarks) -> Result<(Language, Content)> {
     }
     // A bare dump need not be searched for the marks of other languages.
     let is_dump = start.starts_with(".decl_function");
-    if !is_dump && crate::ir::text::recognises(text) {
-        let kernels = crate::ir::text::read(text, &mut remarks.warnings)?;
+    if !is_dump
+        && let plain = margin::without_colours(text)
+        && crate::ir::text::recognises(&plain)
+    {
+        let kernels = crate::ir::text::read(&plain, &mut remarks.warnings)?;
         remarks.note(NoteKind::Recognised, Span::default(), "genplay's IR".to_owned());
         return Ok((Language::OwnIr, Content::Kernels(kernels)));
     }

@@ -28,8 +28,7 @@ use crate::support::diagnostic::Result;
 /// The text as LLVM IR, if it is that, without a mail's quote marks or a log's prefixes.
 pub fn find(text: &str) -> Option<Cow<'_, str>> {
     if recognises(text) {
-        let has_colours = text.contains('\x1b');
-        return Some(if has_colours { margin::unquote(text).into() } else { text.into() });
+        return Some(margin::without_colours(text));
     }
     if !text.contains("spir_kernel") {
         return None;

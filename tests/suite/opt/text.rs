@@ -121,6 +121,7 @@ fn text_as_people_save_it_reads_the_same() {
         SMALL.replace("  ", "\t").replace(", ", ",").replace('\n', " // why\n\n"),
         format!("Try this:\n```\n{SMALL}```\n"),
         SMALL.lines().map(|line| format!("> > {line}\n")).collect(),
+        SMALL.lines().map(|line| format!("\x1b[32m{line}\x1b[0m\n")).collect(),
     ] {
         assert_eq!(read(&text).to_string(), clean);
     }
