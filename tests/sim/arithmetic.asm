@@ -112,6 +112,12 @@ mac (8|M0) r5.0<1>:f r4.0<8;8,1>:f 1.0:f // = 0.50000006
 cmp (8|M0) (eq)f0.0 r6.0<1>:f r1.0<8;8,1>:d 0:d
 mov (8|M0) r7.0<1>:d r6.0<8;8,1>:d // = -1 0
 
+== rounding up reaches the accumulator's copy
+(W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x10:uw {Switch}
+mov (8|M0) r4.0<1>:f 0.5:f
+add (8|M0) r5.0<1>:f r4.0<8;8,1>:f 1e-20:f {AccWrEn}
+mov (8|M0) r6.0<1>:f acc0.0<8;8,1>:f // = 0.50000006
+
 == rounded down, a sum that cancels is minus zero, and a saturated one stays at zero
 (W) or (1|M0) cr0.0<1>:ud cr0.0<0;1,0>:ud 0x20:uw {Switch}
 mov (8|M0) r4.0<1>:f 1.0:f

@@ -24,7 +24,8 @@ impl Workspace {
         };
         let mut has_moved = false;
         for lane in 0..job.op.lanes {
-            let nearest = real.decode(self.result[lane]);
+            let unmoved = self.result[lane];
+            let nearest = real.decode(unmoved);
             let [a, b, c] = [0, 1, 2].map(|source| sources.decode(self.raw[source][lane]));
             let sum = match opcode {
                 _ if kind == Domain::Integer => None,
@@ -62,6 +63,10 @@ impl Workspace {
                 && sum.is_some_and(is_signed)
             {
                 (self.result[lane], has_moved) = (real.encode(-0.0), true);
+            }
+            // The accumulator's copy has the format of the operation.
+            if self.result[lane] != unmoved && kind == Domain::Real(job.dst.ty) {
+                self.second[lane] = self.result[lane].into();
             }
         }
         if has_moved {
