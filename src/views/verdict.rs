@@ -18,10 +18,10 @@ pub struct Judgement {
 fn unsoundness(
     interpreted: &interpret::Outcome,
     ran: &sim::Outcome,
+    differ: bool,
     reversed: blame::Reversed,
     code: &Product,
 ) -> Option<String> {
-    let differ = blame::reference(interpreted).check(&ran.buffers).is_err();
     let Some(fault) = interpreted.blame(differ) else {
         let strays = "the kernel reaches outside its buffers, so it has no one right result";
         let reason = blame::no_one_result(interpreted, ran, reversed);
@@ -46,7 +46,9 @@ pub fn judge(
     code: &Product,
 ) -> Judgement {
     let own = interpreted.as_ref().map_err(String::clone).and_then(|outcome| {
-        unsoundness(outcome, ran, reversed, code).map_or_else(|| Ok(blame::reference(outcome)), Err)
+        let own = blame::reference(outcome);
+        let differ = own.check(&ran.buffers).is_err();
+        unsoundness(outcome, ran, differ, reversed, code).map_or(Ok(own), Err)
     });
     let departs = own.as_ref().is_ok_and(|own| own.check(&ran.buffers).is_err());
     let is_sound = own.is_ok();

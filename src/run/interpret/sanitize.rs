@@ -263,7 +263,9 @@ impl Machine {
             None => (memory.local_bytes as usize, reach.space == Some(Space::Local)),
         };
         let bytes = |bits: &Bits| bits.value.to_le_bytes().into_iter().take(size as usize);
-        (is_shared && (0..room as i64).contains(&reach.offset)).then_some(())?;
+        if !is_shared || !(0..room as i64).contains(&reach.offset) {
+            return None;
+        }
         self.race(&reach, &mut args[2..].iter().flat_map(bytes), polls, thread)
     }
 

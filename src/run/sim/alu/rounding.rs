@@ -52,7 +52,6 @@ impl Workspace {
             if moves && (grows || nearest != 0.0) {
                 self.result[lane] =
                     real.flush(self.result[lane].wrapping_add_signed(if grows { 1 } else { -1 }));
-                has_moved = true;
             }
             // Rounded down, an exact sum of zero is −0, unless both its terms are +0.
             let is_signed =
@@ -62,10 +61,12 @@ impl Workspace {
                 && side.is_none()
                 && sum.is_some_and(is_signed)
             {
-                (self.result[lane], has_moved) = (real.encode(-0.0), true);
+                self.result[lane] = real.encode(-0.0);
             }
+            let is_moved = self.result[lane] != unmoved;
+            has_moved |= is_moved;
             // The accumulator's copy has the format of the operation.
-            if self.result[lane] != unmoved && kind == Domain::Real(job.dst.ty) {
+            if is_moved && kind == Domain::Real(job.dst.ty) {
                 self.second[lane] = self.result[lane].into();
             }
         }
